@@ -1,0 +1,72 @@
+"""Reading text as people save it, writing without leaving half a file, and finding our own data."""
+
+import codecs
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from envbuild.errors import InputError
+
+MAX_TEXT_BYTES = 4 * 2**20
+
+
+def shipped(folder: str) -> Path:
+    """`dockerfiles` or `profiles`: inside the package in a wheel, at the root in a checkout."""
+    package = Path(__file__).resolve().parent
+    return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def decode(data: bytes) -> str:
+    """Text with plain newlines, from UTF-8, UTF-16 or, failing those, Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-le" if data[0] else "utf-16-be"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    # Web pages and word processors turn spaces into no-break spaces.
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def read_text(path: Path, named_at: str = "") -> str:
+    prefix = f"{named_at}: " if named_at else ""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{prefix}cannot read {path}: {error.strerror}", "Check the path.") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{prefix}{path} is larger than 4 MiB", "Check that this is the right file.")
+    return decode(data)
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A scratch name for a file or folder, which becomes `path` only if the block succeeds."""
+    scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch, ignore_errors=True)
+        elif os.path.lexists(scratch):
+            scratch.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    try:
+        with staged(path) as scratch:
+            scratch.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror}", "Use a folder that you can write to, with free space."
+        ) from error

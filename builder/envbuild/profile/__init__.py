@@ -1,0 +1,1 @@
+"""Profiles: the schema, and reading them with `extends` and requirements files."""

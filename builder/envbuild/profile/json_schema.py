@@ -1,0 +1,15 @@
+"""The JSON Schema for editors."""
+
+from typing import Any
+
+from envbuild.profile.schema import Profile
+
+
+def json_schema() -> dict[str, Any]:
+    schema = Profile.model_json_schema(by_alias=True)
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **schema,
+        "title": "envbuild profile",
+        "anyOf": [{"required": ["framework"]}, {"required": ["extends"]}],
+    }

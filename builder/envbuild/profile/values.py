@@ -1,0 +1,151 @@
+"""The kinds of value in a profile. Each validator raises "problem|fix"."""
+
+import datetime
+import re
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+
+from envbuild.errors import did_you_mean
+from envbuild.versions import v
+
+FRAMEWORKS = ("jax", "tensorflow", "torch")
+FRAMEWORK_ALIASES = {"pytorch": "torch", "tf": "tensorflow", "tensorflow-gpu": "tensorflow"}
+
+
+def matching(pattern: str, what: str, example: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text, re.ASCII):
+            raise ValueError(f"{text!r} is not {what}|Write it like {example}.")
+        return text
+
+    return check
+
+
+def one_line(text: str) -> str:
+    if any(not character.isprintable() and character != "\t" for character in text):
+        raise ValueError(f"{text!r} holds a line break or a control character|Write it on one line.")
+    return text
+
+
+def python_version(text: str) -> str:
+    matching(r"\d\.\d{1,2}(\.\d{1,2})?", "a Python version", "3.10 or 3.8.10")(text)
+    if v(text) < v("3.7"):
+        raise ValueError(f"Python {text} is too old|Use 3.7 or later.")
+    return text
+
+
+def requirement(text: str) -> str:
+    """PEP 508, and the `git+URL#egg=name` form of pip."""
+    text = one_line(text).strip()
+    if text.startswith(("git+", "http://", "https://")):
+        egg = re.search(r"[#&]egg=([\w.\[\],-]+)", text)
+        name = egg[1] if egg else _name_in_url(text)
+        text = f"{name} @ {text.replace(egg[0], egg[0][0]).replace('#&', '#').rstrip('#&') if egg else text}"
+    try:
+        parsed = Requirement(text)
+    except InvalidRequirement as error:
+        hint = (
+            "Use == for a pin." if re.search(r"[\w ]=\s*\d", text) else "Write it like numpy or scipy<1.13."
+        )
+        raise ValueError(f"{text!r} is not a requirement|{hint}") from error
+    if parsed.url:
+        if not parsed.url.startswith(("git+", "http://", "https://")):
+            raise ValueError(f"{parsed.url} is no git+ or https URL|Put local code under `source`.")
+        without_password(parsed.url)
+    return text
+
+
+def _name_in_url(url: str) -> str:
+    last = urlsplit(url).path.partition("@")[0].rstrip("/").rpartition("/")[2]
+    return last.removesuffix(".git") if url.startswith("git+") else re.split(r"-\d", last)[0]
+
+
+def requirement_name(text: str) -> str:
+    return canonicalize_name(Requirement(text).name)
+
+
+def framework(text: str) -> str:
+    """Also 'jax 0.4.6' and 'torch=2.1', as people type them."""
+    text = re.sub(r"^([\w-]+)(?: +|=)(?=\d)", r"\1==", text.strip())
+    name = requirement_name(requirement(text))
+    if FRAMEWORK_ALIASES.get(name, name) not in FRAMEWORKS or Requirement(text).url:
+        raise ValueError(
+            f"{text!r} is not a framework|{did_you_mean(name, FRAMEWORKS)}Use jax, tensorflow or torch, "
+            "with or without a version."
+        )
+    return text
+
+
+def without_password(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.password or (parts.username and parts.scheme.endswith(("http", "https"))):
+        raise ValueError("the URL holds credentials, which would end up in the lock|Put them in ~/.netrc.")
+    return url
+
+
+def inner_path(text: str) -> str:
+    path = PurePosixPath(one_line(text))
+    if path.is_absolute() or ".." in path.parts:
+        raise ValueError(f"{text!r} leaves its folder|Use a relative path without '..'.")
+    return str(path)
+
+
+def day(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    try:
+        return datetime.datetime.strptime(value.replace("/", "-"), "%Y-%m-%d").date()
+    except ValueError as error:
+        raise ValueError(f"{value!r} is not a date|Write it like 2024-02-07.") from error
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+driver_version = matching(r"\d{3}(\.\d+){0,2}", "a driver version", "470 or 470.82.01")
+cuda_version = matching(r"\d{1,2}(\.\d+){0,2}", "a CUDA version", "11.4")
+image_reference = matching(r"[a-zA-Z0-9][\w./:@-]*", "an image name", "registry.example.org/lab/cuda:11.4")
+
+# Editors parse YAML with types, so a bare 3.10 reaches a JSON Schema as a number.
+Number = WithJsonSchema({"type": ["string", "number"]})
+Line = Annotated[str, AfterValidator(one_line)]
+Scalar = Annotated[Line, WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Day = Annotated[datetime.date, BeforeValidator(day)]
+Driver = Annotated[str, AfterValidator(driver_version), Number]
+CudaVersion = Annotated[str, AfterValidator(cuda_version), Number]
+CudnnVersion = Annotated[str, AfterValidator(matching(r"\d{1,2}(\.\d+){0,3}", "a version", "8.6")), Number]
+Python = Annotated[str, AfterValidator(python_version), Number]
+Framework = Annotated[str, AfterValidator(framework)]
+PipRequirement = Annotated[str, AfterValidator(requirement)]
+PackageName = Annotated[str, AfterValidator(matching(r"[A-Za-z0-9][\w.-]*", "a package name", "ott-jax"))]
+AptPackage = Annotated[
+    str, AfterValidator(matching(r"[a-z0-9][a-z0-9+.-]+(=[\w.+:~*-]+)?", "an apt package", "libgl1"))
+]
+CondaSpec = Annotated[
+    str, AfterValidator(matching(r"[a-z0-9_][\w.*=<>!,|+ -]*", "a conda-forge package", "ffmpeg=6"))
+]
+Module = Annotated[str, AfterValidator(matching(r"\w+(\.\w+)*", "a module name", "internal.models"))]
+Variable = Annotated[str, AfterValidator(matching(r"[A-Za-z_]\w*", "a variable name", "DATA_DIR"))]
+Image = Annotated[str, AfterValidator(image_reference)]
+InnerPath = Annotated[str, AfterValidator(inner_path)]
+MountPoint = Annotated[str, AfterValidator(matching(r"/[^\s,:\"]+", "a path in the container", "/data"))]
+WebUrl = Annotated[
+    str,
+    AfterValidator(matching(r"https?://[!-~]+", "a URL", "https://wheels.example.org/simple")),
+    AfterValidator(without_password),
+]
+GitUrl = Annotated[
+    str,
+    AfterValidator(matching(r"[\w/.~][ -~]*", "a git URL", "https://example.org/paper.git")),
+    AfterValidator(without_password),
+]
+Revision = Annotated[
+    str, AfterValidator(matching(r"\w[\w./+-]*", "a commit, tag or branch", "16206bd8")), Number
+]

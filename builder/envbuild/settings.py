@@ -1,0 +1,125 @@
+"""What belongs to the machine and not to a profile: mirrors, certificates, proxy and network."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from envbuild import yamlfile
+from envbuild.errors import InputError
+
+JAX_INDEX = "https://storage.googleapis.com/jax-releases"
+TORCH_INDEX = "https://download.pytorch.org/whl"
+
+# The variables that other tools already use; they count when nothing of envbuild's own is set.
+USUAL_VARIABLES = {
+    "index_url": ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"),
+    "ca_bundle": ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"),
+}
+_PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+
+
+def _one_word(text: str) -> str:
+    if len(text.split()) != 1 or not text.isprintable():
+        raise ValueError("it holds a space or a control character|Remove it.")
+    return text.strip().rstrip("/")
+
+
+def _url(text: str) -> str:
+    if urlsplit(text).scheme not in ("http", "https"):
+        raise ValueError("it is not an http or https URL|Start it with https://.")
+    return _one_word(text)
+
+
+Url = Annotated[str, AfterValidator(_url)]
+Word = Annotated[str, AfterValidator(_one_word)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    base_mirror: Word | None = Field(None, description="Registry, with any path, that mirrors Docker Hub.")
+    index_url: Url | None = Field(None, description="Package index to use in place of PyPI.")
+    conda_mirror: Url | None = Field(None, description="URL of a mirror of the conda-forge channel.")
+    jax_index: Url = Field(JAX_INDEX, description="Mirror of JAX's own wheel index.")
+    torch_index: Url = Field(TORCH_INDEX, description="Mirror of PyTorch's own wheel index.")
+    ca_bundle: Path | None = Field(None, description="PEM file of certificates to trust when downloading.")
+    proxy: Url | None = Field(None, description="HTTP proxy for locking and building.")
+    build_network: Word | None = Field(None, description="Docker network for build steps, such as host.")
+
+    def image(self, reference: str) -> str:
+        """Where this machine gets a base image. One that names its own registry is left alone."""
+        first, slash, _ = reference.partition("/")
+        if not self.base_mirror or (slash and ("." in first or ":" in first or first == "localhost")):
+            return reference
+        return f"{self.base_mirror}/{'' if slash else 'library/'}{reference}"
+
+    def mirrored(self, url: str) -> str:
+        for original, mirror in ((JAX_INDEX, self.jax_index), (TORCH_INDEX, self.torch_index)):
+            if url.startswith(f"{original}/"):
+                return mirror + url.removeprefix(original)
+        return url
+
+    def proxy_variables(self) -> dict[str, str]:
+        """In both cases, since tools disagree on which they read."""
+        found = {name: os.environ.get(name) or os.environ.get(name.lower()) for name in _PROXY_VARIABLES}
+        if self.proxy:
+            found.update(HTTP_PROXY=self.proxy, HTTPS_PROXY=self.proxy)
+        return {case: value for name, value in found.items() if value for case in (name, name.lower())}
+
+    def network_variables(self) -> dict[str, str]:
+        """For the tools that download on this machine."""
+        names = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO") if self.ca_bundle else ()
+        return self.proxy_variables() | dict.fromkeys(names, str(self.ca_bundle))
+
+
+def config_file() -> Path:
+    return Path(
+        os.environ.get("ENVBUILD_CONFIG") or platformdirs.user_config_path("envbuild") / "config.yaml"
+    )
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("ENVBUILD_CACHE_DIR") or platformdirs.user_cache_path("envbuild")).absolute()
+
+
+def load_settings(flags: Mapping[str, str | None]) -> Settings:
+    """A flag wins, then ENVBUILD_*, then the config file, then the usual variables."""
+    found: dict[str, tuple[str, str]] = {}
+    config = yamlfile.Document(config_file())
+    if config.path.exists() or os.environ.get("ENVBUILD_CONFIG"):
+        config = yamlfile.read(config.path)
+        config.validate(Settings)
+    for name in Settings.model_fields:
+        variable = f"ENVBUILD_{name.upper()}"
+        offers = [
+            (flags.get(name), f"--{name.replace('_', '-')}"),
+            (os.environ.get(variable), variable),
+            (config.data.get(name), config.place((name,))),
+            *((os.environ.get(usual), usual) for usual in USUAL_VARIABLES.get(name, ())),
+        ]
+        for value, origin in offers:
+            if value:
+                found.setdefault(name, (value, origin))
+    if "ca_bundle" in found:
+        value, origin = found["ca_bundle"]
+        bundle = Path(value).expanduser().absolute()
+        if not bundle.is_file():
+            raise InputError(f"{origin}: there is no file {value}", "Name a PEM file of certificates.")
+        found["ca_bundle"] = str(bundle), origin
+    try:
+        return Settings.model_validate({name: value for name, (value, _) in found.items()})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        problem, fix = yamlfile.describe(error, Settings)
+        raise InputError(f"{found[str(error['loc'][0])][1]}: {problem}", fix) from invalid
+
+
+def redacted(text: str) -> str:
+    """Without the credentials of any URL in it."""
+    return re.sub(r"(?<=://)[^/\s@]+@", "***@", text)

@@ -1,0 +1,141 @@
+"""YAML read as typed (3.10 stays "3.10"), validated, with errors that name the file and line."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from envbuild.errors import InputError, did_you_mean
+from envbuild.files import read_text
+
+MAX_DEPTH = 20
+MAX_VALUES = 100_000
+
+Key = tuple[str | int, ...]
+Model = TypeVar("Model", bound=BaseModel)
+
+_EXPECTED = {
+    "string_type": "a single value",
+    "list_type": "a list, such as [a, b]",
+    "dict_type": "a map, such as {key: value}",
+    "model_type": "a map, such as {key: value}",
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "int_parsing": "a whole number",
+    "int_type": "a whole number",
+}
+
+
+@dataclass
+class Document:
+    path: Path
+    data: dict[str, Any] = field(default_factory=dict)
+    lines: dict[Key, int] = field(default_factory=dict)
+    # Keys set to `null` in so many words, which `extends` takes as "remove".
+    cleared: list[Key] = field(default_factory=list)
+
+    def place(self, key: Key) -> str:
+        """'file:line' of a key, or of the nearest enclosing one that the file has."""
+        # Validation sees a lone entry as a list of one.
+        for candidate in (key, tuple(part for part in key if part != 0)):
+            if candidate in self.lines:
+                return f"{self.path}:{self.lines[candidate]}"
+        return self.place(key[:-1]) if key else f"{self.path}:1"
+
+    def validate(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self.data)
+        except ValidationError as invalid:
+            # A misspelt key explains a missing one, so it comes first.
+            first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
+            problem, fix = describe(first, model)
+            raise InputError(f"{self.place(first['loc'])}: {problem}", fix) from invalid
+
+
+def read(path: Path, named_at: str = "") -> Document:
+    document = Document(path)
+    text = read_text(path, named_at)
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        fix = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else _SYNTAX_FIX
+        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}", fix) from error
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"{path}: not YAML text", "Check that this is the right file.") from error
+    if root is not None:
+        if not isinstance(root, yaml.MappingNode):
+            raise InputError(f"{path}:{root.start_mark.line + 1}: expected `key: value` lines", _SYNTAX_FIX)
+        document.data = _convert(root, (), document)
+    return document
+
+
+_SYNTAX_FIX = "Check the indentation, put a space after each colon, and quote values that hold : # [ or {."
+
+
+def _convert(node: yaml.Node, key: Key, document: Document) -> Any:
+    document.lines.setdefault(key, node.start_mark.line + 1)
+    if len(key) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
+        raise InputError(
+            f"{document.place(key)}: more than {MAX_DEPTH} levels or {MAX_VALUES} values",
+            "Remove the nested aliases.",
+        )
+    if isinstance(node, yaml.SequenceNode):
+        return [_convert(item, (*key, index), document) for index, item in enumerate(node.value)]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    mapping = {}
+    for name, value in node.value:
+        line = name.start_mark.line + 1
+        if not isinstance(name, yaml.ScalarNode):
+            raise InputError(f"{document.path}:{line}: a key must be a plain name", _SYNTAX_FIX)
+        inner = (*key, name.value)
+        if inner in document.lines:
+            raise InputError(
+                f"{document.path}:{line}: duplicate key '{name.value}'",
+                f"Merge it with the one on line {document.lines[inner]}.",
+            )
+        document.lines[inner] = line
+        if not value.tag.endswith(":null"):
+            mapping[name.value] = _convert(value, inner, document)
+        elif value.value:
+            document.cleared.append(inner)
+    return mapping
+
+
+def describe(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
+    names = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
+    dotted, kind = ".".join(names), error["type"]
+    if kind == "extra_forbidden":
+        keys = _keys_at(model, names[:-1])
+        return f"unknown key '{dotted}'", f"{did_you_mean(names[-1], keys)}The keys here: {', '.join(keys)}."
+    if kind == "missing":
+        return f"'{dotted}' is missing", f"Add `{names[-1]}:`."
+    found = {"list": "a list", "dict": "a map"}.get(type(error["input"]).__name__, repr(error["input"]))
+    if kind == "literal_error":
+        choices = str(error.get("ctx", {}).get("expected"))
+        hint = did_you_mean(str(error["input"]), choices.split("'")[1::2])
+        return f"'{dotted}' cannot be {found}", f"{hint}Use {choices}."
+    if kind in _EXPECTED:
+        lone = kind == "list_type" and isinstance(error["input"], str)
+        hint = f"Did you mean `{names[-1]}: [{error['input']}]`? " if lone else ""
+        return f"'{dotted}' cannot be {found}", f"{hint}Write {_EXPECTED[kind]}."
+    # Our own validators raise "problem|fix".
+    problem, _, fix = error["msg"].removeprefix("Value error, ").rpartition("|")
+    return f"{dotted}: {problem or fix}", fix if problem else "Correct the value."
+
+
+def _keys_at(model: type[BaseModel], names: list[str]) -> list[str]:
+    fields = {info.alias or name: info for name, info in model.model_fields.items()}
+    if not names:
+        return list(fields)
+    pending = [fields[names[0]].annotation]
+    while pending:
+        inner = pending.pop()
+        if isinstance(inner, type) and not get_args(inner) and issubclass(inner, BaseModel):
+            return _keys_at(inner, names[1:])
+        pending.extend(get_args(inner))
+    return []
