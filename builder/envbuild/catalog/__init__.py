@@ -1,0 +1,91 @@
+"""What is known about GPUs, CUDA and the frameworks: data files, and look-ups over them."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from envbuild.catalog import schema
+from envbuild.versions import minor, v
+
+T = TypeVar("T", bound=schema.Table)
+
+# Base loaders keep 3.10 as text. The C one is ten times as fast, where PyYAML has it.
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# What nearly every wheel and conda package needs at most, and nearly every base has.
+ASSUMED_GLIBC = "2.28"
+
+
+def _load(name: str, table: type[T]) -> T:
+    return table.model_validate(
+        yaml.load((Path(__file__).parent / f"data/{name}.yaml").read_bytes(), _LOADER)
+    )
+
+
+@cache
+def gpus() -> schema.Gpus:
+    return _load("gpus", schema.Gpus)
+
+
+@cache
+def cuda() -> schema.Cuda:
+    return _load("cuda", schema.Cuda)
+
+
+@cache
+def images() -> schema.Images:
+    return _load("images", schema.Images)
+
+
+@cache
+def framework(name: str) -> schema.FrameworkTable:
+    return _load(name, schema.FrameworkTable)
+
+
+@cache
+def toolkit(version: str) -> schema.Toolkit | None:
+    return next((row for row in cuda().toolkits if row.version == minor(version)), None)
+
+
+@cache
+def driver_cuda(driver: str) -> str:
+    """The newest CUDA that a driver knows in full."""
+    known = [version for branch, version in cuda().drivers.items() if branch <= v(driver).major]
+    return known[-1] if known else "8.0"
+
+
+@cache
+def driver_branch(driver: str) -> int:
+    """The Linux branch: Windows and WSL count 472 or 581 within 470 or 580."""
+    return max((branch for branch in cuda().drivers if branch <= v(driver).major), default=v(driver).major)
+
+
+@cache
+def cudnn_range(version: str) -> schema.CudnnRange:
+    return next((row for row in reversed(cuda().cudnn) if v(row.since) <= v(version)), cuda().cudnn[0])
+
+
+@cache
+def architecture(capability: str) -> schema.Architecture | None:
+    same_major = [row for row in gpus().architectures if v(row.capability).major == v(capability).major]
+    return next((row for row in reversed(same_major) if v(row.capability) <= v(capability)), None)
+
+
+@cache
+def image(cuda_version: str) -> schema.Image | None:
+    return next((row for row in images().images if minor(row.cuda) == minor(cuda_version)), None)
+
+
+def image_tag(reference: str) -> re.Match[str] | None:
+    """The parts of an nvidia/cuda tag, whichever registry holds it."""
+    return re.search(
+        r":(?P<cuda>\d+\.\d+\.\d+)-(?P<cudnn>cudnn\d?-)?(?P<flavour>base|runtime|devel)-ubuntu\d+\.\d+",
+        reference,
+    )
+
+
+def glibc(reference: str) -> str:
+    name = re.sub(r"[:_-]", "", reference.lower())
+    return next((version for hint, version in images().glibc.items() if hint in name), ASSUMED_GLIBC)

@@ -1,0 +1,273 @@
+# JAX for Linux x86_64. Releases and builds are those of jaxlib; frontends are those of jax.
+# The fields are described in docs/catalog.md.
+sources:
+  releases: the jaxlib-v* tags of jax-ml/jax; the wheels on PyPI from 0.11.1
+  frontends: jax/version.py at the jax-v* tags; the wheels on PyPI
+  builds: the build defaults, README and changelog at each tag, and the metadata of the plugin wheels. JAX's own index was not read, so a file that it lacks may be listed. Up to 0.1.75 the capabilities were given as plain numbers, for which the build also keeps PTX
+  dependencies: jaxlib's setup.py at each tag
+  bounds: the changelog (NumPy 2 support arrives in 0.4.26); jax/_src/scipy/linalg.py up to 0.4.23
+releases:
+  - {version: 0.1.57, date: 2020-11-09, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.58, date: 2021-01-11, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.59, date: 2021-01-14, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.60, date: 2021-02-03, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.61, date: 2021-02-11, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.62, date: 2021-03-08, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.63, date: 2021-03-16, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.64, date: 2021-03-18, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.65, date: 2021-04-05, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.66, date: 2021-05-11, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.67, date: 2021-05-17, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.68, date: 2021-06-22, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.69, date: 2021-07-09, python: [3.6, 3.9], own_index: true}
+  - {version: 0.1.70, date: 2021-08-05, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.71, date: 2021-09-01, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.72, date: 2021-10-12, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.73, date: 2021-10-18, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.74, date: 2021-11-16, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.75, date: 2021-12-07, python: [3.7, 3.9], own_index: true}
+  - {version: 0.1.76, date: 2022-01-27, python: [3.7, 3.9], own_index: true}
+  - {version: 0.3.0, date: 2022-02-10, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.2, date: 2022-03-15, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.5, date: 2022-04-07, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.7, date: 2022-04-15, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.10, date: 2022-05-04, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.14, date: 2022-06-27, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.15, date: 2022-07-22, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.20, date: 2022-09-28, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.22, date: 2022-10-11, python: [3.7, 3.10], own_index: true}
+  - {version: 0.3.24, date: 2022-11-04, python: [3.7, 3.11], own_index: true}
+  - {version: 0.3.25, date: 2022-11-15, python: [3.7, 3.11], own_index: true}
+  - {version: 0.4.0, date: 2022-12-12, python: [3.8, 3.11], own_index: true, withdrawn: true}
+  - {version: 0.4.1, date: 2022-12-13, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.2, date: 2023-01-25, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.3, date: 2023-02-08, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.4, date: 2023-02-16, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.6, date: 2023-03-09, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.7, date: 2023-03-27, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.9, date: 2023-05-09, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.10, date: 2023-05-11, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.11, date: 2023-05-31, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.12, date: 2023-06-08, python: [3.8, 3.11], own_index: true}
+  - {version: 0.4.13, date: 2023-06-22, python: [3.8, 3.11]}
+  - {version: 0.4.14, date: 2023-07-27, python: [3.9, 3.11], own_index: true}
+  - {version: 0.4.15, date: 2023-08-30, python: [3.9, 3.11], own_index: true}
+  - {version: 0.4.16, date: 2023-09-18, python: [3.9, 3.11], own_index: true}
+  - {version: 0.4.17, date: 2023-10-03, python: [3.9, 3.12], own_index: true}
+  - {version: 0.4.18, date: 2023-10-06, python: [3.9, 3.12]}
+  - {version: 0.4.19, date: 2023-10-19, python: [3.9, 3.12]}
+  - {version: 0.4.20, date: 2023-11-02, python: [3.9, 3.12]}
+  - {version: 0.4.21, date: 2023-12-04, python: [3.9, 3.12]}
+  - {version: 0.4.22, date: 2023-12-13, python: [3.9, 3.12]}
+  - {version: 0.4.23, date: 2023-12-13, python: [3.9, 3.12]}
+  - {version: 0.4.24, date: 2024-02-06, python: [3.9, 3.12]}
+  - {version: 0.4.25, date: 2024-02-24, python: [3.9, 3.12]}
+  - {version: 0.4.26, date: 2024-04-03, python: [3.9, 3.12]}
+  - {version: 0.4.27, date: 2024-05-07, python: [3.9, 3.12]}
+  - {version: 0.4.28, date: 2024-05-09, python: [3.9, 3.12]}
+  - {version: 0.4.29, date: 2024-06-10, python: [3.9, 3.12]}
+  - {version: 0.4.30, date: 2024-06-18, python: [3.9, 3.12]}
+  - {version: 0.4.31, date: 2024-07-29, python: [3.10, 3.12]}
+  - {version: 0.4.32, date: 2024-09-11, python: [3.10, 3.12], withdrawn: true}
+  - {version: 0.4.33, date: 2024-09-16, python: [3.10, 3.12]}
+  - {version: 0.4.34, date: 2024-10-04, python: [3.10, 3.13]}
+  - {version: 0.4.35, date: 2024-10-22, python: [3.10, 3.13]}
+  - {version: 0.4.36, date: 2024-12-05, python: [3.10, 3.13]}
+  - {version: 0.4.38, date: 2024-12-17, python: [3.10, 3.13]}
+  - {version: 0.5.0, date: 2025-01-17, python: [3.10, 3.13]}
+  - {version: 0.5.1, date: 2025-02-24, python: [3.10, 3.13]}
+  - {version: 0.5.3, date: 2025-03-19, python: [3.10, 3.13]}
+  - {version: 0.6.0, date: 2025-04-16, python: [3.10, 3.13]}
+  - {version: 0.6.1, date: 2025-05-21, python: [3.10, 3.13]}
+  - {version: 0.6.2, date: 2025-06-17, python: [3.10, 3.13]}
+  - {version: 0.7.0, date: 2025-07-22, python: [3.11, 3.13]}
+  - {version: 0.7.1, date: 2025-08-19, python: [3.11, 3.14]}
+  - {version: 0.7.2, date: 2025-09-15, python: [3.11, 3.14]}
+  - {version: 0.8.0, date: 2025-10-15, python: [3.11, 3.14]}
+  - {version: 0.8.1, date: 2025-11-18, python: [3.11, 3.14]}
+  - {version: 0.8.2, date: 2025-12-18, python: [3.11, 3.14]}
+  - {version: 0.8.3, date: 2026-01-28, python: [3.11, 3.14]}
+  - {version: 0.9.0, date: 2026-01-20, python: [3.11, 3.14]}
+  - {version: 0.9.0.1, date: 2026-02-03, python: [3.11, 3.14]}
+  - {version: 0.9.1, date: 2026-02-28, python: [3.11, 3.14]}
+  - {version: 0.9.2, date: 2026-03-18, python: [3.11, 3.14]}
+  - {version: 0.10.0, date: 2026-04-15, python: [3.11, 3.14]}
+  - {version: 0.10.1, date: 2026-05-18, python: [3.11, 3.14]}
+  - {version: 0.10.2, date: 2026-06-17, python: [3.11, 3.14]}
+  - {version: 0.11.0, date: 2026-07-16, python: [3.12, 3.14]}
+  - {version: 0.11.1, date: 2026-08-17, python: [3.12, 3.15]}
+  - {version: 0.11.2, date: 2026-09-17, python: [3.12, 3.15]}
+  - {version: 0.12.0, date: 2026-10-16, python: [3.12, 3.15]}
+  - {version: 0.12.0.1, date: 2026-10-21, python: [3.12, 3.15]}
+  - {version: 0.12.1, date: 2026-11-18, python: [3.12, 3.15]}
+frontends:
+  - {version: 0.2.6, date: 2020-11-18, binary: 0.1.57, oldest_binary: 0.1.55}
+  - {version: 0.2.7, date: 2020-12-04, binary: 0.1.57, oldest_binary: 0.1.55}
+  - {version: 0.2.8, date: 2021-01-12, binary: 0.1.58, oldest_binary: 0.1.55}
+  - {version: 0.2.9, date: 2021-01-26, binary: 0.1.59, oldest_binary: 0.1.59}
+  - {version: 0.2.10, date: 2021-03-05, binary: 0.1.61, oldest_binary: 0.1.60}
+  - {version: 0.2.11, date: 2021-03-23, binary: 0.1.64, oldest_binary: 0.1.62}
+  - {version: 0.2.12, date: 2021-04-01, binary: 0.1.64, oldest_binary: 0.1.64}
+  - {version: 0.2.13, date: 2021-05-03, binary: 0.1.65, oldest_binary: 0.1.65}
+  - {version: 0.2.14, date: 2021-06-10, binary: 0.1.67, oldest_binary: 0.1.65}
+  - {version: 0.2.15, date: 2021-06-23, binary: 0.1.68, oldest_binary: 0.1.65}
+  - {version: 0.2.16, date: 2021-06-23, binary: 0.1.68, oldest_binary: 0.1.65}
+  - {version: 0.2.17, date: 2021-07-09, binary: 0.1.69, oldest_binary: 0.1.65}
+  - {version: 0.2.18, date: 2021-07-21, binary: 0.1.69, oldest_binary: 0.1.69}
+  - {version: 0.2.19, date: 2021-08-12, binary: 0.1.70, oldest_binary: 0.1.69}
+  - {version: 0.2.20, date: 2021-09-03, binary: 0.1.71, oldest_binary: 0.1.69}
+  - {version: 0.2.21, date: 2021-09-23, binary: 0.1.71, oldest_binary: 0.1.69}
+  - {version: 0.2.22, date: 2021-10-12, binary: 0.1.72, oldest_binary: 0.1.69}
+  - {version: 0.2.23, date: 2021-10-18, binary: 0.1.73, oldest_binary: 0.1.69, withdrawn: true}
+  - {version: 0.2.24, date: 2021-10-19, binary: 0.1.73, oldest_binary: 0.1.69}
+  - {version: 0.2.25, date: 2021-11-10, binary: 0.1.73, oldest_binary: 0.1.69}
+  - {version: 0.2.26, date: 2021-12-08, binary: 0.1.75, oldest_binary: 0.1.74}
+  - {version: 0.2.27, date: 2022-01-18, binary: 0.1.75, oldest_binary: 0.1.74}
+  - {version: 0.2.28, date: 2022-02-01, binary: 0.1.76, oldest_binary: 0.1.74}
+  - {version: 0.3.0, date: 2022-02-10, binary: 0.3.0, oldest_binary: 0.1.74}
+  - {version: 0.3.1, date: 2022-02-18, binary: 0.3.0, oldest_binary: 0.1.74}
+  - {version: 0.3.2, date: 2022-03-16, binary: 0.3.2, oldest_binary: 0.3.0}
+  - {version: 0.3.3, date: 2022-03-17, binary: 0.3.2, oldest_binary: 0.3.0}
+  - {version: 0.3.4, date: 2022-03-18, binary: 0.3.2, oldest_binary: 0.3.0}
+  - {version: 0.3.5, date: 2022-04-07, binary: 0.3.5, oldest_binary: 0.3.0}
+  - {version: 0.3.6, date: 2022-04-12, binary: 0.3.5, oldest_binary: 0.3.0}
+  - {version: 0.3.7, date: 2022-04-15, binary: 0.3.7, oldest_binary: 0.3.2}
+  - {version: 0.3.8, date: 2022-04-29, binary: 0.3.7, oldest_binary: 0.3.7}
+  - {version: 0.3.9, date: 2022-05-02, binary: 0.3.7, oldest_binary: 0.3.7}
+  - {version: 0.3.10, date: 2022-05-04, binary: 0.3.10, oldest_binary: 0.3.7}
+  - {version: 0.3.11, date: 2022-05-14, binary: 0.3.10, oldest_binary: 0.3.7}
+  - {version: 0.3.12, date: 2022-05-15, binary: 0.3.10, oldest_binary: 0.3.7}
+  - {version: 0.3.13, date: 2022-05-16, binary: 0.3.10, oldest_binary: 0.3.7}
+  - {version: 0.3.14, date: 2022-06-27, binary: 0.3.14, oldest_binary: 0.3.7}
+  - {version: 0.3.15, date: 2022-07-22, binary: 0.3.15, oldest_binary: 0.3.14}
+  - {version: 0.3.16, date: 2022-08-11, binary: 0.3.15, oldest_binary: 0.3.14}
+  - {version: 0.3.17, date: 2022-08-31, binary: 0.3.15, oldest_binary: 0.3.14}
+  - {version: 0.3.18, date: 2022-09-26, binary: 0.3.15, oldest_binary: 0.3.15, withdrawn: true}
+  - {version: 0.3.19, date: 2022-09-27, binary: 0.3.15, oldest_binary: 0.3.15}
+  - {version: 0.3.20, date: 2022-09-28, binary: 0.3.20, oldest_binary: 0.3.15}
+  - {version: 0.3.21, date: 2022-10-03, binary: 0.3.20, oldest_binary: 0.3.15}
+  - {version: 0.3.22, date: 2022-10-11, binary: 0.3.22, oldest_binary: 0.3.15}
+  - {version: 0.3.23, date: 2022-10-12, binary: 0.3.22, oldest_binary: 0.3.15}
+  - {version: 0.3.24, date: 2022-11-04, binary: 0.3.24, oldest_binary: 0.3.22}
+  - {version: 0.3.25, date: 2022-11-15, binary: 0.3.25, oldest_binary: 0.3.22}
+  - {version: 0.4.0, date: 2022-12-12, binary: 0.4.0, oldest_binary: 0.3.22, withdrawn: true}
+  - {version: 0.4.1, date: 2022-12-13, binary: 0.4.1, oldest_binary: 0.3.22}
+  - {version: 0.4.2, date: 2023-01-25, binary: 0.4.2, oldest_binary: 0.4.1}
+  - {version: 0.4.3, date: 2023-02-08, binary: 0.4.3, oldest_binary: 0.4.2}
+  - {version: 0.4.4, date: 2023-02-16, binary: 0.4.4, oldest_binary: 0.4.2}
+  - {version: 0.4.5, date: 2023-03-02, binary: 0.4.4, oldest_binary: 0.4.4}
+  - {version: 0.4.6, date: 2023-03-09, binary: 0.4.6, oldest_binary: 0.4.4}
+  - {version: 0.4.7, date: 2023-03-27, binary: 0.4.7, oldest_binary: 0.4.6}
+  - {version: 0.4.8, date: 2023-03-29, binary: 0.4.7, oldest_binary: 0.4.7}
+  - {version: 0.4.9, date: 2023-05-09, binary: 0.4.9, oldest_binary: 0.4.7}
+  - {version: 0.4.10, date: 2023-05-11, binary: 0.4.10, oldest_binary: 0.4.7}
+  - {version: 0.4.11, date: 2023-05-31, binary: 0.4.11, oldest_binary: 0.4.7}
+  - {version: 0.4.12, date: 2023-06-08, binary: 0.4.12, oldest_binary: 0.4.11}
+  - {version: 0.4.13, date: 2023-06-22, binary: 0.4.13, oldest_binary: 0.4.11}
+  - {version: 0.4.14, date: 2023-07-27, binary: 0.4.14, oldest_binary: 0.4.11}
+  - {version: 0.4.15, date: 2023-08-30, binary: 0.4.15, oldest_binary: 0.4.14, withdrawn: true}
+  - {version: 0.4.16, date: 2023-09-18, binary: 0.4.16, oldest_binary: 0.4.14}
+  - {version: 0.4.17, date: 2023-10-03, binary: 0.4.17, oldest_binary: 0.4.14}
+  - {version: 0.4.18, date: 2023-10-06, binary: 0.4.18, oldest_binary: 0.4.14}
+  - {version: 0.4.19, date: 2023-10-19, binary: 0.4.19, oldest_binary: 0.4.14}
+  - {version: 0.4.20, date: 2023-11-02, binary: 0.4.20, oldest_binary: 0.4.14}
+  - {version: 0.4.21, date: 2023-12-04, binary: 0.4.21, oldest_binary: 0.4.19}
+  - {version: 0.4.22, date: 2023-12-13, binary: 0.4.22, oldest_binary: 0.4.19}
+  - {version: 0.4.23, date: 2023-12-13, binary: 0.4.23, oldest_binary: 0.4.19}
+  - {version: 0.4.24, date: 2024-02-06, binary: 0.4.24, oldest_binary: 0.4.19}
+  - {version: 0.4.25, date: 2024-02-24, binary: 0.4.25, oldest_binary: 0.4.20}
+  - {version: 0.4.26, date: 2024-04-03, binary: 0.4.26, oldest_binary: 0.4.20}
+  - {version: 0.4.27, date: 2024-05-07, binary: 0.4.27, oldest_binary: 0.4.23}
+  - {version: 0.4.28, date: 2024-05-09, binary: 0.4.28, oldest_binary: 0.4.27}
+  - {version: 0.4.29, date: 2024-06-10, binary: 0.4.29, oldest_binary: 0.4.27}
+  - {version: 0.4.30, date: 2024-06-18, binary: 0.4.30, oldest_binary: 0.4.27}
+  - {version: 0.4.31, date: 2024-07-29, binary: 0.4.31, oldest_binary: 0.4.30}
+  - {version: 0.4.32, date: 2024-09-11, binary: 0.4.32, oldest_binary: 0.4.32, withdrawn: true}
+  - {version: 0.4.33, date: 2024-09-16, binary: 0.4.33, oldest_binary: 0.4.33}
+  - {version: 0.4.34, date: 2024-10-04, binary: 0.4.34, oldest_binary: 0.4.34}
+  - {version: 0.4.35, date: 2024-10-22, binary: 0.4.35, oldest_binary: 0.4.35}
+  - {version: 0.4.36, date: 2024-12-05, binary: 0.4.36, oldest_binary: 0.4.36}
+  - {version: 0.4.37, date: 2024-12-09, binary: 0.4.36, oldest_binary: 0.4.36}
+  - {version: 0.4.38, date: 2024-12-17, binary: 0.4.38, oldest_binary: 0.4.38}
+  - {version: 0.5.0, date: 2025-01-17, binary: 0.5.0, oldest_binary: 0.5.0}
+  - {version: 0.5.1, date: 2025-02-24, binary: 0.5.1, oldest_binary: 0.5.1}
+  - {version: 0.5.2, date: 2025-03-04, binary: 0.5.1, oldest_binary: 0.5.1}
+  - {version: 0.5.3, date: 2025-03-19, binary: 0.5.3, oldest_binary: 0.5.3}
+  - {version: 0.6.0, date: 2025-04-16, binary: 0.6.0, oldest_binary: 0.6.0}
+  - {version: 0.6.1, date: 2025-05-21, binary: 0.6.1, oldest_binary: 0.6.1}
+  - {version: 0.6.2, date: 2025-06-17, binary: 0.6.2, oldest_binary: 0.6.2}
+  - {version: 0.7.0, date: 2025-07-22, binary: 0.7.0, oldest_binary: 0.7.0}
+  - {version: 0.7.1, date: 2025-08-19, binary: 0.7.1, oldest_binary: 0.7.1}
+  - {version: 0.7.2, date: 2025-09-15, binary: 0.7.2, oldest_binary: 0.7.2}
+  - {version: 0.8.0, date: 2025-10-15, binary: 0.8.0, oldest_binary: 0.8.0}
+  - {version: 0.8.1, date: 2025-11-18, binary: 0.8.1, oldest_binary: 0.8.1}
+  - {version: 0.8.2, date: 2025-12-18, binary: 0.8.2, oldest_binary: 0.8.2}
+  - {version: 0.8.3, date: 2026-01-28, binary: 0.8.3, oldest_binary: 0.8.2}
+  - {version: 0.9.0, date: 2026-01-20, binary: 0.9.0, oldest_binary: 0.9.0}
+  - {version: 0.9.0.1, date: 2026-02-03, binary: 0.9.0.1, oldest_binary: 0.9.0.1}
+  - {version: 0.9.1, date: 2026-02-28, binary: 0.9.1, oldest_binary: 0.9.1}
+  - {version: 0.9.2, date: 2026-03-18, binary: 0.9.2, oldest_binary: 0.9.2}
+  - {version: 0.10.0, date: 2026-04-15, binary: 0.10.0, oldest_binary: 0.10.0}
+  - {version: 0.10.1, date: 2026-05-18, binary: 0.10.1, oldest_binary: 0.10.1}
+  - {version: 0.10.2, date: 2026-06-17, binary: 0.10.2, oldest_binary: 0.10.1}
+  - {version: 0.11.0, date: 2026-07-16, binary: 0.11.0, oldest_binary: 0.11.0}
+  - {version: 0.11.1, date: 2026-08-17, binary: 0.11.1, oldest_binary: 0.11.1}
+  - {version: 0.11.2, date: 2026-09-17, binary: 0.11.2, oldest_binary: 0.11.2}
+  - {version: 0.12.0, date: 2026-10-16, binary: 0.12.0, oldest_binary: 0.11.2}
+  - {version: 0.12.0.1, date: 2026-10-21, binary: 0.12.0.1, oldest_binary: 0.11.2}
+  - {version: 0.12.1, date: 2026-11-18, binary: 0.12.1, oldest_binary: 0.12.1}
+builds:
+  - {name: cuda101, first: 0.1.57, last: 0.1.70, cuda: 10.1, accepts: [10.1, 10.1], cudnn: 7.6, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda102, first: 0.1.57, last: 0.1.71, cuda: 10.2, accepts: [10.2, 10.2], cudnn: 7.6, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda110, first: 0.1.57, last: 0.1.70, cuda: 11.0, accepts: [11.0, 11.0], cudnn: 8.0, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda111, first: 0.1.57, last: 0.1.65, cuda: 11.1, accepts: [11.1, 11.1], cudnn: 8.0, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda112, first: 0.1.61, last: 0.1.65, cuda: 11.2, accepts: [11.2, 11.2], cudnn: 8.1, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda111, first: 0.1.66, last: 0.1.72, cuda: 11.1, accepts: [11.1, 11.8], cudnn: 8.0, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda11.cudnn805, first: 0.1.73, last: 0.1.75, cuda: 11.1, accepts: [11.1, 11.8], cudnn: 8.0.5, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda11.cudnn82, first: 0.1.73, last: 0.1.75, cuda: 11.4, accepts: [11.1, 11.8], cudnn: 8.2, sm: [35, 52, 60, 61, 70], ptx: [70], own_index: true}
+  - {name: cuda11.cudnn805, first: 0.1.76, last: 0.3.25, cuda: 11.1, accepts: [11.1, 11.8], cudnn: 8.0.5, sm: [35, 52, 60, 70, 80], ptx: [80], own_index: true}
+  - {name: cuda11.cudnn82, first: 0.1.76, last: 0.4.3, cuda: 11.4, accepts: [11.1, 11.8], cudnn: 8.2, sm: [35, 52, 60, 70, 80], ptx: [80], own_index: true}
+  - {name: cuda11.cudnn86, first: 0.4.0, last: 0.4.3, cuda: 11.8, accepts: [11.1, 11.8], cudnn: 8.6, sm: [35, 52, 60, 70, 80], ptx: [80], own_index: true}
+  - {name: cuda11.cudnn82, first: 0.4.4, last: 0.4.7, cuda: 11.4, accepts: [11.1, 11.8], cudnn: 8.2, sm: [52, 60, 70, 80], ptx: [80], own_index: true}
+  - {name: cuda11.cudnn86, first: 0.4.4, last: 0.4.6, cuda: 11.8, accepts: [11.1, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80], ptx: [80], own_index: true}
+  - {name: cuda11.cudnn86, first: 0.4.7, last: 0.4.11, cuda: 11.8, accepts: [11.1, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80], ptx: [80], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn88, first: 0.4.7, last: 0.4.10, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.8, sm: [52, 60, 70, 80], ptx: [80], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn88, first: 0.4.11, last: 0.4.11, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80], ptx: [80], own_index: true, prefers_wheels: true}
+  - {name: cuda11.cudnn86, first: 0.4.12, last: 0.4.16, cuda: 11.8, accepts: [11.1, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn88, first: 0.4.12, last: 0.4.12, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn89, first: 0.4.13, last: 0.4.16, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda11.cudnn86, first: 0.4.17, last: 0.4.20, cuda: 11.8, accepts: [11.8, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn89, first: 0.4.17, last: 0.4.20, cuda: 12.2, accepts: [12.2, 12.9], cudnn: 8.9.4, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda11.cudnn86, first: 0.4.21, last: 0.4.21, cuda: 11.8, accepts: [11.8, 11.8], cudnn: 8.6, sm: [50, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn89, first: 0.4.21, last: 0.4.21, cuda: 12.2, accepts: [12.2, 12.9], cudnn: 8.9.4, sm: [50, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12-plugin, first: 0.4.22, last: 0.4.23, cuda: 12.2, accepts: [12.2, 12.9], cudnn: 8.9.4, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true}
+  - {name: cuda11-plugin, first: 0.4.22, last: 0.4.25, cuda: 11.8, accepts: [11.8, 11.8], cudnn: 8.6, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true}
+  - {name: cuda12-plugin, first: 0.4.24, last: 0.4.25, cuda: 12.3, accepts: [12.3, 12.9], cudnn: 8.9, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true}
+  - {name: cuda12-plugin, first: 0.4.26, last: 0.4.28, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 8.9, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true}
+  - {name: cuda12-plugin, first: 0.4.29, last: 0.4.29, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.1, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true}
+  - {name: cuda12-plugin, first: 0.4.30, last: 0.4.35, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.1, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true, extra: with-cuda}
+  - {name: cuda12-plugin, first: 0.4.36, last: 0.5.3, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.1, sm: [50, 60, 70, 80, 90], ptx: [90], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+  - {name: cuda12-plugin, first: 0.6.0, last: 0.6.0, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.8, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+  - {name: cuda12-plugin, first: 0.6.1, last: 0.6.1, cuda: 12.1, accepts: [12.1, 12.8], cudnn: 9.8, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+  - {name: cuda12-plugin, first: 0.6.2, last: 0.11.1, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.8, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+  - {name: cuda13-plugin, first: 0.7.2, last: 0.12.1, cuda: 13.0, accepts: [13.0, 13.5], cudnn: 9.12, sm: [75, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, extra: with-cuda}
+  - {name: cuda12-plugin, first: 0.11.2, last: 0.12.1, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.10.2, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+dependencies:
+  - {first: 0.1.57, last: 0.1.59, needs: [scipy, "numpy>=1.12", absl-py, flatbuffers]}
+  - {first: 0.1.60, last: 0.1.60, needs: [scipy, "numpy>=1.12,<1.20", absl-py, flatbuffers]}
+  - {first: 0.1.61, last: 0.1.65, needs: [scipy, "numpy>=1.16", absl-py, flatbuffers]}
+  - {first: 0.1.66, last: 0.1.67, needs: [scipy, "numpy>=1.16", absl-py, "flatbuffers>=1.12,<3.0"]}
+  - {first: 0.1.68, last: 0.1.69, needs: [scipy, "numpy>=1.17", absl-py, "flatbuffers>=1.12,<3.0"]}
+  - {first: 0.1.70, last: 0.1.75, needs: [scipy, "numpy>=1.18", absl-py, "flatbuffers>=1.12,<3.0"]}
+  - {first: 0.1.76, last: 0.3.10, needs: [scipy, "numpy>=1.19", absl-py, "flatbuffers>=1.12,<3.0"]}
+  - {first: 0.3.14, last: 0.3.14, needs: ["scipy>=1.5", "numpy>=1.19", absl-py, "flatbuffers>=1.12,<3.0"]}
+  - {first: 0.3.15, last: 0.3.15, needs: ["scipy>=1.5", "numpy>=1.19", absl-py]}
+  - {first: 0.3.20, last: 0.3.22, needs: ["scipy>=1.5", "numpy>=1.20", absl-py]}
+  - {first: 0.3.24, last: 0.4.6, needs: ["scipy>=1.5", "numpy>=1.20"]}
+  - {first: 0.4.7, last: 0.4.7, needs: ["scipy>=1.7", "numpy>=1.21", "ml_dtypes>=0.0.3"]}
+  - {first: 0.4.9, last: 0.4.13, needs: ["scipy>=1.7", "numpy>=1.21", "ml_dtypes>=0.1.0"]}
+  - {first: 0.4.14, last: 0.4.18, needs: ["scipy>=1.7", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
+  - {first: 0.4.19, last: 0.4.21, needs: ["scipy>=1.9", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
+bounds:
+  - {releases: "<0.4.26", needs: "numpy<2", why: "it was built against NumPy 1"}
+  - {releases: "<0.4.24", needs: "scipy<1.13", why: "it imports scipy.linalg.tril, which SciPy 1.13 removed"}

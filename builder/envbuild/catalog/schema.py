@@ -1,0 +1,138 @@
+"""The shape of the catalog's data files. docs/catalog.md explains the fields."""
+
+import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+GpuKind = Literal["datacenter", "workstation", "geforce"]
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Table(Row):
+    sources: dict[str, str]
+
+
+class Architecture(Row):
+    name: str
+    capability: str
+    first_driver: int | None = None
+    last_driver: int | None = None
+    unverified: tuple[Literal["first_driver", "last_driver"], ...] = ()
+
+
+class GpuGroup(Row):
+    capability: str
+    kind: GpuKind
+    names: tuple[str, ...]
+    unverified: tuple[Literal["capability"], ...] = ()
+
+
+class Gpus(Table):
+    architectures: tuple[Architecture, ...]
+    models: tuple[GpuGroup, ...]
+
+
+class Toolkit(Row):
+    version: str
+    driver: str
+    oldest_driver: str
+    sm: tuple[int, int]
+    wheels: str | None = None
+    date: datetime.date | None = None
+
+
+class CudnnRange(Row):
+    since: str
+    sm: tuple[int, int]
+
+
+class CudnnWheel(Row):
+    version: str
+    date: datetime.date
+    cuda: tuple[int, ...]
+
+
+class Cuda(Table):
+    toolkits: tuple[Toolkit, ...]
+    drivers: dict[int, str]
+    cudnn: tuple[CudnnRange, ...]
+    cudnn_wheels: tuple[CudnnWheel, ...]
+    ptxas_wheels: tuple[str, ...]
+    pythons: dict[str, datetime.date]
+
+
+class Image(Row):
+    cuda: str
+    ubuntu: str
+    cudnn_tag: str
+    cudnn: str | None = None
+    any_driver_from: int | None = None
+    older_drivers: dict[Literal["all", "professional", "datacenter"], tuple[int, ...]] = {}
+    end_of_life: bool = False
+    unverified: tuple[Literal["older_drivers"], ...] = ()
+
+    def reference(self, flavour: Literal["base", "runtime", "devel"], cudnn: bool = False) -> str:
+        return f"nvidia/cuda:{self.cuda}-{f'{self.cudnn_tag}-' if cudnn else ''}{flavour}-ubuntu{self.ubuntu}"
+
+
+class Images(Table):
+    images: tuple[Image, ...]
+    glibc: dict[str, str]
+
+
+class Release(Row):
+    version: str
+    date: datetime.date
+    python: tuple[str, str]
+    own_index: bool = False
+    withdrawn: bool = False
+
+
+class Frontend(Row):
+    version: str
+    date: datetime.date
+    binary: str
+    oldest_binary: str
+    withdrawn: bool = False
+
+
+class Span(Row):
+    first: str
+    last: str
+
+
+class Build(Span):
+    name: str
+    cuda: str
+    accepts: tuple[str, str] | None = None
+    cudnn: str
+    sm: tuple[int, ...]
+    ptx: tuple[int, ...] = ()
+    package: str | None = None
+    own_index: bool = False
+    prefers_wheels: bool = False
+    oldest_wheels: str | None = None
+    extra: str | None = None
+    unverified: tuple[Literal["sm", "cudnn", "exists"], ...] = ()
+
+
+class Dependencies(Span):
+    needs: tuple[str, ...]
+
+
+class Bound(Row):
+    releases: str
+    needs: str
+    why: str
+
+
+class FrameworkTable(Table):
+    releases: tuple[Release, ...]
+    frontends: tuple[Frontend, ...] = ()
+    builds: tuple[Build, ...]
+    dependencies: tuple[Dependencies, ...] = ()
+    bounds: tuple[Bound, ...]

@@ -1,0 +1,56 @@
+"""The machine that a stack is judged for."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from envbuild.catalog.gpu_names import Card, cards_named
+from envbuild.findings import Finding
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    # As the driver reported it, if it did.
+    capability: str | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    gpus: tuple[Gpu, ...] = ()
+    driver: str | None = None
+    # Where this came from, in words: "this machine", "the profile's target".
+    origin: str = ""
+    problems: tuple[Finding, ...] = ()
+
+    @classmethod
+    def named(cls, gpus: "list[str] | tuple[str, ...]", driver: str | None, origin: str = "") -> "Host":
+        return cls(tuple(Gpu(name) for name in gpus), driver, origin)
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.gpus or self.driver)
+
+    @cached_property
+    def candidates(self) -> dict[Gpu, tuple[Card, ...]]:
+        """For each distinct GPU, the cards that it may be."""
+        return {gpu: self._cards(gpu) for gpu in self.gpus}
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(card for cards in self.candidates.values() for card in cards)
+
+    def capability(self, gpu: Gpu) -> str | None:
+        possible = {card.capability for card in self.candidates[gpu]}
+        return possible.pop() if len(possible) == 1 else None
+
+    def _cards(self, gpu: Gpu) -> tuple[Card, ...]:
+        cards = cards_named(gpu.name, self.driver)
+        if gpu.capability is None:
+            return cards
+        agreeing = tuple(replace(card, verified=True) for card in cards if card.capability == gpu.capability)
+        return agreeing or (Card(gpu.name, gpu.capability),)
+
+    def __str__(self) -> str:
+        counted = {gpu.name: sum(other.name == gpu.name for other in self.gpus) for gpu in self.gpus}
+        names = ", ".join(name if count == 1 else f"{count} x {name}" for name, count in counted.items())
+        return f"{names or 'GPU not known'}, driver {self.driver or 'not known'}"

@@ -1,0 +1,87 @@
+"""Reads nvidia-smi's output in any of its forms: the table, -L, -q and CSV."""
+
+import re
+
+from envbuild.findings import Finding
+from envbuild.host import Gpu, Host
+
+_DRIVER = re.compile(r"(?:Driver|KMD) +Version *: *(\d{3}\.\d+(?:\.\d+)?)", re.IGNORECASE)
+_BANNER = re.compile(r"NVIDIA-SMI +(\d{3}\.\d+(?:\.\d+)?)")
+# A table row: index, name, persistence mode (on Windows the driver model), then the bus id.
+_ROW = re.compile(
+    r"(?:^|\|) *\d{1,3} +(\S[^|\n]{0,60}?) *(?:\b(?:On|Off|WDDM|TCC|MCDM)|N/A|ERR!) *\|\s*"
+    r"(?:[0-9A-F]{4,8}:[0-9A-Fx]{2}:|N/A)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_LISTED = re.compile(r"GPU \d+: (.+?)(?: \(UUID|$)", re.MULTILINE)
+_QUERIED = re.compile(r"^ *Product Name *: *(.+?) *$", re.MULTILINE)
+_MODEL = re.compile(r"(NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID|[AH]\d00)[ -][\w ()-]+")
+
+_FAULTS = (
+    (
+        r"couldn't communicate with the NVIDIA driver|Driver Not Loaded",
+        "driver-not-loaded",
+        "nvidia-smi cannot reach the driver: its kernel module is not loaded.",
+        "Reboot. If that fails, reinstall the driver for the running kernel; Secure Boot can also block it.",
+    ),
+    (
+        r"Driver/library version mismatch",
+        "driver-mismatch",
+        "The driver's libraries were updated, but the old kernel module is still loaded.",
+        "Reboot, or unload and reload the nvidia kernel modules.",
+    ),
+    (
+        r"couldn't find libnvidia-ml|NVML Shared Library Not Found",
+        "driver-mismatch",
+        "nvidia-smi cannot find the driver's libnvidia-ml library.",
+        "Reinstall the driver. In a container, start it with `--gpus all`.",
+    ),
+    (
+        r"Unable to determine the device handle|GPU is lost|fallen off the bus",
+        "gpu-lost",
+        "The driver has lost contact with a GPU.",
+        "Power-cycle the machine, and look for Xid errors in `dmesg`.",
+    ),
+    (
+        r"No devices (?:were )?found",
+        "no-gpu",
+        "The driver is loaded but sees no GPU.",
+        "On a cluster, ask the scheduler for a GPU. Otherwise look for the driver's errors in `dmesg`.",
+    ),
+    (
+        r"Failed to initialize NVML|NVIDIA-SMI has failed",
+        "driver-not-loaded",
+        "nvidia-smi cannot start the driver's management library.",
+        "Check access to /dev/nvidia*. In a container that lost its GPUs, restart the container.",
+    ),
+    (
+        r"nvidia-smi'?:? (?:command )?not found|not found: nvidia-smi|nvidia-smi' is not recognized",
+        "driver-not-loaded",
+        "nvidia-smi is not installed, so the machine seems to have no NVIDIA driver.",
+        "Run it on the machine that has the GPU; on a cluster, that is a compute node.",
+    ),
+)
+
+
+def read_smi(text: str, origin: str) -> Host:
+    text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text).replace("\t", " ").replace("\u2019", "'")
+    text = re.sub(" +", " ", text)
+    names = _ROW.findall(text) or _LISTED.findall(text) or _QUERIED.findall(text)
+    gpus, csv_driver = ([Gpu(name.strip()) for name in names], None) if names else _read_csv(text)
+    stated = _DRIVER.search(text) or _BANNER.search(text)
+    faults = [
+        Finding(c, "error", message, fix) for pattern, c, message, fix in _FAULTS if re.search(pattern, text)
+    ]
+    return Host(tuple(gpus), stated[1] if stated else csv_driver, origin, tuple(faults[:1]))
+
+
+def _read_csv(text: str) -> tuple[list[Gpu], str | None]:
+    """Columns are told by their shape, since the header is optional."""
+    gpus, driver = [], None
+    for line in text.split("\n"):
+        cells = [cell.strip(' "') for cell in re.split("[,;]", line)]
+        driver = driver or next((c for c in cells if re.fullmatch(r"\d{3}\.\d{2,3}(\.\d+)?", c)), None)
+        name = next((c for c in cells if _MODEL.fullmatch(c) and "SMI" not in c), None)
+        if name:
+            gpus.append(Gpu(name, next((c for c in cells if re.fullmatch(r"\d{1,2}\.\d", c)), None)))
+    return gpus, driver

@@ -1,0 +1,137 @@
+"""What `check` and `suggest` answer, with a way out wherever a stack cannot run."""
+
+from dataclasses import replace
+
+from envbuild import catalog
+from envbuild.findings import Finding, ranked, unknown
+from envbuild.host import Host
+from envbuild.plan import rules
+from envbuild.plan.candidates import candidates
+from envbuild.plan.choose import Choice, best_form, choose, fitting, substitution
+from envbuild.plan.judge import judge, unknown_gpu
+from envbuild.plan.releases import offers
+from envbuild.plan.request import Request
+from envbuild.plan.stack import Stack
+from envbuild.versions import v
+
+_MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
+
+
+def check_stack(stack: Stack, host: Host) -> list[Finding]:
+    findings = judge(stack, host)
+    if v(stack.version).is_prerelease:
+        note = " (Judged as the final release; this one may differ.)"
+        findings = [
+            replace(f, severity="warning", message=f.message + note, doubtful=True)
+            if f.severity == "error"
+            else f
+            for f in findings
+        ]
+    obstacle = next((f for f in findings if f.blocks and f.cause in _MACHINE_CAUSES), None)
+    if obstacle:
+        findings[findings.index(obstacle)] = replace(obstacle, fix=_way_out(stack, host, obstacle))
+    return ranked([*host.problems, *findings, *(what_is_missing(host) if stack.cuda else [])])
+
+
+def check_request(request: Request) -> Choice:
+    """For a framework with no profile: the best form of it, and whether plain pip would have done."""
+    choice = choose(request)
+    findings = [*check_stack(choice.stack, request.host), *substitution(request, choice.stack)]
+    if choice.fits and not request.cuda and not request.build:
+        findings += _against_plain_pip(request, choice.stack)
+    return Choice(choice.stack, ranked(findings))
+
+
+def suggest(request: Request) -> tuple[Stack | None, list[Finding]]:
+    """The newest stack that fits, with its findings; or None, with why the closest does not."""
+    choice = choose(request)
+    if choice.fits:
+        return choice.stack, choice.findings
+    oldest = best_form(request, offers(request)[-1])
+    attempts = [choice, oldest] if oldest else [choice]
+    closest = min(attempts, key=lambda attempt: sum(finding.blocks for finding in attempt.findings))
+    obstacle = next(finding for finding in closest.findings if finding.blocks)
+    if obstacle.inconclusive:
+        return None, [obstacle]
+    fix = " ".join(filter(None, [obstacle.fix, _on_later_driver(closest.stack, request.host)]))
+    return None, [replace(obstacle, message=f"No release of {request} fits. {obstacle.message}", fix=fix)]
+
+
+def of_host(host: Host) -> list[Finding]:
+    """What is wrong with the machine, whatever runs on it."""
+    found = [*host.problems, *(unknown_gpu(gpu.name) for gpu, cards in host.candidates.items() if not cards)]
+    for cards in host.candidates.values():
+        verdicts = [rules.driver_drives_gpu(card, host.driver) for card in cards if host.driver]
+        if all(verdicts):
+            found += filter(None, verdicts[:1])
+    return found
+
+
+def ambiguities(host: Host) -> list[Finding]:
+    return [
+        Finding(
+            "ambiguous-gpu",
+            "info",
+            f"'{gpu.name}' may be several GPUs, and what is offered suits all: {', '.join(map(str, cards))}.",
+            "With the full name, something newer may fit.",
+        )
+        for gpu, cards in host.candidates.items()
+        if len({card.capability for card in cards}) > 1
+    ]
+
+
+def what_is_missing(host: Host) -> list[Finding]:
+    if not host.is_known:
+        fix = "Pass --gpu and --driver, or the output of nvidia-smi with --smi."
+        return [unknown("unknown-host", "No GPU or driver is known, so neither was judged.", fix)]
+    if not host.gpus:
+        return [Finding("unknown-host", "info", "Only the driver was judged.", "Pass --gpu as well.")]
+    if not host.driver:
+        return [Finding("unknown-host", "info", "Only the GPU was judged.", "Pass --driver as well.")]
+    return []
+
+
+def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
+    advice = [obstacle.fix]
+    if nearest := _nearest(stack, host):
+        build = f" ({nearest.build.name})" if nearest.build else ""
+        advice.append(f"The nearest stack that fits is {nearest}{build}, CUDA from {nearest.origin}.")
+    elif len(host.candidates) > 1:
+        advice.append("No one stack suits all of these GPUs: ask for each with --gpu.")
+    else:
+        advice.append(f"No release of {stack.framework} in the catalog fits.")
+    return " ".join(filter(None, [*advice, _on_later_driver(stack, host)]))
+
+
+def _nearest(stack: Stack, host: Host) -> Stack | None:
+    request = Request(stack.framework, host=host)
+    releases = offers(request)
+    newer = sum(v(offer.version) > v(stack.version) for offer in releases)
+    by_distance = [offer for _, offer in sorted(enumerate(releases), key=lambda entry: abs(entry[0] - newer))]
+    for choice in fitting(request, by_distance):
+        if not any(finding.cause == "gpu-too-new" for finding in choice.findings):
+            return choice.stack
+    return next((choice.stack for choice in fitting(request, releases)), None)
+
+
+def _on_later_driver(stack: Stack, host: Host) -> str:
+    for toolkit in catalog.cuda().toolkits:
+        for driver in (toolkit.oldest_driver, toolkit.driver):
+            is_later = host.driver is not None and v(driver) > v(host.driver)
+            if is_later and not any(finding.blocks for finding in judge(stack, replace(host, driver=driver))):
+                return f"{stack} would run on driver {driver}."
+    return ""
+
+
+def _against_plain_pip(request: Request, chosen: Stack) -> list[Finding]:
+    if not chosen.build or not chosen.build.own_index:
+        return []
+    offer = next(offer for offer in offers(request) if offer.version == chosen.version)
+    default = next(
+        (each for each in candidates(request, offer) if each.build and not each.build.own_index), None
+    )
+    obstacle = next((f for f in judge(default, request.host) if f.blocks), None) if default else None
+    if obstacle is None:
+        return []
+    message = f"Plain `pip install {chosen.framework}=={chosen.version}` would not work. {obstacle.message}"
+    return [Finding(obstacle.cause, "warning", message, f"envbuild installs the {chosen.build.name} build.")]

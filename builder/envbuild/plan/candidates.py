@@ -1,0 +1,169 @@
+"""Every stack that one release could be built as."""
+
+import datetime
+from collections.abc import Iterator
+
+from envbuild import catalog
+from envbuild.catalog.schema import Build, Release
+from envbuild.host import Host
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.releases import Offer
+from envbuild.plan.request import Request
+from envbuild.plan.stack import Stack
+from envbuild.profile.schema import CudaOrigin
+from envbuild.versions import at_least, minor, starts_with, v
+
+PLAIN_BASE = "ubuntu:22.04"
+# How long other packages take to publish wheels for a new Python.
+PYTHON_RIPENS_IN = datetime.timedelta(days=365)
+
+
+def candidates(request: Request, offer: Offer, exact: bool = True) -> Iterator[Stack]:
+    """With `exact` off, also those whose CUDA is not the one asked for, or does not suit the build."""
+    framework = FRAMEWORKS[request.framework]
+    python = request.python or default_python(offer.binary)
+    if request.origin == "none" or request.build == "cpu":
+        base = request.base_image or PLAIN_BASE
+        yield Stack(
+            framework.name, offer.version, offer.binary, python, "none", base, is_known=offer.is_known
+        )
+        return
+    builds = framework.builds(offer.binary)
+    if not offer.is_known and request.cuda:
+        builds = [framework.presumed_build(offer.version, minor(request.cuda))]
+    for build in builds:
+        if request.build not in (None, build.name):
+            continue
+        for origin, cuda in _supplies(request, build, offer, exact):
+            cudnn = _cudnn(request, build, offer, origin, cuda)
+            if request.cudnn and not (cudnn and starts_with(cudnn, request.cudnn)):
+                continue
+            yield Stack(
+                framework=framework.name,
+                version=offer.version,
+                binary=offer.binary,
+                python=python,
+                origin=origin,
+                base_image=request.base_image or _base_image(request, origin, cuda),
+                build=build,
+                cuda=cuda,
+                cudnn=cudnn,
+                ptxas=None if framework.brings_cuda else _ptxas(request.host, origin, cuda),
+                is_known=offer.is_known,
+            )
+
+
+def default_python(binary: Release) -> str:
+    lowest, highest = binary.python
+    released = catalog.cuda().pythons
+    fitting = [python for python in released if v(lowest) <= v(python) <= v(highest)]
+    ripe = [python for python in fitting if released[python] + PYTHON_RIPENS_IN <= binary.date]
+    return ripe[-1] if ripe else fitting[0]
+
+
+def cudnn_ceiling(host: Host) -> str | None:
+    """The first cuDNN that drops one of the host's GPUs."""
+    lowest = min((card.sm for card in host.cards), default=999)
+    return next((row.since for row in catalog.cuda().cudnn if row.sm[0] > lowest), None)
+
+
+def origins(build: Build) -> tuple[CudaOrigin, ...]:
+    """In order of preference."""
+    return ("pip", "image", "conda") if build.prefers_wheels else ("image", "pip", "conda")
+
+
+def _supplies(request: Request, build: Build, offer: Offer, exact: bool) -> Iterator[tuple[CudaOrigin, str]]:
+    asked = request.cuda and (minor(request.cuda) if "." in request.cuda else request.cuda)
+    if FRAMEWORKS[request.framework].brings_cuda or not offer.is_known:
+        if not exact or not asked or starts_with(build.cuda, asked):
+            yield (None if FRAMEWORKS[request.framework].brings_cuda else request.origin) or "pip", build.cuda
+        return
+    lowest, highest = build.accepts or (build.cuda, build.cuda)
+    if not (asked and "." in asked):
+        # Below the documented floor only on request.
+        lowest = build.cuda
+    # Where no wheels can stand in for the CUDA that was asked for, the rules say what is wrong with it.
+    substituting = not exact and (build.prefers_wheels or request.origin == "pip")
+    for toolkit in catalog.cuda().toolkits:
+        cuda = toolkit.version
+        suits = v(lowest) <= v(cuda) <= v(highest)
+        is_asked = not asked or starts_with(cuda, asked)
+        if not (suits if substituting else is_asked and (suits or not exact)):
+            continue
+        for origin in origins(build):
+            if request.origin in (None, origin) and _is_on_offer(request, build, origin, cuda):
+                yield origin, cuda
+
+
+def _is_on_offer(request: Request, build: Build, origin: CudaOrigin, cuda: str) -> bool:
+    if origin == "pip":
+        toolkit = catalog.toolkit(cuda)
+        return bool(toolkit and toolkit.wheels) and v(cuda) >= v(build.oldest_wheels or build.cuda)
+    if origin == "conda":
+        return v(cuda) >= v("10")
+    if request.base_image is None:
+        return catalog.image(cuda) is not None
+    tag = catalog.image_tag(request.base_image)
+    if tag:
+        return minor(tag["cuda"]) == cuda and bool(tag["cudnn"])
+    # Only its name or the profile can tell that some other image holds CUDA.
+    return request.origin == "image" or "cuda" in request.base_image.lower()
+
+
+def _cudnn(request: Request, build: Build, offer: Offer, origin: CudaOrigin, cuda: str) -> str | None:
+    if not offer.is_known:
+        return request.cudnn
+    if FRAMEWORKS[request.framework].brings_cuda:
+        return build.cudnn
+    if origin == "conda":
+        return request.cudnn or build.cudnn
+    if origin == "image":
+        image = catalog.image(cuda)
+        tag = catalog.image_tag(request.base_image) if request.base_image else None
+        is_listed = image and (request.base_image is None or (tag and tag["cuda"] == image.cuda))
+        return image.cudnn if image and is_listed else request.cudnn
+    wheels = [row for row in catalog.cuda().cudnn_wheels if v(cuda).major in row.cuda]
+    if request.cudnn:
+        if len(v(request.cudnn).release) == 4:
+            return request.cudnn
+        wheels = [row for row in wheels if starts_with(row.version, request.cudnn)]
+    ceiling = cudnn_ceiling(request.host)
+    # Narrow as far as there is a choice; the rules report what is left.
+    same_major = [row for row in wheels if v(row.version).major == v(build.cudnn).major]
+    wheels = [row for row in same_major if at_least(row.version, build.cudnn)] or wheels
+    wheels = [row for row in wheels if not ceiling or v(row.version) < v(ceiling)] or wheels[:1]
+    newest = max((card.sm for card in request.host.cards), default=0)
+    wheels = [row for row in wheels if catalog.cudnn_range(row.version).sm[1] // 10 >= newest // 10] or wheels
+    wheels = [row for row in wheels if row.date <= offer.binary.date] or wheels[:1]
+    return wheels[-1].version if wheels else None
+
+
+def _ptxas(host: Host, origin: CudaOrigin, cuda: str) -> str | None:
+    if origin != "conda" or v(cuda).major >= 12:
+        return cuda
+    if v(catalog.driver_cuda(host.driver) if host.driver else cuda).major < 11:
+        return None
+    oldest, newest = catalog.cuda().ptxas_wheels
+    toolkit = catalog.toolkit(oldest)
+    suffices = toolkit and all(card.sm <= toolkit.sm[1] for card in host.cards)
+    return oldest if suffices and v(cuda) <= v(oldest) else newest
+
+
+def _base_image(request: Request, origin: CudaOrigin, cuda: str) -> str:
+    image = catalog.image(cuda)
+    if origin == "image" and image:
+        return image.reference("devel" if request.compilers else "runtime", cudnn=True)
+    driver = request.host.driver
+    limit = min(v(cuda), v(catalog.driver_cuda(driver))) if driver else v(cuda)
+    if origin == "pip" and request.compilers and image and v(cuda) <= limit:
+        return image.reference("devel")
+    usable = [
+        row
+        for row in catalog.images().images
+        if v(row.cuda).major == v(cuda).major and v(minor(row.cuda)) <= limit
+    ]
+    if origin == "conda" or not usable:
+        return PLAIN_BASE
+    # The oldest starts on the most drivers.
+    supported = [row for row in usable if not row.end_of_life] or usable
+    return supported[-1 if driver else 0].reference("base")

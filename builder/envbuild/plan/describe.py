@@ -1,0 +1,140 @@
+"""Turns a chosen stack into a plan: what else it needs, and why each part was chosen."""
+
+import datetime
+
+from packaging.specifiers import SpecifierSet
+
+from envbuild import catalog
+from envbuild.catalog.schema import Bound
+from envbuild.plan import rules
+from envbuild.plan.candidates import PLAIN_BASE, cudnn_ceiling
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.model import Plan, PlannedFramework
+from envbuild.plan.request import Request
+from envbuild.plan.stack import Stack
+from envbuild.versions import minor, v
+
+STATED = "as asked"
+# Before this, XLA compiled on one thread, and it aborts on a flag that it does not know.
+PARALLEL_XLA_SINCE = datetime.date(2021, 5, 1)
+SERIAL_XLA = "--xla_gpu_force_compilation_parallelism=1"
+
+
+def plan_for(request: Request, stack: Stack) -> Plan:
+    framework = FRAMEWORKS[stack.framework]
+    tag = catalog.image_tag(stack.base_image)
+    toolkit_image = None
+    if stack.origin == "image" and tag and tag["flavour"] != "devel":
+        devel = tag[0].replace(f"{tag['cudnn'] or ''}{tag['flavour']}", "devel")
+        toolkit_image = stack.base_image[: tag.start()] + devel
+    bounds = [
+        row for row in framework.table.bounds if SpecifierSet(row.releases).contains(stack.version, True)
+    ]
+    has_compilers = bool(tag and tag["flavour"] == "devel")
+    apt = ["build-essential"] if request.compilers else framework.system_packages(stack)
+    return Plan(
+        framework=PlannedFramework(
+            name=stack.framework,
+            version=stack.version,
+            binary=stack.binary.version,
+            build=stack.build.name if stack.build else None,
+        ),
+        python=stack.python,
+        cuda=stack.cuda,
+        cudnn=stack.cudnn,
+        cuda_from=stack.origin,
+        ptxas=stack.ptxas,
+        base_image=stack.base_image,
+        toolkit_image=toolkit_image,
+        glibc=catalog.glibc(stack.base_image),
+        apt=[] if has_compilers else apt,
+        env=_variables(request, stack),
+        bounds=[row.needs for row in bounds],
+        reasons=_reasons(request, stack, bounds),
+    )
+
+
+def _variables(request: Request, stack: Stack) -> dict[str, str]:
+    env = {}
+    too_new = rules.ptxas_suits_driver(stack, request.host.driver)
+    # Patch releases are dated later than their XLA, so the date that counts is the build's first.
+    first = FRAMEWORKS[stack.framework].binaries.get(stack.build.first if stack.build else "")
+    if too_new and too_new.severity == "warning" and first and first.date >= PARALLEL_XLA_SINCE:
+        env["XLA_FLAGS"] = SERIAL_XLA
+    toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
+    if request.compilers and toolkit:
+        wanted = {card.sm for card in request.host.cards} or set(stack.build.sm if stack.build else ())
+        targets = sorted({min(sm, toolkit.sm[1]) for sm in wanted if sm >= toolkit.sm[0]})
+        env["CUDA_HOME"] = "/usr/local/cuda"
+        env["CUDAARCHS"] = ";".join(map(str, targets))
+        env["TORCH_CUDA_ARCH_LIST"] = ";".join(f"{sm // 10}.{sm % 10}" for sm in targets) + "+PTX"
+    return env
+
+
+def _reasons(request: Request, stack: Stack, bounds: list[Bound]) -> dict[str, str]:
+    framework, (lowest, highest) = FRAMEWORKS[stack.framework], stack.binary.python
+    limits = [
+        f"meets {request}" if request.versions else "",
+        f"existed on {request.as_of}" if request.as_of else "",
+        f"runs on {request.host}" if request.host.is_known else "",
+    ]
+    narrowed = f" that {' and '.join(filter(None, limits))}" if any(limits) else ""
+    reasons = {
+        "framework": STATED if request.pin else f"the newest release in the catalog{narrowed}",
+        "python": STATED
+        if request.python
+        else f"of {lowest} to {highest}, which have wheels, the newest that was well established at the release",
+        "base_image": STATED if request.base_image else _base_reason(request, stack),
+    }
+    if framework.binary_package != framework.name:
+        reasons["binary"] = (
+            STATED if request.binary else f"the one released with {stack.framework} {stack.version}"
+        )
+    if stack.build and stack.cuda:
+        place = f"{stack.framework}'s own index" if stack.build.own_index else "PyPI"
+        targets = ", ".join(map(str, stack.build.sm))
+        reasons["build"] = f"from {place}" + (
+            f", with machine code for sm {targets}" if stack.is_known else ""
+        )
+        reasons["cuda"] = _cuda_reason(request, stack, stack.cuda, stack.build.cuda)
+        reasons["cudnn"] = _cudnn_reason(request, stack, stack.build.cudnn)
+    if bounds:
+        reasons["bounds"] = "; ".join(f"{row.needs}: {row.why}" for row in bounds)
+    return reasons
+
+
+def _cuda_reason(request: Request, stack: Stack, cuda: str, made_for: str) -> str:
+    if FRAMEWORKS[stack.framework].brings_cuda:
+        return "the build brings it as wheels"
+    if stack.origin == "conda":
+        return f"from conda-forge: its newest toolkit up to {cuda} that the framework accepts"
+    place = "NVIDIA's wheels" if stack.origin == "pip" else "the base image"
+    if request.cuda and minor(request.cuda) == cuda:
+        return f"{STATED}; from {place}"
+    driver = request.host.driver
+    reach = f" and driver {driver} knows up to {catalog.driver_cuda(driver)}" if driver else ""
+    return f"from {place}; the build is made for {made_for} or later{reach}"
+
+
+def _cudnn_reason(request: Request, stack: Stack, needed: str) -> str:
+    if request.cudnn:
+        return STATED
+    if FRAMEWORKS[stack.framework].brings_cuda or not stack.is_known:
+        return "the build brings it"
+    ceiling = cudnn_ceiling(request.host)
+    cap = f"; {ceiling} drops the target's GPU" if ceiling and v(ceiling).major == v(needed).major else ""
+    place = {"image": "the base image's", "pip": "the wheel of the release's day"}.get(
+        stack.origin, "conda-forge's"
+    )
+    return f"{place}; the build needs {needed} or a later {v(needed).major}.x{cap}"
+
+
+def _base_reason(request: Request, stack: Stack) -> str:
+    if stack.base_image == PLAIN_BASE:
+        return "a plain base, since no CUDA is taken from it"
+    if "-devel-" in stack.base_image:
+        return "`devel`, for the compilers"
+    if stack.origin == "image":
+        return "`runtime` has the libraries; ptxas and libdevice are copied from `devel`"
+    drivers = "the target's driver" if request.host.driver else "the most drivers"
+    return f"`base`, since wheels bring CUDA, in a version that starts on {drivers}"

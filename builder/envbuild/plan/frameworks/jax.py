@@ -1,0 +1,47 @@
+from envbuild.catalog.schema import Build
+from envbuild.plan.frameworks.base import Framework, OwnIndex, extra, python_tags
+from envbuild.plan.stack import Stack
+from envbuild.settings import JAX_INDEX
+from envbuild.versions import v
+
+
+class Jax(Framework):
+    name = "jax"
+    binary_package = "jaxlib"
+
+    def requirements(self, stack: Stack) -> list[str]:
+        index = self.own_index(stack)
+        pins = [f"jax=={stack.version}", f"jaxlib=={index.version if index else stack.binary.version}"]
+        if stack.build and not index:
+            plugin = f"jax-{stack.build.name}"
+            pins.append(f"{plugin}{extra(stack)}=={stack.binary.version}")
+            pins.append(f"{plugin.replace('plugin', 'pjrt')}=={stack.binary.version}")
+        return pins
+
+    def own_index(self, stack: Stack) -> OwnIndex | None:
+        build, jaxlib = stack.build, stack.binary.version
+        if not (build or stack.binary).own_index:
+            return None
+        interpreter, abi = python_tags(stack.python)
+        tags = "-".join(
+            [
+                interpreter,
+                abi if v(jaxlib) >= v("0.3.20") else "none",
+                "manylinux2014_x86_64" if v(jaxlib) >= v("0.3.7") else "manylinux2010_x86_64",
+            ]
+        )
+        folder = build.name.partition(".")[0] if build else "nocuda"
+        return OwnIndex(
+            url=f"{JAX_INDEX}/{'jax_cuda_releases' if build else 'jax_releases'}.html",
+            is_flat=True,
+            package="jaxlib",
+            version=f"{jaxlib}+{build.name}" if build else jaxlib,
+            companions=(),
+            file_url=f"{JAX_INDEX}/{folder}/{{name}}-{{version}}-{tags}.whl",
+            needs=self.dependencies(stack.binary),
+        )
+
+    def presumed_build(self, version: str, cuda: str) -> Build:
+        return (
+            super().presumed_build(version, cuda).model_copy(update={"name": f"cuda{v(cuda).major}-plugin"})
+        )

@@ -1,0 +1,12 @@
+from envbuild.plan.frameworks.base import Framework, extra
+from envbuild.plan.stack import Stack
+
+
+class TensorFlow(Framework):
+    name = binary_package = "tensorflow"
+    cpu_twins = ("tensorflow-cpu",)
+
+    def requirements(self, stack: Stack) -> list[str]:
+        # Without CUDA it is the same wheel: packages that depend on it know no tensorflow-cpu.
+        package = (stack.build and stack.build.package) or self.name
+        return [f"{package}{extra(stack)}=={stack.version}"]

@@ -1,0 +1,94 @@
+"""Applies every rule to a stack, for each GPU of a host."""
+
+from envbuild import catalog
+from envbuild.catalog.gpu_names import Card, known_names
+from envbuild.errors import did_you_mean
+from envbuild.findings import Finding, ranked, unknown
+from envbuild.host import Gpu, Host
+from envbuild.plan import rules
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.stack import Stack
+
+CAPABILITY_HINT = "Give its compute capability in place of the name, such as 8.6 or sm_86."
+
+
+def judge(stack: Stack, host: Host) -> list[Finding]:
+    found = [rules.python_range(stack), *_of_release(stack)]
+    if stack.cuda is None:
+        return ranked(filter(None, found))
+    found += [rules.cuda_suits_build(stack), rules.cudnn_suits_build(stack)]
+    too_old = rules.driver_floor(stack, host.driver) if host.driver else None
+    # Whatever else depends on the driver follows from its being too old.
+    driver = None if too_old else host.driver
+    found.append(too_old or rules.ptxas_suits_driver(stack, driver))
+    for gpu, cards in host.candidates.items():
+        found += _of_gpu(gpu, {card: _of_card(stack, card, driver) for card in cards})
+    if driver and not host.cards:
+        found.append(rules.image_starts(stack, None, driver))
+    return ranked(filter(None, found))
+
+
+def unknown_gpu(name: str) -> Finding:
+    fix = did_you_mean(name, known_names()) + CAPABILITY_HINT
+    return unknown("unknown-gpu", f"The catalog has no GPU named '{name}'.", fix)
+
+
+def unknown_release(framework: str, version: str) -> Finding:
+    releases = FRAMEWORKS[framework].releases()
+    return unknown(
+        "unknown-release",
+        f"The catalog has {framework} {releases[0].version} to {releases[-1].version}, and not {version}.",
+        "A newer release can be built if the profile pins it and states `cuda`; `envbuild smoke` then tests it.",
+    )
+
+
+def _of_release(stack: Stack) -> list[Finding]:
+    found = [] if stack.is_known else [unknown_release(stack.framework, stack.version)]
+    if stack.build and "exists" in stack.build.unverified:
+        message = f"That {stack.framework} {stack.version} has a {stack.build.name} build is unverified."
+        found.append(Finding("wheel-unavailable", "warning", message, "`envbuild lock` looks for it."))
+    from_toolkit = stack.origin == "conda" and not FRAMEWORKS[stack.framework].brings_cuda
+    if from_toolkit and stack.ptxas is None:
+        message = "No ptxas is published for a driver this old. TensorFlow does without; JAX may not."
+        found.append(
+            Finding("compiler-missing", "warning", message, "Use a `base_image` that has the toolkit.")
+        )
+    return found
+
+
+def _of_card(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
+    if catalog.architecture(card.capability) is None and card.sm > 20:
+        return [unknown("unknown-gpu", f"The catalog has no architecture for {card}.", "Update envbuild.")]
+    found = [
+        rules.driver_drives_gpu(card, driver) if driver else None,
+        rules.framework_covers_gpu(stack, card, driver),
+        rules.toolkit_covers_gpu(stack, card),
+        rules.cudnn_covers_gpu(stack, card),
+        rules.ptxas_knows_gpu(stack, card),
+        rules.image_starts(stack, card, driver) if driver else None,
+    ]
+    # One reason for each cause is enough.
+    firsts: dict[str, Finding] = {}
+    for finding in ranked(filter(None, found)):
+        firsts.setdefault(finding.cause, finding)
+    return list(firsts.values())
+
+
+def _of_gpu(gpu: Gpu, by_card: dict[Card, list[Finding]]) -> list[Finding]:
+    if not by_card:
+        return [unknown_gpu(gpu.name)]
+    blocked = {card: findings[0] for card, findings in by_card.items() if any(f.blocks for f in findings)}
+    if len(blocked) in (0, len(by_card)):
+        return [finding for findings in by_card.values() for finding in findings]
+    fitting = ", ".join(str(card) for card in by_card if card not in blocked)
+    return [
+        Finding(
+            "ambiguous-gpu",
+            "warning",
+            f"'{gpu.name}' may be several GPUs. The stack suits {fitting}, but not "
+            f"{', '.join(map(str, blocked))}.",
+            "Give the full name (`nvidia-smi -L` prints it) or the compute capability.",
+            inconclusive=True,
+            doubtful=True,
+        )
+    ]

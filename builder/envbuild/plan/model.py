@@ -1,0 +1,68 @@
+"""The plan: a chosen stack with the reason for each choice, as `show` prints it and a lock keeps it."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from envbuild.catalog.schema import Build, Release
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.stack import Stack
+from envbuild.profile import values
+from envbuild.profile.schema import CudaOrigin
+
+Dotted = Annotated[
+    str, AfterValidator(values.matching(r"\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)*", "a version", "1.2"))
+]
+
+
+class Record(BaseModel):
+    """A part of the lock format. A field may be added, with a default, but never changed."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class PlannedFramework(Record):
+    name: Annotated[str, AfterValidator(values.matching("|".join(FRAMEWORKS), "a framework", "jax"))]
+    version: Dotted
+    binary: Dotted
+    build: values.PackageName | None = None
+
+
+class Plan(Record):
+    framework: PlannedFramework
+    python: Dotted
+    cuda: Dotted | None = None
+    cudnn: Dotted | None = None
+    cuda_from: CudaOrigin
+    ptxas: Dotted | None = None
+    base_image: values.Image
+    # Where ptxas, nvlink, libdevice and CUPTI are copied from.
+    toolkit_image: values.Image | None = None
+    glibc: Dotted
+    apt: list[values.AptPackage] = []
+    env: dict[values.Variable, values.Line] = {}
+    bounds: list[values.PipRequirement] = []
+    reasons: dict[str, str] = {}
+
+    def stack(self) -> Stack:
+        """The plan as the rules see it, with today's catalog."""
+        framework, planned = FRAMEWORKS[self.framework.name], self.framework
+        binary: Release | None = framework.binaries.get(planned.binary)
+        builds = framework.builds(binary) if binary else []
+        build: Build | None = next((each for each in builds if each.name == planned.build), None)
+        is_known = binary is not None and (build is not None or self.cuda is None)
+        if build is None and self.cuda:
+            build = framework.presumed_build(planned.version, self.cuda)
+        return Stack(
+            framework=planned.name,
+            version=planned.version,
+            binary=binary or framework.presumed_release(planned.binary),
+            python=self.python,
+            origin=self.cuda_from,
+            base_image=self.base_image,
+            build=build,
+            cuda=self.cuda,
+            cudnn=self.cudnn,
+            ptxas=self.ptxas,
+            is_known=is_known,
+        )

@@ -1,0 +1,90 @@
+"""What a profile or a command line asks of the planner."""
+
+import datetime
+import re
+from dataclasses import dataclass, field
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+from envbuild.host import Host
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.profile.schema import CudaOrigin, Profile
+from envbuild.profile.values import FRAMEWORK_ALIASES
+from envbuild.versions import v
+
+TARGET = "the profile's target"
+
+
+@dataclass(frozen=True)
+class Request:
+    framework: str
+    versions: SpecifierSet = field(default_factory=SpecifierSet)
+    host: Host = field(default_factory=Host)
+    # An exact version of the compiled part (jaxlib), and a build's name from a version such as 1.12.1+cu113.
+    binary: str | None = None
+    build: str | None = None
+    python: str | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    origin: CudaOrigin | None = None
+    base_image: str | None = None
+    as_of: datetime.date | None = None
+    compilers: bool = False
+
+    @property
+    def pin(self) -> str | None:
+        return exact_pin(self.versions)
+
+    def __str__(self) -> str:
+        return f"{self.framework}{self.versions}"
+
+
+def exact_pin(versions: SpecifierSet) -> str | None:
+    exact = (each.version for each in versions if each.operator == "==" and not each.version.endswith("*"))
+    return next(exact, None)
+
+
+def framework_of(requirement: Requirement) -> str:
+    name = canonicalize_name(requirement.name)
+    return FRAMEWORK_ALIASES.get(name, name)
+
+
+def names_framework(package: str, profile: Profile) -> bool:
+    """Whether an entry of `packages` is the plan's business, and so not the resolver's."""
+    framework = FRAMEWORKS[framework_of(Requirement(profile.framework or ""))]
+    return framework_of(Requirement(package)) in (framework.name, framework.binary_package)
+
+
+def request_for(profile: Profile) -> Request:
+    stated = Requirement(profile.framework or "")
+    framework = FRAMEWORKS[framework_of(stated)]
+    packages = [Requirement(text) for text in profile.packages]
+    # A requirements file usually names the framework too. A pin in the profile wins over it.
+    restated = [each for each in packages if framework_of(each) == framework.name]
+    naming = [stated] if exact_pin(stated.specifier) else [stated, *restated]
+    versions, build = SpecifierSet(), None
+    for each in (specifier for requirement in naming for specifier in requirement.specifier):
+        public, _, local = each.version.partition("+")
+        versions, build = versions & f"{each.operator}{public}", local or build
+    binary = None
+    for package in packages:
+        if framework_of(package) == framework.binary_package != framework.name:
+            binary, _, local = (exact_pin(package.specifier) or "").partition("+")
+            build = local or build
+    extra = re.search(r"cuda(1\d)", " ".join(stated.extras))
+    return Request(
+        framework=framework.name,
+        versions=versions,
+        host=Host.named(profile.target.gpu, profile.target.driver, TARGET),
+        binary=str(v(binary)) if binary else None,
+        build=build,
+        python=profile.python,
+        cuda=profile.cuda.version or (extra[1] if extra else None),
+        cudnn=profile.cuda.cudnn,
+        origin=profile.cuda.origin,
+        base_image=profile.base_image,
+        as_of=profile.as_of,
+        compilers=profile.compilers,
+    )

@@ -1,0 +1,28 @@
+"""One combination of framework, CUDA, cuDNN, Python and base image: what the rules judge."""
+
+from dataclasses import dataclass
+
+from envbuild.catalog.schema import Build, Release
+from envbuild.profile.schema import CudaOrigin
+
+
+@dataclass(frozen=True)
+class Stack:
+    framework: str
+    version: str
+    # The release of the compiled part: jaxlib for JAX, and otherwise the framework itself.
+    binary: Release
+    python: str
+    origin: CudaOrigin
+    base_image: str
+    # The rest is None in a stack without CUDA.
+    build: Build | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    ptxas: str | None = None
+    # False when the catalog lacks the release, and `binary` and `build` are placeholders.
+    is_known: bool = True
+
+    def __str__(self) -> str:
+        release = f"{self.framework} {self.version}"
+        return f"{release} with CUDA {self.cuda}" if self.cuda else release
