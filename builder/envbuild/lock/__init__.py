@@ -1,0 +1,1 @@
+"""Locks: resolving a plan to exact files, and keeping the result."""

@@ -1,0 +1,89 @@
+"""Solves conda-forge packages with py-rattler, for the image's platform and not the host's."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import rattler
+from rattler import exceptions
+
+from envbuild.errors import InputError, OutsideError
+from envbuild.lock.model import CondaEnvironment, CondaPackage
+from envbuild.network import NETWORK_FIX
+from envbuild.settings import Settings, cache_folder, redacted
+
+# Build 0 is the statically linked one, which needs nothing from the base image.
+MICROMAMBA = "micromamba 2.9.0 0"
+
+
+def channel_url(settings: Settings) -> str:
+    return settings.conda_mirror or rattler.Channel("conda-forge").base_url.rstrip("/")
+
+
+def solve(
+    specs: list[str], glibc: str, settings: Settings, keep: CondaEnvironment | None = None
+) -> CondaEnvironment:
+    """Versions in `keep` stay where they can."""
+    try:
+        with _variables(settings.network_variables()):
+            records = asyncio.run(_solve(specs, glibc, settings, keep))
+    except (exceptions.SolverError, exceptions.InvalidMatchSpecError) as error:
+        raise InputError(
+            f"conda-forge cannot supply {', '.join(specs)}:\n{_shortened(str(error))}",
+            "Check `python`, `cuda` and `conda` in the profile against what the channel has.",
+        ) from error
+    except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
+        raise OutsideError(redacted(f"cannot read the conda-forge channel: {error}"), NETWORK_FIX) from error
+    packages = [CondaPackage(file=_file(record), sha256=(record.sha256 or b"").hex()) for record in records]
+    return CondaEnvironment(specs=specs, packages=sorted(packages, key=lambda package: package.name))
+
+
+async def _solve(
+    specs: list[str], glibc: str, settings: Settings, keep: CondaEnvironment | None
+) -> list[rattler.RepoDataRecord]:
+    gateway = rattler.Gateway(cache_folder() / "conda", client=rattler.Client.default_client(timeout=120))
+    channels = [rattler.Channel(channel_url(settings))]
+    platforms = [rattler.Subdir("linux-64"), rattler.Subdir("noarch")]
+    kept = []
+    if keep:
+        files = {package.file for package in keep.packages}
+        found = await gateway.query(
+            channels, platforms, [each.name for each in keep.packages], recursive=False
+        )
+        kept = [record for records in found for record in records if _file(record) in files]
+    # The driver is judged by the rules, so the solver is told of one that admits every toolkit.
+    system = {"__glibc": glibc, "__unix": "0", "__linux": "4.18", "__cuda": "99"}
+    return await rattler.solve(
+        channels,
+        [rattler.MatchSpec(spec, strict=False) for spec in specs],
+        gateway=gateway,
+        platforms=platforms,
+        locked_packages=kept,
+        virtual_packages=[
+            rattler.GenericVirtualPackage(
+                rattler.PackageName(name), rattler.Version(at), rattler.BuildString("0")
+            )
+            for name, at in system.items()
+        ],
+    )
+
+
+def _file(record: rattler.RepoDataRecord) -> str:
+    return f"{record.subdir}/{record.file_name}"
+
+
+def _shortened(explanation: str) -> str:
+    return "\n".join(line[:200] for line in explanation.strip().splitlines()[:12])
+
+
+@contextmanager
+def _variables(values: dict[str, str]) -> Iterator[None]:
+    """rattler takes its certificates and proxy from the environment."""
+    before = dict(os.environ)
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        os.environ.clear()
+        os.environ.update(before)

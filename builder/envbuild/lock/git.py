@@ -1,0 +1,75 @@
+"""Git repositories, fetched on this machine so that the user's own credentials and mirrors apply."""
+
+import datetime
+import os
+import subprocess
+from pathlib import Path
+
+from envbuild.errors import InputError, OutsideError
+from envbuild.files import staged
+from envbuild.lock.model import Checkout, digest
+from envbuild.settings import Settings, cache_folder, redacted
+
+
+def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settings) -> Checkout:
+    """A branch floats, so `as_of` dates it; a commit or a tag stands."""
+    mirror = _mirror(url, settings, wanted=rev if rev and len(rev) == 40 else None)
+    is_branch = rev is None or _holds(mirror, f"refs/heads/{rev}")
+    if not _holds(mirror, rev or "HEAD"):
+        raise InputError(f"{url} has no commit, tag or branch '{rev or 'HEAD'}'", "Correct the revision.")
+    before = [f"--before={as_of}T23:59:59Z", "--first-parent"] if as_of and is_branch else []
+    commit = _git(mirror, settings, "rev-list", "-1", *before, rev or "HEAD", "--")
+    if not commit:
+        raise InputError(f"{url} has no commit as old as {as_of}", "Name a commit, or use a later `as_of`.")
+    return Checkout(url=url, rev=rev, commit=commit)
+
+
+def working_tree(checkout: Checkout, settings: Settings) -> Path:
+    """The files of a commit, with its submodules, kept in the cache."""
+    tree = cache_folder() / "checkouts" / checkout.commit
+    if not tree.exists():
+        mirror = _mirror(checkout.url, settings, wanted=checkout.commit)
+        with staged(tree) as scratch:
+            _git(None, settings, "clone", "--no-checkout", "--", str(mirror), str(scratch))
+            # Relative submodule URLs start from the real origin.
+            _git(scratch, settings, "remote", "set-url", "origin", checkout.url)
+            _git(scratch, settings, "-c", "core.autocrlf=false", "checkout", "--detach", checkout.commit)
+            _git(scratch, settings, "submodule", "update", "--init", "--recursive")
+    return tree
+
+
+def _mirror(url: str, settings: Settings, wanted: str | None) -> Path:
+    mirror = cache_folder() / "git" / digest(url)
+    if not mirror.exists():
+        with staged(mirror) as scratch:
+            _git(None, settings, "clone", "--bare", "--", url, str(scratch))
+    elif not (wanted and _holds(mirror, wanted)):
+        _git(mirror, settings, "fetch", "--force", "--tags", "--", url, "refs/heads/*:refs/heads/*")
+    return mirror
+
+
+def _holds(repository: Path, rev: str) -> bool:
+    command = ["git", "-C", str(repository), "rev-parse", "--verify", "--quiet", f"{rev}^{{commit}}"]
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
+def _git(repository: Path | None, settings: Settings, *arguments: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", *(["-C", str(repository)] if repository else []), *arguments],
+            env={**os.environ, **settings.network_variables(), "GIT_TERMINAL_PROMPT": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+    except FileNotFoundError as error:
+        raise OutsideError("this profile needs git, which is not installed", "Install git.") from error
+    if done.returncode:
+        said = [line for line in done.stderr.splitlines() if not line.startswith("Cloning into")]
+        raise OutsideError(
+            redacted("git failed: " + "\n".join(said[-5:])),
+            "Check the URL and your access to it. git's `url.<mirror>.insteadOf` setting selects a mirror.",
+        )
+    return done.stdout.strip()

@@ -1,0 +1,119 @@
+"""The lock format. It names no mirror and no default index, so that one lock serves every machine."""
+
+import datetime
+import hashlib
+import json
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from envbuild.plan.model import Plan, Record
+from envbuild.plan.request import names_framework
+from envbuild.profile import values
+from envbuild.profile.schema import Profile
+
+FORMAT = 1
+PLATFORM = "linux/amd64"
+
+# From least to most often changed: one image layer each.
+Layer = Literal["cuda", "framework", "dependencies", "packages"]
+
+EnvironmentName = Literal["tools", "python", "cuda"]
+
+# A lock travels with a repository, so its text is trusted no more than a profile's.
+Sha256 = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{64}", "a sha256", "64 hex digits"))]
+Commit = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{40,64}", "a commit", "40 hex digits"))]
+Version = Annotated[str, AfterValidator(values.matching(r"[\w.!+]+", "a version", "1.2.3"))]
+CondaFile = Annotated[
+    str,
+    AfterValidator(
+        values.matching(r"(linux-64|noarch)/[\w.+!=-]+", "a conda file", "noarch/pip-24.0-0.conda")
+    ),
+]
+
+
+class CondaPackage(Record):
+    file: CondaFile
+    sha256: Sha256
+
+    @property
+    def name(self) -> str:
+        return self.file.partition("/")[2].rsplit("-", 2)[0]
+
+    @property
+    def version(self) -> str:
+        return self.file.rsplit("-", 2)[1]
+
+
+class CondaEnvironment(Record):
+    channel: Literal["conda-forge"] = "conda-forge"
+    specs: list[str]
+    packages: list[CondaPackage]
+
+    def version_of(self, *names: str) -> str | None:
+        return next(
+            (package.version for name in names for package in self.packages if package.name == name), None
+        )
+
+
+class Checkout(Record):
+    url: values.GitUrl
+    rev: values.Revision | None = None
+    commit: Commit
+    subdirectory: values.InnerPath | None = None
+
+
+class Wheel(Record):
+    """A Python package. With no place given it comes from the default index."""
+
+    name: values.PackageName
+    version: Version | None = None
+    layer: Layer = "packages"
+    index: values.WebUrl | None = None
+    find_links: values.WebUrl | None = None
+    url: values.WebUrl | None = None
+    git: Checkout | None = None
+    sha256: list[Sha256] = []
+    # Its index was out of reach: the URL and the dependencies are the catalog's.
+    no_hash: bool = False
+
+
+class Lock(Record):
+    format: int
+    platform: Literal["linux/amd64"]
+    # Digests of the profile's keys that decide the plan, and of all that decide the lock.
+    plan_inputs: str
+    inputs: str
+    as_of: datetime.date | None = None
+    plan: Plan
+    micromamba: CondaPackage
+    conda: dict[EnvironmentName, CondaEnvironment]
+    wheels: list[Wheel]
+    source: list[Checkout] = []
+
+    @property
+    def unhashed(self) -> list[Wheel]:
+        return [wheel for wheel in self.wheels if wheel.no_hash]
+
+
+def plan_inputs(profile: Profile) -> str:
+    keys = {"framework", "target", "python", "cuda", "base_image", "as_of", "compilers"}
+    return digest(
+        [_stated(profile, keys), [text for text in profile.packages if names_framework(text, profile)]]
+    )
+
+
+def inputs(profile: Profile) -> str:
+    keys = {"packages", "constraints", "overrides", "exclude", "indexes", "conda"}
+    checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
+    has_diffs = any(patch.diff for patch in profile.patches)
+    return digest([plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs])
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _stated(profile: Profile, keys: set[str]) -> dict[str, Any]:
+    # Without defaults, so that a key added to the schema later makes no lock stale.
+    return profile.model_dump(mode="json", include=keys, exclude_defaults=True, by_alias=True)

@@ -1,0 +1,133 @@
+"""From a profile and its plan to a lock."""
+
+from collections.abc import Callable
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.errors import InputError
+from envbuild.lock import conda, git, model
+from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
+from envbuild.lock.uv import Resolver, Sandbox
+from envbuild.lock.wheels import WheelLocker
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.model import Plan
+from envbuild.plan.recipe import cuda_conda_specs, cuda_wheels
+from envbuild.plan.request import request_for
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+from envbuild.progress import Progress
+from envbuild.settings import Settings
+from envbuild.versions import minor, v
+
+
+def resolve(
+    profile: Profile,
+    plan: Plan,
+    previous: Lock | None,
+    settings: Settings,
+    progress: Progress,
+    sandbox: Callable[[Lock], Sandbox],
+) -> Lock:
+    """Keeps the versions of `previous` wherever the profile still allows them."""
+    progress.step("Locking Python and the conda packages")
+    environments = {
+        name: _environment(name, specs, profile, plan, previous, settings)
+        for name, specs in _conda_specs(profile, plan).items()
+        if specs
+    }
+    # Another date asks for other versions.
+    same_day = previous if previous and previous.as_of == profile.as_of else None
+    pinned = {(each.url, each.rev): each for each in (same_day.source if same_day else [])}
+    draft = Lock(
+        format=model.FORMAT,
+        platform="linux/amd64",
+        plan_inputs=model.plan_inputs(profile),
+        inputs=model.inputs(profile),
+        as_of=profile.as_of,
+        plan=_with_conda_versions(plan, environments),
+        micromamba=previous.micromamba
+        if previous
+        else conda.solve([conda.MICROMAMBA], plan.glibc, settings).packages[0],
+        conda=environments,
+        wheels=[],
+        source=[
+            pinned.get((entry.git, entry.rev)) or git.pin(entry.git, entry.rev, profile.as_of, settings)
+            for entry in profile.source
+            if entry.git
+        ],
+    )
+    progress.step("Locking the Python packages")
+    locker = WheelLocker(profile, draft.plan, settings, Resolver(settings, sandbox(draft)))
+    wheels = locker.lock(same_day.wheels if same_day else [])
+    _require_gpu_build(profile, draft.plan, wheels)
+    return draft.model_copy(update={"wheels": wheels, "plan": _with_wheel_versions(draft.plan, wheels)})
+
+
+def _conda_specs(profile: Profile, plan: Plan) -> dict[EnvironmentName, list[str]]:
+    has_diffs = any(patch.diff for patch in profile.patches)
+    python = profile.python or minor(plan.python)
+    return {
+        # Apart from Python, so that an old Python cannot hold uv back.
+        "tools": ["uv>=0.12", *(["patch"] if has_diffs else [])],
+        # Wheels load this libstdc++ and not the base's, which may be too old for them.
+        "python": [f"python={python}", "pip", "libstdcxx", *profile.conda],
+        "cuda": cuda_conda_specs(
+            plan.stack(), request_for(profile).host, profile.cuda.cudnn, profile.compilers
+        ),
+    }
+
+
+def _environment(
+    name: EnvironmentName,
+    specs: list[str],
+    profile: Profile,
+    plan: Plan,
+    previous: Lock | None,
+    settings: Settings,
+) -> CondaEnvironment:
+    earlier = previous.conda.get(name) if previous else None
+    if previous is None or earlier is None or v(previous.plan.glibc) > v(plan.glibc):
+        return conda.solve(specs, plan.glibc, settings)
+    if earlier.specs == specs or (name == "cuda" and previous.plan_inputs == model.plan_inputs(profile)):
+        return earlier
+    # CUDA's spec is a range, within which a kept version would defeat a request for a newer one.
+    return conda.solve(specs, plan.glibc, settings, keep=None if name == "cuda" else earlier)
+
+
+def _with_conda_versions(plan: Plan, environments: dict[EnvironmentName, CondaEnvironment]) -> Plan:
+    found = {"python": environments["python"].version_of("python")}
+    if plan.cuda_from == "conda":
+        cuda = minor(environments["cuda"].version_of("cudatoolkit", "cuda-version") or "0")
+        found |= {"cuda": cuda, "cudnn": environments["cuda"].version_of("cudnn")}
+        found |= {"ptxas": cuda} if v(cuda).major >= 12 else {}
+    return plan.model_copy(update=found)
+
+
+def _with_wheel_versions(plan: Plan, wheels: list[Wheel]) -> Plan:
+    """What was resolved outranks what the catalog expected."""
+    name = f"nvidia-cudnn-cu{v(plan.cuda).major}" if plan.cuda and plan.cuda_from == "pip" else None
+    cudnn = next((wheel.version for wheel in wheels if wheel.name == name), plan.cudnn)
+    return plan.model_copy(update={"cudnn": cudnn})
+
+
+def _require_gpu_build(profile: Profile, plan: Plan, wheels: list[Wheel]) -> None:
+    if plan.cuda is None:
+        return
+    framework, stack = FRAMEWORKS[plan.framework.name], plan.stack()
+    locked = {wheel.name: wheel.version for wheel in wheels}
+    problems = [f"it holds {name}" for name in framework.cpu_twins if name in locked]
+    for requirement in map(Requirement, framework.requirements(stack)):
+        version = locked.get(canonicalize_name(requirement.name))
+        if version is None or version.endswith("+cpu") or not requirement.specifier.contains(version, True):
+            problems.append(f"it has {version or 'nothing'} in place of {requirement}")
+    needed = map(requirement_name, cuda_wheels(stack, request_for(profile).host))
+    problems += [f"it lacks {name}" for name in needed if name not in locked]
+    if framework.brings_cuda:
+        problems += [f"it lacks {name}" for name in profile.exclude if name.startswith("nvidia-")]
+    if problems:
+        raise InputError(
+            f"the lock would be CPU-only, or not the planned GPU build: {'; '.join(problems)}",
+            "Remove what replaces it from `packages`, `overrides`, `exclude` or `conda`. "
+            "For an image without CUDA, set `cuda: none`.",
+        )

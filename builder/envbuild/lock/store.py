@@ -1,0 +1,61 @@
+"""Reading and writing lock files."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from envbuild import yamlfile
+from envbuild.errors import InputError
+from envbuild.files import write_text
+from envbuild.lock.model import FORMAT, Lock
+from envbuild.profile.load import LOCK_SUFFIX
+
+_HEADER = "# Written by `envbuild lock`. Commit it; change the profile, not this file.\n"
+
+
+def beside(profile: Path) -> Path:
+    return profile.with_name(profile.stem + LOCK_SUFFIX)
+
+
+def read_lock(path: Path) -> Lock | None:
+    if not path.exists():
+        return None
+    try:
+        document = yamlfile.read(path)
+        number = document.data.get("format")
+        if not (isinstance(number, str) and number.isdecimal() and int(number) > FORMAT):
+            return document.validate(Lock)
+    except InputError as error:
+        fix = "Restore the lock from version control, or delete it and run `envbuild lock`."
+        raise InputError(error.message, fix) from error
+    raise InputError(
+        f"{path} has format {number}, and this envbuild reads up to {FORMAT}", "Update envbuild."
+    )
+
+
+def write_lock(path: Path, lock: Lock) -> None:
+    write_text(path, lock_text(lock))
+
+
+def lock_text(lock: Lock) -> str:
+    data = lock.model_dump(mode="json", exclude_defaults=True)
+    # One line a package keeps diffs and merges readable.
+    data["wheels"] = [_OneLine(wheel) for wheel in data["wheels"]]
+    for name, environment in data["conda"].items():
+        packages = [_OneLine(package) for package in environment["packages"]]
+        data["conda"][name] = {"channel": lock.conda[name].channel, **environment, "packages": packages}
+    return _HEADER + yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=10_000)
+
+
+class _OneLine(dict[str, Any]):
+    pass
+
+
+class _Dumper(yaml.SafeDumper):
+    pass
+
+
+_Dumper.add_representer(
+    _OneLine, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, flow_style=True)
+)

@@ -1,0 +1,172 @@
+"""Resolves a profile's Python packages for its plan, and sorts them into layers."""
+
+import shutil
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs, quote, urlsplit
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild import network
+from envbuild.lock import git
+from envbuild.lock.model import Checkout, Layer, Wheel
+from envbuild.lock.problem import Place, Problem
+from envbuild.lock.uv import Resolver
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.frameworks.base import OwnIndex
+from envbuild.plan.model import Plan
+from envbuild.plan.recipe import cuda_wheels, undated_cuda_wheels
+from envbuild.plan.request import exact_pin, names_framework, request_for
+from envbuild.profile.load import conda_name
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+from envbuild.settings import Settings
+
+_CUDA_PREFIXES = ("nvidia-", "cuda-toolkit")
+
+
+class WheelLocker:
+    def __init__(self, profile: Profile, plan: Plan, settings: Settings, resolver: Resolver) -> None:
+        self._profile, self._plan, self._settings, self._resolver = profile, plan, settings, resolver
+        self._stack = plan.stack()
+        self._framework = FRAMEWORKS[plan.framework.name]
+        self._from_conda = {canonicalize_name(conda_name(spec)) for spec in profile.conda}
+        self._own_index = self._framework.own_index(self._stack)
+        if self._own_index and self._own_index.package in self._from_conda:
+            self._own_index = None
+        self._own = self._framework.requirements(self._stack)
+        # As the lock names them, which is without this machine's mirrors.
+        self._places: dict[str, Place] = {
+            canonicalize_name(name): Place(index.url or index.find_links or "", is_flat=index.url is None)
+            for index in profile.indexes
+            for name in index.packages
+        }
+        self._checkouts: dict[str, Checkout] = {}
+
+    def lock(self, previous: list[Wheel]) -> list[Wheel]:
+        with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
+            folder = Path(scratch).resolve()
+            problem = self._problem(previous, folder)
+            resolved = self._solve(problem, folder)
+            if self._own_index and not problem.stand_in:
+                # What depends on the framework's build must come from the same index.
+                strays = [name for name in self._own_index.companions if name in resolved]
+                if strays:
+                    self._take_from_own_index(problem, self._own_index, strays)
+                    resolved = self._solve(problem, folder)
+            versions = {
+                name: package["version"] for name, package in resolved.items() if "version" in package
+            }
+            needed = self._solve(replace(problem, requirements=self._own, preferred=versions), folder)
+        return [
+            self._wheel(package, problem, self._layer(name, needed)) for name, package in resolved.items()
+        ]
+
+    def _solve(self, problem: Problem, folder: Path) -> dict[str, dict[str, Any]]:
+        mirrored = {
+            name: replace(at, url=self._settings.mirrored(at.url)) for name, at in self._places.items()
+        }
+        arguments = replace(problem, places=mirrored).write(folder)
+        return {package["name"]: package for package in self._resolver.compile(arguments, folder)}
+
+    def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
+        profile, host = self._profile, request_for(self._profile).host
+        earlier = {(wheel.git.url, wheel.git.rev): wheel.git for wheel in previous if wheel.git}
+        packages = [text for text in profile.packages if not names_framework(text, profile)]
+        requirements = [*self._own, *cuda_wheels(self._stack, host), *self._places]
+        requirements += [
+            *self._framework.undeclared,
+            *(self._local(text, earlier, folder) for text in packages),
+        ]
+        stated = [*requirements, *profile.constraints, *profile.overrides]
+        problem = Problem(
+            python=self._plan.python,
+            glibc=self._plan.glibc,
+            as_of=profile.as_of,
+            requirements=requirements,
+            constraints=[*self._plan.bounds, *profile.constraints],
+            overrides=[self._local(text, earlier, folder) for text in profile.overrides],
+            excluded=[*profile.exclude, *sorted(self._from_conda)],
+            undated={requirement_name(text) for text in stated if exact_pin(Requirement(text).specifier)},
+            preferred={wheel.name: wheel.version for wheel in previous if wheel.version},
+        )
+        # Other indexes seldom give upload times.
+        problem.undated |= {*self._places, *undated_cuda_wheels(self._stack)}
+        if index := self._own_index:
+            page = index.url if index.is_flat else f"{index.url}/{index.package}/"
+            if index.package in self._places:
+                self._own_index = None
+            elif network.is_reachable(self._settings.mirrored(page), self._settings):
+                named = {requirement_name(text) for text in packages}
+                self._take_from_own_index(
+                    problem, index, [index.package, *named.intersection(index.companions)]
+                )
+            else:
+                problem.stand_in = index
+        return problem
+
+    def _take_from_own_index(self, problem: Problem, index: OwnIndex, names: list[str]) -> None:
+        self._places |= dict.fromkeys(map(canonicalize_name, names), Place(index.url, index.is_flat))
+        problem.requirements += names
+        problem.undated.update(names)
+
+    def _local(self, text: str, earlier: dict[tuple[str, str | None], Checkout], folder: Path) -> str:
+        """A git requirement becomes a folder, so that neither uv nor the image needs git or credentials."""
+        requirement = Requirement(text)
+        if not (requirement.url or "").startswith("git+"):
+            return text
+        parts = urlsplit((requirement.url or "").removeprefix("git+"))
+        path, _, rev = parts.path.partition("@")
+        url = f"{parts.scheme}://{parts.netloc}{path}"
+        checkout = earlier.get((url, rev or None)) or git.pin(
+            url, rev or None, self._profile.as_of, self._settings
+        )
+        subdirectory = parse_qs(parts.fragment).get("subdirectory", [None])[0]
+        checkout = Checkout(url=url, rev=checkout.rev, commit=checkout.commit, subdirectory=subdirectory)
+        name = canonicalize_name(requirement.name)
+        self._checkouts[name] = checkout
+        tree = git.working_tree(checkout, self._settings)
+        shutil.copytree(
+            tree, folder / "git" / name, symlinks=True, dirs_exist_ok=True, ignore=lambda *_: [".git"]
+        )
+        requirement.url = f"file://${{PROJECT_ROOT}}/git/{name}/{quote(subdirectory or '')}"
+        return str(requirement)
+
+    def _layer(self, name: str, needed: dict[str, Any]) -> Layer:
+        if name.startswith(_CUDA_PREFIXES):
+            return "cuda"
+        if name in map(requirement_name, self._own):
+            return "framework"
+        return "dependencies" if name in needed else "packages"
+
+    def _wheel(self, package: dict[str, Any], problem: Problem, layer: Layer) -> Wheel:
+        name, version = package["name"], package.get("version")
+        if name in self._checkouts:
+            return Wheel(name=name, version=version, layer=layer, git=self._checkouts[name])
+        if vcs := package.get("vcs"):
+            checkout = Checkout(url=vcs["url"], commit=vcs["commit-id"], subdirectory=vcs.get("subdirectory"))
+            return Wheel(name=name, version=version, layer=layer, git=checkout)
+        index = problem.stand_in
+        if index and name in (index.package, *index.companions):
+            version = "+".join([package["version"].partition("+")[0], *index.version.split("+")[1:]])
+            url = index.file_url.format(name=name, version=quote(version))
+            return Wheel(name=name, version=version, layer=layer, url=url, no_hash=True)
+        files = package.get("wheels") or [package.get("archive") or package["sdist"]]
+        place = self._places.get(name)
+        return Wheel(
+            name=name,
+            version=version,
+            layer=layer,
+            index=place.url if place and not place.is_flat else None,
+            find_links=place.url if place and place.is_flat else None,
+            url=package.get("archive", {}).get("url"),
+            sha256=sorted(
+                {
+                    file.get("hashes", {}).get("sha256") or network.download(file["url"], self._settings)
+                    for file in files
+                }
+            ),
+        )

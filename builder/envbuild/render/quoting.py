@@ -1,0 +1,32 @@
+"""The only ways in which a value enters a Dockerfile, so that text stays text."""
+
+import json
+import re
+import shlex
+
+
+def word(value: object) -> str:
+    """For places with no quoting, such as FROM. Inputs are validated, so a failure here is a bug."""
+    if not re.fullmatch(r"[\w./:@+=-]+", str(value), re.ASCII):
+        raise ValueError(f"{value!r} cannot stand unquoted in a Dockerfile")
+    return str(value)
+
+
+def string(value: str) -> str:
+    """A value of ENV or LABEL, in which nothing is expanded."""
+    return '"' + re.sub(r'(["\\$])', r"\\\1", _on_one_line(value)) + '"'
+
+
+def shell(value: str) -> str:
+    return shlex.quote(_on_one_line(value))
+
+
+def argv(words: list[str]) -> str:
+    """The exec form of RUN and CMD, which can hold any text."""
+    return json.dumps(words)
+
+
+def _on_one_line(value: str) -> str:
+    if "\n" in value or "\r" in value:
+        raise ValueError(f"{value!r} cannot stand in a Dockerfile instruction")
+    return value
