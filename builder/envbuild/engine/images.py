@@ -1,0 +1,148 @@
+"""Pulling and building, on the SDK's low-level API: the high-level one hides progress and loses errors."""
+
+import re
+from collections import deque
+from typing import IO, Any
+
+import docker
+
+from envbuild.engine.client import Engine, translated
+from envbuild.errors import OutsideError
+from envbuild.lock.model import PLATFORM
+from envbuild.progress import Progress
+from envbuild.settings import Settings
+
+LAST_LINES = 15
+
+_STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: .*", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r" ?--+> |Removing intermediate container|Successfully (built|tagged)")
+_STEP_FIXES = (
+    ("no space left on device", "The engine's disk is full. `docker system df` shows what fills it."),
+    ("Patch \\d+ failed", "Correct the patch in the profile, or pin the revision that it was made for."),
+    ("certificate|SSL|UnknownIssuer", "Behind an inspecting proxy, pass its certificates with --ca-bundle."),
+    (
+        "resolve host|failure resolving|dns error|network is unreachable|network .* not found",
+        "Build steps cannot reach the network. Try `--build-network host`, or set a proxy or mirror.",
+    ),
+    ("hash mismatch|checksum|SHA256 doesn't match", "A download differs from the lock. Check the mirror."),
+    ("Unable to locate package", "Check the names under `apt` against the base image's distribution."),
+    (
+        "(gcc|g\\+\\+|cc)'?(: not found| failed: No such)",
+        "A package needs a compiler: add `apt: [build-essential]`.",
+    ),
+)
+
+
+def inspect(engine: Engine, reference: str) -> dict[str, Any] | None:
+    with translated(f"looking for {reference}"):
+        try:
+            found: dict[str, Any] = engine.api.inspect_image(reference)  # type: ignore[no-untyped-call]
+        except docker.errors.NotFound:
+            return None
+    return found
+
+
+def ensure(engine: Engine, reference: str, progress: Progress) -> dict[str, Any]:
+    """The image's description, pulling it first unless it is here for our platform."""
+    found = inspect(engine, reference)
+    if found is None or found.get("Architecture") != "amd64":
+        progress.step(f"Pulling {reference}")
+        _pull(engine, reference, progress)
+        found = inspect(engine, reference)
+    if found is None:
+        raise _pull_failure(reference, "the engine reported no error, and has no such image")
+    return found
+
+
+def _pull(engine: Engine, reference: str, progress: Progress) -> None:
+    layers: dict[str, tuple[int, int]] = {}
+    with translated(f"pulling {reference}"):
+        try:
+            for event in engine.api.pull(reference, stream=True, decode=True, platform=PLATFORM):
+                if failure := _error_in(event):
+                    raise _pull_failure(reference, failure)
+                detail = event.get("progressDetail") or {}
+                if event.get("status") == "Downloading" and detail.get("total"):
+                    layers[event["id"]] = detail.get("current", 0), detail["total"]
+                    progress.transfer(
+                        sum(done for done, _ in layers.values()), sum(size for _, size in layers.values())
+                    )
+                elif not detail:
+                    progress.output(f"{event.get('id', '')} {event.get('status', '')}".strip())
+        except docker.errors.APIError as error:
+            raise _pull_failure(reference, str(error.explanation)) from error
+
+
+def _pull_failure(reference: str, said: str) -> OutsideError:
+    if re.search("manifest unknown|not found|does not exist", said):
+        return OutsideError(
+            f"the registry has no image {reference}: {said}",
+            "Check the name. NVIDIA deletes old tags: name another with --base-image, or take CUDA from "
+            "conda-forge with `--cuda-from conda`.",
+        )
+    return OutsideError(
+        f"cannot pull {reference}: {said}",
+        "Check the engine's network and `docker login`, or name a mirror of Docker Hub with --base-mirror.",
+    )
+
+
+def build(
+    engine: Engine,
+    context: IO[bytes],
+    tag: str | None,
+    labels: dict[str, str],
+    settings: Settings,
+    progress: Progress,
+) -> str:
+    """Builds a tar context whose bases are already here, and returns the image's id."""
+    # The SDK would call every credential helper, and one that is broken fails even a public build.
+    engine.api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
+    image, step, pending = "", "", ""
+    recent: deque[str] = deque(maxlen=LAST_LINES)
+    with translated("building"):
+        for event in engine.api.build(
+            fileobj=context,
+            custom_context=True,
+            tag=tag,
+            labels=labels,
+            platform=PLATFORM,
+            network_mode=settings.build_network,
+            # The engine keeps these, and only these, out of the image's history.
+            buildargs=settings.proxy_variables(),
+            rm=True,
+            forcerm=True,
+            decode=True,
+        ):
+            failure = _error_in(event)
+            image = (event.get("aux") or {}).get("ID", image)
+            # A chunk may end within a line.
+            *lines, pending = (pending + event.get("stream", "") + "\n" * bool(failure)).split("\n")
+            for line in filter(None, (re.sub(r"\x1b\[[0-9;]*m", "", line).rstrip() for line in lines)):
+                if _STEP.fullmatch(line):
+                    step = " ".join(line.split())[:300]
+                    recent.clear()
+                    progress.step(step)
+                elif not _BOOKKEEPING.match(line):
+                    recent.append(line)
+                    progress.output(line)
+            if failure:
+                raise _build_failure(step, list(recent), failure)
+    if not image:
+        raise OutsideError(
+            f"the engine stopped answering at: {step}", "Check that it is running, and build again."
+        )
+    return image
+
+
+def _build_failure(step: str, lines: list[str], failure: str) -> OutsideError:
+    status = re.search(r"returned a non-zero code: (\d+)", failure)
+    said = "\n".join(f"  {line}" for line in [*lines, f"(exit status {status[1]})" if status else failure])
+    fixes = (fix for pattern, fix in _STEP_FIXES if re.search(pattern, said, re.IGNORECASE))
+    return OutsideError(
+        f"the build failed at {step or 'its start'}\n{said}", next(fixes, "Read the step's last lines.")
+    )
+
+
+def _error_in(event: dict[str, Any]) -> str:
+    """Once output has begun the status is 200, and an error is just another event."""
+    return str((event.get("errorDetail") or {}).get("message") or event.get("error") or "")

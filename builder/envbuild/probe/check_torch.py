@@ -1,0 +1,119 @@
+"""The checks for PyTorch, from 1.4 on."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from typing import Any
+
+import numpy
+import torch
+
+from . import outcome
+from .outcome import CheckError, Details, NotApplicableError
+
+
+def versions(device: str) -> Details:
+    return {"torch": str(torch.__version__), "built for CUDA": torch.version.cuda, "numpy": numpy.__version__}
+
+
+def devices(device: str) -> Details:
+    if device == "gpu" and torch.version.cuda:
+        # Raises with the reason, where is_available() would only say no.
+        torch.cuda.init()
+    count = torch.cuda.device_count() if device == "gpu" else 0
+    gpus = [torch.cuda.get_device_name(index) for index in range(count)]
+    outcome.require_devices(device, gpus, "PyTorch", torch.version.cuda is not None)
+    return outcome.listing(device, gpus)
+
+
+def jit(device: str) -> Details:
+    def function(left: Any, right: Any) -> Any:
+        return torch.tanh(left @ right) + torch.sin(left)
+
+    left, right = (_tensor(matrix, device) for matrix in outcome.matrices(device))
+    # torch.compile needs a C++ compiler, and on a GPU Triton, which has dropped all before Ampere.
+    can_compile = hasattr(torch, "compile") and shutil.which("g++") is not None
+    can_compile = can_compile and (device == "cpu" or torch.cuda.get_device_capability()[0] >= 8)
+    traced: list[Any] = []
+
+    def compiled() -> Any:
+        if not traced:
+            traced.append(
+                torch.compile(function) if can_compile else torch.jit.trace(function, (left, right))
+            )
+        return traced[0](left, right)
+
+    details = outcome.benchmark(
+        device,
+        compiled,
+        lambda: function(left, right),
+        lambda result: result[0, 0].item(),
+        lambda result: result.cpu().numpy(),
+    )
+    outcome.require_device("the result", str(compiled().device), _name(device))
+    compiler = "torch.compile" if can_compile else "TorchScript"
+    return {**details, "summary": f"{compiler}: {details['summary']}", "compiler": compiler}
+
+
+def convolution(device: str) -> Details:
+    if device == "gpu" and not torch.backends.cudnn.is_available():
+        raise CheckError("library-missing", "PyTorch cannot use cuDNN")
+    images, filters = (_tensor(values, device) for values in outcome.convolution_inputs())
+    filters = filters.permute(3, 2, 0, 1).contiguous().requires_grad_()
+    result = torch.nn.functional.conv2d(images.permute(0, 3, 1, 2).contiguous(), filters)
+    result.pow(2).sum().backward()
+    filters.grad.sum().item()
+    return outcome.convolved(result.detach().permute(0, 2, 3, 1).cpu().numpy(), device)
+
+
+def train_step(device: str) -> Details:
+    features, targets = (_tensor(values, device) for values in outcome.regression())
+    model = _model(device, seed=0)
+    optimizer, losses = torch.optim.Adam(model.parameters(), lr=0.02), []
+    for _ in range(20):
+        optimizer.zero_grad()
+        loss = torch.nn.functional.mse_loss(model(features), targets)
+        loss.backward()
+        optimizer.step()
+        losses.append(loss.item())
+    for weight in model.parameters():
+        outcome.require_device("after a train step, the weights", str(weight.device), _name(device))
+    return outcome.trained(losses, _name(device))
+
+
+def checkpoint(device: str) -> Details:
+    saved, restored = _model(device, seed=0), _model(device, seed=1)
+    with tempfile.TemporaryDirectory() as folder:
+        torch.save(saved.state_dict(), f"{folder}/model.pt")
+        restored.load_state_dict(torch.load(f"{folder}/model.pt"))
+    for before, after in zip(saved.parameters(), restored.parameters()):
+        outcome.require_restored(before.detach().cpu().numpy(), after.detach().cpu().numpy(), "torch.load")
+    return {"summary": "saved and restored with torch.save"}
+
+
+def transfer(device: str) -> Details:
+    count = torch.cuda.device_count() if device == "gpu" else 1
+    if count < 2:
+        raise NotApplicableError("only one device")
+    (start,) = outcome.inputs((256, 256))
+    values = torch.from_numpy(start)
+    for index in range(count):
+        values = values.to(f"cuda:{index}") * 2
+    outcome.require_close(values.cpu().numpy(), start * 2.0**count, device)
+    return {"summary": f"through {count} devices"}
+
+
+def _model(device: str, seed: int) -> Any:
+    torch.manual_seed(seed)
+    return torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.Tanh(), torch.nn.Linear(16, 1)).to(
+        _name(device)
+    )
+
+
+def _name(device: str) -> str:
+    return "cuda:0" if device == "gpu" else "cpu"
+
+
+def _tensor(values: Any, device: str) -> Any:
+    return torch.from_numpy(values).to(_name(device))

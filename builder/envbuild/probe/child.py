@@ -1,0 +1,59 @@
+"""Runs one check, in a process of its own, and writes its outcome to a file."""
+
+from __future__ import annotations
+
+import faulthandler
+import importlib
+import json
+import platform
+import runpy
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from .outcome import CheckError, Details, NotApplicableError
+
+
+def run(framework: str, check: str, device: str, result: Path) -> None:
+    # The log of an abort, or of a hang that the supervisor ends, then shows where it happened.
+    faulthandler.enable()
+    faulthandler.register(signal.SIGUSR1)
+    try:
+        details = _perform(framework, check, device)
+        outcome = {"status": "passed", "summary": details.pop("summary"), "details": details}
+    except NotApplicableError as reason:
+        outcome = {"status": "skipped", "summary": str(reason)}
+    except CheckError as error:
+        outcome = {"status": "failed", "summary": str(error), "cause": error.cause}
+    except Exception as error:
+        traceback.print_exc()
+        lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+        outcome = {"status": "failed", "summary": f"{type(error).__name__}: {' '.join(lines)[:400]}"}
+    result.write_text(json.dumps(outcome))
+
+
+def _perform(framework: str, check: str, device: str) -> Details:
+    kind, _, subject = check.partition(" ")
+    if kind == "import":
+        importlib.import_module(subject)
+        return {"summary": "imported"}
+    if kind == "script":
+        return _script(subject)
+    module = importlib.import_module(f"{__package__}.check_{framework}")
+    details: Details = getattr(module, check.replace("-", "_"))(device)
+    if check == "versions":
+        details = {"python": platform.python_version(), **{name: at for name, at in details.items() if at}}
+        details["summary"] = ", ".join(f"{name} {at}" for name, at in details.items())
+    return details
+
+
+def _script(path: str) -> Details:
+    sys.argv = [path]
+    try:
+        runpy.run_path(path, run_name="__main__")
+    except SystemExit as stop:
+        if stop.code:
+            said = stop.code if isinstance(stop.code, str) else f"exit status {stop.code}"
+            raise CheckError("check-failed", said) from stop
+    return {"summary": "exit status 0"}

@@ -1,0 +1,1 @@
+"""Runs the probe in an image, and turns its report into findings."""

@@ -1,0 +1,74 @@
+"""The smoke test, from outside the container."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Any
+
+from envbuild.engine.client import Engine
+from envbuild.engine.containers import GpuRefusedError, Job, run_job
+from envbuild.errors import OutsideError
+from envbuild.findings import Finding, Severity, ranked
+from envbuild.progress import Progress
+from envbuild.render.context import Context
+from envbuild.render.image import PROBE
+
+# This envbuild's probe is copied in, so that any image can be tested, and an old one by today's checks.
+_START = """
+python=$(command -v python || command -v python3) || { echo 'there is no Python on its PATH' >&2; exit 127; }
+exec "$python" /opt/envbuild-probe --json --config /opt/envbuild/smoke/smoke.json "$@"
+"""
+
+
+@dataclass(frozen=True)
+class SmokeOptions:
+    # "gpu", "cpu", or "auto" to leave it to the probe.
+    device: str
+    time_limit: float | None = None
+    only: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SmokeReport:
+    findings: list[Finding]
+    device: str
+    checks: list[dict[str, Any]]
+
+
+def smoke(engine: Engine, image: str, options: SmokeOptions, progress: Progress) -> SmokeReport:
+    progress.step(f"Smoke-testing {image}")
+    try:
+        return _run(engine, image, options, options.device == "gpu", progress)
+    except GpuRefusedError as refusal:
+        # The GPU may be there by other means, and if not, the image may have faults of its own to report.
+        report = _run(engine, image, options, False, progress)
+        severity: Severity = "warning" if report.device == "gpu" else "error"
+        refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)
+        consequences = ("no-container-runtime", "gpu-not-visible")
+        own = [finding for finding in report.findings if finding.cause not in consequences]
+        return replace(report, findings=ranked([*own, refused]))
+
+
+def _run(engine: Engine, image: str, options: SmokeOptions, gpus: bool, progress: Progress) -> SmokeReport:
+    arguments = ["--device", options.device, *["--emulated"] * engine.is_emulating]
+    arguments += ["--time-limit", str(options.time_limit)] if options.time_limit else []
+    arguments += [f"--only={name}" for name in options.only]
+    probe = Context()
+    probe.add_folder("opt/envbuild-probe", PROBE, honour_ignore_files=False)
+    with probe.as_tar() as files:
+        job = Job(image, ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments], gpus=gpus, files=files)
+        ended = run_job(engine, job, progress.result)
+    try:
+        report = json.loads(ended.stdout.strip().rpartition("\n")[2])
+    except ValueError as error:
+        said = "\n".join(ended.stderr.strip().splitlines()[-1:]) or f"exit status {ended.status}"
+        if engine.is_emulating and ended.status != 127:
+            finding = Finding("emulation", "warning", f"The probe crashed under emulation: {said}", "", True)
+            return SmokeReport([finding], "cpu", [])
+        raise OutsideError(
+            f"the smoke test gave no report in {image}: {said}",
+            "The image needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
+        ) from error
+    for check in report["checks"]:
+        progress.log(f"--- log of {check['name']}\n{check['log']}")
+    findings = [Finding(**each, inconclusive=each["cause"] == "emulation") for each in report["findings"]]
+    return SmokeReport(findings, report["device"], report["checks"])
