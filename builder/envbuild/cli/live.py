@@ -1,0 +1,101 @@
+"""Progress on stderr, live on a terminal and line by line elsewhere, with all of it kept in a log."""
+
+import datetime
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from rich.console import Console
+from rich.progress import Progress as Spinner
+from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.table import Column
+
+from envbuild.errors import OutsideError
+from envbuild.progress import Progress
+from envbuild.settings import cache_folder
+
+
+class LiveProgress(Progress):
+    def __init__(self, log_path: Path, spinner: Spinner) -> None:
+        self.log_path = log_path
+        self._log: TextIO | None = None
+        self._spinner = spinner
+        self._task = spinner.add_task("")
+        self._tenths = -1
+
+    @property
+    def has_log(self) -> bool:
+        return self._log is not None
+
+    def step(self, text: str) -> None:
+        self.log(text)
+        self._tenths = -1
+        self._spinner.reset(self._task, description="")
+        self._print(
+            text if len(text) <= 110 else f"{text[:107]}...",
+            "dim" if text.lower().startswith("step") else "bold",
+        )
+
+    def output(self, line: str) -> None:
+        self.log(line)
+        self._spinner.update(self._task, description=line)
+
+    def result(self, line: str) -> None:
+        self.log(line)
+        self._print(f"  {line}", "")
+
+    def transfer(self, done: int, total: int) -> None:
+        text = f"{done / 1e6:.0f} of {total / 1e6:.0f} MB"
+        self._spinner.update(self._task, description=text)
+        if self._spinner.disable and 10 * done // total > self._tenths:
+            self._tenths = 10 * done // total
+            self._print(f"  {text}", "")
+
+    def log(self, text: str) -> None:
+        if self._log is None:
+            self.log_path.parent.mkdir(parents=True, exist_ok=True)
+            self._log = self.log_path.open("w", encoding="utf-8", errors="replace", buffering=1)
+        self._log.write(f"{text}\n")
+
+    def close(self) -> None:
+        if self._log:
+            self._log.close()
+
+    def _print(self, text: str, style: str) -> None:
+        self._spinner.console.print(
+            text, style=style, markup=False, highlight=False, emoji=False, soft_wrap=True
+        )
+
+
+@contextmanager
+def live_progress(command: str) -> Iterator[LiveProgress]:
+    console = Console(stderr=True)
+    last_line = TextColumn(
+        "{task.description}", markup=False, style="dim", table_column=Column(no_wrap=True, ratio=1)
+    )
+    spinner = Spinner(
+        SpinnerColumn(),
+        TimeElapsedColumn(),
+        last_line,
+        console=console,
+        transient=True,
+        expand=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{command}-{os.getpid()}.log"
+    progress = LiveProgress(cache_folder() / "logs" / name, spinner)
+    spinner.start()
+    try:
+        yield progress
+    except OutsideError as error:
+        if not progress.has_log:
+            raise
+        progress.log(error.message)
+        raise OutsideError(error.message, f"{error.fix} The full log: {progress.log_path}") from error
+    finally:
+        if not spinner.disable:
+            spinner.stop()
+        progress.close()

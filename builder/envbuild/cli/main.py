@@ -1,0 +1,103 @@
+"""The entry point, and the one place where failures become messages and exit statuses."""
+
+import importlib
+import json
+import signal
+import sys
+import traceback
+from itertools import takewhile
+from typing import NoReturn
+
+import click
+
+from envbuild import __version__
+from envbuild.errors import EnvbuildError, did_you_mean
+
+# Command: module. Loaded on demand, so that `check` does not wait for the Docker SDK.
+COMMANDS = {
+    **dict.fromkeys(("doctor", "suggest", "check", "init"), "advise"),
+    **dict.fromkeys(("list", "show", "schema"), "browse"),
+    **dict.fromkeys(("lock", "render", "build", "smoke"), "make"),
+    "run": "run",
+    "completion": "browse",
+}
+RUN_FAILED = 125
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(
+            importlib.import_module(f"envbuild.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
+        )
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            raise click.UsageError(
+                f"No such command '{args[0]}'. {did_you_mean(args[0], COMMANDS)}".strip(), ctx
+            )
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="envbuild")
+@click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback on failure.")
+def cli() -> None:
+    """Build GPU training environments as containers, for the GPU and driver that you have.
+
+    \b
+    Examples:
+      envbuild doctor                          # this machine, and the profiles that fit it
+      envbuild init --framework jax            # a profile with the newest JAX that runs here
+      envbuild build k80-cuda11.4-tf2.11       # check, lock, build and smoke-test
+      envbuild run envbuild.yaml -- python train.py
+    """
+
+
+def main() -> NoReturn:
+    own = list(takewhile(lambda word: word != "--", sys.argv[1:]))
+    # Containers and scratch files are removed on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(cli.main(prog_name="envbuild", standalone_mode=False) or 0)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        sys.exit(130)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except Exception as error:
+        if "--debug" in own:
+            traceback.print_exc()
+        message, fix, status = _explain(error)
+        if "--json" in own:
+            click.echo(json.dumps({"error": {"message": message, "fix": fix}}, indent=2))
+        else:
+            click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
+        command = next((word for word in own if not word.startswith("-")), None)
+        sys.exit(RUN_FAILED if command == "run" else status)
+
+
+def _explain(error: Exception) -> tuple[str, str, int]:
+    if isinstance(error, EnvbuildError):
+        return error.message, error.fix, error.exit_status
+    if isinstance(error, click.UsageError):
+        return (
+            error.format_message(),
+            f"See `{error.ctx.command_path if error.ctx else 'envbuild'} --help`.",
+            2,
+        )
+    if isinstance(error, OSError):
+        return str(error), "Check the path's permissions and the free space on its disk.", 3
+    return (
+        f"{type(error).__name__}: {error}",
+        "This is a bug in envbuild. Please report it, with the output of --debug.",
+        3,
+    )

@@ -1,0 +1,90 @@
+"""Results, as text for people or as JSON. Both go to stdout."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from envbuild.findings import Finding, ranked, verdict
+from envbuild.host import Host
+from envbuild.plan.model import Plan
+
+_COLOURS = {
+    "error": "red",
+    "fail": "red",
+    "warning": "yellow",
+    "unknown": "yellow",
+    "info": "cyan",
+    "ok": "green",
+}
+_VERDICTS = {
+    "ok": "no known obstacle",
+    "warning": "see the warnings above",
+    "unknown": "this could not be decided",
+    "fail": "see the errors above",
+}
+
+
+@dataclass(frozen=True)
+class Output:
+    as_json: bool
+    strict: bool = False
+
+    def result(self, data: Any, lines: Iterable[str]) -> None:
+        click.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
+
+    def report(self, findings: Iterable[Finding], lines: Iterable[str], **more: Any) -> int:
+        """Prints the findings after `lines`, and returns the exit status."""
+        ordered = ranked(findings)
+        outcome = verdict(ordered)
+        closing = f"Verdict: {_styled(outcome)} ({_VERDICTS[outcome]})"
+        data = {"verdict": outcome, "findings": [finding.as_json() for finding in ordered], **more}
+        self.result(data, [*lines, "", *finding_lines(ordered), closing])
+        return int(outcome == "fail" or (self.strict and outcome != "ok"))
+
+
+def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    lines = []
+    for finding in findings:
+        lines.append(
+            f"{_styled(finding.severity)}: {finding.message} {click.style(f'[{finding.cause}]', dim=True)}"
+        )
+        lines += [f"  fix: {finding.fix}"] * bool(finding.fix)
+    return lines
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Never cut or wrapped, so that a name can be copied and a line found with grep."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+    ]
+
+
+def host_line(host: Host) -> str:
+    return f"Host: {host} (from {host.origin})" if host.is_known else "Host: no GPU or driver is known"
+
+
+def host_json(host: Host) -> dict[str, Any]:
+    gpus = [{"name": gpu.name, "capability": host.capability(gpu)} for gpu in host.gpus]
+    return {"driver": host.driver, "gpus": gpus, "origin": host.origin if host.is_known else None}
+
+
+def plan_json(plan: Plan) -> dict[str, Any]:
+    return plan.model_dump(mode="json", exclude={"toolkit_image", "ptxas", "glibc"})
+
+
+def plan_line(plan: Plan) -> str:
+    build = f" ({plan.framework.build})" if plan.framework.build else ""
+    cuda = (
+        f"CUDA {plan.cuda} from {plan.cuda_from}, cuDNN {plan.cudnn or 'not known'}"
+        if plan.cuda
+        else "no CUDA"
+    )
+    return f"{plan.framework.name} {plan.framework.version}{build}, Python {plan.python}, {cuda}"
+
+
+def _styled(word: str) -> str:
+    return click.style(word, fg=_COLOURS[word], bold=True)

@@ -1,0 +1,1 @@
+"""Joins the stages: profile, plan, lock, render, build, smoke."""

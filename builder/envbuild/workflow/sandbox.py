@@ -1,0 +1,63 @@
+"""A container with the image's Python, for the resolver to build sdists in."""
+
+from functools import cache
+from pathlib import Path
+
+from envbuild.engine import images
+from envbuild.engine.client import Engine
+from envbuild.engine.containers import Job, run_job
+from envbuild.errors import OutsideError
+from envbuild.lock.conda import channel_url
+from envbuild.lock.model import Lock
+from envbuild.lock.uv import OUTPUT, Sandbox
+from envbuild.profile.schema import Profile
+from envbuild.progress import Progress
+from envbuild.render.context import Context
+from envbuild.render.image import python_context
+from envbuild.settings import Settings
+from envbuild.workflow.materials import add_materials
+
+_FOLDER = "/opt/envbuild/resolve"
+
+
+def sandbox_for(
+    profile: Profile, draft: Lock, base_image: str, settings: Settings, progress: Progress
+) -> Sandbox:
+    """Touches the engine only when it is first used."""
+
+    @cache
+    def prepare() -> tuple[Engine, str]:
+        try:
+            engine = Engine()
+        except OutsideError as error:
+            reason = "a package has no wheel, and its setup code is run only in a container, but"
+            raise OutsideError(f"{reason} {error.message}", error.fix) from error
+        lock = draft.model_copy(update={"plan": draft.plan.model_copy(update={"base_image": base_image})})
+        context = python_context(profile, lock, settings, channel_url(settings))
+        add_materials(context, lock, settings, progress)
+        images.ensure(engine, settings.image(base_image), progress)
+        # Untagged: these are the first layers of the image itself, which will find them in the cache.
+        with context.as_tar() as archive:
+            return engine, images.build(engine, archive, None, {}, settings, progress)
+
+    def run(arguments: list[str], folder: Path) -> tuple[int, str]:
+        engine, image = prepare()
+        progress.step("Resolving in a container, since a package has no wheel")
+        files = Context()
+        files.add_folder(_FOLDER.lstrip("/"), folder, honour_ignore_files=False)
+        with files.as_tar() as archive:
+            job = Job(
+                image,
+                ["/opt/envbuild/bootstrap/online", "uv", *arguments, "--python", "/opt/python/bin/python"],
+                network=settings.build_network,
+                env=settings.proxy_variables(),
+                workdir=_FOLDER,
+                files=archive,
+                result=f"{_FOLDER}/{OUTPUT}",
+            )
+            ended = run_job(engine, job)
+        if ended.result is not None:
+            (folder / OUTPUT).write_bytes(ended.result)
+        return ended.status, ended.stderr
+
+    return run

@@ -1,0 +1,52 @@
+"""Decides where a smoke test runs, and whether it must."""
+
+import contextlib
+import datetime
+import json
+
+from envbuild.engine import images
+from envbuild.engine.client import Engine
+from envbuild.files import write_text
+from envbuild.findings import Finding, verdict
+from envbuild.host import Host
+from envbuild.host.local import this_machine
+from envbuild.lock.model import digest
+from envbuild.plan.judge import judge
+from envbuild.plan.model import Plan
+from envbuild.progress import Progress
+from envbuild.settings import cache_folder
+from envbuild.verify.smoke import SmokeOptions, smoke
+
+
+def engine_host(engine: Engine) -> Host:
+    """Nothing is known about the machine of a remote engine."""
+    return this_machine() if engine.is_local else Host()
+
+
+def device_after_build(plan: Plan, engine: Engine) -> tuple[str, list[Finding]]:
+    """The GPU, if there is one and the plan suits it. Images are often built for another machine."""
+    host = engine_host(engine)
+    if plan.cuda is None or not host.gpus:
+        return "cpu", []
+    obstacle = next((finding for finding in judge(plan.stack(), host) if finding.blocks), None)
+    if obstacle is None:
+        return "gpu", []
+    message = f"The plan was not made for this machine ({host}). {obstacle.message}"
+    return "cpu", [Finding("gpu-not-exercised", "info", message)]
+
+
+def smoke_once(engine: Engine, tag: str, device: str, progress: Progress) -> list[Finding]:
+    """An image that has passed on this machine is not tested again by `build`."""
+    image = images.inspect(engine, tag) or {}
+    record = (
+        cache_folder() / "smoke" / digest([image.get("Id"), device, engine.address, str(engine_host(engine))])
+    )
+    with contextlib.suppress(OSError, ValueError, TypeError):
+        earlier = [Finding(**each) for each in json.loads(record.read_text())]
+        day = datetime.date.fromtimestamp(record.stat().st_mtime)
+        message = f"This image passed the smoke test here on {day}, and was not run again."
+        return [*earlier, Finding("not-run-again", "info", message, "`envbuild smoke` runs it now.")]
+    findings = smoke(engine, tag, SmokeOptions(device), progress).findings
+    if verdict(findings) in ("ok", "warning"):
+        write_text(record, json.dumps([finding.as_json() for finding in findings]))
+    return findings
