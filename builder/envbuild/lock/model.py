@@ -74,6 +74,8 @@ class Wheel(Record):
     url: values.WebUrl | None = None
     git: Checkout | None = None
     sha256: list[Sha256] = []
+    # It has no wheel, and is built in the image.
+    sdist: bool = False
     # Its index was out of reach: the URL and the dependencies are the catalog's.
     no_hash: bool = False
 

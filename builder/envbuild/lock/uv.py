@@ -33,17 +33,14 @@ class Resolver:
     def __init__(self, settings: Settings, sandbox: Sandbox) -> None:
         self._settings = settings
         self._sandbox = sandbox
-        self._needs_sandbox = False
 
     def compile(self, arguments: list[str], folder: Path) -> list[dict[str, Any]]:
         """The `packages` of the resolution."""
         index = ["--default-index", self._settings.index_url] if self._settings.index_url else []
         arguments = ["pip", "compile", *arguments, *index, "--output-file", OUTPUT]
         arguments += ["--no-config", "--no-python-downloads", "--quiet", "--color", "never"]
-        if not self._needs_sandbox:
-            status, said = self._on_this_machine(arguments, folder)
-            self._needs_sandbox = status != 0 and bool(_NEEDS_BUILD.search(said))
-        if self._needs_sandbox:
+        status, said = self._on_this_machine(arguments, folder)
+        if status and _NEEDS_BUILD.search(said):
             status, said = self._sandbox(arguments, folder)
         if status:
             raise _failure(redacted(said))

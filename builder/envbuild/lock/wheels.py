@@ -163,6 +163,7 @@ class WheelLocker:
             index=place.url if place and not place.is_flat else None,
             find_links=place.url if place and place.is_flat else None,
             url=package.get("archive", {}).get("url"),
+            sdist=not files[0].get("url", "").endswith(".whl"),
             sha256=sorted(
                 {
                     file.get("hashes", {}).get("sha256") or network.download(file["url"], self._settings)

@@ -53,7 +53,12 @@ def suggest(request: Request) -> tuple[Stack | None, list[Finding]]:
     obstacle = next(finding for finding in closest.findings if finding.blocks)
     if obstacle.inconclusive:
         return None, [obstacle]
-    fix = " ".join(filter(None, [obstacle.fix, _on_later_driver(closest.stack, request.host)]))
+    helped = (
+        f"With driver {host.driver}, {choice.stack} would fit."
+        for host in _later_drivers(request.host)
+        for choice in fitting(replace(request, host=host), offers(request))
+    )
+    fix = " ".join(filter(None, [obstacle.fix, next(helped, "")]))
     return None, [replace(obstacle, message=f"No release of {request} fits. {obstacle.message}", fix=fix)]
 
 
@@ -100,7 +105,10 @@ def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
         advice.append("No one stack suits all of these GPUs: ask for each with --gpu.")
     else:
         advice.append(f"No release of {stack.framework} in the catalog fits.")
-    return " ".join(filter(None, [*advice, _on_later_driver(stack, host)]))
+    suited = (each for each in _later_drivers(host) if not any(f.blocks for f in judge(stack, each)))
+    if later := next(suited, None):
+        advice.append(f"{stack} would run on driver {later.driver}.")
+    return " ".join(filter(None, advice))
 
 
 def _nearest(stack: Stack, host: Host) -> Stack | None:
@@ -114,13 +122,10 @@ def _nearest(stack: Stack, host: Host) -> Stack | None:
     return next((choice.stack for choice in fitting(request, releases)), None)
 
 
-def _on_later_driver(stack: Stack, host: Host) -> str:
-    for toolkit in catalog.cuda().toolkits:
-        for driver in (toolkit.oldest_driver, toolkit.driver):
-            is_later = host.driver is not None and v(driver) > v(host.driver)
-            if is_later and not any(finding.blocks for finding in judge(stack, replace(host, driver=driver))):
-                return f"{stack} would run on driver {driver}."
-    return ""
+def _later_drivers(host: Host) -> list[Host]:
+    floors = {driver for row in catalog.cuda().toolkits for driver in (row.oldest_driver, row.driver)}
+    later = [driver for driver in sorted(floors, key=v) if host.driver and v(driver) > v(host.driver)]
+    return [each for driver in later if not of_host(each := replace(host, driver=driver))]
 
 
 def _against_plain_pip(request: Request, chosen: Stack) -> list[Finding]:

@@ -15,17 +15,24 @@ def add_wheel_lists(context: Context, lock: Lock, settings: Settings) -> dict[La
     """Returns the layers that have anything in them."""
     layers = {layer: [wheel for wheel in lock.wheels if wheel.layer == layer] for layer in get_args(Layer)}
     for layer, wheels in layers.items():
-        lists: dict[str, list[str]] = {}
+        groups: dict[tuple[bool, str], list[Wheel]] = {}
         for wheel in wheels:
-            folder = f"wheels/{layer}/git/{wheel.name}"
-            lists.setdefault(_options(wheel, settings), []).append(_line(wheel, folder, settings))
+            groups.setdefault((wheel.sdist or bool(wheel.git), _options(wheel, settings)), []).append(wheel)
             if wheel.git:
-                context.checkouts.append((folder, wheel.git))
-        for number, (options, lines) in enumerate(sorted(lists.items())):
-            context.add_text(
-                f"wheels/{layer}/{number}.txt", "\n".join([*filter(None, [options]), *lines, ""])
-            )
+                context.checkouts.append((_folder(wheel), wheel.git))
+        for number, ((is_built, options), group) in enumerate(sorted(groups.items())):
+            lines = [options, *(_line(wheel, settings) for wheel in group), ""]
+            context.add_text(f"wheels/{layer}/{number}.txt", "\n".join(lines))
+            if is_built and lock.as_of:
+                # Old setup scripts need the build tools of their day, as they had when they were locked.
+                flags = [f"--exclude-newer-package={wheel.name}=false" for wheel in group]
+                flags += [f"--exclude-newer={lock.as_of}T23:59:59Z", ""]
+                context.add_text(f"wheels/{layer}/{number}.flags", "\n".join(flags))
     return {layer: wheels for layer, wheels in layers.items() if wheels}
+
+
+def _folder(wheel: Wheel) -> str:
+    return f"wheels/{wheel.layer}/git/{wheel.name}"
 
 
 def _options(wheel: Wheel, settings: Settings) -> str:
@@ -36,8 +43,9 @@ def _options(wheel: Wheel, settings: Settings) -> str:
     return f"--require-hashes{place}"
 
 
-def _line(wheel: Wheel, folder: str, settings: Settings) -> str:
+def _line(wheel: Wheel, settings: Settings) -> str:
     if wheel.git:
-        return f"{wheel.name} @ file://{quote(str(PurePosixPath(IN_IMAGE, folder, wheel.git.subdirectory or '')))}"
+        path = PurePosixPath(IN_IMAGE, _folder(wheel), wheel.git.subdirectory or "")
+        return f"{wheel.name} @ file://{quote(str(path))}"
     pin = f"{wheel.name} @ {settings.mirrored(wheel.url)}" if wheel.url else f"{wheel.name}=={wheel.version}"
     return pin + "".join(f" --hash=sha256:{digest}" for digest in wheel.sha256)

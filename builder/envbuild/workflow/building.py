@@ -6,7 +6,6 @@ from typing import Any
 
 from envbuild.engine import images
 from envbuild.engine.client import Engine
-from envbuild.lock.store import lock_text
 from envbuild.progress import Progress
 from envbuild.settings import Settings
 from envbuild.workflow.locking import Locked
@@ -34,7 +33,7 @@ def ensure_image(engine: Engine, locked: Locked, settings: Settings, progress: P
         "org.opencontainers.image.base.name": plan.base_image,
         BASE_LABEL: base["Id"],
         PROFILE_LABEL: json.dumps(stated, default=_portable),
-        LOCK_LABEL: lock_text(locked.lock),
+        LOCK_LABEL: locked.lock.model_dump_json(exclude_defaults=True),
     }
     with context.as_tar() as archive:
         images.build(engine, archive, tag, labels, settings, progress)

@@ -1,0 +1,4 @@
+description: JAX 0.12 with Flax on CUDA 13, for Turing to Blackwell and driver 580 on
+extends: cuda12-jax0.12
+target: {gpu: ["7.5", "12.0"], driver: "580.65.06"}
+cuda: "13"
