@@ -67,7 +67,7 @@ def _words(name: str) -> tuple[str, ...]:
         r"\1 ",
         name.lower().replace("_", " "),
     )
-    text = re.sub(r"(?<=\d)(ti|super)|(?<=\d{3}0)[sd]\b", r" \1", text)
+    text = re.sub(r"(?<=\d)(ti|super)|(?<=\d\d[1-9]0)[sd]\b|(?<=v100)dx?\b", r" \1", text)
     # Counts and memory sizes: "4x A100", "A100 x 8", "80 GB", "1g.10gb".
     text = re.sub(r"\b\d+ ?x\b|\bx ?\d+\b|\b(\d+) gi?b\b", " ", text)
     return tuple(word for word in re.findall(r"[a-z0-9]+", text) if word != "nvidia")

@@ -7,6 +7,10 @@ from envbuild.profile.schema import Profile
 
 def json_schema() -> dict[str, Any]:
     schema = Profile.model_json_schema(by_alias=True)
+    # With `extends`, null removes what a key would inherit.
+    for key, rule in schema["properties"].items():
+        described = {"description": rule.pop("description")}
+        schema["properties"][key] = described | {"anyOf": [rule, {"type": "null"}]}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         **schema,

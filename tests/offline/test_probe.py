@@ -1,0 +1,86 @@
+"""The probe's supervision and wording. Its checks meet real frameworks in tests/containers."""
+
+import numpy
+import pytest
+
+from envbuild.probe import diagnosis, outcome, supervisor
+
+
+@pytest.fixture
+def supervise(write, tmp_path):
+    def run(code, time_limit=30):
+        (tmp_path / "cache").mkdir(exist_ok=True)
+        return supervisor.supervise(
+            "jax", f"script {write('check.py', code)}", "gpu", time_limit, tmp_path / "cache"
+        )
+
+    return run
+
+
+def judged(check, emulated=False):
+    report = diagnosis.report([check], "gpu", has_cuda=True, emulated=emulated)
+    return report["verdict"], [finding["cause"] for finding in report["findings"]]
+
+
+@pytest.mark.parametrize(
+    ("code", "cause", "words"),
+    [
+        ("import os; os.abort()", "crash", "SIGABRT"),
+        ("import os; os._exit(0)", "crash", "status 0"),
+        ("import atexit, os; atexit.register(os.abort)", "crash", "SIGABRT"),
+        ("import os; os.kill(os.getpid(), 9)", "out-of-memory", "SIGKILL"),
+        ("raise SystemExit('no good')", "check-failed", "no good"),
+        ("import no_such_module", "package-missing", "no_such_module"),
+        ("import ctypes; ctypes.CDLL('libcudnn.so.99')", "library-missing", "libcudnn.so.99"),
+        ("import ctypes; ctypes.CDLL('libGL.so.99')", "system-library-missing", "libGL.so.99"),
+    ],
+)
+def test_whatever_ends_a_check_is_a_reported_failure(supervise, code, cause, words):
+    check = supervise(code)
+    assert judged(check) == ("fail", [cause])
+    assert words in check["summary"]
+
+
+def test_a_hang_is_ended_and_its_place_logged(supervise):
+    check = supervise("def spin():\n    while True: pass\nspin()", time_limit=3)
+    assert judged(check) == ("fail", ["timeout"])
+    assert "in spin" in check["log"]
+
+
+def test_a_growing_jit_cache_is_a_slow_compile_and_no_hang(supervise):
+    code = """import os, time
+for n in range(40):
+    open(os.path.join(os.environ["CUDA_CACHE_PATH"], str(n)), "w").write("x")
+    time.sleep(0.1)"""
+    check = supervise(code, time_limit=3)
+    assert check["status"] == "passed"
+    assert judged(check) == ("warning", ["gpu-too-new"])
+
+
+def test_under_emulation_a_crash_is_unknown_and_an_error_still_fails(supervise):
+    assert judged(supervise("import os; os.kill(os.getpid(), 4)"), emulated=True) == (
+        "unknown",
+        ["emulation"],
+    )
+    assert judged(supervise("1 / 0"), emulated=True)[0] == "fail"
+
+
+def test_checks_share_the_gpu_and_log_in_full_whatever_the_profile_sets(supervise, monkeypatch):
+    monkeypatch.setenv("TF_CPP_MIN_LOG_LEVEL", "3")
+    monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "true")
+    code = "import os; print(os.environ['TF_CPP_MIN_LOG_LEVEL'], os.environ['XLA_PYTHON_CLIENT_PREALLOCATE'])"
+    assert supervise(code)["log"] == "0 false\n"
+
+
+def test_tf32_passes_on_a_gpu_and_a_wrong_result_does_not():
+    left, right = outcome.inputs((256, 256), (256, 256))
+    ten_bits = [(matrix.view("uint32") & 0xFFFFE000).view("float32") for matrix in (left, right)]
+    exact = left.astype("float64") @ right
+    assert outcome.require_close(ten_bits[0] @ ten_bits[1], exact, "gpu") > 1e-4
+    for wrong, device in (
+        (ten_bits[0] @ ten_bits[1], "cpu"),
+        (exact * 1.05, "gpu"),
+        (exact * numpy.nan, "gpu"),
+    ):
+        with pytest.raises(outcome.CheckError):
+            outcome.require_close(wrong, exact, device)

@@ -1,0 +1,158 @@
+import json
+import re
+import tarfile
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from envbuild.errors import InputError
+from envbuild.lock import model
+from envbuild.lock.store import beside, lock_text, read_lock
+from envbuild.profile.load import load_profile, shipped_profiles
+from envbuild.profile.schema import Profile
+from envbuild.render.context import Context
+from envbuild.render.image import image_tag, render
+from envbuild.settings import Settings
+
+K80 = load_profile("k80-cuda11.4-tf2.11")
+LOCK = read_lock(beside(K80.path))
+
+
+def rendered(settings=None, **keys):
+    profile = Profile.model_validate({**K80.profile.model_dump(by_alias=True, exclude_unset=True), **keys})
+    return render(profile, LOCK, settings or Settings(), "https://channel.example.org")
+
+
+def instructions(dockerfile):
+    lines = re.sub(r"\\[ \t]*\n", "", dockerfile).split("\n")
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+@pytest.mark.parametrize("name", shipped_profiles())
+def test_each_shipped_lock_is_current_hashed_and_renders(name):
+    loaded = load_profile(name)
+    lock = read_lock(beside(loaded.path))
+    assert lock.inputs == model.inputs(loaded.profile)
+    assert lock_text(lock) == beside(loaded.path).read_text()
+    assert all(
+        wheel.sha256 or wheel.git or (wheel.no_hash and wheel.name == "jaxlib") for wheel in lock.wheels
+    )
+    assert f"FROM {lock.plan.base_image}" in instructions(
+        render(loaded.profile, lock, Settings(), "c").dockerfile
+    )
+
+
+def test_layers_run_from_least_to_most_often_changed():
+    text = rendered(apt=["git"], setup=["make"]).dockerfile
+    marks = [
+        "apt-get install",
+        "python.txt",
+        "wheels/framework",
+        "wheels/dependencies",
+        "wheels/packages",
+        '"make"',
+        "smoke",
+    ]
+    assert sorted(marks, key=text.index) == marks
+    assert "apt-get" not in rendered().dockerfile
+
+
+@given(
+    st.text() | st.text("\"\\$\n\r {}#`'RUN"),
+    st.sampled_from(["description", "env", "setup", "command", "apt"]),
+)
+def test_no_value_changes_the_dockerfiles_structure(text, key):
+    def shape(value):
+        dockerfile = rendered(
+            **{key: {"env": {"A": value}, "setup": [value], "apt": [value]}.get(key, value)}
+        ).dockerfile
+        return [line.split(" ")[0] for line in instructions(dockerfile)]
+
+    assume(text.strip())
+    try:
+        assert shape(text) == shape("plain")
+    except ValidationError:
+        assume(False)
+
+
+def test_commands_keep_their_text():
+    text = 'echo "$HOME" \\\nRUN x'
+    assert json.loads(instructions(rendered(command=text).dockerfile)[-1].removeprefix("CMD "))[-1] == text
+
+
+def test_the_tag_follows_the_inputs(write):
+    def tag(lock=LOCK, **keys):
+        return image_tag("My Profile", K80.profile.model_copy(update=keys), lock)
+
+    other_base = LOCK.model_copy(update={"plan": LOCK.plan.model_copy(update={"base_image": "lab/cuda:1"})})
+    assert re.fullmatch(r"envbuild/my-profile:[0-9a-f]{12}", tag())
+    assert len({tag(), tag(env={"A": "b"}), tag(other_base)}) == 3
+    assert tag() == tag(mounts={"/data": "/x"})
+    source = Profile(source=[{"path": write("code/a.py", "1").parent}]).source
+    before = tag(source=source)
+    write("code/a.py", "2")
+    assert tag(source=source) != before
+
+
+def test_mirrors_reach_the_context_and_credentials_do_not():
+    context = rendered(Settings(base_mirror="hub.example.org", index_url="https://index.example.org/simple"))
+    assert context.dockerfile.count("FROM hub.example.org/nvidia/cuda:") == 2
+    assert b"UV_DEFAULT_INDEX=https://index.example.org/simple" in context.files["bootstrap/online"]
+    with pytest.raises(InputError) as caught:
+        rendered(Settings(index_url="https://me:secret@index.example.org"))
+    assert "secret" not in caught.value.message
+
+
+def test_a_local_source_honours_its_ignore_files(write, tmp_path):
+    names = "a.py x.log keep.log data/big sub/data/small sub/y.tmp sub/z.log y.tmp"
+    names += " .git/HEAD venv/pyvenv.cfg p.lock.yaml"
+    for name in names.split():
+        write(f"code/{name}", "")
+    write("code/.gitignore", "*.log\r\n!keep.log\r\n")
+    write("code/sub/.gitignore", "*.tmp\n!z.log\n")
+    write("code/.dockerignore", "data\n**/.*ignore\n")
+    (tmp_path / "code/outside").symlink_to("/etc")
+    context = rendered(source={"path": tmp_path / "code", "into": "lib"})
+    kept = {name.removeprefix("src/lib/") for name in context.files if name.startswith("src/")}
+    assert kept == {"a.py", "keep.log", "sub/data/small", "sub/z.log", "y.tmp", "outside"}
+    with context.as_tar() as file, tarfile.open(fileobj=file) as archive:
+        assert archive.getmember("src/lib/outside").issym()
+
+
+def test_a_link_cannot_lead_files_out_of_the_context(tmp_path):
+    (tmp_path / "link").symlink_to(tmp_path)
+    with pytest.raises(InputError, match="both a file and a folder"):
+        Context({"src/a": tmp_path / "link", "src/a/b": b""}).write_folder(tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("format: 1", "format: 99", "Update envbuild"),
+        ("base_image: nvidia/", 'base_image: "a\\nRUN b" #', "image name"),
+        ("{name: six, ", '{name: "six\\n--no-index", ', "package name"),
+        ("wheels:", "<<<<<<< HEAD\nwheels:", "version control"),
+    ],
+)
+def test_a_damaged_or_newer_lock_is_refused(envbuild, write, old, new, words):
+    write("p.yaml", K80.path.read_text())
+    write("p.lock.yaml", lock_text(LOCK).replace(old, new, 1))
+    said = envbuild("render", "p.yaml", status=2).err
+    assert "p.lock.yaml" in said
+    assert words in said
+
+
+def test_a_lock_goes_stale_only_when_its_own_inputs_change(envbuild, write):
+    write("p.lock.yaml", lock_text(LOCK))
+    write("p.yaml", K80.path.read_text().replace("description: T", "# note\napt: [git]\ndescription: A T"))
+    assert "apt-get" in envbuild("render", "p.yaml", "--locked").out
+    write("p.yaml", K80.path.read_text().replace("[matplotlib]", "[matplotlib, tqdm]"))
+    assert "is stale" in envbuild("build", "p.yaml", "--locked", status=2).err
+
+
+def test_render_overwrites_nothing(envbuild, write):
+    kept = write("out/notes.txt", "mine")
+    envbuild("render", K80.name, "-o", "out", status=2)
+    assert list(kept.parent.iterdir()) == [kept]

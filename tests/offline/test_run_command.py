@@ -1,0 +1,64 @@
+import os
+import shlex
+from types import SimpleNamespace
+
+import pytest
+
+from envbuild.engine.run_command import RunOptions, docker_run
+
+K80 = "k80-cuda11.4-tf2.11"
+
+
+@pytest.fixture
+def printed(envbuild, tmp_path):
+    def run(*arguments, env=None, status=0):
+        env = {"DOCKER_HOST": f"unix://{tmp_path}/none", **(env or {})}
+        ran = envbuild("run", "--print", *arguments, env=env, status=status)
+        return ran.err if status else shlex.split(ran.out)
+
+    return run
+
+
+def values(words, flag):
+    return [words[index + 1] for index, word in enumerate(words) if word == flag]
+
+
+def test_print_gives_the_equivalent_docker_run(printed, tmp_path, write):
+    data = write("a, b/x", "").parent
+    words = printed(
+        K80, "--mount", "a, b:/data:ro", "-p", "6006", "-p", "80:8888", "--", "python", "-c", "print('a b')"
+    )
+    assert values(words, "--gpus") == ["all"]
+    assert values(words, "--user") == [f"{os.getuid()}:{os.getgid()}"]
+    assert values(words, "--publish") == ["127.0.0.1:6006:6006", "80:8888"]
+    assert values(words, "--mount") == [
+        f"type=bind,source={tmp_path.resolve()},target=/workspace",
+        f'type=bind,"source={data.resolve()}",target=/data,readonly',
+    ]
+    assert words[-4].startswith(f"envbuild/{K80}:")
+    assert words[-3:] == ["python", "-c", "print('a b')"]
+    assert values(printed(K80, "--gpus", "0,2"), "--gpus") == ['"device=0,2"']
+
+
+def test_a_missing_mount_source_is_an_error(printed, write, tmp_path):
+    assert "nowhere does not exist" in printed(K80, "--mount", "nowhere:/data", status=125)
+    assert not (tmp_path / "nowhere").exists()
+    write("p.yaml", f"extends: {K80}\nmounts:\n  /data: ${{DATA_DIR}}/sub")
+    assert "p.yaml:3: " in printed("p.yaml", env={"DATA_DIR": ""}, status=125)
+    write("sub/x", "")
+    assert (
+        f"source={tmp_path.resolve()}/sub," in values(printed("p.yaml", env={"DATA_DIR": "."}), "--mount")[1]
+    )
+    assert len(values(printed("p.yaml", "--mount", ".:/data"), "--mount")) == 2
+
+
+def test_cdi_and_rootless_engines():
+    # Neither kind of engine can be given a GPU here, so only its answers are stood in for.
+    engine = SimpleNamespace(uses_cdi=True, is_rootless=True, info={"MemTotal": 16 * 2**30})
+    words = docker_run("image", RunOptions((), "0,1", ()), engine)
+    assert values(words, "--device") == ["nvidia.com/gpu=0", "nvidia.com/gpu=1"]
+    assert (values(words, "--gpus"), values(words, "--user"), values(words, "--shm-size")) == (
+        [],
+        [],
+        ["8192m"],
+    )
