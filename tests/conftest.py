@@ -1,17 +1,12 @@
-import json
 import os
-import subprocess
-import sys
-from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
+from command import UNREACHABLE, run_envbuild
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("seeded")
-
-# Nothing listens on the discard port.
-UNREACHABLE = "http://127.0.0.1:9"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,36 +20,6 @@ def isolated(tmp_path_factory):
         patch.setenv("ENVBUILD_JAX_INDEX", UNREACHABLE)
         patch.setenv("ENVBUILD_TORCH_INDEX", UNREACHABLE)
         yield
-
-
-@dataclass
-class Ran:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-    def causes(self, *severities):
-        return [f["cause"] for f in self.json["findings"] if not severities or f["severity"] in severities]
-
-
-def run_envbuild(
-    *arguments, cwd=None, env=None, stdin="", status=0, program=(sys.executable, "-m", "envbuild")
-):
-    done = subprocess.run(
-        [*program, *map(str, arguments)],
-        cwd=cwd,
-        env={name: value for name, value in {**os.environ, **(env or {})}.items() if value is not None},
-        input=stdin,
-        capture_output=True,
-        text=True,
-    )
-    assert "Traceback" not in done.stderr or "--debug" in arguments, done.stderr
-    assert done.returncode == status, done.stdout[-4000:] + done.stderr[-4000:]
-    return Ran(done.returncode, done.stdout, done.stderr)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from envbuild.engine.client import Engine
 from rig.system import RigError, install, program
 
 PLAIN_BASE = "envbuild-rig/debian:bookworm"
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
 def make_plain_base() -> str:
@@ -29,6 +30,6 @@ def make_plain_base() -> str:
         if done.returncode:
             raise RigError(f"mmdebstrap failed:\n{done.stderr}")
         name, _, tag = PLAIN_BASE.partition(":")
-        path = "ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+        path = f"ENV PATH={SYSTEM_PATH}"
         Engine().api.import_image_from_file(str(archive), repository=name, tag=tag, changes=[path])
     return PLAIN_BASE

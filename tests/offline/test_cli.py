@@ -3,11 +3,9 @@ import sys
 
 import pytest
 
-from conftest import UNREACHABLE
+from command import K80, UNREACHABLE
 from envbuild import __version__
 from envbuild.cli.main import COMMANDS
-
-K80 = "k80-cuda11.4-tf2.11"
 
 
 def test_version_list_and_show(envbuild):

@@ -6,8 +6,6 @@ import pytest
 
 from envbuild.engine.run_command import RunOptions, docker_run
 
-K80 = "k80-cuda11.4-tf2.11"
-
 
 @pytest.fixture
 def printed(envbuild, tmp_path):

@@ -95,5 +95,5 @@ def _unreachable(address: str, said: str) -> OutsideError:
     start = "`sudo systemctl start docker`" if sys.platform == "linux" else "Docker Desktop"
     return OutsideError(
         f"no Docker engine answers at {address}",
-        f"Start one ({start}), or point DOCKER_HOST at one. `envbuild render -o DIR` needs none.",
+        f"Start one ({start}), or point DOCKER_HOST at one.",
     )

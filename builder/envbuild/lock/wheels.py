@@ -11,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import network
+from envbuild.errors import InputError
 from envbuild.lock import git
 from envbuild.lock.model import Checkout, Layer, Wheel
 from envbuild.lock.problem import Place, Problem
@@ -45,6 +46,8 @@ class WheelLocker:
             for name in index.packages
         }
         self._checkouts: dict[str, Checkout] = {}
+        overridden = set(map(requirement_name, profile.overrides))
+        self._bounds = [bound for bound in plan.bounds if requirement_name(bound) not in overridden]
 
     def lock(self, previous: list[Wheel]) -> list[Wheel]:
         with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
@@ -70,7 +73,12 @@ class WheelLocker:
             name: replace(at, url=self._settings.mirrored(at.url)) for name, at in self._places.items()
         }
         arguments = replace(problem, places=mirrored).write(folder)
-        return {package["name"]: package for package in self._resolver.compile(arguments, folder)}
+        try:
+            return {package["name"]: package for package in self._resolver.compile(arguments, folder)}
+        except InputError as error:
+            ours = [bound for bound in self._bounds if bound in error.message]
+            note = f" The plan adds {', '.join(ours)}; `envbuild show` says why." if ours else ""
+            raise InputError(error.message, error.fix + note) from error
 
     def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
         profile, host = self._profile, request_for(self._profile).host
@@ -87,7 +95,7 @@ class WheelLocker:
             glibc=self._plan.glibc,
             as_of=profile.as_of,
             requirements=requirements,
-            constraints=[*self._plan.bounds, *profile.constraints],
+            constraints=[*self._bounds, *profile.constraints],
             overrides=[self._local(text, earlier, folder) for text in profile.overrides],
             excluded=[*profile.exclude, *sorted(self._from_conda)],
             undated={requirement_name(text) for text in stated if exact_pin(Requirement(text).specifier)},

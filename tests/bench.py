@@ -1,0 +1,86 @@
+"""Builds and runs images for the tests, and keeps track of them."""
+
+import contextlib
+import functools
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import docker
+
+from command import SMALL, run_envbuild
+from envbuild.engine.client import Engine
+from envbuild.lock.store import beside, read_lock
+from envbuild.profile.load import load_profile
+from rig.bases import make_plain_base
+from rig.stand_in import MIRROR, make_stand_in
+from rig.system import program
+
+
+class Bench:
+    def __enter__(self):
+        self.api = Engine().api
+        self.docker = program("docker", "docker.io")
+        self._scratch = tempfile.TemporaryDirectory()
+        self._before = {tag: image["Id"] for image in self.api.images() for tag in image["RepoTags"] or []}
+        self.base = make_plain_base()
+        self.made = [self.base]
+        return self
+
+    def __exit__(self, *failure):
+        self.remove(self.made)
+        self._scratch.cleanup()
+
+    def remove(self, references):
+        for reference in [each for each in reversed(self.made) if each in references]:
+            self.made.remove(reference)
+            with contextlib.suppress(docker.errors.APIError):
+                self.api.remove_image(reference)
+                # The tag was the developer's own before the tests took it.
+                if reference in self._before:
+                    self.api.tag(self._before[reference], *reference.rsplit(":", 1))
+
+    @functools.cached_property
+    def small(self):
+        """A locked profile, from which those that extend it take their versions and layers."""
+        path = Path(self._scratch.name, "small.yaml")
+        path.write_text(f"{SMALL}base_image: {self.base}\n")
+        self.build(path, "--no-verify")
+        return path
+
+    def stand_ins_for(self, profile):
+        plan = read_lock(beside(load_profile(str(profile)).path)).plan
+        for reference in filter(None, [plan.base_image, plan.toolkit_image]):
+            if f"{MIRROR}/{reference}" not in self.made:
+                self.made.append(make_stand_in(reference))
+        return "--base-mirror", MIRROR
+
+    def build(self, *arguments, status=0, **options):
+        ran = run_envbuild("build", *arguments, "--json", status=status, **options)
+        self.made += [image["ref"] for image in ran.json.get("images", []) if image["ref"]]
+        return ran
+
+    def image(self, *arguments, **options):
+        return self.build(*arguments, "--no-verify", **options).json["images"][0]["ref"]
+
+    def docker_build(self, folder, *flags):
+        tag = f"envbuild-rig/test:{uuid.uuid4().hex[:8]}"
+        self.client("build", "--tag", tag, *flags, folder)
+        self.made.append(tag)
+        return tag
+
+    def layers(self, image):
+        return self.api.inspect_image(image)["RootFS"]["Layers"]
+
+    def run(self, image, *command, flags=()):
+        return self.client("run", "--rm", "--network=none", *flags, image, *command)
+
+    def client(self, *arguments):
+        done = subprocess.run([self.docker, *map(str, arguments)], capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+        return done.stdout
+
+
+def statuses(ran):
+    return {check["name"]: check["status"] for check in ran.json["checks"]}

@@ -1,0 +1,129 @@
+"""The K80 profile as shipped, FROM a stand-in for nvidia/cuda."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from uv import find_uv_bin
+
+from bench import statuses
+from command import K80
+from rig.system import program
+from serving import commit
+
+ROOT = Path(__file__).parents[2]
+LIBRARIES = (
+    "cudart.so.11.0 cublas.so.11 cublasLt.so.11 cufft.so.10 curand.so.10 cusolver.so.11 cusparse.so.11"
+)
+
+
+@pytest.fixture(scope="module")
+def mirror(bench):
+    return bench.stand_ins_for(K80)
+
+
+@pytest.fixture(scope="module")
+def built(bench, mirror):
+    return bench.build(K80, "--locked", *mirror)
+
+
+@pytest.fixture(scope="module")
+def image(built):
+    return built.json["images"][0]["ref"]
+
+
+@pytest.fixture
+def with_driver(bench, image, write, tmp_path):
+    def derive(*steps):
+        source, gcc = Path(__file__).with_name("driver.c"), program("gcc", "gcc")
+        subprocess.run(
+            [gcc, "-shared", "-fPIC", "-nostdlib", "-o", tmp_path / "libcuda.so.1", source], check=True
+        )
+        write(
+            "Dockerfile", "\n".join([f"FROM {image}", "COPY libcuda.so.1 /usr/lib/x86_64-linux-gnu/", *steps])
+        )
+        return bench.docker_build(tmp_path)
+
+    return derive
+
+
+def test_it_builds_and_passes_on_the_cpu_and_says_so(built):
+    assert built.json["verdict"] == "warning"
+    assert "the GPU was not exercised" in built.json["findings"][0]["message"]
+    assert "python 3.8.10, tensorflow 2.11.0" in built.err
+    assert built.err.count("passed ") == 6
+
+
+def test_cuda_is_where_tensorflow_looks(bench, image):
+    load = "import ctypes, sys; [ctypes.CDLL('lib' + name) for name in sys.argv[1:]]"
+    bench.run(image, "python", "-c", load, *LIBRARIES.split(), "cudnn.so.8", flags=["-e", "LD_LIBRARY_PATH="])
+    said = bench.run(image, "sh", "-c", "ptxas --version && ls /usr/local/cuda/nvvm/libdevice")
+    assert said.startswith("ptxas: NVIDIA")
+    assert "libdevice.10.bc" in said
+
+
+def test_with_a_driver_it_lists_the_gpus(envbuild, with_driver):
+    ran = envbuild("smoke", "--image", with_driver(), "--only", "devices", "--json")
+    assert ran.json["checks"][0]["details"]["gpus"] == ["Tesla K80", "Tesla K80"]
+
+
+def test_without_cudnn_it_fails_and_names_the_library(envbuild, with_driver):
+    broken = with_driver("RUN rm /usr/lib/x86_64-linux-gnu/libcudnn*")
+    ran = envbuild("smoke", "--image", broken, "--device", "gpu", "--only", "jit", "--json", status=1)
+    (missing,) = [finding for finding in ran.json["findings"] if finding["cause"] == "library-missing"]
+    assert missing["message"].endswith("Not found: libcudnn.so.8")
+    assert (statuses(ran), ran.json["device"]) == ({"devices": "failed"}, "cpu")
+
+
+def test_building_again_does_no_work(bench, mirror, image):
+    again = bench.build(K80, *mirror)
+    assert again.json["images"][0]["cached"]
+    assert again.err == ""
+
+
+def test_a_small_package_reinstalls_neither_cuda_nor_tensorflow(bench, mirror, image, write):
+    ran = bench.build(write("more.yaml", f"extends: {K80}\npackages: [tqdm]"), "--no-verify", *mirror)
+    log = Path(ran.json["log"]).read_text()
+    assert "+ tqdm==4.66.1" in log
+    assert "+ tensorflow" not in log
+    assert "+ numpy" not in log
+
+
+def test_the_rendered_folder_builds_with_plain_docker(bench, envbuild, mirror, image, tmp_path):
+    envbuild("render", K80, "-o", "context", *mirror)
+    plain = bench.docker_build(
+        tmp_path / "context", "--network", os.environ.get("ENVBUILD_BUILD_NETWORK", "default")
+    )
+    said = bench.run(plain, "envbuild-smoke", "--only", "checkpoint", flags=["--user", "4321:4321"])
+    assert said.endswith("Verdict: warning (on the CPU)\n")
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_installed_elsewhere_it_lists_renders_and_builds(bench, envbuild, mirror, image, tmp_path, origin):
+    def uv(*arguments):
+        subprocess.run([find_uv_bin(), "--quiet", *map(str, arguments)], check=True, cwd=tmp_path)
+
+    copy = tmp_path / "copy"
+    for folder in ("builder", "dockerfiles", "profiles"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    commit(copy, {name: (ROOT / name).read_text() for name in ("pyproject.toml", "README.md")})
+    requirement = f"git+{copy.as_uri()}"
+    if origin == "wheel":
+        uv("build", "--out-dir", "dist", copy)
+        (requirement,) = tmp_path.glob("dist/*.whl")
+    uv("venv", "--python", sys.executable, "venv")
+    uv("pip", "install", "--python", "venv", requirement)
+    shutil.rmtree(copy)
+
+    installed = {"program": [tmp_path / "venv/bin/envbuild"], "env": {"PYTHONPATH": None}}
+    assert envbuild("list", "--json", **installed).json == envbuild("list", "--json").json
+    assert envbuild("render", K80, **installed).out == envbuild("render", K80).out
+    # A second tag holds the layers, so that building is quick although the image is gone.
+    bench.api.tag(image, "envbuild-rig/test", origin)
+    bench.made.append(f"envbuild-rig/test:{origin}")
+    bench.api.remove_image(image)
+    (result,) = bench.build(K80, "--no-verify", *mirror, cwd=tmp_path, **installed).json["images"]
+    assert (result["ref"], result["cached"]) == (image, False)

@@ -1,0 +1,95 @@
+"""Which versions a lock holds. These resolve against the real PyPI and conda-forge."""
+
+from pathlib import Path
+
+import yaml
+
+from command import K80, SMALL
+
+
+def versions(wheels, *names):
+    return [wheels[name]["version"] for name in names]
+
+
+def test_what_is_not_pinned_resolves_as_on_the_day_and_exact_pins_are_exempt(lock):
+    wheels = lock(SMALL + "packages: [tqdm, six==1.17.0]")
+    assert versions(wheels, "tqdm", "six", "numpy") == ["4.66.1", "1.17.0", "1.26.3"]
+    assert all(wheel["sha256"] for wheel in wheels.values())
+
+
+def test_the_bounds_that_old_jax_forgot_hold_without_a_date(lock):
+    wheels = lock("framework: jax==0.4.23\ncuda: none\npython: '3.10'")
+    assert versions(wheels, "numpy", "scipy") == ["1.26.4", "1.12.0"]
+
+
+def test_markers_are_judged_for_the_images_python(lock):
+    assert "importlib-metadata" in lock(SMALL.replace("3.10", "3.9"))
+    assert "importlib-metadata" not in lock(SMALL)
+
+
+def test_relocking_keeps_versions_until_upgrade(lock):
+    lock(SMALL + "packages: [tqdm==4.64.0]")
+    assert versions(lock(SMALL + "packages: [tqdm, six]"), "tqdm") == ["4.64.0"]
+    assert versions(lock(SMALL + "packages: [tqdm, six]", "--upgrade"), "tqdm") == ["4.66.1"]
+
+
+def test_constraints_overrides_and_exclude(lock):
+    wheels = lock(
+        SMALL
+        + "packages: [requests]\nconstraints: [idna<3, tqdm<4]\noverrides: [urllib3==1.20]\nexclude: [certifi]"
+    )
+    assert versions(wheels, "idna", "urllib3") == ["2.10", "1.20"]
+    assert not {"certifi", "tqdm"} & set(wheels)
+
+
+def test_a_lock_is_stale_only_when_its_inputs_change(lock, envbuild, write, tmp_path):
+    lock(SMALL)
+    before = (tmp_path / "p.lock.yaml").read_text()
+    assert "http" not in before
+    write("p.yaml", SMALL + "env: {A: b}\ndescription: another")
+    assert envbuild("lock", "p.yaml", "--json").json["changed"] is False
+    write("p.yaml", SMALL + "packages: [six]")
+    assert "is stale" in envbuild("render", "p.yaml", "--locked", status=2).err
+    assert (tmp_path / "p.lock.yaml").read_text() == before
+
+
+def test_unresolvable_packages_are_named_and_the_old_lock_is_kept(lock, envbuild, write, tmp_path):
+    lock(SMALL)
+    before = (tmp_path / "p.lock.yaml").read_text()
+    write("p.yaml", SMALL + "packages: [numpy==1.20.3]")
+    error = envbuild("lock", "p.yaml", "--json", status=2).json["error"]
+    assert "numpy==1.20.3" in error["message"]
+    assert "`overrides`" in error["fix"]
+    assert (tmp_path / "p.lock.yaml").read_text() == before
+
+
+def test_an_unknown_conda_package_is_named(envbuild, write):
+    write("p.yaml", SMALL + "conda: [envbuild-no-such-package]")
+    assert "envbuild-no-such-package" in envbuild("lock", "p.yaml", status=2).err
+
+
+def test_a_gpu_profile_never_locks_to_the_cpu(envbuild, write, tmp_path):
+    write("p.yaml", "framework: jax==0.4.30\nas_of: 2024-07-25\nexclude: [jax-cuda12-plugin]")
+    assert "CPU-only" in envbuild("lock", "p.yaml", status=2).err
+    assert not (tmp_path / "p.lock.yaml").exists()
+
+
+def test_cudnn_is_capped_for_old_gpus(lock):
+    wheels = lock("framework: jax==0.6.2\ntarget: {gpu: V100, driver: '550'}")
+    assert versions(wheels, "nvidia-cudnn-cu12") == ["9.10.2.21"]
+
+
+def test_the_cpu_variant_keeps_the_versions_and_drops_cuda(envbuild):
+    def wheels(*flags):
+        path = Path(envbuild("lock", "cuda12-jax0.12", "--json", *flags).json["path"])
+        return {(wheel["name"], wheel["version"]) for wheel in yaml.safe_load(path.read_text())["wheels"]}
+
+    main, cpu = wheels(), wheels("--cpu")
+    assert cpu == {(name, at) for name, at in main if not name.startswith(("nvidia-", "cuda-", "jax-cuda"))}
+
+
+def test_conda_supplies_the_newest_toolkit_that_is_no_newer(envbuild):
+    stack = envbuild("lock", K80, "--cuda-from", "conda", "--json").json["stack"]
+    assert (stack["python"], stack["base_image"]) == ("3.8.10", "ubuntu:22.04")
+    assert "11.2" <= stack["cuda"] <= "11.4"
+    assert "8.1" <= stack["cudnn"] < "8.8"
