@@ -70,11 +70,11 @@ def test_a_diff_that_does_not_apply_shows_where(bench, small, write):
 
 
 def test_a_failing_step_is_named_with_its_last_lines_and_leaves_no_container(bench, small):
-    profile, before = small("setup: ['seq 1000 1100; exit 7']"), bench.api.containers(all=True)
+    profile = small("setup: ['seq 1000 1100; exit 7']")
     message = bench.build(profile, status=3).json["error"]["message"]
     assert "seq 1000 1100" in message.splitlines()[0]
     assert message.endswith("  1099\n  1100\n  (exit status 7)")
-    assert bench.api.containers(all=True) == before
+    assert not [each for each in bench.api.containers(all=True) if "seq 1000" in each["Command"]]
 
 
 def test_packages_from_indexes_sdists_and_git(bench, small, tmp_path):

@@ -22,6 +22,12 @@ def test_the_bounds_that_old_jax_forgot_hold_without_a_date(lock):
     assert versions(wheels, "numpy", "scipy") == ["1.26.4", "1.12.0"]
 
 
+def test_only_an_override_beats_a_bound_of_the_plan(lock, envbuild, write):
+    write("p.yaml", SMALL + "packages: [scipy==1.13.1]")
+    assert "The plan adds scipy<1.13" in envbuild("lock", "p.yaml", status=2).err
+    assert versions(lock(SMALL + "overrides: [scipy==1.13.1]"), "scipy") == ["1.13.1"]
+
+
 def test_markers_are_judged_for_the_images_python(lock):
     assert "importlib-metadata" in lock(SMALL.replace("3.10", "3.9"))
     assert "importlib-metadata" not in lock(SMALL)

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from command import K80
 from envbuild.engine.run_command import RunOptions, docker_run
 
 
