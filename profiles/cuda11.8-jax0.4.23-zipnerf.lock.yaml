@@ -2,7 +2,7 @@
 format: 1
 platform: linux/amd64
 plan_inputs: 60af9203c489277f
-inputs: 8148836827c3c760
+inputs: d2425acf2a70bbe5
 as_of: '2024-01-31'
 plan:
   framework:
@@ -147,7 +147,7 @@ wheels:
 - {name: opencv-python-headless, version: 4.9.0.80, sha256: [976656362d68d9f40a5c66f83901430538002465f7db59142784f3893918f3df]}
 - {name: opt-einsum, version: 3.3.0, layer: dependencies, sha256: [2455e59e3947d3c275477df7f5205b30635e266fe6dc300e3d9f9646bfcea147]}
 - {name: optax, version: 0.1.8, sha256: [9a76a895511a1d9b50078c55e9fffd7f095e5e947d4c804eead7f3dc51c5c270]}
-- {name: orbax-checkpoint, version: 0.4.4, sha256: [e356288d7f62b30519b20ae3c0584743d6598234e4996b4c15bbbd32c13c1f04]}
+- {name: orbax-checkpoint, version: 0.4.3, sha256: [2cc19961eef4169a328989291030b9132d8184b9b138892c9149395c0fbf280a]}
 - {name: packaging, version: '23.2', sha256: [8c491190033a9af7e1d931d0b5dacc2ef47509b34dd0de67ed209b5203fc88c7]}
 - {name: parso, version: 0.8.3, sha256: [c001d4636cd3aecdaf33cbb40aebb59b094be2a74c556778ef5576c175e19e75]}
 - {name: pexpect, version: 4.9.0, sha256: [7236d1e080e4936be2dc3e326cec0af72acf9212a7e1d060210e70a47e253523]}

@@ -5,4 +5,6 @@ framework: jax==0.4.23
 python: "3.11"
 cuda: "11.8"
 packages: [jaxlib==0.4.23, flax==0.7.5, chex==0.1.85, tensorflow==2.15.0.post1, tensorboard==2.15.1]
+# This TensorFlow holds TensorStore at 0.1.45, with which Orbax 0.4.4 cannot save.
+constraints: [orbax-checkpoint<0.4.4]
 patches: null  # this Flax has flax.core.copy

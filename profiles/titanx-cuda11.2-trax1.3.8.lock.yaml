@@ -2,7 +2,7 @@
 format: 1
 platform: linux/amd64
 plan_inputs: 41770dca63a371b2
-inputs: ac68bbd53924b568
+inputs: c9fbeb4e1bd88b27
 as_of: '2021-06-26'
 plan:
   framework:
@@ -120,6 +120,7 @@ wheels:
 - {name: numpy, version: 1.19.5, layer: dependencies, sha256: [012426a41bc9ab63bb158635aecccc7610e3eff5d31d1eb43bc099debc979d94, a9d17f2be3b427fbb2bce61e596cf555d6f8a56c222bd2ca148baeeb5e5c783c]}
 - {name: oauthlib, version: 3.1.1, sha256: [42bf6354c2ed8c6acb54d971fce6f88193d97297e18602a3a886603f9d7730cc]}
 - {name: opt-einsum, version: 3.3.0, layer: dependencies, sha256: [2455e59e3947d3c275477df7f5205b30635e266fe6dc300e3d9f9646bfcea147]}
+- {name: packaging, version: '20.9', sha256: [67714da7f7bc052e064859c05c595155bd1ee9f69f76557e21f051443c20947a]}
 - {name: pandas, version: 1.2.5, sha256: [0c34b89215f984a9e4956446e0a29330d720085efa08ea72022387ee37d8b373]}
 - {name: pillow, version: 8.2.0, sha256: [6c32cc3145928c4305d142ebec682419a6c0a8ce9e33db900027ddca1ec39178]}
 - {name: portalocker, version: 2.0.0, sha256: [5d7bc386d785dfc87e763a29d7d5864556c62653379e3ff484c71e49425d1898]}

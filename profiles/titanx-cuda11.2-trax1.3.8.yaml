@@ -9,6 +9,10 @@ packages:
   - trax==1.3.8
   - tensorflow==2.5.0
   - tensorflow-text==2.5.0
+  - packaging  # seqio imports it, and does not declare it
 # t5 asks for these. No tfds-nightly of that day is left, and Trax uses neither of the others.
 exclude: [tfds-nightly, torch, transformers]
+patches:
+  # Trax needs only t5.data, and t5.models imports torch.
+  - {package: t5, file: t5/__init__.py, replace: "import t5.models\n", with: ""}
 smoke: {scripts: [checks/trax_trainer.py]}
