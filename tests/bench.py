@@ -70,9 +70,6 @@ class Bench:
         self.made.append(tag)
         return tag
 
-    def layers(self, image):
-        return self.api.inspect_image(image)["RootFS"]["Layers"]
-
     def run(self, image, *command, flags=()):
         return self.client("run", "--rm", "--network=none", *flags, image, *command)
 
@@ -84,3 +81,13 @@ class Bench:
 
 def statuses(ran):
     return {check["name"]: check["status"] for check in ran.json["checks"]}
+
+
+def require_catalogs_architectures(audit, profile):
+    """The framework's own files have what the catalog promises, and nothing for an older generation."""
+    build = read_lock(beside(load_profile(profile).path)).plan.stack().build
+    own = [each for each in audit.json["libraries"] if each["role"] == "core" and "/" in each["name"]]
+    machine_code = {int(name[3:].rstrip("af")) for each in own for name in each["machine_code"]}
+    assert set(build.sm) <= machine_code
+    assert min(machine_code) // 10 == min(build.sm) // 10
+    assert set(build.ptx) <= {int(ptx["target"][3:].rstrip("af")) for each in own for ptx in each["ptx"]}

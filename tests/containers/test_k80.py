@@ -4,17 +4,20 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 from uv import find_uv_bin
 
-from bench import statuses
+from bench import require_catalogs_architectures, statuses
 from command import K80
+from rig.downloads import download_wheel
 from rig.system import program
 from serving import commit
 
 ROOT = Path(__file__).parents[2]
+K80_HOST = ("--gpu", "k80", "--driver", "470.82.01", "--json")
 LIBRARIES = (
     "cudart.so.11.0 cublas.so.11 cublasLt.so.11 cufft.so.10 curand.so.10 cusolver.so.11 cusparse.so.11"
 )
@@ -52,7 +55,7 @@ def with_driver(bench, image, write, tmp_path):
 
 def test_it_builds_and_passes_on_the_cpu_and_says_so(built):
     assert built.json["verdict"] == "warning"
-    assert "the GPU was not exercised" in built.json["findings"][0]["message"]
+    assert "gpu-not-exercised" in built.causes("warning")
     assert "python 3.8.10, tensorflow 2.11.0" in built.err
     assert built.err.count("passed ") == 6
 
@@ -76,6 +79,42 @@ def test_without_cudnn_it_fails_and_names_the_library(envbuild, with_driver):
     (missing,) = [finding for finding in ran.json["findings"] if finding["cause"] == "library-missing"]
     assert missing["message"].endswith("Not found: libcudnn.so.8")
     assert (statuses(ran), ran.json["device"]) == ({"devices": "failed"}, "cpu")
+
+
+def test_the_audit_finds_no_obstacle_and_the_catalogs_architectures(envbuild, mirror, image):
+    ran = envbuild("audit", K80, "--json")
+    # The stand-in's ptxas is newer than the real base's.
+    assert (ran.causes("error"), ran.causes("warning")) == ([], ["compiler-too-new"])
+    require_catalogs_architectures(ran, K80)
+
+
+def test_the_audit_misses_cudnn_as_tensorflow_does(envbuild, with_driver):
+    broken = with_driver("RUN rm /usr/lib/x86_64-linux-gnu/libcudnn*")
+    first = envbuild("audit", "--image", broken, *K80_HOST, status=1).json["findings"][0]
+    assert (first["cause"], first["message"].split()[3]) == ("library-missing", "libcudnn.so.8,")
+
+
+def test_the_audit_finds_what_listing_the_gpu_does_not(envbuild, with_driver, tmp_path):
+    with zipfile.ZipFile(
+        download_wheel("nvidia-cuda-nvcc-cu12==12.4.131", "3.10", tmp_path / "wheel")
+    ) as wheel:
+        (tmp_path / "ptxas").write_bytes(wheel.read("nvidia/cuda_nvcc/bin/ptxas"))
+    (tmp_path / "ptxas").chmod(0o755)
+    broken = with_driver(
+        "COPY ptxas /opt/python/bin/",
+        "RUN rm -r /usr/lib/x86_64-linux-gnu/libcudnn_cnn_train* /usr/local/cuda/nvvm",
+        "RUN mkdir /usr/local/cuda/compat && cp /usr/lib/*/libcuda.so.1 /usr/local/cuda/compat/libcuda.so.520.61.05",
+    )
+    ran = envbuild("audit", "--image", broken, *K80_HOST, status=1)
+    errors = {each["cause"]: each["message"] for each in ran.json["findings"] if each["severity"] == "error"}
+    assert set(errors) == {"library-missing", "compiler-missing", "gpu-too-old", "driver-mismatch"}
+    assert "libcudnn_cnn_train.so.8" in errors["library-missing"]
+    assert "ptxas 12.4 at /opt/python/bin/ptxas" in errors["gpu-too-old"]
+
+
+def test_the_audit_knows_that_the_image_does_not_start_on_an_older_driver(envbuild, image):
+    ran = envbuild("audit", "--image", image, "--gpu", "k80", "--driver", "460", "--json", status=1)
+    assert "NVIDIA_REQUIRE_CUDA" in ran.json["findings"][0]["message"]
 
 
 def test_building_again_does_no_work(bench, mirror, image):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import statuses
+from bench import require_catalogs_architectures, statuses
 from command import K80
 
 pytestmark = pytest.mark.slow
@@ -24,10 +24,13 @@ def failures(ran):
 @pytest.mark.parametrize(
     "name", ["cuda12-jax0.12", "cuda13-jax0.12", "cuda12-tf2.22", "cuda12-torch2.10", "cuda13-torch2.16"]
 )
-def test_a_current_stack_builds_from_its_lock(large, name):
+def test_a_current_stack_builds_from_its_lock(large, envbuild, name):
     ran = large.build(name, "--locked", *large.stand_ins_for(name))
     assert "gpu-not-exercised" in ran.causes("warning")
     assert "passed  train-step" in ran.err
+    audit = envbuild("audit", name, "--gpu", "h100", "--driver", "595", "--json")
+    assert audit.json["verdict"] == "ok", audit.json["findings"]
+    require_catalogs_architectures(audit, name)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +54,10 @@ def test_the_trax_twin_passes_and_the_next_trax_is_caught(large, write):
     assert "after one step of Trax's trainer, the weights are on" in message
 
 
-def test_the_k80_with_cuda_from_conda(large):
-    ran = large.build(K80, "--cuda-from", "conda", "--base-image", large.base)
+def test_the_k80_with_cuda_from_conda(large, envbuild):
+    variant = (K80, "--cuda-from", "conda", "--base-image", large.base)
+    ran = large.build(*variant)
+    assert envbuild("audit", *variant, "--json").json["verdict"] == "ok"
     load = "import ctypes; print(ctypes.CDLL('libcudnn.so.8').cudnnGetVersion())"
     assert 8100 <= int(large.run(ran.json["images"][0]["ref"], "python", "-c", load)) < 8800
 

@@ -47,6 +47,12 @@ def test_a_cpu_only_jaxlib_when_the_gpu_is_asked_for(smoke):
     assert ran.json["device"] == "cpu"
 
 
+def test_the_audit_sees_a_cpu_only_jaxlib_too(bench, envbuild, small):
+    assert envbuild("audit", "--image", bench.image(small()), "--json", status=1).causes() == [
+        "cpu-only-build"
+    ]
+
+
 def test_a_train_step_that_moves_the_weights(smoke, write):
     write("code/sitecustomize.py", COMMITS_TO_ANOTHER_DEVICE)
     env = "env: {XLA_FLAGS: --xla_force_host_platform_device_count=2}"
@@ -65,3 +71,5 @@ def test_the_profiles_own_checks_fail_the_build_each_time(bench, small, write):
 
 def test_an_image_without_python_is_explained(bench, envbuild):
     assert "no Python" in envbuild("smoke", "--image", bench.base, status=3).err
+    audit = envbuild("audit", "--image", bench.base, "--gpu", "k80", "--json")
+    assert (audit.json["verdict"], audit.causes()) == ("unknown", ["no-python"])

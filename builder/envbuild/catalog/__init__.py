@@ -40,6 +40,23 @@ def images() -> schema.Images:
 
 
 @cache
+def libraries() -> schema.Libraries:
+    return _load("libraries", schema.Libraries)
+
+
+def sonames(cuda_version: str) -> dict[str, str]:
+    """The version in each library's name: {"cufft": "11", …} for CUDA 12."""
+    rows = (row for since, row in libraries().sonames.items() if v(since) <= v(cuda_version))
+    return {name: version for row in rows for name, version in row.items()}
+
+
+def ptx_cuda(ptx: str) -> str:
+    """The first CUDA that knows a PTX version. One that the catalog lacks is newer than any that it has."""
+    later = (cuda for known, cuda in libraries().ptx.items() if v(known) >= v(ptx))
+    return next(later, f"{v(ptx).major + 4}.{v(ptx).minor}")
+
+
+@cache
 def framework(name: str) -> schema.FrameworkTable:
     return _load(name, schema.FrameworkTable)
 

@@ -136,3 +136,26 @@ class FrameworkTable(Table):
     builds: tuple[Build, ...]
     dependencies: tuple[Dependencies, ...] = ()
     bounds: tuple[Bound, ...]
+
+
+class FrameworkFiles(Row):
+    packages: tuple[str, ...]
+    folders: tuple[str, ...]
+    core: tuple[str, ...]
+    loads: tuple[str, ...] = ()
+    also_loads_before: dict[str, str] = {}
+    finds_wheels_since: str | None = None
+    compiles: bool = False
+    compiles_on_request_before: str | None = None
+    own_ptxas_first_since: str | None = None
+
+
+class Libraries(Table):
+    sonames: dict[str, dict[str, str]]
+    cudnn_parts: dict[str, tuple[str, ...]]
+    core: tuple[str, ...]
+    optional: tuple[str, ...]
+    on_demand: tuple[str, ...]
+    frameworks: dict[str, FrameworkFiles]
+    ptx: dict[str, str]
+    generations: tuple[str, ...]

@@ -18,6 +18,7 @@ COMMANDS = {
     **dict.fromkeys(("doctor", "suggest", "check", "init"), "advise"),
     **dict.fromkeys(("list", "show", "schema"), "browse"),
     **dict.fromkeys(("lock", "render", "build", "smoke"), "make"),
+    "audit": "audit",
     "run": "run",
     "completion": "browse",
 }

@@ -20,10 +20,11 @@ from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
 from envbuild.verify.smoke import SmokeOptions, smoke
 from envbuild.workflow import pipeline
+from envbuild.workflow.building import built_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.materials import add_materials
-from envbuild.workflow.smoking import engine_host
 from envbuild.workflow.variant import Variant
+from envbuild.workflow.verifying import engine_host
 
 
 @click.command("lock")
@@ -98,7 +99,7 @@ def render_command(
 
 @click.command("build")
 @options.profile_argument("profiles", nargs=-1, required=True, metavar="PROFILE...")
-@click.option("--no-verify", is_flag=True, help="Skip the smoke test.")
+@click.option("--no-verify", is_flag=True, help="Skip the audit and the smoke test.")
 @click.option("--force", is_flag=True, help="Build a stack that cannot run on its target.")
 @options.locked
 @options.host
@@ -116,7 +117,7 @@ def build_command(
     settings: Settings,
     output: Output,
 ) -> int:
-    """Check, lock, build and smoke-test a profile's image.
+    """Check, lock, build, audit and smoke-test a profile's image.
 
     \b
     Examples:
@@ -201,11 +202,7 @@ def smoke_command(
         has_cuda = True
         if loaded:
             current = locked(loaded, variant, LockPolicy(), settings, progress)
-            image, has_cuda = current.tag(), current.lock.plan.cuda is not None
-            if images.inspect(engine, image) is None:
-                raise InputError(
-                    f"{image} has not been built", f"Run `envbuild build {profile}` with the same options."
-                )
+            image, has_cuda = built_image(engine, current, loaded), current.lock.plan.cuda is not None
         assert image is not None
         images.ensure(engine, image, progress)
         host = engine_host(engine)

@@ -25,8 +25,8 @@ from envbuild.settings import Settings
 from envbuild.workflow.building import ensure_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.mounts import mounts_for
-from envbuild.workflow.smoking import engine_host
 from envbuild.workflow.variant import Variant
+from envbuild.workflow.verifying import engine_host
 
 _GPUS = options.Checked(
     "all|none|0,1", values.matching(r"[\w:-]+(,[\w:-]+)*", "a list of GPUs", "all, none or 0,1")

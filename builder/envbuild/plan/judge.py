@@ -22,7 +22,7 @@ def judge(stack: Stack, host: Host) -> list[Finding]:
     driver = None if too_old else host.driver
     found.append(too_old or rules.ptxas_suits_driver(stack, driver))
     for gpu, cards in host.candidates.items():
-        found += _of_gpu(gpu, {card: _of_card(stack, card, driver) for card in cards})
+        found += of_gpu(gpu, {card: _of_card(stack, card, driver) for card in cards})
     if driver and not host.cards:
         found.append(rules.image_starts(stack, None, driver))
     return ranked(filter(None, found))
@@ -74,7 +74,7 @@ def _of_card(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
     return list(firsts.values())
 
 
-def _of_gpu(gpu: Gpu, by_card: dict[Card, list[Finding]]) -> list[Finding]:
+def of_gpu(gpu: Gpu, by_card: dict[Card, list[Finding]]) -> list[Finding]:
     if not by_card:
         return [unknown_gpu(gpu.name)]
     blocked = {card: findings[0] for card, findings in by_card.items() if any(f.blocks for f in findings)}

@@ -9,7 +9,7 @@ from envbuild.findings import Finding, Severity
 from envbuild.plan.stack import Stack
 from envbuild.versions import at_least, minor, v
 
-_OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
+OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
 
 
 def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Literal["native", "ptx", "none"]:
@@ -186,23 +186,28 @@ def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None
     image, branch, kind = catalog.image(tag["cuda"]), catalog.driver_branch(driver), card and card.kind
     subject = f"The base image's CUDA {minor(tag['cuda'])} is newer than driver {driver}"
     if image is None:
-        return _refusal("driver-too-old", f"{subject}, so it may refuse to start.", _OTHER_BASE, False)
+        return _refusal("driver-too-old", f"{subject}, so it may refuse to start.", OTHER_BASE, False)
     exceptions = {"all": True, "professional": kind != "geforce", "datacenter": kind in ("datacenter", None)}
     admitted = branch >= (image.any_driver_from or branch + 1) or any(
         exceptions[group] and branch in branches for group, branches in image.older_drivers.items()
     )
     if not admitted:
         message = f"{subject}, and its NVIDIA_REQUIRE_CUDA stops the container from starting."
-        return _refusal("driver-too-old", message, _OTHER_BASE, not image.unverified)
-    row = catalog.architecture(card.capability) if card else None
+        return _refusal("driver-too-old", message, OTHER_BASE, not image.unverified)
     toolkit = catalog.toolkit(tag["cuda"])
-    if row and row.last_driver and toolkit and v(toolkit.driver).major > row.last_driver:
+    return forward_compatibility(subject, v(toolkit.driver).major if toolkit else branch, card)
+
+
+def forward_compatibility(subject: str, image_branch: int, card: Card | None) -> Finding:
+    """What comes of an image whose own libcuda, of a later branch, is used in place of the driver's."""
+    row, kind = catalog.architecture(card.capability) if card else None, card and card.kind
+    if row and row.last_driver and image_branch > row.last_driver:
         message = f"{subject}, and the libcuda that it brings no longer drives {card}."
-        return _refusal("driver-mismatch", message, _OTHER_BASE)
+        return _refusal("driver-mismatch", message, OTHER_BASE)
     if kind == "datacenter":
         return Finding("driver-mismatch", "info", f"{subject}; a data-center GPU allows that.")
     if kind == "geforce":
         message = f"{subject}. The container starts, and CUDA then fails on {card} with error 804."
-        return _refusal("driver-mismatch", message, _OTHER_BASE)
+        return _refusal("driver-mismatch", message, OTHER_BASE)
     message = f"{subject}. On all but data-center GPUs, CUDA can then fail with error 804."
-    return Finding("driver-mismatch", "warning", message, _OTHER_BASE)
+    return Finding("driver-mismatch", "warning", message, OTHER_BASE)

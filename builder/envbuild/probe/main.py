@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from . import child, diagnosis, machine, supervisor
+from . import child, diagnosis, machine, supervisor, trials
 
 FRAMEWORKS = ("jax", "torch", "tensorflow")
 # Nothing else can pass once one of these has failed.
@@ -28,6 +28,9 @@ def main() -> int:
         return 0
     parser = _parser()
     options = parser.parse_args()
+    if options.audit:
+        print(json.dumps(trials.answer(json.loads(options.audit), options.config)))
+        return 0
     config = json.loads(options.config.read_text()) if options.config.exists() else {}
     framework = (
         options.framework or config.get("framework") or next(filter(importlib.util.find_spec, FRAMEWORKS), "")
@@ -71,6 +74,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--time-limit", type=float, default=300, metavar="SECONDS", help="for each check (default: 300)")
     add("--json", action="store_true", help="print the report as JSON, with every check's log")
     add("--config", type=Path, default=CONFIG, help=argparse.SUPPRESS)
+    add("--audit", help=argparse.SUPPRESS)
     add("--emulated", action="store_true", help=argparse.SUPPRESS)
     return parser
 

@@ -1,22 +1,14 @@
 """The smoke test, from outside the container."""
 
-import json
 from dataclasses import dataclass, replace
 from typing import Any
 
 from envbuild.engine.client import Engine
-from envbuild.engine.containers import GpuRefusedError, Job, run_job
+from envbuild.engine.containers import GpuRefusedError
 from envbuild.errors import OutsideError
 from envbuild.findings import Finding, Severity, ranked
 from envbuild.progress import Progress
-from envbuild.render.context import Context
-from envbuild.render.image import PROBE
-
-# This envbuild's probe is copied in, so that any image can be tested, and an old one by today's checks.
-_START = """
-python=$(command -v python || command -v python3) || { echo 'there is no Python on its PATH' >&2; exit 127; }
-exec "$python" /opt/envbuild-probe --json --config /opt/envbuild/smoke/smoke.json "$@"
-"""
+from envbuild.verify.probing import NoReportError, ask_probe
 
 
 @dataclass(frozen=True)
@@ -52,22 +44,16 @@ def _run(engine: Engine, image: str, options: SmokeOptions, gpus: bool, progress
     arguments = ["--device", options.device, *["--emulated"] * engine.is_emulating]
     arguments += ["--time-limit", str(options.time_limit)] if options.time_limit else []
     arguments += [f"--only={name}" for name in options.only]
-    probe = Context()
-    probe.add_folder("opt/envbuild-probe", PROBE, honour_ignore_files=False)
-    with probe.as_tar() as files:
-        job = Job(image, ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments], gpus=gpus, files=files)
-        ended = run_job(engine, job, progress.result)
     try:
-        report = json.loads(ended.stdout.strip().rpartition("\n")[2])
-    except ValueError as error:
-        said = "\n".join(ended.stderr.strip().splitlines()[-1:]) or f"exit status {ended.status}"
-        if engine.is_emulating and ended.status != 127:
+        report = ask_probe(engine, image, arguments, gpus, progress.result)
+    except NoReportError as said:
+        if engine.is_emulating and said.has_python:
             finding = Finding("emulation", "warning", f"The probe crashed under emulation: {said}", "", True)
             return SmokeReport([finding], "cpu", [])
         raise OutsideError(
             f"the smoke test gave no report in {image}: {said}",
             "The image needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
-        ) from error
+        ) from said
     for check in report["checks"]:
         progress.log(f"--- log of {check['name']}\n{check['log']}")
     findings = [Finding(**each, inconclusive=each["cause"] == "emulation") for each in report["findings"]]

@@ -6,6 +6,8 @@ from typing import Any
 
 from envbuild.engine import images
 from envbuild.engine.client import Engine
+from envbuild.errors import InputError
+from envbuild.profile.load import LoadedProfile
 from envbuild.progress import Progress
 from envbuild.settings import Settings
 from envbuild.workflow.locking import Locked
@@ -38,6 +40,15 @@ def ensure_image(engine: Engine, locked: Locked, settings: Settings, progress: P
     with context.as_tar() as archive:
         images.build(engine, archive, tag, labels, settings, progress)
     return tag, True
+
+
+def built_image(engine: Engine, locked: Locked, loaded: LoadedProfile) -> str:
+    tag = locked.tag()
+    if images.inspect(engine, tag) is None:
+        raise InputError(
+            f"{tag} has not been built", f"Run `envbuild build {loaded.reference}` with the same options."
+        )
+    return tag
 
 
 def labels_of(image: dict[str, Any]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""`build` from end to end: check, lock, build and smoke-test."""
+"""`build` from end to end: check, lock, build, audit and smoke-test."""
 
 from dataclasses import dataclass, replace
 
@@ -16,8 +16,8 @@ from envbuild.settings import Settings
 from envbuild.workflow.building import ensure_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.planning import current_plan
-from envbuild.workflow.smoking import device_after_build, smoke_once
 from envbuild.workflow.variant import Variant
+from envbuild.workflow.verifying import audit_once, device_after_build, smoke_once
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,13 @@ def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, prog
     findings = [*_check(loaded, plan, host, options), *current.findings()]
     tag, is_new = ensure_image(engine, current, settings, progress)
     if options.verify:
+        if plan.cuda:
+            # What the check has said of the plan, the audit would say again of the files.
+            known = {each.cause for each in findings if each.severity != "info"} | {"unknown-host"}
+            audited = audit_once(engine, tag, host, progress)
+            findings += [
+                each for each in audited if each.cause not in known or (each.blocks and not options.force)
+            ]
         device, remarks = device_after_build(plan, engine)
         findings += [*smoke_once(engine, tag, device, progress), *remarks]
     else:

@@ -1,9 +1,11 @@
-"""Decides where a smoke test runs, and whether it must."""
+"""Decides where the smoke test runs, and whether it and the audit must."""
 
 import contextlib
 import datetime
 import json
+from collections.abc import Callable
 
+from envbuild import __version__
 from envbuild.engine import images
 from envbuild.engine.client import Engine
 from envbuild.files import write_text
@@ -15,6 +17,7 @@ from envbuild.plan.judge import judge
 from envbuild.plan.model import Plan
 from envbuild.progress import Progress
 from envbuild.settings import cache_folder
+from envbuild.verify.audit.image import audit_image
 from envbuild.verify.smoke import SmokeOptions, smoke
 
 
@@ -37,16 +40,28 @@ def device_after_build(plan: Plan, engine: Engine) -> tuple[str, list[Finding]]:
 
 def smoke_once(engine: Engine, tag: str, device: str, progress: Progress) -> list[Finding]:
     """An image that has passed on this machine is not tested again by `build`."""
-    image = images.inspect(engine, tag) or {}
-    record = (
-        cache_folder() / "smoke" / digest([image.get("Id"), device, engine.address, str(engine_host(engine))])
+    question = ["smoke", device, engine.address, str(engine_host(engine))]
+    findings, day = _once(
+        engine, tag, question, lambda: smoke(engine, tag, SmokeOptions(device), progress).findings
     )
+    message = f"This image passed the smoke test here on {day}, and was not run again."
+    return findings + [Finding("not-run-again", "info", message, "`envbuild smoke` runs it now.")] * bool(day)
+
+
+def audit_once(engine: Engine, tag: str, host: Host, progress: Progress) -> list[Finding]:
+    question = ["audit", __version__, str(host)]
+    return _once(engine, tag, question, lambda: audit_image(engine, tag, host, None, progress).findings)[0]
+
+
+def _once(
+    engine: Engine, tag: str, question: list[str], ask: Callable[[], list[Finding]]
+) -> tuple[list[Finding], datetime.date | None]:
+    """The findings, and their day if they are from an earlier pass."""
+    record = cache_folder() / "passed" / digest([(images.inspect(engine, tag) or {}).get("Id"), *question])
     with contextlib.suppress(OSError, ValueError, TypeError):
         earlier = [Finding(**each) for each in json.loads(record.read_text())]
-        day = datetime.date.fromtimestamp(record.stat().st_mtime)
-        message = f"This image passed the smoke test here on {day}, and was not run again."
-        return [*earlier, Finding("not-run-again", "info", message, "`envbuild smoke` runs it now.")]
-    findings = smoke(engine, tag, SmokeOptions(device), progress).findings
+        return earlier, datetime.date.fromtimestamp(record.stat().st_mtime)
+    findings = ask()
     if verdict(findings) in ("ok", "warning"):
         write_text(record, json.dumps([finding.as_json() for finding in findings]))
-    return findings
+    return findings, None

@@ -1,0 +1,94 @@
+"""What the probe reports of an environment."""
+
+import re
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from pydantic import BaseModel, ConfigDict
+
+from envbuild.probe.survey import NVIDIA_LIBRARY
+
+
+class Seen(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Code(Seen):
+    """`count` fatbins that have the same targets."""
+
+    section: str
+    targets: tuple[str, ...]
+    count: int
+
+
+class Library(Seen):
+    path: str
+    size: int = 0
+    version: str | None = None
+    soname: str | None = None
+    needed: tuple[str, ...] = ()
+    rpath: tuple[str, ...] = ()
+    runpath: tuple[str, ...] = ()
+    code: tuple[Code, ...] = ()
+    damage: str | None = None
+
+    @property
+    def file_name(self) -> str:
+        return PurePosixPath(self.path).name
+
+    @property
+    def name(self) -> str:
+        """What the loader is asked for."""
+        if not self.is_nvidias:
+            return self.file_name
+        return self.soname or re.sub(r"(\.so\.\d+)\.\d+\.[\d.]+$", r"\1", self.file_name)
+
+    @property
+    def is_nvidias(self) -> bool:
+        return bool(NVIDIA_LIBRARY.match(self.file_name))
+
+    def is_one_of(self, families: tuple[str, ...]) -> bool:
+        return any(fnmatchcase(family(self.file_name), pattern) for pattern in families)
+
+
+class Package(Seen):
+    version: str
+    from_conda: bool
+
+
+class Survey(Seen):
+    sites: tuple[str, ...]
+    packages: dict[str, Package]
+    libraries: tuple[Library, ...]
+    # The profile's, in an image of envbuild's.
+    framework: str | None = None
+
+    def short(self, path: str) -> str:
+        """Relative to site-packages, if it lies there."""
+        site = next((site for site in self.sites if path.startswith(f"{site}/")), None)
+        return path.removeprefix(f"{site}/")
+
+
+class Load(Seen):
+    name: str
+    path: str | None = None
+    version: str | None = None
+    error: str | None = None
+
+
+class Ptxas(Seen):
+    path: str
+    version: str | None = None
+    error: str | None = None
+    refusals: dict[int, str] = {}
+
+
+class Trials(Seen):
+    loads: tuple[Load, ...] = ()
+    ptxas: Ptxas | None = None
+    libdevice: str | None = None
+
+
+def family(name: str) -> str:
+    """'cudart' of libcudart.so.12, and of the libcudart-80664282.so.10.2 that a wheel bundles."""
+    return re.sub(r"^lib|(-[0-9a-f]{8})?\.so.*", "", name)

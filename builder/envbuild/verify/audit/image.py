@@ -1,0 +1,39 @@
+"""Audits an image, in two short containers: one surveys it, and one tries the loader and ptxas."""
+
+import json
+
+from envbuild.engine import images
+from envbuild.engine.client import Engine
+from envbuild.errors import OutsideError
+from envbuild.findings import unknown
+from envbuild.host import Host
+from envbuild.progress import Progress
+from envbuild.verify.audit.container import container_findings
+from envbuild.verify.audit.evidence import Survey, Trials
+from envbuild.verify.audit.installed import frameworks_in
+from envbuild.verify.audit.judge import Audit, Evidence, judge
+from envbuild.verify.probing import NoReportError, ask_probe
+
+
+def audit_image(engine: Engine, image: str, host: Host, framework: str | None, progress: Progress) -> Audit:
+    config = images.ensure(engine, image, progress).get("Config") or {}
+    env = {name: value for name, _, value in (each.partition("=") for each in config.get("Env") or [])}
+    progress.step(f"Auditing {image}")
+    try:
+        survey = Survey.model_validate(ask_probe(engine, image, ["--audit", "{}"]))
+        frameworks, trials = frameworks_in(survey, framework), Trials()
+        if frameworks and frameworks[0].has_cuda:
+            questions = frameworks[0].questions(env, sorted({card.sm for card in host.cards}))
+            trials = Trials.model_validate(ask_probe(engine, image, ["--audit", json.dumps(questions)]))
+    except (NoReportError, OutsideError) as error:
+        if isinstance(error, OutsideError) and "/bin/sh" not in error.message:
+            raise
+        said = error if isinstance(error, NoReportError) else "it has no shell"
+        fix = (
+            "The audit needs Python 3.7 or later in the image. Otherwise copy its files out, and use --path."
+        )
+        nothing = Survey(sites=(), packages={}, libraries=())
+        cards = (host.cards or [None]) if host.driver else []
+        found = [each for card in cards for each in container_findings(env, nothing, card, host.driver or "")]
+        return Audit([*found, unknown("no-python", f"The files of {image} were not examined: {said}.", fix)])
+    return judge(Evidence("image", survey, frameworks, trials, env), host)

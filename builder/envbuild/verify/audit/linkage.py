@@ -1,0 +1,111 @@
+"""Findings about the libraries that a framework loads: absent, damaged, doubled, or of the wrong version."""
+
+from pathlib import PurePosixPath
+
+from envbuild.findings import Finding
+from envbuild.probe.survey import NVIDIA_LIBRARY
+from envbuild.verify.audit.evidence import Library, Load, Survey, Trials
+from envbuild.verify.audit.installed import DRIVER_LIBRARIES, Installed
+
+_SUPPLY = "Install it, or let envbuild supply CUDA: `envbuild init --framework {}`."
+
+
+def unloadable(framework: Installed, trials: Trials) -> list[Finding]:
+    failed = [load for load in trials.loads if load.error and not load.error.startswith(DRIVER_LIBRARIES)]
+    by_error: dict[str, list[Load]] = {}
+    for load in failed:
+        by_error.setdefault(load.error or "", []).append(load)
+    absent = list(
+        dict.fromkeys(error.partition(":")[0] for error in by_error if "cannot open shared" in error)
+    )
+    found = [
+        Finding(
+            "cudnn-mismatch"
+            if "libcudnn" in error
+            else "cuda-mismatch"
+            if "symbol" in error
+            else "library-damaged",
+            "error",
+            f"{', '.join(load.name for load in loads)} does not load: {error}",
+            "Keep one copy of each CUDA library, all from one release.",
+        )
+        for error, loads in by_error.items()
+        if "cannot open shared" not in error
+    ]
+    if ours := [name for name in absent if NVIDIA_LIBRARY.match(name)]:
+        message = f"{framework} needs {', '.join(ours)}, which the loader does not find."
+        found.insert(0, Finding("library-missing", "error", message, _where(ours, framework)))
+    if others := [name for name in absent if name not in ours]:
+        message = f"CUDA's libraries need {', '.join(others)}, which the loader does not find."
+        found.append(
+            Finding("system-library-missing", "error", message, "Add the package that has it to `apt`.")
+        )
+    return found
+
+
+def not_inside(framework: Installed, trials: Trials, is_wheel: bool) -> list[Finding]:
+    """For a path, whose machine may well have what the path lacks."""
+    absent = [
+        load.name for load in trials.loads if not load.path and not load.name.startswith(DRIVER_LIBRARIES)
+    ]
+    if not absent:
+        return []
+    message = f"{framework} needs {', '.join(absent)} from elsewhere, and those files were not judged."
+    if is_wheel:
+        return [Finding("library-missing", "info", message, "Audit the environment that it is installed in.")]
+    return [Finding("library-missing", "warning", message, _where(absent, framework), inconclusive=True)]
+
+
+def _where(names: list[str], framework: Installed) -> str:
+    strays = [each.path for each in framework.survey.libraries if each.name in names and not each.damage]
+    folders = ":".join(dict.fromkeys(str(PurePosixPath(path).parent) for path in strays))
+    if folders:
+        return f"There is a copy where {framework.name} does not look. Add {folders} to LD_LIBRARY_PATH."
+    return _SUPPLY.format(framework.name)
+
+
+def doubled(survey: Survey, trials: Trials) -> list[Finding]:
+    found = []
+    for load in trials.loads:
+        copies = [
+            each
+            for each in survey.libraries
+            if each.file_name.startswith(load.name) and each.path != load.path
+        ]
+        winner = next((each for each in survey.libraries if each.path == load.path), None)
+        if winner and copies and not load.name.startswith(DRIVER_LIBRARIES):
+            differ = any(copy.size != winner.size for copy in copies)
+            message = f"{load.name} is there {len(copies) + 1} times. {_located(winner)} wins over "
+            message += f"{', '.join(map(_located, copies))}."
+            fix = "Remove the copies that are not meant, or check LD_LIBRARY_PATH."
+            found.append(Finding("library-duplicated", "warning" if differ else "info", message, fix))
+    return found
+
+
+def _located(library: Library) -> str:
+    return library.path + f" ({library.version})" * bool(library.version)
+
+
+def damaged(library: Library, label: str, is_needed: bool) -> Finding:
+    message = f"{label} is damaged: {library.damage}."
+    return Finding(
+        "library-damaged", "error" if is_needed else "warning", message, "Install its package again."
+    )
+
+
+def mismatched_plugins(framework: Installed) -> list[Finding]:
+    wanted = framework.version.public
+    found = [
+        Finding(
+            "dependency-drift",
+            "error",
+            f"{name} {version} does not match {framework}.",
+            f"Install {name}=={wanted}.",
+        )
+        for name, version in framework.plugins.items()
+        if version != wanted
+    ]
+    if len({name.split("-")[1] for name in framework.plugins}) > 1:
+        message = f"Plugins for several CUDA versions are installed: {', '.join(framework.plugins)}."
+        found.append(Finding("library-duplicated", "warning", message, "Keep those of one version."))
+    return found
