@@ -18,6 +18,8 @@ class Finding:
     inconclusive: bool = False
     # An error, were it not for the unverified fact that it rests on.
     doubtful: bool = False
+    # The words of a log that it rests on.
+    evidence: str = ""
 
     @property
     def blocks(self) -> bool:
@@ -25,7 +27,8 @@ class Finding:
         return self.severity == "error" or self.doubtful
 
     def as_json(self) -> dict[str, str]:
-        return {"cause": self.cause, "severity": self.severity, "message": self.message, "fix": self.fix}
+        shown = {"cause": self.cause, "severity": self.severity, "message": self.message, "fix": self.fix}
+        return shown | ({"evidence": self.evidence} if self.evidence else {})
 
 
 def unknown(cause: str, message: str, fix: str) -> Finding:

@@ -11,7 +11,17 @@ import rattler
 def download_wheel(requirement: str, python: str, folder: Path) -> Path:
     """The Linux wheel, into an empty folder."""
     platforms = [f"--platform=manylinux{tag}_x86_64" for tag in ("1", "2010", "2014", "_2_27", "_2_28")]
-    pip = [sys.executable, "-m", "pip", "download", "--isolated", "--quiet", "--no-deps", "--no-cache-dir"]
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--isolated",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--no-deps",
+        "--no-cache-dir",
+    ]
     subprocess.run(
         [*pip, "--python-version", python, *platforms, "--dest", str(folder), requirement], check=True
     )

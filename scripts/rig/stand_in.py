@@ -26,7 +26,7 @@ MIRROR = "stand-in.localhost"
 _ENTRYPOINT = '#!/bin/sh\nprintf "==========\\n== CUDA ==\\n==========\\n"\nexec "$@"\n'
 # Nothing listens there, so `apt-get update` complains unless the source is turned off.
 _APT_SOURCE = "deb http://127.0.0.1:9/compute/cuda/repos /\n"
-_LIBRARIES = ("cuda-runtime", "cublas", "cufft", "curand", "cusolver", "cusparse")
+_LIBRARIES = ("cuda-runtime", "cuda-nvrtc", "cublas", "cufft", "curand", "cusolver", "cusparse")
 
 
 def make_stand_in(reference: str) -> str:

@@ -85,6 +85,7 @@ def test_the_audit_finds_no_obstacle_and_the_catalogs_architectures(envbuild, mi
     ran = envbuild("audit", K80, "--json")
     # The stand-in's ptxas is newer than the real base's.
     assert (ran.causes("error"), ran.causes("warning")) == ([], ["compiler-too-new"])
+    assert ran.json["found"]["cudnn"] == "8.5.0"
     require_catalogs_architectures(ran, K80)
 
 

@@ -44,6 +44,32 @@ def libraries() -> schema.Libraries:
     return _load("libraries", schema.Libraries)
 
 
+@cache
+def packages() -> schema.Packages:
+    return _load("packages", schema.Packages)
+
+
+@cache
+def removed_apis() -> dict[str, schema.RemovedApi]:
+    return {
+        name: schema.RemovedApi(
+            name=name,
+            package=row.package,
+            removed=row.removed,
+            use=f"{row.moved_to}.{name.partition('.')[2]}" if row.moved_to else use,
+        )
+        for row in packages().removed
+        for name, use in row.apis.items()
+    }
+
+
+def removed_api(name: str) -> schema.RemovedApi | None:
+    """The name itself, or else the nearest module that it was in."""
+    while name and name not in removed_apis():
+        name = name.rpartition(".")[0]
+    return removed_apis().get(name)
+
+
 def sonames(cuda_version: str) -> dict[str, str]:
     """The version in each library's name: {"cufft": "11", …} for CUDA 12."""
     rows = (row for since, row in libraries().sonames.items() if v(since) <= v(cuda_version))

@@ -159,3 +159,28 @@ class Libraries(Table):
     frameworks: dict[str, FrameworkFiles]
     ptx: dict[str, str]
     generations: tuple[str, ...]
+
+
+class Removal(Row):
+    package: str
+    removed: str
+    # Each with its replacement, if it has one.
+    apis: dict[str, str]
+    moved_to: str | None = None
+
+
+class RemovedApi(Row):
+    name: str
+    package: str
+    removed: str
+    use: str
+
+
+class Packages(Table):
+    removed: tuple[Removal, ...]
+    fast_moving: tuple[str, ...]
+    modules: dict[str, tuple[str, ...]]
+    system_libraries: dict[str, str]
+
+    def package_of(self, module: str) -> str:
+        return self.modules.get(module, (module.replace("_", "-").lower(),))[0]

@@ -27,14 +27,6 @@ from envbuild.profile.write import Entry, profile_text
 from envbuild.workflow.planning import current_plan
 from envbuild.workflow.variant import Variant
 
-_SPEC = options.Checked("spec", values.framework)
-_cuda = click.option(
-    "--cuda", type=options.Checked("x.y", values.cuda_version), help="With this CUDA version."
-)
-_python = click.option(
-    "--python", type=options.Checked("x.y", values.python_version), help="With this Python."
-)
-
 
 def _request(spec: str, host: Host, **stated: object) -> Request:
     profile = Profile.model_validate({"framework": spec, **{key: at for key, at in stated.items() if at}})
@@ -88,7 +80,7 @@ def doctor_command(given_host: Host | None, output: Output) -> int:
 
 
 @click.command("suggest")
-@click.option("--framework", "spec", type=_SPEC, help="Only this one: a name, or a range of versions.")
+@click.option("--framework", "spec", type=options.SPEC, help="Only this one: a name, or a range of versions.")
 @options.host
 @options.report
 @options.debug
@@ -120,10 +112,10 @@ def suggest_command(spec: str | None, given_host: Host | None, output: Output) -
 @click.command("check")
 @options.profile_argument(required=False)
 @click.option(
-    "--framework", "spec", type=_SPEC, help="Check a framework, such as torch==2.1.0, and no profile."
+    "--framework", "spec", type=options.SPEC, help="Check a framework, such as torch==2.1.0, and no profile."
 )
-@_cuda
-@_python
+@options.cuda
+@options.python
 @options.host
 @options.variant
 @options.report
@@ -169,9 +161,9 @@ def check_command(
 
 
 @click.command("init")
-@click.option("--framework", "spec", type=_SPEC, required=True, help="A name, a range or a pin.")
-@_cuda
-@_python
+@click.option("--framework", "spec", type=options.SPEC, required=True, help="A name, a range or a pin.")
+@options.cuda
+@options.python
 @click.option("--as-of", type=options.Checked("date", values.day), help="Choose as on this day.")
 @click.option(
     "-o", "--output", "path", default="envbuild.yaml", show_default=True, metavar="FILE", help="- is stdout."

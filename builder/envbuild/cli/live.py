@@ -12,7 +12,7 @@ from rich.progress import Progress as Spinner
 from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
-from envbuild.errors import OutsideError
+from envbuild.errors import EnvbuildError, OutsideError
 from envbuild.progress import Progress
 from envbuild.settings import cache_folder
 
@@ -69,6 +69,18 @@ class LiveProgress(Progress):
         )
 
 
+def _explained(error: EnvbuildError) -> str:
+    """The lines after a message's first are what another program said."""
+    from envbuild.explain.report import root_causes
+
+    said = error.message.partition("\n")[2]
+    cause = next(iter(root_causes(said)), None) if said else None
+    if cause is None:
+        return error.fix
+    advice = f"{cause.message} {cause.fix}"
+    return advice if isinstance(error, OutsideError) else f"{error.fix} {advice}"
+
+
 @contextmanager
 def live_progress(command: str) -> Iterator[LiveProgress]:
     console = Console(stderr=True)
@@ -90,11 +102,12 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
     spinner.start()
     try:
         yield progress
-    except OutsideError as error:
-        if not progress.has_log:
-            raise
-        progress.log(error.message)
-        raise OutsideError(error.message, f"{error.fix} The full log: {progress.log_path}") from error
+    except EnvbuildError as error:
+        error.fix = _explained(error)
+        if progress.has_log and isinstance(error, OutsideError):
+            progress.log(error.message)
+            error.fix += f" The full log: {progress.log_path}"
+        raise
     finally:
         if not spinner.disable:
             spinner.stop()

@@ -19,6 +19,7 @@ COMMANDS = {
     **dict.fromkeys(("list", "show", "schema"), "browse"),
     **dict.fromkeys(("lock", "render", "build", "smoke"), "make"),
     "audit": "audit",
+    "explain": "explain",
     "run": "run",
     "completion": "browse",
 }

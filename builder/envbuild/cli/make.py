@@ -208,7 +208,7 @@ def smoke_command(
         host = engine_host(engine)
         if device == "auto" and has_cuda and host.gpus:
             device = "gpu"
-        report = smoke(engine, image, SmokeOptions(device, time_limit, only), progress)
+        report = smoke(engine, image, SmokeOptions(device, time_limit, only, host), progress)
     lines = [f"Tested {image} on the {report.device.upper()}.", f"Log: {progress.log_path}"]
     # A broken driver must not pass for a machine without a GPU.
     findings = [*(host.problems if has_cuda and device != "cpu" else ()), *report.findings]

@@ -132,3 +132,6 @@ settings = _group(
     },
 )
 locked = click.option("--locked", "frozen", is_flag=True, help="Refuse a lock that is missing or stale.")
+cuda = click.option("--cuda", type=Checked("x.y", values.cuda_version), help="With this CUDA version.")
+python = click.option("--python", type=Checked("x.y", values.python_version), help="With this Python.")
+SPEC = Checked("spec", values.framework)

@@ -51,6 +51,7 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
         lines.append(
             f"{_styled(finding.severity)}: {finding.message} {click.style(f'[{finding.cause}]', dim=True)}"
         )
+        lines += [click.style(f"  log: {finding.evidence}", dim=True)] * bool(finding.evidence)
         lines += [f"  fix: {finding.fix}"] * bool(finding.fix)
     return lines
 

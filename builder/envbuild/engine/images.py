@@ -16,21 +16,6 @@ LAST_LINES = 15
 
 _STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: .*", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r" ?--+> |Removing intermediate container|Successfully (built|tagged)")
-_STEP_FIXES = (
-    ("no space left on device", "The engine's disk is full. `docker system df` shows what fills it."),
-    ("Patch \\d+ failed", "Correct the patch in the profile, or pin the revision that it was made for."),
-    ("certificate|SSL|UnknownIssuer", "Behind an inspecting proxy, pass its certificates with --ca-bundle."),
-    (
-        "resolve host|failure resolving|dns error|network is unreachable|network .* not found",
-        "Build steps cannot reach the network. Try `--build-network host`, or set a proxy or mirror.",
-    ),
-    ("hash mismatch|checksum|SHA256 doesn't match", "A download differs from the lock. Check the mirror."),
-    ("Unable to locate package", "Check the names under `apt` against the base image's distribution."),
-    (
-        "(gcc|g\\+\\+|cc)'?(: not found| failed: No such)",
-        "A package needs a compiler: add `apt: [build-essential]`.",
-    ),
-)
 
 
 def inspect(engine: Engine, reference: str) -> dict[str, Any] | None:
@@ -137,10 +122,7 @@ def build(
 def _build_failure(step: str, lines: list[str], failure: str) -> OutsideError:
     status = re.search(r"returned a non-zero code: (\d+)", failure)
     said = "\n".join(f"  {line}" for line in [*lines, f"(exit status {status[1]})" if status else failure])
-    fixes = (fix for pattern, fix in _STEP_FIXES if re.search(pattern, said, re.IGNORECASE))
-    return OutsideError(
-        f"the build failed at {step or 'its start'}\n{said}", next(fixes, "Read the step's last lines.")
-    )
+    return OutsideError(f"the build failed at {step or 'its start'}\n{said}", "Read the step's last lines.")
 
 
 def _error_in(event: dict[str, Any]) -> str:

@@ -103,7 +103,8 @@ def _packages(sites: list[Path]) -> tuple[dict[str, dict[str, Any]], dict[str, s
 
 
 def _version_in_name(path: str) -> str | None:
-    match = re.search(r"\.so\.(\d+\.\d+(\.\d+)*)$", path)
+    """Two numbers are only a soname, which stays 11.0 all through CUDA 11. A driver's may have two."""
+    match = re.search(r"\.so\.(\d+(\.\d+){2,}|\d{3}\.\d+)$", path)
     return match[1] if match else None
 
 

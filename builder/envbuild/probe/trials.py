@@ -82,9 +82,9 @@ def _library_path() -> list[str]:
 def _load(name: str, before: list[str], after: list[str]) -> dict[str, str | None]:
     """The loader looks in the caller's RPATH, then in LD_LIBRARY_PATH, then in its RUNPATH, then in its cache."""
     path = ":".join([*before, *_library_path(), *after])
-    _, out, error = _run([sys.executable, "-I", "-S", "-c", _LOAD, name], LD_LIBRARY_PATH=path)
+    status, out, error = _run([sys.executable, "-I", "-S", "-c", _LOAD, name], LD_LIBRARY_PATH=path)
     said = dict(re.findall(r"(?m)^(path|version) (.*)$", out))
-    problem = None if "path" in said else error or "the process ended"
+    problem = (error or "the process ended") if status else None
     return {"name": name, "path": said.get("path"), "version": said.get("version"), "error": problem}
 
 

@@ -6,9 +6,15 @@ from typing import Any
 from envbuild.engine.client import Engine
 from envbuild.engine.containers import GpuRefusedError
 from envbuild.errors import OutsideError
+from envbuild.explain.report import root_causes
+from envbuild.explain.situation import Given
 from envbuild.findings import Finding, Severity, ranked
+from envbuild.host import Host
+from envbuild.probe.main import FRAMEWORKS
 from envbuild.progress import Progress
 from envbuild.verify.probing import NoReportError, ask_probe
+
+_SEEN_FOR_ITSELF = ("cpu-only-build", "wrong-device", "wrong-result", "timeout", "no-container-runtime")
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,8 @@ class SmokeOptions:
     device: str
     time_limit: float | None = None
     only: tuple[str, ...] = ()
+    # The engine's machine, for explaining a failure.
+    host: Host | None = None
 
 
 @dataclass(frozen=True)
@@ -57,4 +65,28 @@ def _run(engine: Engine, image: str, options: SmokeOptions, gpus: bool, progress
     for check in report["checks"]:
         progress.log(f"--- log of {check['name']}\n{check['log']}")
     findings = [Finding(**each, inconclusive=each["cause"] == "emulation") for each in report["findings"]]
-    return SmokeReport(findings, report["device"], report["checks"])
+    return SmokeReport(_explained(findings, report["checks"], options), report["device"], report["checks"])
+
+
+def _explained(findings: list[Finding], checks: list[dict[str, Any]], options: SmokeOptions) -> list[Finding]:
+    """The probe knows a few causes by itself. Here, each failure's log meets all of the signatures."""
+    versions = checks[0].get("details", {}) if checks else {}
+    spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
+    explained = []
+    for finding in findings:
+        check = next((each for each in checks if finding.message.startswith(f"{each['name']}: ")), None)
+        if check and finding.severity == "error" and finding.cause not in _SEEN_FOR_ITSELF:
+            # What CUDA says in a run on the CPU is noise.
+            log = (
+                check["log"] if options.device == "gpu" else "".join(check["log"].partition("Traceback")[1:])
+            )
+            causes = root_causes(f"{log}\n{check['summary']}", Given(options.host, spec))
+            finding = _with_cause(finding, causes)
+        explained.append(finding)
+    return explained
+
+
+def _with_cause(finding: Finding, causes: list[Finding]) -> Finding:
+    if not causes or finding.cause in (each.cause for each in causes[1:]):
+        return finding
+    return replace(finding, cause=causes[0].cause, fix=f"{causes[0].message} {causes[0].fix}")

@@ -40,10 +40,9 @@ def device_after_build(plan: Plan, engine: Engine) -> tuple[str, list[Finding]]:
 
 def smoke_once(engine: Engine, tag: str, device: str, progress: Progress) -> list[Finding]:
     """An image that has passed on this machine is not tested again by `build`."""
-    question = ["smoke", device, engine.address, str(engine_host(engine))]
-    findings, day = _once(
-        engine, tag, question, lambda: smoke(engine, tag, SmokeOptions(device), progress).findings
-    )
+    options = SmokeOptions(device, host=engine_host(engine))
+    question = ["smoke", device, engine.address, str(options.host)]
+    findings, day = _once(engine, tag, question, lambda: smoke(engine, tag, options, progress).findings)
     message = f"This image passed the smoke test here on {day}, and was not run again."
     return findings + [Finding("not-run-again", "info", message, "`envbuild smoke` runs it now.")] * bool(day)
 

@@ -11,7 +11,12 @@ _SUPPLY = "Install it, or let envbuild supply CUDA: `envbuild init --framework {
 
 
 def unloadable(framework: Installed, trials: Trials) -> list[Finding]:
-    failed = [load for load in trials.loads if load.error and not load.error.startswith(DRIVER_LIBRARIES)]
+    troubled = [
+        load
+        for load in trials.loads
+        if load.error and not any(f" {name}" in f" {load.error}" for name in DRIVER_LIBRARIES)
+    ]
+    failed = [load for load in troubled if not load.path]
     by_error: dict[str, list[Load]] = {}
     for load in failed:
         by_error.setdefault(load.error or "", []).append(load)
@@ -39,6 +44,11 @@ def unloadable(framework: Installed, trials: Trials) -> list[Finding]:
         message = f"CUDA's libraries need {', '.join(others)}, which the loader does not find."
         found.append(
             Finding("system-library-missing", "error", message, "Add the package that has it to `apt`.")
+        )
+    for load in troubled if not failed else ():
+        message = f"{load.name} loads, and ends the process when it is first called: {load.error}"
+        found.append(
+            Finding("library-missing", "warning", message, "Put the file that it names on the loader's path.")
         )
     return found
 

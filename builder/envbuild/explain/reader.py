@@ -1,0 +1,46 @@
+"""Reads a log of any size and encoding, in overlapping pieces, and tidies those that are worth a look."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from envbuild.files import encoding_of
+
+PIECE_BYTES = 2**18
+# Longer than any phrase, and than the table of nvidia-smi for eight GPUs.
+OVERLAP = 2**13
+
+_COLOURS = re.compile(r"(?:\x1b|\\x1b|\\033|\^\[|\ufffd)\[[0-9;?]{0,20}[A-Za-z]")
+_PREFIXES = re.compile(
+    r"^(?:(?:"
+    r"\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,]{0,10}Z?\]?:?"  # a time
+    r"|\[(?:rank|default)?[\d,]{1,9}\](?:<std...>)?:|\d{1,4}:(?= )"  # torchrun, mpirun, srun
+    r"|\([\w-]{1,40} pid=[^)\n]{1,40}\)"  # Ray, vLLM
+    r"|#\d{1,3} [\d.]{1,8}(?= )|[\w.-]{1,40}[-_]\d{1,2} \|"  # BuildKit, Compose
+    r"|>(?= )|\u2502|E(?= )"  # a quotation, a box, pytest
+    r") ?){1,4}",
+    re.MULTILINE,
+)
+
+
+def pieces(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Each with its place in the log, in characters."""
+    data = stream.read(PIECE_BYTES)
+    decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
+    start, text = 0, ""
+    while data:
+        kept = text[-OVERLAP:]
+        # From the start of a line, where there is one, so that no half of a version is taken for a whole.
+        kept = kept[kept.find("\n", 0, OVERLAP // 2) + 1 :] if len(text) > OVERLAP else kept
+        start, text = start + len(text) - len(kept), kept + decoder.decode(data)
+        data = stream.read(PIECE_BYTES)
+        whole_lines = text.rfind("\n", -OVERLAP // 2) + 1 if data else 0
+        yield start, _COLOURS.sub("", text[: whole_lines or None])
+
+
+def tidy(text: str) -> str:
+    """With single spaces, and without what loggers put before each line."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\n", "\n").replace("\xa0", " ")
+    text = re.sub(r"[ \t]+", " ", text).replace("\n ", "\n")
+    return re.sub(r"\s{2,}", "\n", _PREFIXES.sub("", text))

@@ -1,0 +1,142 @@
+# Code for the GPU, and the compilers that make it. The fields are described in docs/explain.md.
+- cause: no-kernel-image
+  decide: kernels
+  match:
+    - is not compatible with the current PyTorch installation
+    - PyTorch no longer supports this GPU
+    - no kernel image is available for execution
+    - CUDA_ERROR_NO_BINARY_FOR_GPU
+    - cudaErrorNoKernelImageForDevice
+    - invalid device function
+    - CUDA_ERROR_INVALID_PTX
+    - a PTX JIT compilation failed
+    - device kernel image is invalid
+    - CUDNN_STATUS_ARCH_MISMATCH
+    - CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH
+    - CUBLAS_STATUS_ARCH_MISMATCH
+    - Unsupported gpu architecture 'compute_{sm}'
+    - Value 'sm_{sm}{...}' is not defined for option 'gpu-name'
+    - invalid value for --gpu-architecture
+    - Unknown CUDA arch ({capability}
+  says: Some part of the program has no code that this GPU can run.
+  fix: "`{init}` chooses a build that has."
+  example: "RuntimeError: CUDA error: no kernel image is available for execution on the device"
+  source: the wheels of torch 2.10.0 and nvidia-cuda-runtime-cu12 12.4.127
+- cause: no-kernel-image
+  level: likely
+  decide: kernels
+  match:
+    - Minimum and Maximum cuda capability supported by this version of PyTorch
+    - does not include kernels for this GPU
+    - The following list shows the CCs this version of PyTorch was built for
+  says: PyTorch warns that it was not built for this GPU.
+  fix: "`{init}` chooses a build that was."
+  example: "Your installed torch==2.13.0+cu130 does not include kernels for this GPU."
+  source: the wheel of torch 2.10.0; pytorch/pytorch issue 172629
+- cause: gpu-too-old
+  match:
+    - The minimum required Cuda capability is
+    - The minimum cuda capability supported by this library is
+    - which is too old to be supported by the triton GPU compiler
+    - FlashAttention only supports Ampere GPUs or newer
+    - Bfloat16 is only supported on GPUs with compute capability of at least
+    - requires .target sm_{number} or higher
+  says: The GPU is older than this code supports.
+  fix: "Turn that feature off, or take an older release: `{init}`."
+  example: "RuntimeError: FlashAttention only supports Ampere GPUs or newer."
+  source: the wheels of tensorflow 2.11.0 and torch 2.10.0
+- cause: gpu-too-new
+  match: ["ptxas does not support CC", ptxas too old, "requires CUDA_VERSION >= {number}", "is not a recognized processor for this target"]
+  says: The toolkit is older than the GPU, and does not know it.
+  fix: "Take a newer CUDA: `{init}`."
+  example: "Falling back to the CUDA driver for PTX compilation; ptxas does not support CC 8.9"
+  source: the wheels of jax-cuda12-pjrt 0.4.38 and tensorflow 2.11.0
+- cause: gpu-too-new
+  level: likely
+  match: ["failed to get PTX kernel{...}CUDA_ERROR_NOT_FOUND", Could not find the corresponding function]
+  says: XLA cannot load the kernel that it compiled. That happens when its ptxas is older than the GPU.
+  fix: "Take a newer CUDA: `{init}`."
+  example: 'failed to get PTX kernel "fusion" from module: CUDA_ERROR_NOT_FOUND: named symbol not found'
+  source: the wheel of tensorflow 2.11.0; google-deepmind/alphafold issue 863
+- cause: gpu-too-new
+  level: notice
+  match: [was not built with CUDA kernel binaries compatible with compute capability]
+  says: TensorFlow has no machine code for this GPU, so the driver compiles its PTX. That is slow at first, and can fail.
+  fix: "`{init}` takes a release with machine code for it, if there is one."
+  example: "TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0."
+  source: the wheel of tensorflow 2.11.0
+- cause: compiler-too-new
+  match: [PTX was compiled with an unsupported toolchain, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion]
+  says: The driver was given PTX from a newer CUDA than it knows.
+  fix: "Use a CUDA that is no newer than the driver's: `{init}`."
+  example: "CUDA error: the provided PTX was compiled with an unsupported toolchain."
+  source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
+- cause: compiler-too-new
+  level: notice
+  match: ["which is older than the ptxas CUDA version", "which is older than the PTX compiler version"]
+  says: ptxas is newer than the driver, so XLA compiles on one thread. That is slower, and otherwise harmless.
+  fix: ""
+  example: "The NVIDIA driver's CUDA version is 12.4 which is older than the PTX compiler version (12.6.20)."
+  source: jax-ml/jax issues 19821 and 20133
+- cause: cuda-mismatch
+  match: ["Unsupported .version {version}; current version is '{other}'"]
+  says: The ptxas that was found knows PTX up to {other}, and the framework writes {version}. It is from an older toolkit.
+  fix: Take that toolkit off PATH. `envbuild audit --path ENVIRONMENT` shows the environment's own.
+  example: "ptxas fatal : Unsupported .version 8.3; current version is '7.5'"
+  source: jax-ml/jax issue 6799
+- cause: compiler-missing
+  match:
+    - libdevice not found at
+    - libdevice is required by this HLO module but was not found
+    - Can't find libdevice directory
+  says: XLA cannot find libdevice, a part of the CUDA toolkit that it compiles with. Runtime images and conda's toolkit lack it.
+  fix: "An image from `{init}` has it. Otherwise set XLA_FLAGS=--xla_gpu_cuda_data_dir to the toolkit's folder."
+  example: "INTERNAL: libdevice not found at ./libdevice.10.bc"
+  source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38
+- cause: compiler-missing
+  match:
+    - Couldn't invoke ptxas
+    - Failed to launch ptxas
+    - Couldn't get ptxas version
+    - Couldn't get ptxas/nvlink version
+    - Couldn't find a suitable version of ptxas
+    - No PTX compilation provider is available
+    - Couldn't invoke nvlink
+    - Cannot find ptxas
+  says: ptxas, the toolkit's assembler, is not where the framework looks. Runtime images and conda's toolkit lack it.
+  fix: "An image from `{init}` has it. Otherwise install NVIDIA's nvcc wheel, and put its bin folder on PATH."
+  example: "Couldn't get ptxas version string: INTERNAL: Couldn't invoke ptxas --version"
+  source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38; jax-ml/jax issue 7239
+- cause: compiler-missing
+  match:
+    - CUDA_HOME environment variable is not set
+    - "nvcc: not found"
+    - "nvcc: command not found"
+    - "No such file or directory: '{...}nvcc'"
+    - No CMAKE_CUDA_COMPILER could be found
+    - "fatal error: cuda_runtime{...}No such file"
+    - "fatal error: cuda.h: No such file"
+  says: A CUDA extension is being built, and there is no nvcc.
+  fix: "Add `compilers: true` to the profile."
+  example: "OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root."
+  source: the wheel of torch 2.10.0
+- cause: compiler-missing
+  match:
+    - "gcc' failed: No such file"
+    - "g++' failed: No such file"
+    - "gcc: not found"
+    - "g++: not found"
+    - "No such file or directory: 'gcc'"
+    - unable to execute 'gcc'
+    - Failed to find C compiler
+    - No working C++ compiler found
+  says: A C or C++ compiler is needed, and there is none.
+  fix: "Add `apt: [build-essential]` to the profile."
+  example: "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."
+  source: the wheels of triton 3.1.0 and torch 2.10.0
+- cause: cuda-mismatch
+  match: [unsupported GNU version, "is greater than the maximum required version by CUDA"]
+  says: gcc is newer than this nvcc accepts.
+  fix: "`compilers: true` in a profile takes both from one nvidia/cuda image."
+  example: "#error -- unsupported GNU version! gcc versions later than 10 are not supported!"
+  source: the wheel of torch 2.10.0

@@ -1,0 +1,74 @@
+# Faults that another environment would not mend. The fields are described in docs/explain.md.
+- &own
+  cause: not-environment
+  level: own-code
+  match: [device-side assert triggered, "Assertion `t >= 0 && t < n_classes` failed", "Assertion `srcIndex < srcSelectDimSize` failed"]
+  says: A kernel met an index out of range, such as a label beyond the number of classes.
+  fix: Run on the CPU, or with CUDA_LAUNCH_BLOCKING=1, to see the line.
+  example: "RuntimeError: CUDA error: device-side assert triggered"
+  source: the wheel of nvidia-cuda-runtime-cu12 12.4.127; milesial/Pytorch-UNet issue 258
+- <<: *own
+  match:
+    - Expected all tensors to be on the same device
+    - "and weight type ({...}) should be the same"
+    - "device type tensor to numpy"
+    - "CUDA error: invalid device ordinal"
+  says: The code uses a tensor on another device than it needs.
+  fix: Move the model and its inputs to one device that exists.
+  example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and cuda:1!"
+  source: the wheel of torch 2.10.0
+- <<: *own
+  match:
+    - shapes cannot be multiplied
+    - must match the size of tensor
+    - is invalid for input of size
+    - size mismatch
+    - "Shapes ({...}are incompatible"
+    - is incompatible with the layer
+    - Incompatible shapes
+    - Dimensions must be equal
+    - could not be broadcast together
+    - cannot reshape array of
+    - requires contracting dimensions to have the same shape
+    - to match target batch_size
+    - "Given groups={number}, weight of size"
+    - "Error(s) in loading state_dict"
+  says: Shapes do not fit together.
+  fix: Print the shapes at the last line of your own code in the traceback.
+  example: "RuntimeError: mat1 and mat2 shapes cannot be multiplied (64x10 and 20x5)"
+  source: the wheels of torch 2.10.0 and tensorflow 2.11.0
+- <<: *own
+  match:
+    - TracerBoolConversionError
+    - TracerArrayConversionError
+    - TracerIntegerConversionError
+    - ConcretizationTypeError
+    - UnexpectedTracerError
+    - NonConcreteBooleanIndexError
+    - JAX arrays are immutable
+    - OperatorNotAllowedInGraphError
+  says: Traced code does something that works only on concrete values.
+  fix: Mark the argument as static, or use the framework's own control flow.
+  example: "jax.errors.ConcretizationTypeError: Abstract tracer value encountered where concrete value is expected"
+  source: jax-ml/jax
+- <<: *own
+  match:
+    - Trying to backward through the graph a second time
+    - has been modified by an inplace operation
+    - does not require grad and does not have a grad_fn
+    - No gradients provided for any variable
+    - expected scalar type
+    - must have the same dtype
+    - Cannot re-initialize CUDA in forked subprocess
+    - Expected to have finished reduction in the prior iteration
+  says: The code uses the framework in a way that it does not allow.
+  fix: Start from the last line of your own code in the traceback.
+  example: "RuntimeError: Trying to backward through the graph a second time"
+  source: the wheels of torch 2.10.0 and tensorflow 2.11.0
+- <<: *own
+  level: maybe-own-code
+  match: ["NameError: name", "ZeroDivisionError:", "IndexError:", "KeyError:", "IndentationError:", "UnboundLocalError:", "FileNotFoundError:"]
+  says: This is an ordinary Python error, and nothing in the log points to the environment.
+  fix: Start from the last line of your own code in the traceback.
+  example: "NameError: name 'modle' is not defined"
+  source: the built-in exceptions of Python
