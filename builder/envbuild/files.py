@@ -4,11 +4,17 @@ import codecs
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from envbuild.errors import InputError
+
+if sys.version_info >= (3, 11):
+    import tomllib as tomllib
+else:
+    import tomli as tomllib  # noqa: F401
 
 MAX_TEXT_BYTES = 4 * 2**20
 

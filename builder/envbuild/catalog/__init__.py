@@ -50,6 +50,11 @@ def packages() -> schema.Packages:
 
 
 @cache
+def repositories() -> schema.Repositories:
+    return _load("repositories", schema.Repositories)
+
+
+@cache
 def removed_apis() -> dict[str, schema.RemovedApi]:
     return {
         name: schema.RemovedApi(

@@ -1,8 +1,9 @@
 """From a GPU's name, as people type it or nvidia-smi cuts it short, to the cards that it may mean."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import takewhile
 
 from envbuild import catalog
 from envbuild.catalog.schema import GpuKind
@@ -44,8 +45,19 @@ def cards_named(name: str, driver: str | None = None) -> tuple[Card, ...]:
     found = [card for card in found if _drives(driver, card)] or found
     distinct: dict[tuple[str, GpuKind | None], Card] = {}
     for card in sorted(found, key=lambda card: (card.sm, not card.verified, len(card.name))):
-        distinct.setdefault((card.capability, card.kind), card)
+        first = distinct.setdefault((card.capability, card.kind), card)
+        if first.name != card.name and not name.rstrip().endswith(("...", "…")):
+            # "A100" is any of several models, and none of their names is the one meant.
+            distinct[card.capability, card.kind] = replace(first, name=_shared_start(first.name, card.name))
     return tuple(distinct.values())
+
+
+def _shared_start(one: str, other: str) -> str:
+    words = [re.findall(r"[ -]?[^ -]+", name) for name in (one, other)]
+    return (
+        "".join(word for word, _ in takewhile(lambda pair: pair[0] == pair[1], zip(*words, strict=False)))
+        or one
+    )
 
 
 def as_capability(text: str) -> str | None:

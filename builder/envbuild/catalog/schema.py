@@ -184,3 +184,29 @@ class Packages(Table):
 
     def package_of(self, module: str) -> str:
         return self.modules.get(module, (module.replace("_", "-").lower(),))[0]
+
+
+class Neighbours(Row):
+    implied_by: tuple[str, ...]
+    tied: tuple[str, ...]
+    companions: tuple[str, ...] = ()
+    companions_follow_in_days: int = 0
+
+
+class SystemNeed(Row):
+    packages: tuple[str, ...]
+    needs: tuple[str, ...]
+
+
+class Repositories(Table):
+    frameworks: dict[str, Neighbours]
+    cuda: tuple[str, ...]
+    system: tuple[str, ...]
+    renamed: dict[str, str]
+    conda_names: dict[str, str]
+    conda_programs: tuple[str, ...]
+    conda_libraries: tuple[str, ...]
+    apt: tuple[SystemNeed, ...]
+    not_on_pypi: tuple[str, ...]
+    brings: dict[str, tuple[str, ...]]
+    always_there: tuple[str, ...]

@@ -1,15 +1,11 @@
-"""Commands that answer from the catalog: doctor, suggest, check and init."""
+"""Commands that answer from the catalog: doctor, suggest and check."""
 
-import datetime
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, host_json, host_line, plan_json, plan_line
-from envbuild.errors import InputError
-from envbuild.files import write_text
 from envbuild.findings import Finding, unknown, verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
@@ -19,18 +15,11 @@ from envbuild.plan.describe import plan_for
 from envbuild.plan.judge import judge
 from envbuild.plan.model import Plan
 from envbuild.plan.releases import UnknownReleaseError
-from envbuild.plan.request import Request, request_for
+from envbuild.plan.request import request_for, request_from_flags
 from envbuild.profile import values
 from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.profile.schema import Profile
-from envbuild.profile.write import Entry, profile_text
 from envbuild.workflow.planning import current_plan
 from envbuild.workflow.variant import Variant
-
-
-def _request(spec: str, host: Host, **stated: object) -> Request:
-    profile = Profile.model_validate({"framework": spec, **{key: at for key, at in stated.items() if at}})
-    return replace(request_for(profile), host=host)
 
 
 @click.command("doctor")
@@ -95,7 +84,7 @@ def suggest_command(spec: str | None, given_host: Host | None, output: Output) -
     host = given_host or this_machine()
     findings, plans, refusals = advice.of_host(host), [], []
     if not any(finding.blocks or finding.inconclusive for finding in findings):
-        for request in (_request(each, host) for each in ([spec] if spec else values.FRAMEWORKS)):
+        for request in (request_from_flags(each, host) for each in ([spec] if spec else values.FRAMEWORKS)):
             stack, found = advice.suggest(request)
             if stack:
                 plans.append(plan_for(request, stack))
@@ -150,7 +139,7 @@ def check_command(
             findings = advice.check_stack(plan.stack(), host)
             findings += [] if variant else substitution(request_for(loaded.profile), plan.stack())
         else:
-            request = _request(spec or "", host, cuda=cuda, python=python)
+            request = request_from_flags(spec or "", host, cuda=cuda, python=python)
             request = replace(request, origin=variant.cuda_from, base_image=variant.base_image)
             choice = advice.check_request(request)
             plan, findings = plan_for(request, choice.stack), choice.findings
@@ -158,72 +147,3 @@ def check_command(
         findings = [*host.problems, unknown("unknown-release", f"Not judged: {error.message}.", error.fix)]
     lines = [host_line(host), *([f"Stack: {plan_line(plan)}"] if plan else [])]
     return output.report(findings, lines, stack=plan and plan_json(plan), host=host_json(host))
-
-
-@click.command("init")
-@click.option("--framework", "spec", type=options.SPEC, required=True, help="A name, a range or a pin.")
-@options.cuda
-@options.python
-@click.option("--as-of", type=options.Checked("date", values.day), help="Choose as on this day.")
-@click.option(
-    "-o", "--output", "path", default="envbuild.yaml", show_default=True, metavar="FILE", help="- is stdout."
-)
-@click.option("--force", is_flag=True, help="Overwrite the file.")
-@options.host
-@options.report
-@options.debug
-def init_command(
-    spec: str,
-    cuda: str | None,
-    python: str | None,
-    as_of: datetime.date | None,
-    path: str,
-    force: bool,
-    given_host: Host | None,
-    output: Output,
-) -> int:
-    """Write a profile for the newest release of a framework that runs on a GPU and driver.
-
-    \b
-    Examples:
-      envbuild init --framework jax
-      envbuild init --framework torch --gpu v100 --driver 535 -o v100.yaml
-    """
-    if Path(path).exists() and not force:
-        raise InputError(f"{path} already exists", "Name another file with -o, or overwrite it with --force.")
-    host = given_host or this_machine()
-    request = _request(spec, host, cuda=cuda, python=python, as_of=as_of)
-    findings, stack = advice.of_host(host), None
-    if not any(finding.blocks or finding.inconclusive for finding in findings):
-        stack, findings = advice.suggest(request)
-    if stack is None:
-        output.report(findings, [host_line(host), "No profile was written."], path=None, stack=None)
-        return 1
-    plan = plan_for(request, stack)
-    text = profile_text(_entries(request, plan))
-    if path == "-":
-        output.result({"profile": text, "stack": plan_json(plan)}, [text.rstrip()])
-        return 0
-    write_text(Path(path), text)
-    lines = [host_line(host), f"Stack: {plan_line(plan)}", f"Wrote {path}. Next: envbuild build {path}"]
-    return output.report([*findings, *advice.what_is_missing(host)], lines, path=path, stack=plan_json(plan))
-
-
-def _entries(request: Request, plan: Plan) -> list[Entry]:
-    host, name, version = request.host, plan.framework.name, plan.framework.version
-    # Where nvidia-smi gave the capability of a card that the catalog lacks, the capability is what carries over.
-    gpus = [
-        gpu.name if host.candidates[gpu][0].kind else host.candidates[gpu][0].capability
-        for gpu in host.candidates
-    ]
-    target = {"gpu": gpus[0] if len(gpus) == 1 else gpus, "driver": host.driver} if host.is_known else None
-    no_target = "No GPU is known, so this targets none. Add `target: {gpu: NAME, driver: VERSION}`."
-    return [
-        ("description", f"{name} {version}" + (f" for {' and '.join(gpus)}" if gpus else ""), ""),
-        ("target", target, f"from {host.origin}" if target else no_target),
-        ("framework", f"{name}=={version}", plan.reasons["framework"]),
-        ("python", plan.python, plan.reasons["python"]),
-        ("cuda", plan.cuda or "none", plan.reasons.get("cuda", "")),
-        ("as_of", request.as_of or datetime.date.today(), "what is not pinned resolves as on this day"),
-        ("packages", [], ""),
-    ]

@@ -15,7 +15,8 @@ from envbuild.errors import EnvbuildError, did_you_mean
 
 # Command: module. Loaded on demand, so that `check` does not wait for the Docker SDK.
 COMMANDS = {
-    **dict.fromkeys(("doctor", "suggest", "check", "init"), "advise"),
+    **dict.fromkeys(("doctor", "suggest", "check"), "advise"),
+    "init": "init",
     **dict.fromkeys(("list", "show", "schema"), "browse"),
     **dict.fromkeys(("lock", "render", "build", "smoke"), "make"),
     "audit": "audit",

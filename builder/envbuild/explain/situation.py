@@ -2,7 +2,7 @@
 
 import contextlib
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from envbuild.errors import InputError
@@ -13,8 +13,7 @@ from envbuild.plan.advice import of_host, suggest
 from envbuild.plan.candidates import candidates
 from envbuild.plan.judge import judge
 from envbuild.plan.releases import offers
-from envbuild.plan.request import Request, request_for
-from envbuild.profile.schema import Profile
+from envbuild.plan.request import Request, request_from_flags
 
 
 @dataclass(frozen=True)
@@ -49,12 +48,8 @@ class Situation:
             return None
         spec = f"{spec}=={versions[spec]}" if spec in versions else spec
         cuda = self.given.cuda or self.clues.facts.get("cuda", "").replace(",", ".")
-        stated = {
-            "framework": spec,
-            **({"cuda": cuda} if cuda[:1].isdecimal() and cuda.count(".") < 3 else {}),
-        }
         with contextlib.suppress(ValueError):
-            return replace(request_for(Profile.model_validate(stated)), host=self.host)
+            return request_from_flags(spec, self.host, cuda=cuda)
         return None
 
     @cached_property

@@ -106,7 +106,7 @@ def plan_inputs(profile: Profile) -> str:
 
 
 def inputs(profile: Profile) -> str:
-    keys = {"packages", "constraints", "overrides", "exclude", "indexes", "conda"}
+    keys = {"package_dates", "packages", "constraints", "overrides", "exclude", "indexes", "conda"}
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
     return digest([plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs])

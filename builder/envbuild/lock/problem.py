@@ -29,8 +29,9 @@ class Problem:
     constraints: list[str] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    # Package names: those that ignore `as_of`, those from a place of their own, and versions to keep.
+    # Package names: those that ignore `as_of`, those with a day or a place of their own, and versions to keep.
     undated: set[str] = field(default_factory=set)
+    dates: dict[str, datetime.date] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
     preferred: dict[str, str] = field(default_factory=dict)
     # A wheel out of reach, for which an empty one with the catalog's dependencies stands in.
@@ -56,6 +57,8 @@ class Problem:
             # In UTC, where uv would take the host's time zone.
             arguments += ["--exclude-newer", f"{self.as_of}T23:59:59Z"]
             arguments += [f"--exclude-newer-package={name}=false" for name in sorted(self.undated)]
+        dated = {name: day for name, day in self.dates.items() if name not in self.undated}
+        arguments += [f"--exclude-newer-package={name}={day}T23:59:59Z" for name, day in dated.items()]
         if self.stand_in:
             _write_stand_in(self.stand_in, folder / "stand-in")
             arguments += ["--find-links", "stand-in"]

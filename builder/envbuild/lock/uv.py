@@ -11,13 +11,9 @@ from typing import Any
 from uv import find_uv_bin
 
 from envbuild.errors import InputError, OutsideError
+from envbuild.files import tomllib
 from envbuild.network import NETWORK_FIX
 from envbuild.settings import Settings, redacted
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 OUTPUT = "pylock.toml"
 

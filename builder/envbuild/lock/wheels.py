@@ -99,6 +99,7 @@ class WheelLocker:
             overrides=[self._local(text, earlier, folder) for text in profile.overrides],
             excluded=[*profile.exclude, *sorted(self._from_conda)],
             undated={requirement_name(text) for text in stated if exact_pin(Requirement(text).specifier)},
+            dates={canonicalize_name(name): day for name, day in profile.package_dates.items()},
             preferred={wheel.name: wheel.version for wheel in previous if wheel.version},
         )
         # Other indexes seldom give upload times.

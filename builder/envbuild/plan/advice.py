@@ -98,7 +98,7 @@ def what_is_missing(host: Host) -> list[Finding]:
 
 def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
     advice = [obstacle.fix]
-    if nearest := _nearest(stack, host):
+    if nearest := nearest_stack(stack, host):
         build = f" ({nearest.build.name})" if nearest.build else ""
         advice.append(f"The nearest stack that fits is {nearest}{build}, CUDA from {nearest.origin}.")
     elif len(host.candidates) > 1:
@@ -111,7 +111,7 @@ def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
     return " ".join(filter(None, advice))
 
 
-def _nearest(stack: Stack, host: Host) -> Stack | None:
+def nearest_stack(stack: Stack, host: Host) -> Stack | None:
     request = Request(stack.framework, host=host)
     releases = offers(request)
     newer = sum(v(offer.version) > v(stack.version) for offer in releases)

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -88,3 +88,8 @@ def request_for(profile: Profile) -> Request:
         as_of=profile.as_of,
         compilers=profile.compilers,
     )
+
+
+def request_from_flags(spec: str, host: Host, **stated: object) -> Request:
+    profile = Profile.model_validate({"framework": spec, **{key: at for key, at in stated.items() if at}})
+    return replace(request_for(profile), host=host)

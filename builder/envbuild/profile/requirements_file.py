@@ -13,8 +13,9 @@ from envbuild.settings import JAX_INDEX, TORCH_INDEX
 MAX_INCLUDE_DEPTH = 10
 
 _OPTION = re.compile(r"(--[a-z-]+|-[a-z])[ =]*(.*)")
-_INDEX_OPTIONS = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links")
-_HARMLESS_OPTIONS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "--only-binary")
+INCLUDES, CONSTRAINTS, EDITABLE = ("-r", "--requirement"), ("-c", "--constraint"), ("-e", "--editable")
+INDEXES = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links")
+HARMLESS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "--only-binary")
 
 
 @dataclass
@@ -32,24 +33,29 @@ def read_requirements(path: Path, named_at: str) -> Requirements:
 def _read(path: Path, named_at: str, into: list[str], found: Requirements, outer: tuple[Path, ...]) -> None:
     if path.resolve() in outer or len(outer) > MAX_INCLUDE_DEPTH:
         raise InputError(f"{named_at}: {path} includes itself, or is nested too deeply", "Remove this line.")
-    for number, line in _logical_lines(read_text(path, named_at)):
+    for number, line in logical_lines(read_text(path, named_at)):
         place = f"{path}:{number}"
-        option = _OPTION.fullmatch(line)
-        name, value = option.groups() if option else ("", line)
-        if name in ("-r", "--requirement", "-c", "--constraint"):
-            target = into if name in ("-r", "--requirement") else found.constraints
+        name, value = option_of(line)
+        if name in (*INCLUDES, *CONSTRAINTS):
+            target = into if name in INCLUDES else found.constraints
             _read(path.parent / value, place, target, found, (*outer, path.resolve()))
-        elif name in _INDEX_OPTIONS:
+        elif name in INDEXES:
             # The plan knows the frameworks' own indexes.
             if not value.startswith((JAX_INDEX, TORCH_INDEX)):
                 raise InputError(
                     f"{place}: an index cannot be named in a requirements file",
                     "Remove the line, and name the index and its packages under `indexes` in the profile.",
                 )
-        elif name in ("", "-e", "--editable"):
+        elif name in ("", *EDITABLE):
             into.append(_requirement(value, place))
-        elif name not in _HARMLESS_OPTIONS:
+        elif name not in HARMLESS:
             raise InputError(f"{place}: the option {name} is not supported", "Remove the line.")
+
+
+def option_of(line: str) -> tuple[str, str]:
+    """A line's option, which is empty for a requirement, and the rest of it."""
+    option = _OPTION.fullmatch(line)
+    return (option[1], option[2]) if option else ("", line)
 
 
 def _requirement(text: str, place: str) -> str:
@@ -65,7 +71,7 @@ def _requirement(text: str, place: str) -> str:
         raise InputError(f"{place}: {problem}", fix) from error
 
 
-def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+def logical_lines(text: str) -> Iterator[tuple[int, str]]:
     pending, start = "", 0
     for number, line in enumerate([*text.split("\n"), ""], 1):
         start = start if pending else number

@@ -116,6 +116,7 @@ class Profile(Section):
     ] = Field(default_factory=Cuda, description="A CUDA version, or a map.")
     base_image: kind.Image | None = Field(None, description="A Debian or Ubuntu image to start from.")
     as_of: kind.Day | None = Field(None, description="What is not pinned resolves as on this day.")
+    package_dates: dict[kind.PackageName, kind.Day] = Field({}, description="Another day for these packages.")
     packages: list[kind.PipRequirement] = Field([], description="Python packages, in pip's syntax.")
     requirements: list[Path] = Field([], description="Requirements files. `packages` wins over them.")
     constraints: list[kind.PipRequirement] = Field([], description="Bounds on packages, if they are needed.")

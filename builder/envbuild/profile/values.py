@@ -89,6 +89,10 @@ def without_password(url: str) -> str:
     return url
 
 
+def git_url(text: str) -> str:
+    return without_password(matching(r"[\w/.~][ -~]*", "a git URL", "https://example.org/paper.git")(text))
+
+
 def inner_path(text: str) -> str:
     path = PurePosixPath(one_line(text))
     if path.is_absolute() or ".." in path.parts:
@@ -141,11 +145,7 @@ WebUrl = Annotated[
     AfterValidator(matching(r"https?://[!-~]+", "a URL", "https://wheels.example.org/simple")),
     AfterValidator(without_password),
 ]
-GitUrl = Annotated[
-    str,
-    AfterValidator(matching(r"[\w/.~][ -~]*", "a git URL", "https://example.org/paper.git")),
-    AfterValidator(without_password),
-]
+GitUrl = Annotated[str, AfterValidator(git_url)]
 Revision = Annotated[
     str, AfterValidator(matching(r"\w[\w./+-]*", "a commit, tag or branch", "16206bd8")), Number
 ]

@@ -4,17 +4,47 @@ import datetime
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 # A key, its value, and why.
 Entry = tuple[str, object, str]
+WIDTH = 110
+
+
+@dataclass(frozen=True)
+class Commented:
+    """An item of a list, with a reason of its own."""
+
+    value: object
+    why: str
 
 
 def profile_text(entries: Sequence[Entry]) -> str:
     lines = []
     for key, value, why in entries:
-        lines += [f"# {' '.join(why.split())}"] if why else []
-        lines += [f"{key}: {_flow(value)}"] if value is not None else []
+        lines += [_comment(why)] if why else []
+        lines += _lines(key, value) if value is not None else []
     return "\n".join(lines) + "\n"
+
+
+def _lines(key: str, value: object) -> list[str]:
+    items = (
+        [item if isinstance(item, Commented) else Commented(item, "") for item in value]
+        if isinstance(value, list)
+        else []
+    )
+    reasons = {item.why for item in items}
+    line = f"{key}: {_flow([item.value for item in items] if items else value)}"
+    if not items or (len(reasons) == 1 and len(line) <= WIDTH):
+        return [*(_comment(why) for why in reasons if why), line]
+    return [
+        f"{key}:",
+        *(f"  - {_flow(item.value)}{'  ' + _comment(item.why) if item.why else ''}" for item in items),
+    ]
+
+
+def _comment(text: str) -> str:
+    return "# " + " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 
 def _flow(value: object) -> str:
@@ -22,6 +52,8 @@ def _flow(value: object) -> str:
         return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items() if item) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
-    if isinstance(value, datetime.date) or re.fullmatch(r"(?!null$)[A-Za-z][\w .=+()-]*\w", str(value)):
+    if isinstance(value, datetime.date) or re.fullmatch(
+        r"(?!(?i:null)$)[A-Za-z][\w .<>=+()-]*\w", str(value)
+    ):
         return str(value)
     return json.dumps(str(value))

@@ -1,0 +1,87 @@
+"""What a repository says that it needs."""
+
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild import catalog
+from envbuild.findings import Finding, Severity
+from envbuild.profile import values
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    place: str
+
+    @property
+    def requirement(self) -> Requirement:
+        return Requirement(self.text)
+
+    @property
+    def name(self) -> str:
+        return canonicalize_name(self.requirement.name)
+
+
+@dataclass
+class Declared:
+    packages: list[Line] = field(default_factory=list)
+    constraints: list[Line] = field(default_factory=list)
+    conda: list[Line] = field(default_factory=list)
+    # Programs that were asked of PyPI.
+    programs: list[Line] = field(default_factory=list)
+    # Versions, and for Python also ranges, most trusted first.
+    python: list[Line] = field(default_factory=list)
+    cuda: list[Line] = field(default_factory=list)
+    notes: list[Finding] = field(default_factory=list)
+
+    def add(self, text: str, place: str, is_constraint: bool = False) -> None:
+        """One requirement in pip's syntax, unless it has no place in an image."""
+        name, _, location = (part.strip() for part in text.partition(" @ "))
+        if location.startswith("file:"):
+            self.changed(place, name, "its file:// path was on the author's machine, so it is not pinned")
+            text = name
+        elif text.startswith((".", "/", "file:")):
+            is_itself = text.partition("[")[0].rstrip("/") == "."
+            why = "the repository is in /src, on Python's path" if is_itself else "it is a local path"
+            return self.dropped(place, text, why, "" if is_itself else "Install it with a `setup` command.")
+        try:
+            # pip takes any fragment after a URL, and old files use the git:// protocol that hosts have closed.
+            line = Line(values.requirement(_modern(text)), place)
+        except ValueError as error:
+            problem, _, fix = str(error).rpartition("|")
+            return self.dropped(place, "a line", problem, fix)
+        table = catalog.repositories()
+        if is_one_of(line.name, table.cuda):
+            self.dropped(place, line.name, "the plan supplies CUDA")
+        elif is_one_of(line.name, table.system):
+            self.dropped(place, line.name, "it belongs to the author's system")
+        elif line.name in table.not_on_pypi:
+            self.programs.append(line)
+            self.changed(place, line.name, "the program is installed, and not PyPI's package of that name")
+        elif line.name in table.renamed:
+            self.packages.append(Line(table.renamed[line.name], place))
+            self.changed(place, line.name, f"its name is {table.renamed[line.name]}")
+        else:
+            (self.constraints if is_constraint else self.packages).append(line)
+        return None
+
+    def dropped(self, place: str, what: str, why: str, fix: str = "") -> None:
+        severity: Severity = "warning" if fix else "info"
+        self.notes.append(Finding("line-dropped", severity, f"{place}: dropped {what}: {why}.", fix))
+
+    def changed(self, place: str, what: str, why: str) -> None:
+        self.notes.append(Finding("line-changed", "info", f"{place}: changed {what}: {why}."))
+
+
+def _modern(text: str) -> str:
+    text = text.replace("git+git://", "git+https://")
+    text = f"git+https://{text[6:]}" if text.startswith("git://") else text
+    address, _, fragment = text.partition("#")
+    return text if "=" in fragment else address
+
+
+def is_one_of(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)

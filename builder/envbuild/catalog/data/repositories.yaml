@@ -1,0 +1,58 @@
+# What repositories' dependency files name, for `init`. Names may have wildcards.
+sources:
+  all: the packages' own metadata on PyPI and conda-forge
+frameworks:
+  torch:
+    # Packages whose presence shows the framework, where nothing names it.
+    implied_by: [torchvision, torchaudio, pytorch-lightning, lightning, timm, accelerate, diffusers, transformers]
+    # Pins that hold for one release of the framework only.
+    tied: [torchvision, torchaudio, torchtext, torchdata, triton, xformers, functorch, numpy, typing-extensions]
+  jax:
+    implied_by: [jaxlib, flax, dm-haiku, optax, equinox, trax]
+    tied: [jaxlib, flax, optax, chex, orbax, orbax-checkpoint, dm-haiku, equinox, distrax, rlax, ml-dtypes, numpy, scipy, tensorflow-probability]
+    # These reach into the framework and declare no upper bound, so they are dated by its release.
+    companions: [flax, optax, chex, orbax-checkpoint, dm-haiku, equinox]
+    companions_follow_in_days: 30
+  tensorflow:
+    implied_by: [keras, tensorflow-hub, tensorflow-text, tf-agents, tf-slim, dm-sonnet, tensorflow-addons]
+    tied: [tensorboard, tensorflow-estimator, tensorflow-text, tensorflow-probability, tensorflow-addons, tensorflow-io*, keras, keras-nightly,
+      tf-keras, numpy, protobuf, gast, flatbuffers, absl-py, h5py, grpcio, wrapt, typing-extensions, ml-dtypes]
+    companions: [tensorflow-probability, tensorflow-addons, tensorflow-hub, tensorflow-datasets, tf-agents]
+    companions_follow_in_days: 120
+# The plan supplies these.
+cuda: [cuda, cuda-toolkit, cudatoolkit, cudatoolkit-dev, cudnn, nccl, pytorch-cuda, cuda-cudart*, cuda-cupti*, cuda-libraries*, cuda-nv*, cuda-runtime,
+  cuda-version, cuda-cccl*, cuda-compiler, libcu*, libnpp*, libnv*, "nvidia-*-cu1?", nvidia-cublas, nvidia-cuda-*, nvidia-cufft, nvidia-cufile, nvidia-curand,
+  nvidia-cusolver, nvidia-cusparse, nvidia-nvjitlink, nvidia-nvtx, nvidia-nvvm, "jax-cuda1?-*"]
+# They belong to a distribution, to conda or to another operating system, and turn up in freezes and exports.
+system: [pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, apturl, brlapi, cloud-init, command-not-found, cupshelpers, dbus-python, defer,
+  distro-info, language-selector, louis, macaroonbakery, netifaces, pycups, pygobject, python-apt, python-debian, screen-resolution-extra, sos,
+  ssh-import-id, systemd-python, ubuntu-*, ufw, unattended-upgrades, usb-creator, xkit, appnope, pywin32, pypiwin32, pywinpty, wincertstore, win-inet-pton,
+  mkl-fft, mkl-random, mkl-service, numpy-base, pytorch-mutex, cpuonly, tensorflow-base, tensorflow-macos, tensorflow-metal, "libtpu*"]
+renamed: {sklearn: scikit-learn, pil: pillow, skimage: scikit-image}
+conda_names:
+  {pytorch: torch, pytorch-gpu: torch, pytorch-cpu: torch, torchtriton: triton, opencv: opencv-python-headless, py-opencv: opencv-python-headless,
+   matplotlib-base: matplotlib, msgpack-python: msgpack, pytables: tables, pyqt: pyqt5, pyg: torch-geometric, python-graphviz: graphviz,
+   brotli-python: brotli, keras-gpu: keras, seaborn-base: seaborn, dask-core: dask, faiss: faiss-cpu, pytorch-scatter: torch-scatter}
+# In a conda environment, these are kept as conda packages.
+conda_programs: [ffmpeg, imagemagick, git, git-lfs, cmake, ninja, make, graphviz, nodejs, colmap, openmpi, mpich, sox, swig, wget, curl, unzip, openmm, pdbfixer]
+# And these are what its Python packages were linked against.
+conda_libraries: ["-*", "lib*-ng", libblas, libcblas, liblapack, libopenblas, libffi, libgcc*, libgomp, libpng, libtiff, libjpeg*, libuv, libwebp*, libzlib, libstdcxx*, "ld-impl-*",
+  blas, openblas, mkl, intel-openmp, llvm-openmp, ca-certificates, openssl, ncurses, readline, sqlite, tk, xz, zlib, zstd, bzip2, jpeg, freetype, tzdata, hdf5,
+  "gcc*", "gxx*", "*-compiler", compilers]
+# What packages load, run or are compiled with.
+apt:
+  - {packages: [opencv-python, opencv-contrib-python], needs: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]}
+  - {packages: [ffmpeg, ffmpeg-python, mediapy, pydub, scikit-video], needs: [ffmpeg]}
+  - {packages: [soundfile, librosa], needs: [libsndfile1]}
+  - {packages: [mujoco-py, d4rl], needs: [build-essential, libosmesa6-dev, libgl1, patchelf]}
+  - {packages: [mpi4py], needs: [build-essential, libopenmpi-dev]}
+  - {packages: [pycocotools, pybullet, box2d-py, fasttext, pesq, pyworld, annoy, dlib, insightface, cython-bbox, lap], needs: [build-essential]}
+# The package of this name on PyPI is not the program that is meant.
+not_on_pypi: [ffmpeg]
+# Modules that a package's dependencies provide.
+brings:
+  {flax: [optax, msgpack], optax: [chex], torchvision: [PIL], imageio: [PIL], matplotlib: [PIL, dateutil], scikit-image: [PIL, imageio],
+   mediapy: [PIL, matplotlib], transformers: [tqdm, requests, filelock, regex, tokenizers], datasets: [tqdm, pandas, pyarrow],
+   tensorflow-datasets: [tqdm, requests], tensorboard: [requests], pytorch-lightning: [tqdm, yaml], omegaconf: [yaml], ml-collections: [yaml]}
+# Nearly every stack has these, so an import of one needs no declaration.
+always_there: [numpy, scipy, six, absl, packaging, typing_extensions, setuptools, pkg_resources, google]
