@@ -32,6 +32,7 @@ bench: .venv/ready
 	$(BIN)/python benchmarks/startup.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
 	$(BIN)/python benchmarks/logs.py
+	$(BIN)/python benchmarks/adopting.py
 
 .venv/ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or later is needed: make PYTHON=python3.12")'

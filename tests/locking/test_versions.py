@@ -17,6 +17,11 @@ def test_what_is_not_pinned_resolves_as_on_the_day_and_exact_pins_are_exempt(loc
     assert all(wheel["sha256"] for wheel in wheels.values())
 
 
+def test_a_package_can_have_a_day_of_its_own(lock):
+    wheels = lock(SMALL + "packages: [tqdm, idna]\npackage_dates: {tqdm: 2022-06-01}")
+    assert versions(wheels, "tqdm", "idna") == ["4.64.0", "3.6"]
+
+
 def test_the_bounds_that_old_jax_forgot_hold_without_a_date(lock):
     wheels = lock("framework: jax==0.4.23\ncuda: none\npython: '3.10'")
     assert versions(wheels, "numpy", "scipy") == ["1.26.4", "1.12.0"]

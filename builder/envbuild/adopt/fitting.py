@@ -67,7 +67,8 @@ def fit(meant: Meant, host: Host, pythons: list[Line], cudas: list[Line]) -> Fit
 
 
 def _warnings(choice: Choice) -> int:
-    return sum(finding.severity == "warning" for finding in choice.findings)
+    """Not the doubt whether a build exists, since the repository has used it."""
+    return sum(each.severity == "warning" and each.cause != "wheel-unavailable" for each in choice.findings)
 
 
 def _stated_cuda(request: Request, hints: list[Line]) -> Line | None:
