@@ -53,6 +53,10 @@ def test_constraints_overrides_and_exclude(lock):
     assert not {"certifi", "tqdm"} & set(wheels)
 
 
+def test_an_excluded_git_package_is_not_fetched(lock):
+    assert "lab" not in lock(SMALL + "packages: ['lab @ git+file:///no/such/repository']\nexclude: [lab]")
+
+
 def test_a_lock_is_stale_only_when_its_inputs_change(lock, envbuild, write, tmp_path):
     lock(SMALL)
     before = (tmp_path / "p.lock.yaml").read_text()

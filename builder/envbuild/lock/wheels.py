@@ -83,7 +83,13 @@ class WheelLocker:
     def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
         profile, host = self._profile, request_for(self._profile).host
         earlier = {(wheel.git.url, wheel.git.rev): wheel.git for wheel in previous if wheel.git}
-        packages = [text for text in profile.packages if not names_framework(text, profile)]
+        # An excluded one is dropped here already, so that its repository is not fetched.
+        excluded = set(map(canonicalize_name, profile.exclude))
+        packages = [
+            text
+            for text in profile.packages
+            if not names_framework(text, profile) and requirement_name(text) not in excluded
+        ]
         requirements = [*self._own, *cuda_wheels(self._stack, host), *self._places]
         requirements += [
             *self._framework.undeclared,
