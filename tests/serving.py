@@ -1,5 +1,6 @@
 """Package indexes and git repositories on loopback."""
 
+import base64
 import contextlib
 import functools
 import http.server
@@ -12,16 +13,28 @@ import zipfile
 
 
 class _Quiet(http.server.SimpleHTTPRequestHandler):
+    def __init__(self, *arguments, login, **options):
+        self.login = login
+        super().__init__(*arguments, **options)
+
     def log_message(self, *arguments):
         pass
 
+    def send_head(self):
+        if (
+            self.login
+            and self.headers["Authorization"] != f"Basic {base64.b64encode(self.login.encode()).decode()}"
+        ):
+            return self.send_error(401)
+        return super().send_head()
+
 
 @contextlib.contextmanager
-def served(folder):
+def served(folder, login=None):
     """A folder's listing is a valid find-links page, and a folder of folders a valid index."""
     folder.mkdir(parents=True, exist_ok=True)
     with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(_Quiet, directory=folder)
+        ("127.0.0.1", 0), functools.partial(_Quiet, directory=folder, login=login)
     ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

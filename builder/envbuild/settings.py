@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
@@ -36,6 +36,16 @@ def _url(text: str) -> str:
     return _one_word(text)
 
 
+def _repository(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+(:\d+)?(/[a-z0-9][a-z0-9._-]*)*", text := text.rstrip("/"), re.ASCII):
+        raise ValueError(
+            "it is no repository|Write it like registry.example.org/lab/envs: lower case, with no tag."
+        )
+    # A bare host would be taken for a name on Docker Hub.
+    return text if "/" in text else f"{text}/envbuild"
+
+
+Repository = Annotated[str, AfterValidator(_repository)]
 Url = Annotated[str, AfterValidator(_url)]
 Word = Annotated[str, AfterValidator(_one_word)]
 
@@ -43,6 +53,12 @@ Word = Annotated[str, AfterValidator(_one_word)]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    registry: Repository | None = Field(
+        None, description="Repository for built images, such as registry.example.org/lab/envs."
+    )
+    builder: Literal["sdk", "buildx"] = Field(
+        "sdk", description="`sdk`, or `buildx` for private indexes and remote builders."
+    )
     base_mirror: Word | None = Field(None, description="Registry, with any path, that mirrors Docker Hub.")
     index_url: Url | None = Field(None, description="Package index to use in place of PyPI.")
     conda_mirror: Url | None = Field(None, description="URL of a mirror of the conda-forge channel.")
@@ -58,6 +74,17 @@ class Settings(BaseModel):
         if not self.base_mirror or (slash and ("." in first or ":" in first or first == "localhost")):
             return reference
         return f"{self.base_mirror}/{'' if slash else 'library/'}{reference}"
+
+    @property
+    def download_urls(self) -> list[str]:
+        return [url for url in (self.index_url, self.conda_mirror, self.jax_index, self.torch_index) if url]
+
+    def for_images(self) -> "Settings":
+        """With no login in any URL that an image keeps."""
+        names = ("index_url", "conda_mirror", "jax_index", "torch_index")
+        return self.model_copy(
+            update={name: without_login(url) for name in names if (url := getattr(self, name))}
+        )
 
     def mirrored(self, url: str) -> str:
         for original, mirror in ((JAX_INDEX, self.jax_index), (TORCH_INDEX, self.torch_index)):
@@ -118,6 +145,10 @@ def load_settings(flags: Mapping[str, str | None]) -> Settings:
         error = invalid.errors()[0]
         problem, fix = yamlfile.describe(error, Settings)
         raise InputError(f"{found[str(error['loc'][0])][1]}: {problem}", fix) from invalid
+
+
+def without_login(url: str) -> str:
+    return redacted(url).replace("://***@", "://")
 
 
 def redacted(text: str) -> str:

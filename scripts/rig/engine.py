@@ -56,10 +56,10 @@ def private_engine() -> Iterator[None]:
     finally:
         os.environ.clear()
         os.environ.update(before)
-        _remove(root)
+        remove_tree(root)
 
 
-def _remove(root: Path) -> None:
+def remove_tree(root: Path) -> None:
     mounted = [line.split()[1] for line in Path("/proc/mounts").read_text().splitlines()]
     for point in sorted((point for point in mounted if point.startswith(f"{root}/")), reverse=True):
         subprocess.run(["umount", "--lazy", point], check=False)

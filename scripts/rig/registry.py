@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rig.system import program, service
+from rig.system import free_port, program, service
+
+LOGIN = "tester:test-password"
+_HTPASSWD = "tester:$2y$04$sC/97jTp2ZFZoezXFbX.EubsZMpFRVS0IkN32Az50Ajib4SAeWbpu"
 
 
 @contextmanager
-def local_registry() -> Iterator[str]:
+def local_registry(needs_login: bool = False) -> Iterator[str]:
     """Yields its host and port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
 
     def is_listening() -> bool:
         with socket.socket() as client:
@@ -22,7 +24,9 @@ def local_registry() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as scratch:
         config = Path(scratch, "config.yaml")
         storage = f"{{filesystem: {{rootdirectory: {scratch}/data}}}}"
-        config.write_text(f"version: 0.1\nstorage: {storage}\nhttp: {{addr: '127.0.0.1:{port}'}}\n")
+        Path(scratch, "users").write_text(_HTPASSWD)
+        auth = f"auth: {{htpasswd: {{realm: test, path: {scratch}/users}}}}" * needs_login
+        config.write_text(f"version: 0.1\nstorage: {storage}\nhttp: {{addr: '127.0.0.1:{port}'}}\n{auth}")
         with service(
             [program("docker-registry", "docker-registry"), "serve", str(config)],
             Path(scratch, "log"),

@@ -100,9 +100,10 @@ def test_mirrors_reach_the_context_and_credentials_do_not():
     context = rendered(Settings(base_mirror="hub.example.org", index_url="https://index.example.org/simple"))
     assert context.dockerfile.count("FROM hub.example.org/nvidia/cuda:") == 2
     assert b"UV_DEFAULT_INDEX=https://index.example.org/simple" in context.files["bootstrap/online"]
-    with pytest.raises(InputError) as caught:
-        rendered(Settings(index_url="https://me:secret@index.example.org"))
-    assert "secret" not in caught.value.message
+    private = rendered(
+        Settings(index_url="https://me:hunter2@index.example.org", jax_index="https://hunter2@example.org")
+    )
+    assert not [name for name, content in private.files.items() if b"hunter2" in content]
 
 
 def test_a_local_source_honours_its_ignore_files(write, tmp_path):

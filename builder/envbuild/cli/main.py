@@ -22,6 +22,8 @@ COMMANDS = {
     "audit": "audit",
     "explain": "explain",
     "run": "run",
+    **dict.fromkeys(("push", "pull"), "ship"),
+    "export": "export",
     "completion": "browse",
 }
 RUN_FAILED = 125

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from envbuild.cli import options
-from envbuild.cli.live import live_progress
+from envbuild.cli.live import LiveProgress, live_progress
 from envbuild.cli.output import Output, finding_lines, host_json, host_line, plan_json, plan_line
 from envbuild.engine import images
 from envbuild.engine.client import Engine
@@ -16,11 +16,11 @@ from envbuild.findings import verdict
 from envbuild.host import Host
 from envbuild.probe.main import CHECKS
 from envbuild.profile import values
-from envbuild.profile.load import load_profile
+from envbuild.profile.load import load_profile, shipped_profiles
 from envbuild.settings import Settings
 from envbuild.verify.smoke import SmokeOptions, smoke
-from envbuild.workflow import pipeline
-from envbuild.workflow.building import built_image
+from envbuild.workflow import pipeline, publishing
+from envbuild.workflow.building import ORIGINS, built_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.materials import add_materials
 from envbuild.workflow.variant import Variant
@@ -98,7 +98,9 @@ def render_command(
 
 
 @click.command("build")
-@options.profile_argument("profiles", nargs=-1, required=True, metavar="PROFILE...")
+@options.profile_argument("profiles", nargs=-1, metavar="PROFILE...")
+@click.option("--all", "everything", is_flag=True, help="Build every shipped profile.")
+@click.option("--push", is_flag=True, help="Push each image that passes to the registry.")
 @click.option("--no-verify", is_flag=True, help="Skip the audit and the smoke test.")
 @click.option("--force", is_flag=True, help="Build a stack that cannot run on its target.")
 @options.locked
@@ -109,6 +111,8 @@ def render_command(
 @options.debug
 def build_command(
     profiles: tuple[str, ...],
+    everything: bool,
+    push: bool,
     no_verify: bool,
     force: bool,
     frozen: bool,
@@ -124,18 +128,27 @@ def build_command(
       envbuild build k80-cuda11.4-tf2.11
       envbuild build envbuild.yaml --locked --cuda-from conda
     """
-    loaded = [load_profile(profile) for profile in profiles]
-    wanted = pipeline.BuildOptions(variant, given_host, frozen, force, verify=not no_verify)
+    if bool(profiles) == everything:
+        raise click.UsageError("Give either profiles or --all.")
+    if push and (no_verify or force):
+        raise click.UsageError(
+            "Only an image that passes is pushed, so --push goes with neither --no-verify nor --force."
+        )
+    if push:
+        publishing.registry_of(settings)
+    loaded = [load_profile(profile) for profile in profiles or shipped_profiles()]
+    wanted = pipeline.BuildOptions(variant, given_host, frozen, force, verify=not no_verify, push=push)
     with live_progress("build") as progress:
         results = [pipeline.build(each, wanted, settings, progress) for each in loaded]
+    return report_builds(results, progress, output)
+
+
+def report_builds(results: list[pipeline.Built], progress: LiveProgress, output: Output) -> int:
     lines, findings = [], []
     for built in results:
-        state = (
-            f"{'Up to date' if built.was_cached else 'Built'}: {built.tag}"
-            if built.tag
-            else f"Refused: {built.name}"
-        )
+        state = f"{ORIGINS[built.origin]}: {built.tag}" if built.origin else f"Refused: {built.name}"
         lines += [state, f"  {plan_line(built.plan)}", f"  {host_line(built.host)}"]
+        lines += [f"  Pushed {reference}" for reference in built.pushed]
         prefix = f"{built.name}: " if len(results) > 1 else ""
         findings += [replace(finding, message=prefix + finding.message) for finding in built.findings]
     log = str(progress.log_path) if progress.has_log else None
@@ -144,7 +157,9 @@ def build_command(
             "profile": each.name,
             "ref": each.tag,
             "verdict": verdict(each.findings),
-            "cached": each.was_cached,
+            "cached": each.origin == "local",
+            "origin": each.origin,
+            "pushed": each.pushed,
             "host": host_json(each.host),
         }
         for each in results

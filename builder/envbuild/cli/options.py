@@ -123,9 +123,13 @@ settings = _group(
     **{
         name: click.option(
             f"--{name.replace('_', '-')}",
-            metavar={"ca_bundle": "FILE", "base_mirror": "REGISTRY", "build_network": "NAME"}.get(
-                name, "URL"
-            ),
+            metavar={
+                "ca_bundle": "FILE",
+                "base_mirror": "REGISTRY",
+                "build_network": "NAME",
+                "registry": "REPOSITORY",
+                "builder": "NAME",
+            }.get(name, "URL"),
             help=field.description,
         )
         for name, field in Settings.model_fields.items()
@@ -135,3 +139,6 @@ locked = click.option("--locked", "frozen", is_flag=True, help="Refuse a lock th
 cuda = click.option("--cuda", type=Checked("x.y", values.cuda_version), help="With this CUDA version.")
 python = click.option("--python", type=Checked("x.y", values.python_version), help="With this Python.")
 SPEC = Checked("spec", values.framework)
+mounts = click.option(
+    "--mount", "mounts", multiple=True, metavar="HOST:CONTAINER[:ro]", help="Mount a folder; repeatable."
+)

@@ -22,7 +22,7 @@ from envbuild.plan.model import Plan
 from envbuild.profile import values
 from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
-from envbuild.workflow.building import ensure_image
+from envbuild.workflow.building import ORIGINS, ensure_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.mounts import mounts_for
 from envbuild.workflow.variant import Variant
@@ -39,9 +39,7 @@ _WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu`
 @options.profile_argument()
 @click.argument("command", nargs=-1, metavar="[-- COMMAND]")
 @click.option("--gpus", type=_GPUS, help="all (the default), none, or indices or UUIDs.")
-@click.option(
-    "--mount", "mounts", multiple=True, metavar="HOST:CONTAINER[:ro]", help="Mount a folder; repeatable."
-)
+@options.mounts
 @click.option(
     "-p", "--port", "ports", multiple=True, type=_PORT, help="PORT on localhost, or as in docker; repeatable."
 )
@@ -106,7 +104,9 @@ def run_command(
             engine = _local_engine()
             if wanted.gpus != "none" and not force:
                 _require_fit(current.lock.plan, engine, wanted.gpus)
-            tag, _ = ensure_image(engine, current, settings, progress)
+            tag, origin = ensure_image(engine, current, settings, progress)
+            if settings.registry:
+                progress.step(f"{ORIGINS[origin]}: {tag}")
             if wanted.gpus != "none":
                 _require_gpus(engine, tag)
             words = docker_run(tag, wanted, engine)

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from typing import IO, Any
 
 import docker
@@ -18,6 +19,10 @@ _STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: .*", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r" ?--+> |Removing intermediate container|Successfully (built|tagged)")
 
 
+class NoSuchImageError(OutsideError):
+    """The registry answered, and lacks it."""
+
+
 def inspect(engine: Engine, reference: str) -> dict[str, Any] | None:
     with translated(f"looking for {reference}"):
         try:
@@ -31,21 +36,21 @@ def ensure(engine: Engine, reference: str, progress: Progress) -> dict[str, Any]
     """The image's description, pulling it first unless it is here for our platform."""
     found = inspect(engine, reference)
     if found is None or found.get("Architecture") != "amd64":
-        progress.step(f"Pulling {reference}")
-        _pull(engine, reference, progress)
+        pull(engine, reference, progress)
         found = inspect(engine, reference)
     if found is None:
-        raise _pull_failure(reference, "the engine reported no error, and has no such image")
+        raise registry_failure("pull", reference, "the engine reported no error, and has no such image")
     return found
 
 
-def _pull(engine: Engine, reference: str, progress: Progress) -> None:
+def pull(engine: Engine, reference: str, progress: Progress) -> None:
+    progress.step(f"Pulling {reference}")
     layers: dict[str, tuple[int, int]] = {}
     with translated(f"pulling {reference}"):
         try:
             for event in engine.api.pull(reference, stream=True, decode=True, platform=PLATFORM):
-                if failure := _error_in(event):
-                    raise _pull_failure(reference, failure)
+                if failure := error_in(event):
+                    raise registry_failure("pull", reference, failure)
                 detail = event.get("progressDetail") or {}
                 if event.get("status") == "Downloading" and detail.get("total"):
                     layers[event["id"]] = detail.get("current", 0), detail["total"]
@@ -55,20 +60,38 @@ def _pull(engine: Engine, reference: str, progress: Progress) -> None:
                 elif not detail:
                     progress.output(f"{event.get('id', '')} {event.get('status', '')}".strip())
         except docker.errors.APIError as error:
-            raise _pull_failure(reference, str(error.explanation)) from error
+            raise registry_failure("pull", reference, str(error.explanation)) from error
 
 
-def _pull_failure(reference: str, said: str) -> OutsideError:
-    if re.search("manifest unknown|not found|does not exist", said):
+def registry_failure(verb: str, reference: str, said: str) -> OutsideError:
+    failed = f"cannot {verb} {reference}: {said}"
+    if re.search("(?i)unauthorized|no basic auth|authentication required|authorization failed", said):
+        return OutsideError(failed, "The registry refused the login. Run `docker login` for it.")
+    if verb == "push":
         return OutsideError(
+            failed, "Check the registry and your right to write there. Pushing again goes on from here."
+        )
+    if re.search("manifest unknown|not found|does not exist", said):
+        return NoSuchImageError(
             f"the registry has no image {reference}: {said}",
             "Check the name. NVIDIA deletes old tags: name another with --base-image, or take CUDA from "
             "conda-forge with `--cuda-from conda`.",
         )
     return OutsideError(
-        f"cannot pull {reference}: {said}",
+        failed,
         "Check the engine's network and `docker login`, or name a mirror of Docker Hub with --base-mirror.",
     )
+
+
+def save(engine: Engine, reference: str, progress: Progress) -> Iterator[bytes]:
+    """What `docker save` writes."""
+    size, done = ensure(engine, reference, progress)["Size"], 0
+    progress.step(f"Saving {reference}")
+    with translated(f"saving {reference}"):
+        for chunk in engine.api.get_image(reference):
+            done += len(chunk)
+            progress.transfer(done, max(size, done))
+            yield chunk
 
 
 def build(
@@ -98,7 +121,7 @@ def build(
             forcerm=True,
             decode=True,
         ):
-            failure = _error_in(event)
+            failure = error_in(event)
             image = (event.get("aux") or {}).get("ID", image)
             # A chunk may end within a line.
             *lines, pending = (pending + event.get("stream", "") + "\n" * bool(failure)).split("\n")
@@ -125,6 +148,6 @@ def _build_failure(step: str, lines: list[str], failure: str) -> OutsideError:
     return OutsideError(f"the build failed at {step or 'its start'}\n{said}", "Read the step's last lines.")
 
 
-def _error_in(event: dict[str, Any]) -> str:
+def error_in(event: dict[str, Any]) -> str:
     """Once output has begun the status is 200, and an error is just another event."""
     return str((event.get("errorDetail") or {}).get("message") or event.get("error") or "")

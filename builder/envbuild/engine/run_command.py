@@ -15,7 +15,7 @@ FALLBACK_SHARED_MEMORY = "8g"
 
 @dataclass(frozen=True)
 class Mount:
-    source: Path
+    source: Path | str
     target: str
     read_only: bool = False
 
@@ -42,13 +42,7 @@ def docker_run(image: str, options: RunOptions, engine: Engine | None) -> list[s
     words += ["--shm-size", options.shared_memory or half_of_memory]
     for mount in options.mounts:
         # Unlike --volume, --mount never creates a missing source.
-        fields = [
-            "type=bind",
-            f"source={mount.source}",
-            f"target={mount.target}",
-            *["readonly"] * mount.read_only,
-        ]
-        words += ["--mount", _csv(fields)]
+        words += ["--mount", mount_option(mount)]
     for flag, values in (
         ("--publish", options.ports),
         ("--env", options.env),
@@ -56,6 +50,12 @@ def docker_run(image: str, options: RunOptions, engine: Engine | None) -> list[s
     ):
         words += [word for value in values if value for word in (flag, value)]
     return [*words, image, *options.command]
+
+
+def mount_option(mount: Mount) -> str:
+    return _csv(
+        ["type=bind", f"source={mount.source}", f"target={mount.target}", *["readonly"] * mount.read_only]
+    )
 
 
 def _gpus(wanted: str, cdi: bool) -> list[str]:

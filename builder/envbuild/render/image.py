@@ -17,7 +17,7 @@ from envbuild.profile.schema import Profile
 from envbuild.render import quoting
 from envbuild.render.context import Context
 from envbuild.render.wheel_lists import add_wheel_lists
-from envbuild.settings import Settings, redacted
+from envbuild.settings import Settings, without_login
 from envbuild.versions import minor
 
 PROBE = Path(__file__).resolve().parents[1] / "probe"
@@ -25,6 +25,7 @@ PROBE = Path(__file__).resolve().parents[1] / "probe"
 
 def render(profile: Profile, lock: Lock, settings: Settings, channel: str) -> Context:
     """`channel` is the URL of conda-forge, or of its mirror."""
+    settings, channel = settings.for_images(), without_login(channel)
     context = python_context(profile, lock, settings, channel)
     if "cuda" in lock.conda:
         _add_conda_list(context, lock, "cuda", channel)
@@ -40,12 +41,7 @@ def render(profile: Profile, lock: Lock, settings: Settings, channel: str) -> Co
 
 def python_context(profile: Profile, lock: Lock, settings: Settings, channel: str) -> Context:
     """The image's first layers alone, in which the resolver may build sdists."""
-    for url in (channel, settings.index_url, settings.jax_index, settings.torch_index):
-        if url and redacted(url) != url:
-            raise InputError(
-                f"{redacted(url)} holds credentials, which would stay in the image's layers",
-                "Build through a mirror or proxy that needs none.",
-            )
+    settings, channel = settings.for_images(), without_login(channel)
     context = Context()
     context.add_text(
         "bootstrap/online", _templates().get_template("scripts/online.j2").render(settings=settings)
@@ -76,6 +72,7 @@ def _values(profile: Profile, lock: Lock, settings: Settings) -> dict[str, objec
         "base_flavour": tag["flavour"] if tag else None,
         "apt": sorted({*plan.apt, *profile.apt}),
         "env": _environment(profile, plan),
+        "secret": "--mount=type=secret,id=netrc " * (settings.builder == "buildx"),
     }
 
 

@@ -43,6 +43,9 @@ class Locked:
     def tag(self) -> str:
         return image_tag(self.name, self.profile, self.lock)
 
+    def in_registry(self, repository: str) -> str:
+        return f"{repository}:{self.tag().removeprefix('envbuild/').replace(':', '-')}"
+
     def context(self, settings: Settings) -> Context:
         return render(self.profile, self.lock, settings, channel_url(settings))
 

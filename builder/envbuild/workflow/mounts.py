@@ -10,7 +10,14 @@ from envbuild.profile.load import LoadedProfile
 
 
 def mounts_for(loaded: LoadedProfile, flags: tuple[str, ...]) -> tuple[Mount, ...]:
-    """The working folder, the profile's mounts and --mount, where the later wins a path in the container."""
+    wanted = stated_mounts(loaded, flags)
+    return tuple(
+        Mount(_existing(source, place), target, ro) for target, (source, ro, place) in wanted.items()
+    )
+
+
+def stated_mounts(loaded: LoadedProfile, flags: tuple[str, ...]) -> dict[str, tuple[str, bool, str]]:
+    """For each path in the container: its source, whether it is read-only, and who says so. The later wins."""
     wanted = {"/workspace": (".", False, "the working folder")}
     for target, source in loaded.profile.mounts.items():
         wanted[target] = source.removesuffix(":ro"), source.endswith(":ro"), loaded.place("mounts", target)
@@ -21,9 +28,7 @@ def mounts_for(loaded: LoadedProfile, flags: tuple[str, ...]) -> tuple[Mount, ..
                 f"--mount {flag} is not HOST_PATH:CONTAINER_PATH", "Write it like /scratch:/data."
             )
         wanted[target.rstrip("/") or "/"] = source.replace("$", "$$"), flag.endswith(":ro"), "--mount"
-    return tuple(
-        Mount(_existing(source, place), target, ro) for target, (source, ro, place) in wanted.items()
-    )
+    return wanted
 
 
 def _existing(source: str, place: str) -> Path:

@@ -1,4 +1,4 @@
-"""`build` from end to end: check, lock, build, audit and smoke-test."""
+"""`build` from end to end: check, lock, build, audit, smoke-test and push."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,8 @@ from envbuild.plan.request import request_for
 from envbuild.profile.load import LoadedProfile
 from envbuild.progress import Progress
 from envbuild.settings import Settings
-from envbuild.workflow.building import ensure_image
+from envbuild.workflow import publishing
+from envbuild.workflow.building import Origin, ensure_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.planning import current_plan
 from envbuild.workflow.variant import Variant
@@ -27,6 +28,7 @@ class BuildOptions:
     frozen: bool = False
     force: bool = False
     verify: bool = True
+    push: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class Built:
     findings: list[Finding]
     # None when the check refused the stack.
     tag: str | None = None
-    was_cached: bool = False
+    origin: Origin | None = None
+    pushed: tuple[str, ...] = ()
 
 
 def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, progress: Progress) -> Built:
@@ -52,7 +55,7 @@ def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, prog
     # The lock knows the exact versions, where the plan knew bounds.
     plan, engine = current.lock.plan, Engine()
     findings = [*_check(loaded, plan, host, options), *current.findings()]
-    tag, is_new = ensure_image(engine, current, settings, progress)
+    tag, origin = ensure_image(engine, current, settings, progress)
     if options.verify:
         if plan.cuda:
             # What the check has said of the plan, the audit would say again of the files.
@@ -67,7 +70,12 @@ def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, prog
         findings.append(
             Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it.")
         )
-    return Built(loaded.name, host, plan, findings, tag, was_cached=not is_new)
+    pushed = []
+    if options.push and verdict(findings) == "fail":
+        findings.append(Finding("not-pushed", "info", "Nothing was pushed, since the image failed."))
+    elif options.push:
+        pushed = publishing.push(engine, current, options.variant, settings, progress)
+    return Built(loaded.name, host, plan, findings, tag, origin, tuple(pushed))
 
 
 def _check(loaded: LoadedProfile, plan: Plan, host: Host, options: BuildOptions) -> list[Finding]:

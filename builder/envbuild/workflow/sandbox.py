@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from envbuild.credentials import SECRET, download_urls, netrc_for
 from envbuild.engine import images
 from envbuild.engine.client import Engine
 from envbuild.engine.containers import Job, run_job
@@ -33,7 +34,9 @@ def sandbox_for(
             reason = "a package has no wheel, and its setup code is run only in a container, but"
             raise OutsideError(f"{reason} {error.message}", error.fix) from error
         lock = draft.model_copy(update={"plan": draft.plan.model_copy(update={"base_image": base_image})})
-        context = python_context(profile, lock, settings, channel_url(settings))
+        context = python_context(
+            profile, lock, settings.model_copy(update={"builder": "sdk"}), channel_url(settings)
+        )
         add_materials(context, lock, settings, progress)
         images.ensure(engine, settings.image(base_image), progress)
         # Untagged: these are the first layers of the image itself, which will find them in the cache.
@@ -45,6 +48,8 @@ def sandbox_for(
         progress.step("Resolving in a container, since a package has no wheel")
         files = Context()
         files.add_folder(_FOLDER.lstrip("/"), folder, honour_ignore_files=False)
+        # The container is removed afterwards, and never becomes a layer.
+        files.add_text(SECRET, netrc_for(download_urls(profile, settings)))
         with files.as_tar() as archive:
             job = Job(
                 image,

@@ -1,0 +1,1 @@
+"""A profile's image for other platforms: one module for each."""

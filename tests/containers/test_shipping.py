@@ -1,0 +1,148 @@
+"""Registries, archives and secrets."""
+
+import base64
+import contextlib
+import json
+import mmap
+import os
+import socket
+import threading
+from pathlib import Path
+
+import pytest
+import requests
+
+from rig.downloads import conda_programs
+from rig.registry import LOGIN, local_registry
+from serving import make_sdist, make_wheel, served
+
+
+@pytest.fixture(scope="module")
+def registry(bench):
+    with local_registry(needs_login=True) as address:
+        yield address
+
+
+@pytest.fixture
+def docker_config(write):
+    return lambda config: {"DOCKER_CONFIG": str(write("docker/config.json", json.dumps(config)).parent)}
+
+
+@pytest.fixture
+def logged_in(docker_config):
+    return lambda address, login=LOGIN: docker_config(
+        {"auths": {address: {"auth": base64.b64encode(login.encode()).decode()}}}
+    )
+
+
+def tags(address, repository):
+    answer = requests.get(f"http://{address}/v2/{repository}/tags/list", auth=tuple(LOGIN.split(":")))
+    return sorted(answer.json().get("tags") or [])
+
+
+def test_build_push_remove_pull_smoke(bench, envbuild, small, registry, logged_in, docker_config):
+    profile, at = small("env: {SHIPPED: 1}"), ("--registry", f"{registry}/lab/envs", "--json")
+
+    def error(command, env):
+        return envbuild(command, profile, *at, env=env, status=3).json["error"]
+
+    image = bench.image(profile)
+    assert "has no image" in error("pull", logged_in(registry))["message"]
+    assert "docker login" in error("push", logged_in(registry, "tester:wrong"))["fix"]
+    assert "credential helper" in error("push", docker_config({"credsStore": "absent"}))["fix"]
+    env = logged_in(registry)
+    (pushed,) = bench.build(profile, "--push", *at[:2], env=env).json["images"]
+    assert tags(registry, "lab/envs") == ["p", f"p-{image.rpartition(':')[2]}"]
+    assert len(pushed["pushed"]) == 2
+
+    bench.api.remove_image(image)
+    assert envbuild("pull", profile, *at, env=env).json["ref"] == image
+    assert envbuild("smoke", profile, "--only", "train-step", "--json").json["verdict"] == "ok"
+    bench.api.remove_image(image)
+    assert bench.build(profile, "--no-verify", *at[:2], env=env).json["images"][0]["origin"] == "registry"
+
+
+def test_an_image_that_fails_is_not_pushed(bench, small, registry, logged_in):
+    ran = bench.build(
+        small("smoke: {imports: [absent]}"),
+        "--push",
+        "--registry",
+        f"{registry}/bad",
+        env=logged_in(registry),
+        status=1,
+    )
+    assert "not-pushed" in ran.causes()
+    assert tags(registry, "bad") == []
+
+
+@contextlib.contextmanager
+def dying(address, budget):
+    """Passes connections on to a registry, and drops all of them while `budget[0]` bytes are spent."""
+
+    def pump(source, sink):
+        with source, sink, contextlib.suppress(OSError):
+            while (data := source.recv(2**16)) and budget[0] > 0:
+                budget[0] -= len(data)
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_RDWR)
+
+    def serve():
+        with contextlib.suppress(OSError):
+            while True:
+                client, upstream = listener.accept()[0], socket.create_connection(address.split(":"))
+                for ends in ((client, upstream), (upstream, client)):
+                    threading.Thread(target=pump, args=ends, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        yield f"127.0.0.1:{listener.getsockname()[1]}"
+
+
+@pytest.mark.slow
+def test_a_registry_that_dies_in_mid_push_and_comes_back(bench, envbuild, small, registry, logged_in):
+    profile, budget = small(), [2**20]
+    bench.image(profile)
+    with dying(registry, budget) as address:
+        push = ("push", profile, "--registry", f"{address}/cut", "--json")
+        assert "cannot push" in envbuild(*push, env=logged_in(address), status=3).json["error"]["message"]
+        assert tags(registry, "cut") == []
+        budget[0] = 2**40
+        envbuild(*push, env=logged_in(address))
+    assert len(tags(registry, "cut")) == 2
+
+
+def test_a_private_index_is_a_secret_that_the_saved_image_does_not_hold(
+    bench, envbuild, small, write, tmp_path
+):
+    secret, programs = "s3cr3t-t0ken", conda_programs(["docker-buildx"], tmp_path)
+    env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
+    env["NETRC"] = str(write("netrc", f"machine 127.0.0.1 login me password {secret}\n"))
+    make_wheel(tmp_path / "site/labtools", "labtools", "1.0", code="MARK = 'from the private index'")
+    make_sdist(
+        tmp_path / "site/old",
+        "old",
+        "1.0",
+        {"setup.py": "import setuptools; setuptools.setup(name='old', version='1.0')"},
+    )
+    with served(tmp_path / "site", login=f"me:{secret}") as url:
+        profile = small(f"indexes: [{{url: '{url}', packages: [labtools, old]}}]")
+        network = ("--build-network", "host")
+        assert "--builder buildx" in bench.build(profile, *network, env=env, status=3).json["error"]["fix"]
+        ran = bench.build(profile, "--no-verify", "--builder", "buildx", *network, env=env)
+    envbuild("export", "archive", profile, "-o", "image.tar")
+    with (
+        (tmp_path / "image.tar").open("rb") as file,
+        mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as saved,
+    ):
+        assert saved.find(b"from the private index") > 0
+        assert [
+            saved.find(text) for text in (secret.encode(), base64.b64encode(f"me:{secret}".encode()))
+        ] == [-1, -1]
+    (tmp_path / "image.tar").unlink()
+    assert secret not in Path(ran.json["log"]).read_text() + ran.err + (tmp_path / "p.lock.yaml").read_text()
+    failing = small("setup: ['seq 100 103; exit 7']")
+    message = bench.build(failing, "--builder", "buildx", *network, env=env, status=3).json["error"][
+        "message"
+    ]
+    assert "seq 100 103" in message.splitlines()[0]
+    assert "  102\n  103\n" in message

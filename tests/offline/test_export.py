@@ -1,0 +1,105 @@
+import json
+import subprocess
+import sys
+
+import kubernetes_validate
+import pytest
+import yaml
+from cyclonedx.schema import SchemaVersion
+from cyclonedx.validation.json import JsonStrictValidator
+
+from command import K80
+from envbuild.lock.store import beside, read_lock
+from envbuild.profile.load import load_profile, shipped_profiles
+
+AWKWARD = "a \"b\" 'c' $HOME $(id) `id`\n#SBATCH --x"
+IMAGE = "registry.example.org/lab/train:1"
+
+
+@pytest.fixture
+def export(envbuild, write):
+    """With no engine, of the K80 profile with mounts."""
+    profile = write("p.yaml", f"extends: {K80}\nmounts: {{/data: '${{DATA}}/a b:ro'}}")
+    write("p.lock.yaml", beside(shipped_profiles()[K80]).read_text())
+
+    def run(target, *flags, of=profile, status=0):
+        return envbuild("export", target, of, *flags, env={"DOCKER_HOST": "unix:///no/engine"}, status=status)
+
+    return run
+
+
+@pytest.mark.parametrize("nodes", [1, 3])
+def test_kubernetes_fits_the_published_schema(export, nodes):
+    job, *others = yaml.safe_load_all(
+        export("kubernetes", "--image", IMAGE, "--nodes", nodes, "--gpus", 2, "--", AWKWARD).out
+    )
+    for document in (job, *others):
+        kubernetes_validate.validate(document, "1.31", strict=True)
+    (container,) = job["spec"]["template"]["spec"]["containers"]
+    assert container["resources"] == {"limits": {"nvidia.com/gpu": 2}}
+    assert container["command"][-1] == AWKWARD.replace("$", "$$")
+    assert [each["mountPath"] for each in container["volumeMounts"]] == ["/dev/shm", "/data"]
+    assert [each["kind"] for each in others] == ["Service"] * (nodes > 1)
+
+
+def test_compose_fits_the_published_schema(export, tmp_path):
+    export("compose", "-o", "compose.yaml", "--", AWKWARD)
+    check = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "vendor.compose-spec"]
+    subprocess.run([*check, tmp_path / "compose.yaml"], check=True)
+    service = yaml.safe_load((tmp_path / "compose.yaml").read_text())["services"]["p"]
+    assert service["command"] == [AWKWARD.replace("$", "$$")]
+    assert service["volumes"][1]["source"] == "${DATA:?}/a b"
+    assert service["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
+
+
+def test_a_devcontainer_has_the_gpus_and_the_mounts(export):
+    config = json.loads(export("devcontainer", "--image", IMAGE).out)
+    assert (config["image"], config["runArgs"][-1]) == (IMAGE, "--gpus=all")
+    assert config["mounts"] == ["type=bind,source=${localEnv:DATA}/a b,target=/data,readonly"]
+
+
+@pytest.mark.parametrize("name", [K80, "cuda11.3-jax0.4.6-zipnerf", "cuda12.4-jax0.4.30-owlvit"])
+def test_the_sbom_fits_the_published_schema_and_has_the_whole_lock(export, name):
+    text, lock = export("sbom", of=name).out, read_lock(beside(load_profile(name).path))
+    assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(text) is None
+    components = json.loads(text)["components"]
+    assert {wheel.name for wheel in lock.wheels} | {"python"} <= {each["name"] for each in components}
+    assert all(digest in text for wheel in lock.wheels for digest in wheel.sha256)
+
+
+def test_the_slurm_script_passes_words_on_unchanged_and_smoke_tests_first(export, write, tmp_path):
+    script = write(
+        "job.sh", export("slurm", "--image", "my image.sif", "--gpus", 2, "--", "echo", AWKWARD).out
+    )
+    write("bin/srun", f"#!{sys.executable}\nimport json, sys; print(json.dumps(sys.argv[1:]))").chmod(0o755)
+    env = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin", "DATA": "/d"}
+    smoke, command = map(
+        json.loads, subprocess.check_output(["bash", script], env=env, text=True).splitlines()
+    )
+    assert smoke[-4:] == ["my image.sif", "envbuild-smoke", "--device", "gpu"]
+    assert command[-5:] == ["--bind", "/d/a b:/data:ro", "my image.sif", "echo", AWKWARD]
+    assert "--nv" in command
+    assert "#SBATCH --gres=gpu:2\n" in script.read_text()
+
+
+def test_with_a_registry_the_image_is_the_immutable_one(export, envbuild):
+    digest = envbuild("render", "p.yaml", "--json").json["ref"].rpartition(":")[2]
+    definition = export("apptainer", "-o", "p.def", "--registry", "registry.example.org/lab", "--json").json[
+        "text"
+    ]
+    assert f"From: registry.example.org/lab:p-{digest}\n" in definition
+
+
+def test_what_is_missing_is_named_and_nothing_is_overwritten(export, write):
+    assert "must be in a registry" in export("kubernetes", status=2).err
+    assert "needs a command" in export("kubernetes", "--image", IMAGE, status=2).err
+    assert "--nodes is for" in export("compose", "--nodes", 2, status=2).err
+    mine = write("mine.yaml", "mine")
+    assert "already exists" in export("compose", "-o", mine, status=2).err
+    assert mine.read_text() == "mine"
+
+
+def test_pushing_needs_a_registry_and_a_tested_image(envbuild):
+    assert "no registry is set" in envbuild("push", K80, status=2).err
+    assert "no repository" in envbuild("pull", K80, "--registry", "https://Example.org/A:1", status=2).err
+    assert "neither --no-verify" in envbuild("build", K80, "--push", "--no-verify", status=2).err
