@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all test-quick lint format reference bench
+.PHONY: demo test test-all test-quick lint format reference bench profiles image publish gpu-smoke
 
 demo: .venv/ready
 	$(BIN)/python scripts/demo.py
@@ -33,6 +33,20 @@ bench: .venv/ready
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
 	$(BIN)/python benchmarks/logs.py
 	$(BIN)/python benchmarks/adopting.py
+
+# The steps of .github/workflows/images.yml. PROFILE names a shipped profile; FLAGS and ENVBUILD_* pass through.
+profiles: .venv/ready
+	@$(BIN)/envbuild list --json | $(BIN)/python -c 'import json, sys; print(json.dumps([each["name"] for each in json.load(sys.stdin)]))'
+
+image: .venv/ready
+	$(BIN)/envbuild lock "$$PROFILE" $(FLAGS)
+	$(BIN)/envbuild build "$$PROFILE" $(FLAGS)
+
+publish: image
+	$(BIN)/envbuild push "$$PROFILE" $(FLAGS)
+
+gpu-smoke: image
+	$(BIN)/envbuild smoke "$$PROFILE" --device gpu $(FLAGS)
 
 .venv/ready: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or later is needed: make PYTHON=python3.12")'
