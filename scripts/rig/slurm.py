@@ -22,8 +22,8 @@ def local_slurm() -> Iterator[dict[str, str]]:
         program("slurmd", "slurmd"),
     )
     program("sbatch", "slurm-client")
-    # A job's processes find each other by these names, so both must resolve.
-    nodes = ("localhost", socket.gethostname().partition(".")[0])
+    # A job's processes find each other by these names, so both must lead here.
+    nodes = ("127.0.0.2", "127.0.0.3")
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as running:
         root = Path(scratch)
         (root / "key").write_bytes(os.urandom(64))
@@ -60,7 +60,7 @@ def local_slurm() -> Iterator[dict[str, str]]:
 def _configuration(root: Path, nodes: tuple[str, ...]) -> str:
     settings = {
         "ClusterName": "rig",
-        "SlurmctldHost": f"{nodes[1]}(127.0.0.1)",
+        "SlurmctldHost": f"{socket.gethostname().partition('.')[0]}(127.0.0.1)",
         "SlurmctldPort": free_port(),
         "CommunicationParameters": "NoInAddrAny,NoCtldInAddrAny",
         "AuthInfo": f"socket={root}/munge",

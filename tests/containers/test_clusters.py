@@ -1,6 +1,7 @@
 """The exported jobs, run for real on the CPU."""
 
 import os
+import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -56,7 +57,7 @@ def test_two_pods_of_the_kubernetes_job_complete_an_all_reduce(large, envbuild, 
 
     def pod(rank):
         flags = [f"--env={name}={value or rank}" for name, value in env.items()]
-        flags += [f"--add-host={host}:127.0.0.1" for host in env["HOSTS"].split(",")]
+        flags += [f"--add-host={host}:127.0.0.1" for host in [*env["HOSTS"].split(","), socket.gethostname()]]
         start = ("sh", "-c", 'echo "$0" > /tmp/job.py; exec timeout 400 "$@"', ALL_REDUCE[framework], *words)
         return large.client(
             "run", "--rm", "--network=host", "--env=GLOO_SOCKET_IFNAME=lo", *flags, image, *start

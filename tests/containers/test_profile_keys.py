@@ -82,7 +82,9 @@ def test_packages_from_indexes_sdists_and_git(bench, small, tmp_path):
 setuptools.setup(name="{}", version="1.0", py_modules=["{}"], install_requires=["{}"] * (sys.version[:4] == "3.10"))"""
     make_wheel(tmp_path / "site/labtools", "labtools", "1.0")
     make_sdist(tmp_path / "site", "old", "1.0", {"setup.py": setup.format("old", "old", "six"), "old.py": ""})
-    commit(tmp_path / "lab", {"setup.py": setup.format("lab", "lab", "tqdm"), "lab.py": ""})
+    commit(tmp_path / "inner", {"setup.py": setup.format("inner", "inner", "tqdm"), "inner.py": ""})
+    inner = f"inner @ git+file://localhost{tmp_path}/inner"
+    commit(tmp_path / "lab", {"setup.py": setup.format("lab", "lab", inner), "lab.py": ""})
     with served(tmp_path / "site") as url:
         profile = small(f"""
 packages: ["lab @ git+{(tmp_path / "lab").as_uri()}"]
@@ -90,7 +92,9 @@ indexes: [{{url: "{url}", packages: [labtools]}}, {{find_links: "{url}/", packag
 """)
         image = bench.image(profile, "--build-network", "host")
     assert (
-        bench.run(image, "python", "-c", "import lab, labtools, old, six, tqdm; print(six.__version__)")
+        bench.run(
+            image, "python", "-c", "import inner, lab, labtools, old, six, tqdm; print(six.__version__)"
+        )
         == "1.16.0\n"
     )
 

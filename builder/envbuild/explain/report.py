@@ -13,8 +13,8 @@ from envbuild.explain.situation import Given, Situation
 from envbuild.findings import Finding, Severity, unknown
 
 _MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
-# With one of these, nothing else of CUDA's can work, wherever in the log it stands.
-_DEEPEST = ("driver-mismatch", "driver-not-loaded", "driver-too-old", "no-container-runtime")
+# With one of these, what else has failed could not have worked, wherever in the log it stands.
+_DEEPEST = ("driver-mismatch", "driver-not-loaded", "driver-too-old", "no-container-runtime", "login-needed")
 _ABOUT_THE_GPU = ("cudnn-mismatch", "cuda-mismatch", "gpu-not-visible", "out-of-memory", "cpu-only-build")
 
 

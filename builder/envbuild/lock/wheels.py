@@ -1,5 +1,6 @@
 """Resolves a profile's Python packages for its plan, and sorts them into layers."""
 
+import re
 import shutil
 import tempfile
 from dataclasses import replace
@@ -11,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import network
-from envbuild.errors import InputError
+from envbuild.errors import InputError, OutsideError
 from envbuild.lock import git
 from envbuild.lock.model import Checkout, Layer, Wheel
 from envbuild.lock.problem import Place, Problem
@@ -27,6 +28,11 @@ from envbuild.profile.values import requirement_name
 from envbuild.settings import Settings
 
 _CUDA_PREFIXES = ("nvidia-", "cuda-toolkit")
+_GIT_FAILED = re.compile(r"Failed to download and build `([\w.-]+) @ (git\+[^`\s]+)`")
+
+
+def _checkouts_in(wheels: list[Wheel]) -> dict[tuple[str, str | None], Checkout]:
+    return {(wheel.git.url, wheel.git.rev): wheel.git for wheel in wheels if wheel.git}
 
 
 class WheelLocker:
@@ -53,7 +59,7 @@ class WheelLocker:
         with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
             folder = Path(scratch).resolve()
             problem = self._problem(previous, folder)
-            resolved = self._solve(problem, folder)
+            resolved = self._solve_with_git(problem, previous, folder)
             if self._own_index and not problem.stand_in:
                 # What depends on the framework's build must come from the same index.
                 strays = [name for name in self._own_index.companions if name in resolved]
@@ -67,6 +73,28 @@ class WheelLocker:
         return [
             self._wheel(package, problem, self._layer(name, needed)) for name, package in resolved.items()
         ]
+
+    def _solve_with_git(
+        self, problem: Problem, previous: list[Wheel], folder: Path
+    ) -> dict[str, dict[str, Any]]:
+        """A package may itself depend on a git URL. The container has no git, so each is fetched here."""
+        fetched = set()
+        while True:
+            try:
+                return self._solve(problem, folder)
+            except OutsideError as error:
+                wanted = _GIT_FAILED.search(error.message)
+                if wanted is None or wanted[1] in fetched:
+                    raise
+                fetched.add(wanted[1])
+                # The profile's own word on that package wins.
+                own = (
+                    text
+                    for text in self._profile.packages
+                    if requirement_name(text) == canonicalize_name(wanted[1])
+                )
+                text = next(own, f"{wanted[1]} @ {wanted[2].replace('git+git://', 'git+https://')}")
+                problem.overrides.append(self._local(text, _checkouts_in(previous), folder))
 
     def _solve(self, problem: Problem, folder: Path) -> dict[str, dict[str, Any]]:
         mirrored = {
@@ -82,7 +110,7 @@ class WheelLocker:
 
     def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
         profile, host = self._profile, request_for(self._profile).host
-        earlier = {(wheel.git.url, wheel.git.rev): wheel.git for wheel in previous if wheel.git}
+        earlier = _checkouts_in(previous)
         # An excluded one is dropped here already, so that its repository is not fetched.
         excluded = set(map(canonicalize_name, profile.exclude))
         packages = [

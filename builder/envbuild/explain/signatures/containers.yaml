@@ -91,10 +91,9 @@
   fix: Correct the patch in the profile, or pin the revision that it was made for.
   example: Patch 2 failed
   source: envbuild dockerfiles/scripts/apply_patches.py
-- cause: network
-  match: [lack of valid authentication credentials, "401 Unauthorized", "403 Forbidden"]
-  level: likely
-  says: A server refused the request, most likely for want of a login.
+- cause: login-needed
+  match: [lack of valid authentication credentials, "401 Unauthorized", "HTTP error 401 while getting"]
+  says: A server refused the request for want of a login.
   fix: Put it in ~/.netrc, and build with `--builder buildx`, which passes it on as a secret.
   example: "An index URL could not be queried due to a lack of valid authentication credentials (401 Unauthorized)."
   source: uv

@@ -155,3 +155,9 @@
   fix: Check the mirror. If the file was really replaced, run `envbuild lock --upgrade`.
   example: "ERROR: THESE PACKAGES DO NOT MATCH THE HASHES FROM THE REQUIREMENTS FILE."
   source: pypa/pip and uv
+- cause: wheel-unavailable
+  match: [does not appear to be a Python project]
+  says: A repository that is listed as a package has no setup.py or pyproject.toml, and cannot be installed.
+  fix: Move it from `packages` to `source`, with `into` set to the name by which it is imported.
+  example: "tools does not appear to be a Python project, as neither `pyproject.toml` nor `setup.py` are present"
+  source: uv
