@@ -27,6 +27,13 @@ class Ran:
         return [f["cause"] for f in self.json["findings"] if not severities or f["severity"] in severities]
 
 
+def start_envbuild(*arguments, **options):
+    """In a process group of its own, as a shell would start it."""
+    command = [sys.executable, "-m", "envbuild", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen(command, start_new_session=True, **pipes, **options)
+
+
 def run_envbuild(
     *arguments, cwd=None, env=None, stdin="", status=0, program=(sys.executable, "-m", "envbuild")
 ):

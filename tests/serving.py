@@ -30,6 +30,25 @@ class _Quiet(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
+def failing(status=None):
+    """A server that answers everything with `status`, or else never. Yields its URL and an event for a request."""
+    asked, ended = threading.Event(), threading.Event()
+
+    class Handler(_Quiet):
+        def send_head(self):
+            asked.set()
+            return self.send_error(status) if status else ended.wait() and None
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, login=None)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}", asked
+        finally:
+            ended.set()
+            server.shutdown()
+
+
+@contextlib.contextmanager
 def served(folder, login=None):
     """A folder's listing is a valid find-links page, and a folder of folders a valid index."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -56,13 +56,18 @@ def read_text(path: Path, named_at: str = "") -> str:
 
 
 @contextmanager
-def staged(path: Path) -> Iterator[Path]:
+def staged(path: Path, shared: bool = False) -> Iterator[Path]:
     """A scratch name for a file or folder, which becomes `path` only if the block succeeds."""
     scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield scratch
-        scratch.replace(path)
+        try:
+            scratch.replace(path)
+        except OSError:
+            # Another envbuild has filled the same folder of the cache meanwhile.
+            if not (shared and path.is_dir()):
+                raise
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch, ignore_errors=True)

@@ -22,7 +22,7 @@ def running_engine_problem() -> OutsideError | None:
 
 
 @contextmanager
-def private_engine() -> Iterator[None]:
+def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
     """Points this process's DOCKER_HOST at it. Afterwards the engine is gone, with all of its images."""
     if not is_root():
         problem = running_engine_problem()
@@ -35,7 +35,7 @@ def private_engine() -> Iterator[None]:
             "Start it (`systemctl start docker`), unset DOCKER_HOST, and run the command again."
         )
     # /tmp may be in memory, and a socket's path must be short.
-    root = Path(tempfile.mkdtemp(prefix="envbuild-", dir="/var/tmp"))
+    root = Path(tempfile.mkdtemp(prefix="envbuild-", dir=parent))
     (root / "daemon.json").write_text("{}")
     places = {"config-file": "daemon.json", "data-root": "data", "exec-root": "run", "pidfile": "pid"}
     command = [

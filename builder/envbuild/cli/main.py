@@ -24,6 +24,7 @@ COMMANDS = {
     "run": "run",
     **dict.fromkeys(("push", "pull"), "ship"),
     "export": "export",
+    "prune": "prune",
     "completion": "browse",
 }
 RUN_FAILED = 125

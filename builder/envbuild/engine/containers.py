@@ -12,6 +12,7 @@ import requests
 from docker.types import DeviceRequest
 
 from envbuild.engine.client import Engine, translated
+from envbuild.engine.leftovers import job_labels, remove_orphans
 from envbuild.errors import OutsideError
 from envbuild.lock.model import PLATFORM
 
@@ -54,6 +55,7 @@ class Ended:
 def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda line: None) -> Ended:
     api = engine.api
     with translated(f"running {job.image}"):
+        remove_orphans(engine)
         container = api.create_container(
             job.image,
             # Bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
@@ -61,7 +63,7 @@ def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda 
             environment=job.env,
             working_dir=job.workdir,
             platform=PLATFORM,
-            labels={"envbuild.job": "true"},
+            labels=job_labels(),
             host_config=api.create_host_config(
                 network_mode=job.network,
                 shm_size="1g",

@@ -29,7 +29,7 @@ def working_tree(checkout: Checkout, settings: Settings) -> Path:
     tree = cache_folder() / "checkouts" / checkout.commit
     if not tree.exists():
         mirror = _mirror(checkout.url, settings, wanted=checkout.commit)
-        with staged(tree) as scratch:
+        with staged(tree, shared=True) as scratch:
             _git(None, settings, "clone", "--no-checkout", "--", str(mirror), str(scratch))
             # Relative submodule URLs start from the real origin.
             _git(scratch, settings, "remote", "set-url", "origin", checkout.url)
@@ -41,7 +41,7 @@ def working_tree(checkout: Checkout, settings: Settings) -> Path:
 def _mirror(url: str, settings: Settings, wanted: str | None) -> Path:
     mirror = cache_folder() / "git" / digest(url)
     if not mirror.exists():
-        with staged(mirror) as scratch:
+        with staged(mirror, shared=True) as scratch:
             _git(None, settings, "clone", "--bare", "--", url, str(scratch))
     elif not (wanted and _holds(mirror, wanted)):
         _git(mirror, settings, "fetch", "--force", "--tags", "--", url, "refs/heads/*:refs/heads/*")

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from envbuild.credentials import download_urls, netrc_for
 from envbuild.engine import buildx, images
 from envbuild.engine.client import Engine
+from envbuild.engine.leftovers import LOCK_LABEL
 from envbuild.errors import InputError, OutsideError
 from envbuild.profile.load import LoadedProfile
 from envbuild.progress import Progress
@@ -15,7 +16,7 @@ from envbuild.workflow import publishing
 from envbuild.workflow.locking import Locked
 from envbuild.workflow.materials import add_materials
 
-PROFILE_LABEL, LOCK_LABEL, BASE_LABEL = "envbuild.profile", "envbuild.lock", "envbuild.base-id"
+PROFILE_LABEL, BASE_LABEL = "envbuild.profile", "envbuild.base-id"
 
 
 Origin = Literal["local", "registry", "built"]

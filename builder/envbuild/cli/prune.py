@@ -1,0 +1,53 @@
+"""The prune command."""
+
+import shutil
+import sys
+
+import click
+
+from envbuild.cli import options
+from envbuild.cli.output import Output, columns
+from envbuild.engine import leftovers
+from envbuild.engine.client import Engine, translated
+from envbuild.errors import InputError
+from envbuild.settings import cache_folder
+
+# By name, since the setting may point at a folder that holds other things. Locks stay: they name the images.
+CACHES = ("checkouts", "conda", "git", "logs", "micromamba", "passed")
+
+
+@click.command("prune")
+@click.option("--dry-run", is_flag=True, help="Only list what would go.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
+@options.output
+@options.debug
+def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
+    """Remove the images, downloads and logs that envbuild made, and nothing else.
+
+    \b
+    Example:
+      envbuild prune --dry-run
+    """
+    engine = Engine()
+    images = leftovers.own_images(engine)
+    folders = [folder for name in CACHES if (folder := cache_folder() / name).is_dir()]
+    rows = [(each.reference, f"{each.size / 1e9:.1f} GB") for each in images] + [
+        (str(at), "") for at in folders
+    ]
+    data = {"images": [each.reference for each in images], "folders": list(map(str, folders)), "in_use": []}
+    if dry_run:
+        return output.result(data, columns(rows) or ["There is nothing to remove."])
+    if rows and not yes:
+        if not sys.stdin.isatty():
+            raise InputError(
+                "nothing was removed, since nobody could be asked", "Pass --yes; --dry-run lists it."
+            )
+        click.echo("\n".join(columns(rows)), err=True)
+        click.confirm("Remove these?", abort=True, err=True)
+    with translated("removing containers"):
+        leftovers.remove_orphans(engine)
+    data["in_use"] = [each.reference for each in images if not leftovers.remove(engine, each)]
+    for folder in folders:
+        shutil.rmtree(folder)
+    removed = f"Removed {len(images) - len(data['in_use'])} images and {len(folders)} cache folders."
+    return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])

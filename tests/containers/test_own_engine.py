@@ -1,0 +1,54 @@
+"""What may be done only to an engine that nobody else uses: stopping it, filling it and pruning it."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from command import SMALL, start_envbuild
+from envbuild.engine.client import Engine
+from rig.bases import make_plain_base
+from rig.engine import private_engine
+from rig.system import RigError
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def where_one_can_start():
+    try:
+        with private_engine():
+            pass
+    except RigError as error:
+        pytest.skip(str(error))
+
+
+def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(envbuild, write, tmp_path_factory):
+    disk = tmp_path_factory.mktemp("disk")
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=500m", "tmpfs", disk], check=True)
+    try:
+        with private_engine(disk):
+            base = make_plain_base()
+            write("p.yaml", f"{SMALL}base_image: {base}")
+            assert "A disk is full" in envbuild("build", "p.yaml", "--json", status=3).json["error"]["fix"]
+            assert Engine().api.containers(all=True) == []
+            subprocess.run(["mount", "-o", "remount,size=3g", disk], check=True)
+            envbuild("build", "p.yaml", "--no-verify")
+            envbuild("prune", "--yes")
+            assert [image["RepoTags"] for image in Engine().api.images(all=True)] == [[base]]
+    finally:
+        subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_an_engine_that_stops_in_mid_build(write):
+    with private_engine():
+        profile = write("p.yaml", f"{SMALL}base_image: {make_plain_base()}")
+        with start_envbuild("build", profile) as process:
+            next(line for line in process.stderr if "RUN" in line)
+            pid = Path(os.environ["DOCKER_HOST"].removeprefix("unix://")).with_name("pid").read_text()
+            os.kill(int(pid), signal.SIGTERM)
+            said = process.communicate()[1]
+    assert process.returncode == 3
+    assert "Check that it is running" in said, said
