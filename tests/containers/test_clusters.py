@@ -49,7 +49,7 @@ def profile(large, write):
 def test_two_pods_of_the_kubernetes_job_complete_an_all_reduce(large, envbuild, profile, framework):
     """Containers stand for the pods, with the names and variables that Kubernetes would give them."""
     image = large.image(path := profile(framework))
-    flags = ("--image", image, "--nodes", 2, "--gpus", 0, "--", "python", "/tmp/job.py")
+    flags = ("--image", image, "--nodes", 2, "--gpus", 0, "--", "python3", "-u", "/tmp/job.py")
     job = next(yaml.safe_load_all(envbuild("export", "kubernetes", path, *flags).out))
     (container,) = job["spec"]["template"]["spec"]["containers"]
     env = {each["name"]: each.get("value") for each in container["env"]}

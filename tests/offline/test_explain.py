@@ -206,6 +206,21 @@ def test_verdicts(log, outcome, found):
     assert (verdict(findings(log)), causes(log)) == (outcome, found)
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Unable to initialize backend 'rocm': module 'jaxlib.xla_extension' has no attribute 'GpuAllocatorConfig'",
+        "NCCL INFO Plugin load (libnccl-net.so) returned 2 : libnccl-net.so: cannot open shared object file",
+        "ran out of memory trying to allocate 2GiB. The caller indicates that this is not a failure",
+        "Some optimizations will not be enabled. Error caught was: No module named 'triton'",
+        LOADER.format("libcudart.so.11.0") + "I Ignore above cudart dlerror if you do not have a GPU set up",
+    ],
+)
+def test_what_healthy_runs_print_is_no_error_and_hides_no_bug(line):
+    assert verdict(findings(line)) != "fail"
+    assert causes(f"{line}\nKeyError: 'label'")[0] == "not-environment"
+
+
 def test_a_message_is_found_across_the_edge_of_a_piece():
     line = LOADER.format("libcublas.so.11")
     for before in range(reader.PIECE_BYTES - len(line), reader.PIECE_BYTES + 1, 7):

@@ -82,6 +82,10 @@ def test_the_slurm_script_passes_words_on_unchanged_and_smoke_tests_first(export
     assert "#SBATCH --gres=gpu:2\n" in script.read_text()
 
 
+def test_a_variable_in_a_mount_flag_is_left_for_the_other_machine(export):
+    assert '--bind "${SCRATCH:?}"/d:/d' in export("slurm", "--mount", "${SCRATCH}/d:/d").out
+
+
 def test_with_a_registry_the_image_is_the_immutable_one(export, envbuild):
     digest = envbuild("render", "p.yaml", "--json").json["ref"].rpartition(":")[2]
     definition = export("apptainer", "-o", "p.def", "--registry", "registry.example.org/lab", "--json").json[

@@ -96,7 +96,7 @@ def test_pips_syntax_and_each_dropped_line_with_its_place(adopt):
     places = {
         line.split(":")[1] for line in f"{got.said('line-dropped')}\n{got.said('line-changed')}".split("\n")
     }
-    assert places == {"3", "5", "6", "7", "10", "11", "13", "14"}
+    assert places == {"3", "5", "6", "7", "10", "11", "12", "13", "14"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
@@ -142,6 +142,38 @@ def test_project_files_are_read_and_not_run(adopt, tmp_path, monkeypatch, name, 
     profile = adopt({name: text}, day="2024-01-01").profile
     assert (profile.framework, profile.python, profile.packages) == ("torch==1.13.1", "3.8", ["tqdm<5,>=4.1"])
     assert not list(tmp_path.rglob("ran"))
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"requirements.txt": "torch==1.9.0; sys_platform=='darwin'\ntorch==1.10.1; sys_platform=='linux'"},
+        {"requirements.txt": "torchvision==0.11.2"},
+        {
+            "requirements.txt": "# conda list --export\npytorch=1.10.1=py3.8_cuda11.3_0\nzlib=1.2.11=h7b6447c_3"
+        },
+        {"requirements.txt": "timm", "Dockerfile": "FROM pytorch/pytorch:1.10.1-cuda11.3-cudnn8-devel"},
+        {
+            "requirements.txt": "torch",
+            "README.md": "Needs Python 3.6+ and PyTorch 1.4.0 or later. Run on PyTorch 1.10.1.",
+        },
+        {
+            "pyproject.toml": "[project.optional-dependencies]\ncpu = ['torch==1.9.0']\ngpu = ['torch==1.10.1']"
+        },
+        {"setup.py": "A = ['tqdm']\nA += ['six']\nA.append('torch==1.10.1')\nsetup(install_requires=A)"},
+    ],
+)
+def test_wherever_the_version_is_stated_it_is_found(adopt, files):
+    assert adopt(files).profile.framework == "torch==1.10.1"
+
+
+def test_a_package_from_elsewhere_is_not_looked_for_on_pypi(adopt):
+    project = "[project]\ndependencies = ['torch', 'clip', 'mine', 'flash-attn']\n[tool.uv.sources]\n"
+    got = adopt(
+        {"pyproject.toml": project + "clip = {git = 'https://example.org/c'}\nmine = {path = 'libs/mine'}"}
+    )
+    assert got.profile.packages == ["clip @ git+https://example.org/c"]
+    assert all(name in got.said("line-dropped") for name in ("libs/mine", "flash-attn"))
 
 
 def test_the_file_for_training_is_chosen_and_the_others_named(adopt):

@@ -9,6 +9,7 @@ from envbuild import catalog, yamlfile
 from envbuild.adopt.declared import Declared, Line, is_one_of
 from envbuild.adopt.pip_files import read_pip_line
 from envbuild.adopt.tree import Tree
+from envbuild.profile.requirements_file import logical_lines
 
 # channel::name, then a version, then a build string.
 _SPEC = re.compile(
@@ -17,6 +18,12 @@ _SPEC = re.compile(
 # Their build strings, unlike those of other Python packages, may not mention Python.
 _METAPACKAGES = ("tensorflow", "keras", "jax")
 _CUDA = ("cudatoolkit", "pytorch-cuda", "cuda-version", "cuda-toolkit", "cuda")
+
+
+def read_conda_list(tree: Tree, path: Path, found: Declared) -> None:
+    """What `conda list --export` prints."""
+    for number, line in logical_lines(tree.text(path)):
+        _read_spec(line, f"{path}:{number}", found)
 
 
 def read_conda_file(tree: Tree, path: Path, found: Declared) -> None:
@@ -54,7 +61,8 @@ def _read_spec(text: str, place: str, found: Declared) -> None:
         renamed = table.conda_names[name]
         # OpenCV's wheels have a fourth number, and are not made for every release.
         found.add(renamed + versions * ("opencv" not in renamed), place)
-        found.changed(place, name, f"it is {renamed} on PyPI")
+        unpinned = ", and is not pinned" * bool(versions and "opencv" in renamed)
+        found.changed(place, name, f"it is {renamed} on PyPI{unpinned}")
     elif is_one_of(name, table.conda_libraries) or (
         build and "py" not in build and not name.startswith(_METAPACKAGES)
     ):

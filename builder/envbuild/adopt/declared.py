@@ -1,14 +1,25 @@
 """What a repository says that it needs."""
 
+import re
+import sys
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
+from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import catalog
 from envbuild.findings import Finding, Severity
 from envbuild.profile import values
+
+_LINUX = {
+    "sys_platform": "linux",
+    "platform_system": "Linux",
+    "platform_machine": "x86_64",
+    "os_name": "posix",
+    "extra": "",
+}
 
 
 @dataclass(frozen=True)
@@ -23,6 +34,21 @@ class Line:
     @property
     def name(self) -> str:
         return canonicalize_name(self.requirement.name)
+
+    @property
+    def is_for_linux(self) -> bool:
+        return any(map(self.applies, catalog.cuda().pythons))
+
+    def applies(self, python: str) -> bool:
+        """In an image with this Python."""
+        marker, versions = (
+            self.requirement.marker,
+            {"python_version": python, "python_full_version": f"{python}.9"},
+        )
+        try:
+            return not marker or marker.evaluate(_LINUX | versions)
+        except (UndefinedComparison, UndefinedEnvironmentName):
+            return True
 
 
 @dataclass
@@ -54,7 +80,14 @@ class Declared:
             problem, _, fix = str(error).rpartition("|")
             return self.dropped(place, "a line", problem, fix)
         table = catalog.repositories()
-        if is_one_of(line.name, table.cuda):
+        if not line.is_for_linux:
+            self.dropped(place, line.name, "its marker is for another platform or an old Python")
+        elif line.name in sys.stdlib_module_names and not line.requirement.specifier:
+            self.dropped(place, line.name, "it is part of Python")
+        elif line.name in table.built_against_torch:
+            fix = f"Set `compilers: true`, and add to `setup`: pip install --no-build-isolation --no-deps '{line.text}'"
+            self.dropped(place, line.name, "it is compiled against the installed torch", fix)
+        elif is_one_of(line.name, table.cuda):
             self.dropped(place, line.name, "the plan supplies CUDA")
         elif is_one_of(line.name, table.system):
             self.dropped(place, line.name, "it belongs to the author's system")
@@ -79,6 +112,7 @@ class Declared:
 def _modern(text: str) -> str:
     text = text.replace("git+git://", "git+https://")
     text = f"git+https://{text[6:]}" if text.startswith("git://") else text
+    text = re.sub(r"git\+(git@[\w.-]+):", r"git+ssh://\1/", text)
     address, _, fragment = text.partition("#")
     return text if "=" in fragment else address
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from envbuild.adopt.conda_files import read_conda_file
+from envbuild.adopt.conda_files import read_conda_file, read_conda_list
 from envbuild.adopt.declared import Declared
 from envbuild.adopt.pip_files import read_pip_file
 from envbuild.adopt.project_files import read_pyproject, read_setup_cfg, read_setup_py
@@ -14,10 +14,16 @@ from envbuild.findings import Finding
 
 Reader = Callable[[Tree, Path, Declared], None]
 
+
+def _read_list(tree: Tree, path: Path, found: Declared) -> None:
+    is_condas = re.search(r"(?m)^[\w.-]+=[^=\s]+=\w+$", tree.text(path))
+    (read_conda_list if is_condas else read_pip_file)(tree, path, found)
+
+
 # In order of preference: the files that pin most come first.
 _KINDS: tuple[tuple[str, Reader], ...] = (
     (r"(.*/)?([\w.-]*env[\w.-]*|conda[\w.-]*)\.ya?ml", read_conda_file),
-    (r".*(requirement|reqs)[\w./-]*\.(txt|in)", read_pip_file),
+    (r".*(requirement|reqs)[\w./-]*\.(txt|in)", _read_list),
     (r"(.*/)?pyproject\.toml", read_pyproject),
     (r"(.*/)?setup\.cfg", read_setup_cfg),
     (r"(.*/)?setup\.py", read_setup_py),
@@ -43,7 +49,7 @@ def read_declared(tree: Tree, named: Path | None) -> tuple[Path | None, Declared
                 f"--file: the repository has no file {named}", "Name it relative to the repository."
             )
         path, found = full.relative_to(tree.root), Declared()
-        _BY_SUFFIX.get(path.suffix, read_pip_file)(tree, path, found)
+        _BY_SUFFIX.get(path.suffix, _read_list)(tree, path, found)
         return path, found
     read, unreadable = _read_all(tree)
     if not read:

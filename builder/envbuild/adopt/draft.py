@@ -10,7 +10,7 @@ from envbuild.adopt.code import read_modules
 from envbuild.adopt.declared import Declared, Line
 from envbuild.adopt.dependency_files import read_declared
 from envbuild.adopt.fitting import Fitted, fit
-from envbuild.adopt.framework import meant_release, training_framework
+from envbuild.adopt.framework import implied_pins, meant_release, training_framework
 from envbuild.adopt.hints import read_hints
 from envbuild.adopt.imports import Imports
 from envbuild.adopt.layout import Origin, laid_out
@@ -72,8 +72,13 @@ def draft_for(tree: Tree, origin: Origin, wishes: Wishes) -> Draft:
     modules, source = laid_out(tree, origin, read_modules(tree))
     usage = Usage(modules, hints.readme)
     spec = wishes.framework or training_framework(declared, usage)
-    day, why_day = (wishes.as_of, "as asked") if wishes.as_of else tree.date(path) or _undated(declared)
-    meant = meant_release(spec, declared, hints.pins, usage, day)
+    pins = implied_pins(declared) or hints.pins
+    day, why_day = (
+        (wishes.as_of, "as asked")
+        if wishes.as_of
+        else tree.date(path) or _undated([*declared.packages, *pins])
+    )
+    meant = meant_release(spec, declared, pins, usage, day)
     pythons = _asked(wishes.python, "--python") + declared.python + hints.python
     cudas = _asked(wishes.cuda, "--cuda") + declared.cuda + hints.cuda
     fitted = fit(meant, wishes.host, pythons + removals.python_bounds(usage), cudas)
@@ -111,10 +116,11 @@ def draft_for(tree: Tree, origin: Origin, wishes: Wishes) -> Draft:
 
 def _is_fit_to_name(file: Path, declared: Declared) -> bool:
     """A long list that needs no change stays in its file."""
-    if len(declared.packages) <= _LONG_LIST or any(note.cause.startswith("line-") for note in declared.notes):
+    if len(declared.packages) <= _LONG_LIST or any(note.cause == "line-changed" for note in declared.notes):
         return False
     with contextlib.suppress(InputError):
-        return read_requirements(file, "").packages == [line.text for line in declared.packages]
+        lines = [Line(text, "") for text in read_requirements(file, "").packages]
+        return [line.text for line in lines if line.is_for_linux] == [line.text for line in declared.packages]
     return False
 
 
@@ -122,9 +128,9 @@ def _asked(value: str | None, flag: str) -> list[Line]:
     return [Line(value, flag)] if value else []
 
 
-def _undated(declared: Declared) -> tuple[datetime.date, str]:
+def _undated(lines: list[Line]) -> tuple[datetime.date, str]:
     today, advice = datetime.date.today(), "there is no git history, so set this to the code's day"
-    for line in declared.packages:
+    for line in lines:
         framework, pin = FRAMEWORKS.get(framework_of(line.requirement)), exact_pin(line.requirement.specifier)
         dates = (
             [row.date for row in framework.releases() if pin and row.version == pin.partition("+")[0]]

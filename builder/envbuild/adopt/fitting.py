@@ -52,7 +52,7 @@ def fit(meant: Meant, host: Host, pythons: list[Line], cudas: list[Line]) -> Fit
         obstacle = next(finding for finding in choice.findings if finding.blocks)
         request = Request(own.framework, SpecifierSet(f"=={nearest.version}"), host)
         reasons["framework"] = (
-            f"the nearest to the repository's {meant.version} that runs on the target: {obstacle.message}"
+            f"the nearest to {meant.version} ({meant.why}) that runs on the target: {obstacle.message}"
         )
     python, reasons["python"] = _python(request, pythons, original.python)
     request = replace(request, python=python)

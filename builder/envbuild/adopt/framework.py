@@ -56,6 +56,17 @@ def training_framework(declared: Declared, usage: Usage) -> str:
     return candidates[0]
 
 
+def implied_pins(declared: Declared) -> list[Line]:
+    """The torch that a pinned torchvision goes with."""
+    for line in declared.packages:
+        if line.name == "torchvision" and (pin := exact_pin(line.requirement.specifier)):
+            at = v(pin)
+            usual = f"1.{at.minor - 1}.{at.micro}" if at.minor < 15 else f"2.{at.minor - 15}.{at.micro}"
+            torch = catalog.repositories().torchvision.get(at.public, usual)
+            return [Line(f"torch=={torch}", f"{line.place}, whose torchvision needs it")] * (at.minor > 0)
+    return []
+
+
 def meant_release(spec: str, declared: Declared, pins: list[Line], usage: Usage, day: datetime.date) -> Meant:
     """`spec` is the framework's name, with a version if the user gave one."""
     own = request_for(Profile(framework=spec))
@@ -81,7 +92,7 @@ def meant_release(spec: str, declared: Declared, pins: list[Line], usage: Usage,
         return _beyond_catalog(request, [row.version for row in releases], why)
     if request.pin:
         return Meant(request, admitted[0].version, why)
-    # A README that names one version, where the file names none, knows better than the date.
+    # A README or a companion that names one version, where the file names none, knows better than the date.
     told = {
         pin: line
         for line in reversed(pins)

@@ -8,11 +8,15 @@ from envbuild.adopt.declared import Line
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 
-_PYTHON = r"(?i)\bpython(?:==?|[ :]|(?=3))(3\.\d{1,2})\b|^(3\.\d{1,2})(?:\.\d+)?$"
+# Not a lower bound, such as 3.6+.
+_PYTHON = r"(?i)\bpython(?:==?|[ :]|(?=3))(3\.\d{1,2})\b(?!\+| or [a-z])|^(3\.\d{1,2})(?:\.\d+)?$"
 _CUDA = (
-    r"(?i)(?:nvidia/cuda:|\bcuda(?:toolkit)?(?:_version)?(?:==?| ))(1\d\.\d)|(?:\+|whl/)cu(?:da)?(1\d)(\d)\b"
+    r"(?i)(?:nvidia/cuda:|\bcuda(?:toolkit)?(?:_version)?(?:==?| )?)(1\d\.\d)|(?:\+|whl/)cu(?:da)?(1\d)(\d)\b"
 )
-_FRAMEWORK = r"(?<![\w-])(?:py)?(torch|jax|tensorflow)(?:-gpu)?(?:\[[\w,]{1,30}\])?==?(\d+\.\d+\.\d+)"
+_FRAMEWORK = (
+    r"(?i)(?<![\w-])(?:py)?(torch|jax|tensorflow)(?:-gpu)?(?:\[[\w,]{1,30}\])?"
+    r"(?:==?|[: ]v?)(\d+\.\d+\.\d+)(?!\+ | or )"
+)
 
 
 @dataclass

@@ -3,7 +3,6 @@
 import datetime
 from dataclasses import dataclass, field
 
-from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
@@ -16,14 +15,6 @@ from envbuild.plan.request import exact_pin, framework_of
 from envbuild.profile.write import Commented, Entry
 from envbuild.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.versions import v
-
-_LINUX = {
-    "sys_platform": "linux",
-    "platform_system": "Linux",
-    "platform_machine": "x86_64",
-    "os_name": "posix",
-    "extra": "",
-}
 
 
 @dataclass
@@ -39,10 +30,12 @@ def suited(declared: Declared, fitted: Fitted) -> Packages:
     """Each change is noted in `declared`."""
     stack, found = fitted.stack, Packages()
     framework, tied = FRAMEWORKS[stack.framework], catalog.repositories().frameworks[stack.framework].tied
-    for line in filter(lambda line: _applies(line, stack.python), declared.packages):
+    for line in filter(lambda line: line.applies(stack.python), declared.packages):
         requirement, name = line.requirement, framework_of(line.requirement)
         requirement.marker = None
         if name in (framework.name, *framework.cpu_twins):
+            if "+cpu" in line.text or name in framework.cpu_twins:
+                declared.changed(line.place, line.text, "the build with CUDA is taken")
             continue
         if name == framework.binary_package:
             requirement = Requirement(f"{name}=={stack.binary.version}")
@@ -71,16 +64,6 @@ def _usual_binary(fitted: Fitted) -> Release:
     return next(
         framework.binary_of(row) for row in framework.releases() if row.version == fitted.stack.version
     )
-
-
-def _applies(line: Line, python: str) -> bool:
-    marker = line.requirement.marker
-    try:
-        return not marker or marker.evaluate(
-            _LINUX | {"python_version": python, "python_full_version": f"{python}.9"}
-        )
-    except (UndefinedComparison, UndefinedEnvironmentName):
-        return True
 
 
 def _for_the_cpu(line: Line, declared: Declared) -> Requirement:

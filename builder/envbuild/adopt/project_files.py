@@ -3,6 +3,7 @@
 import ast
 import configparser
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,15 +24,52 @@ def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
     listed = _inner(data, "project", "dependencies")
     python = _inner(data, "project", "requires-python")
     poetry = _inner(data, "tool", "poetry", "dependencies")
-    texts = [(each, each) for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+    written = _strings(listed)
+    written += (
+        []
+        if _names_a_framework(written)
+        else _training_extra(_inner(data, "project", "optional-dependencies"))
+    )
+    texts = [(_with_uv_source(each, _inner(data, "tool", "uv", "sources")), each) for each in written]
+    if index := re.search(r"whl/cu(\d\d)(\d)\b", text):
+        found.cuda.append(Line(f"{index[1]}.{index[2]}", _place(path, text, index[0])))
     for name, wanted in poetry.items() if isinstance(poetry, dict) else ():
         if name == "python":
             python = _from_poetry("", wanted)
         elif not _inner(wanted, "optional"):
             texts.append((_from_poetry(name, wanted), f"\n{name} "))
-    for requirement, written in texts:
-        found.add(requirement, _place(path, text, written))
+    for requirement, words in texts:
+        found.add(requirement, _place(path, text, words))
     found.python += [Line(str(python), _place(path, text, "python ="))] if python else []
+
+
+def _strings(listed: Any) -> list[str]:
+    return [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
+
+
+def _names_a_framework(requirements: list[str]) -> bool:
+    return any(re.match(r"(jax|torch|tensorflow)(?![\w-])", each) for each in requirements)
+
+
+def _training_extra(extras: Any) -> list[str]:
+    """The one that names a framework, and for choice a GPU."""
+    named = {name: _strings(each) for name, each in extras.items()} if isinstance(extras, dict) else {}
+    fitting = [name for name, each in named.items() if _names_a_framework(each)]
+    return named[min(fitting, key=lambda name: not re.search("gpu|cu", name))] if fitting else []
+
+
+def _with_uv_source(requirement: str, sources: Any) -> str:
+    """Without this, a package from git or a folder would be looked for on PyPI by its name."""
+    name = re.split(r"[^\w.-]", requirement)[0]
+    source = _inner(sources, name)
+    source = source[0] if source and isinstance(source, list) else source
+    if _inner(source, "workspace"):
+        return f"./{name}"
+    return (
+        _from_poetry(name, source)
+        if any(_inner(source, key) for key in ("git", "url", "path"))
+        else requirement
+    )
 
 
 def _inner(data: Any, *keys: str) -> Any:
@@ -93,12 +131,29 @@ def read_setup_py(tree: Tree, path: Path, found: Declared) -> None:
         value = assigned.get(node.value.id, node.value) if isinstance(node.value, ast.Name) else node.value
         if node.arg == "python_requires" and isinstance(value, ast.Constant):
             found.python.append(Line(str(value.value), f"{path}:{value.lineno}"))
-        for item in getattr(value, "elts", [value]) if node.arg == "install_requires" else ():
+        items = (
+            [*getattr(value, "elts", [value]), *_added_to(node.value, nodes)]
+            if node.arg == "install_requires"
+            else []
+        )
+        for item in items:
             if isinstance(item, ast.Constant):
                 found.add(str(item.value), f"{path}:{item.lineno}")
             else:
                 fix = "Add what it gives to `packages`, or name another file with --file."
                 found.dropped(f"{path}:{item.lineno}", "an expression", "setup.py is not run", fix)
+
+
+def _added_to(variable: ast.expr, nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    """By `+=`, `append` and `extend`."""
+    name = getattr(variable, "id", "")
+    for node in nodes:
+        added = []
+        if isinstance(node, ast.AugAssign) and getattr(node.target, "id", None) == name:
+            added = [node.value]
+        elif isinstance(node, ast.Call) and ast.unparse(node.func) in (f"{name}.append", f"{name}.extend"):
+            added = node.args
+        yield from (item for each in added for item in getattr(each, "elts", [each]))
 
 
 def _place(path: Path, text: str, written: str) -> str:

@@ -33,6 +33,7 @@ class GpuGroup(Row):
 
 class Gpus(Table):
     architectures: tuple[Architecture, ...]
+    on_arm: tuple[str, ...]
     models: tuple[GpuGroup, ...]
 
 
@@ -202,6 +203,8 @@ class Repositories(Table):
     frameworks: dict[str, Neighbours]
     cuda: tuple[str, ...]
     system: tuple[str, ...]
+    built_against_torch: tuple[str, ...]
+    torchvision: dict[str, str]
     renamed: dict[str, str]
     conda_names: dict[str, str]
     conda_programs: tuple[str, ...]

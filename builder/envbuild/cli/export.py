@@ -83,6 +83,10 @@ def export_command(
     """
     if nodes > 1 and target not in ("slurm", "kubernetes"):
         raise click.UsageError("--nodes is for slurm and kubernetes.")
+    if (command or mounts) and target in ("archive", "apptainer", "sbom"):
+        raise click.UsageError(
+            f"{target} describes the image alone, and takes neither a command nor --mount."
+        )
     if image and image.endswith(".sif") and target != "slurm":
         raise click.UsageError("Only slurm takes a .sif as --image.")
     loaded = load_profile(profile)
@@ -99,7 +103,8 @@ def export_command(
             (_write_sif if is_sif else _write_archive)(engine, image, path, progress)
             return output.result({"path": str(path), "ref": image}, [f"Wrote {path}"])
     folders = (
-        Folder(source, at, read_only) for at, (source, read_only, _) in stated_mounts(loaded, mounts).items()
+        Folder(source, at, read_only)
+        for at, (source, read_only, _) in stated_mounts(loaded, mounts, dollar="$").items()
     )
     job = Job(
         name=loaded.name,

@@ -16,8 +16,10 @@ from envbuild.probe.survey import NVIDIA_LIBRARY
 from envbuild.versions import v
 
 _KERNEL_CAUSES = ("gpu-too-old", "gpu-too-new", "compiler-too-new")
+_OWN_SLIPS = ("Did you mean", "is not a package", "circular import")
 _ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy"}
 
+_MILD: dict[str, Level] = {"unused": "harmless", "probed": "notice"}
 # For each kind of library: the cause, what to say, and the fix.
 _MISSING = {
     "unused": ("harmless", "The lack of {names} is harmless. Training on an NVIDIA GPU does without.", ""),
@@ -35,6 +37,11 @@ _MISSING = {
         "library-missing",
         "{names} cannot be loaded.{release}",
         "`{init}` writes a profile that has it. `envbuild audit --path ENVIRONMENT` finds stray copies.",
+    ),
+    "probed": (
+        "library-missing",
+        "TensorFlow did not find {names}.{release} That matters only if TensorFlow is to use the GPU.",
+        "If it is, `{init}` writes a profile that has it.",
     ),
     "system": (
         "system-library-missing",
@@ -122,17 +129,19 @@ def libraries(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
         fix = f"Add `apt: [{', '.join(packages)}]` to the profile." if packages else fix
         first, hit = next(iter(by_name.items()))
         says = says.format(names=", ".join(by_name), release=_release_of(first))
-        yield Diagnosis(cause, "harmless" if kind == "unused" else "root", says, fix, hit)
+        yield Diagnosis(cause, _MILD.get(kind, "root"), says, fix, hit)
 
 
 def _kind_of(hit: Hit) -> str:
     library = hit.values["library"]
     # Only a framework's own probe for these is harmless. An import that needs one has failed.
     if (
-        library.startswith(("libnvinfer", "libcupti", "libtpu", "libamdhip"))
+        library.startswith(("libnvinfer", "libcupti", "libtpu", "libamdhip", "libnccl-"))
         and "ImportError" not in hit.line
     ):
         return "unused"
+    if library.startswith("libcudart") and hit.is_near("Ignore above cudart dlerror"):
+        return "probed"
     if library.startswith(("libcuda.so", "libnvidia-")):
         return "driver"
     if library.startswith(("libtorch", "libc10", "libtensorflow")):
@@ -164,6 +173,8 @@ def api(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
             yield Diagnosis(
                 "api-removed", "root", f"{row.name} was removed in {row.package} {row.removed}.", fix, hit
             )
+        elif module == "object" or any(map(hit.is_near, _OWN_SLIPS)):
+            continue
         elif "." not in name and "No module" in hit.line:
             fix = "Add the package that has it to `packages`, or its folder to `source`. Its name on PyPI may differ."
             yield Diagnosis("package-missing", "likely", f"The module {name} is not installed.", fix, hit)

@@ -79,7 +79,7 @@ def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
 def _overlap(one: Hit, other: Hit) -> bool:
     return (
         one.place[0] == other.place[0]
-        and any(value in other.line for value in one.values.values())
+        and any(map(other.is_near, one.values.values()))
         and abs(one.place[1] - other.place[1]) < 120
     )
 

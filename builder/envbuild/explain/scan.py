@@ -6,7 +6,7 @@ from functools import cache
 from typing import IO
 
 from envbuild.explain.clues import Clues
-from envbuild.explain.phrase import Phrase, captured, distinct_letters
+from envbuild.explain.phrase import Phrase, captured, distinct_letters, letters
 from envbuild.explain.reader import pieces, tidy
 from envbuild.explain.signature import Signature, signatures
 
@@ -26,7 +26,12 @@ class Hit:
     place: tuple[int, int]
     line: str
     # Whether the nearest frame of a traceback is in an installed package.
-    is_in_package: bool = False
+    is_in_package: bool
+    # The letters around it, which do not depend on how the log was wrapped.
+    surroundings: bytes
+
+    def is_near(self, words: str) -> bool:
+        return letters(words) in self.surroundings
 
 
 @dataclass
@@ -61,8 +66,10 @@ def scan(stream: IO[bytes]) -> Scanned:
             for match in phrase.pattern.finditer(text()):
                 values = captured(match)
                 if tuple(values.values()) not in seen[phrase] and len(seen[phrase]) < limit:
-                    seen[phrase].add(tuple(values.values()))
-                    found.hits.append(_hit(signature, values, start, match))
+                    hit = _hit(signature, values, start, match)
+                    if not any(map(hit.is_near, signature.unless)):
+                        seen[phrase].add(tuple(values.values()))
+                        found.hits.append(hit)
     found.hits.sort(key=lambda hit: hit.place)
     return found
 
@@ -75,4 +82,7 @@ def _hit(signature: Signature, values: dict[str, str], start: int, match: re.Mat
     line = " ".join((lead + match[0] + after + " …" * (len(after) == 80)).split())
     frame = before.rpartition('File "')[2] if 'File "' in before else ""
     shown = "".join(character for character in line if character.isprintable())
-    return Hit(signature, values, (start, match.start()), shown, "-packages/" in frame.partition("\n")[0])
+    around = letters(match.string[max(match.start() - 130, 0) : match.end() + 160])
+    return Hit(
+        signature, values, (start, match.start()), shown, "-packages/" in frame.partition("\n")[0], around
+    )

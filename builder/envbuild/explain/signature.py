@@ -17,6 +17,7 @@ class Signature(BaseModel):
     cause: str
     level: Level = "root"
     match: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
     installed: str | None = None
     decide: Literal["kernels", "libraries", "api"] | None = None
     says: str

@@ -11,7 +11,7 @@ _WIRING = {
     "torch": """\
 export PET_NNODES="$NODES" PET_NODE_RANK="$NODE_RANK" PET_NPROC_PER_NODE={processes}
 export PET_MASTER_ADDR="${{HOSTS%%,*}}" PET_MASTER_PORT="$PORT"
-if [ "$1" = python ]; then shift; set -- torchrun "$@"; fi
+case "${{1##*/}}" in python*) set -- torchrun --no_python "$@" ;; esac
 """,
     "jax": """\
 export JAX_COORDINATOR_ADDRESS="${{HOSTS%%,*}}:$PORT"

@@ -62,6 +62,7 @@ def _of_card(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
     found = [
         rules.driver_drives_gpu(card, driver) if driver else None,
         rules.framework_covers_gpu(stack, card, driver),
+        rules.machine_is_x86(card),
         rules.toolkit_covers_gpu(stack, card),
         rules.cudnn_covers_gpu(stack, card),
         rules.ptxas_knows_gpu(stack, card),

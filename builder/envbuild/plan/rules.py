@@ -119,6 +119,13 @@ def driver_drives_gpu(card: Card, driver: str) -> Finding | None:
     return None
 
 
+def machine_is_x86(card: Card) -> Finding | None:
+    if not card.name.startswith(catalog.gpus().on_arm):
+        return None
+    message = f"{card} comes with an Arm processor, and envbuild's images are for x86-64."
+    return Finding("wrong-platform", "warning", message, "The versions carry over; the image does not.")
+
+
 def toolkit_covers_gpu(stack: Stack, card: Card) -> Finding | None:
     toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
     if toolkit is None or card.sm >= toolkit.sm[0]:

@@ -16,7 +16,9 @@ def mounts_for(loaded: LoadedProfile, flags: tuple[str, ...]) -> tuple[Mount, ..
     )
 
 
-def stated_mounts(loaded: LoadedProfile, flags: tuple[str, ...]) -> dict[str, tuple[str, bool, str]]:
+def stated_mounts(
+    loaded: LoadedProfile, flags: tuple[str, ...], dollar: str = "$$"
+) -> dict[str, tuple[str, bool, str]]:
     """For each path in the container: its source, whether it is read-only, and who says so. The later wins."""
     wanted = {"/workspace": (".", False, "the working folder")}
     for target, source in loaded.profile.mounts.items():
@@ -27,7 +29,7 @@ def stated_mounts(loaded: LoadedProfile, flags: tuple[str, ...]) -> dict[str, tu
             raise InputError(
                 f"--mount {flag} is not HOST_PATH:CONTAINER_PATH", "Write it like /scratch:/data."
             )
-        wanted[target.rstrip("/") or "/"] = source.replace("$", "$$"), flag.endswith(":ro"), "--mount"
+        wanted[target.rstrip("/") or "/"] = source.replace("$", dollar), flag.endswith(":ro"), "--mount"
     return wanted
 
 

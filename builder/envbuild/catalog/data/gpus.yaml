@@ -18,6 +18,8 @@ architectures:
   - {name: Blackwell, capability: 10.3, first_driver: 575}
   - {name: Blackwell, capability: 12.0, first_driver: 570}
   - {name: Blackwell, capability: 12.1, first_driver: 575}
+# These come only with Arm processors.
+on_arm: [GH200, GB200, GB10]
 # kind decides whether a container may use a newer CUDA than the driver (forward compatibility).
 models:
   - capability: 2.0

@@ -28,7 +28,11 @@ system: [pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, aptur
   distro-info, language-selector, louis, macaroonbakery, netifaces, pycups, pygobject, python-apt, python-debian, screen-resolution-extra, sos,
   ssh-import-id, systemd-python, ubuntu-*, ufw, unattended-upgrades, usb-creator, xkit, appnope, pywin32, pypiwin32, pywinpty, wincertstore, win-inet-pton,
   mkl-fft, mkl-random, mkl-service, numpy-base, pytorch-mutex, cpuonly, tensorflow-base, tensorflow-macos, tensorflow-metal, "libtpu*"]
-renamed: {sklearn: scikit-learn, pil: pillow, skimage: scikit-image}
+# They import torch while they are built, which an isolated build cannot.
+built_against_torch: [flash-attn, apex, torch-scatter, torch-sparse, torch-cluster, torch-spline-conv, pytorch3d, detectron2, mmcv-full, tinycudann]
+# Each torchvision is for one torch: 0.N.P for 1.(N-1).P, and from 0.15 on for 2.(N-15).P. These are the exceptions.
+torchvision: {0.8.1: 1.7.0, 0.8.2: 1.7.1, 0.11.1: 1.10.0, 0.11.2: 1.10.1, 0.11.3: 1.10.2, 0.15.1: 2.0.0, 0.15.2: 2.0.1}
+renamed: {sklearn: scikit-learn, cv2: opencv-python, pil: pillow, skimage: scikit-image}
 conda_names:
   {pytorch: torch, pytorch-gpu: torch, pytorch-cpu: torch, torchtriton: triton, opencv: opencv-python-headless, py-opencv: opencv-python-headless,
    matplotlib-base: matplotlib, msgpack-python: msgpack, pytables: tables, pyqt: pyqt5, pyg: torch-geometric, python-graphviz: graphviz,
@@ -37,7 +41,7 @@ conda_names:
 conda_programs: [ffmpeg, imagemagick, git, git-lfs, cmake, ninja, make, graphviz, nodejs, colmap, openmpi, mpich, sox, swig, wget, curl, unzip, openmm, pdbfixer]
 # And these are what its Python packages were linked against.
 conda_libraries: ["-*", "lib*-ng", libblas, libcblas, liblapack, libopenblas, libffi, libgcc*, libgomp, libpng, libtiff, libjpeg*, libuv, libwebp*, libzlib, libstdcxx*, "ld-impl-*",
-  blas, openblas, mkl, intel-openmp, llvm-openmp, ca-certificates, openssl, ncurses, readline, sqlite, tk, xz, zlib, zstd, bzip2, jpeg, freetype, tzdata, hdf5,
+  blas, openblas, mkl, intel-openmp, llvm-openmp, ca-certificates, openssl, ncurses, readline, sqlite, tk, xz, zlib, zstd, bzip2, jpeg, freetype, lame, x264, openh264, gnutls, nettle, gmp, tzdata, hdf5,
   "gcc*", "gxx*", "*-compiler", compilers]
 # What packages load, run or are compiled with.
 apt:

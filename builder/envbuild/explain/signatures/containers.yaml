@@ -97,3 +97,9 @@
   fix: Put it in ~/.netrc, and build with `--builder buildx`, which passes it on as a secret.
   example: "An index URL could not be queried due to a lack of valid authentication credentials (401 Unauthorized)."
   source: uv
+- cause: base-image-gone
+  match: [does not have a Release file, no longer has a Release file]
+  says: The base image's distribution has reached its end of life, and its package archive has moved.
+  fix: "Use a current base: `{init}` chooses one."
+  example: "E: The repository 'http://archive.example.org buster Release' does not have a Release file."
+  source: apt, which prints it

@@ -119,6 +119,7 @@
     - module 'jaxlib.xla_extension' has no attribute 'GpuAllocatorConfig'
     - Backend 'cuda' is not in the list of known backends
     - TensorFlow was not compiled with CUDA support
+  unless: ["backend 'rocm': module"]
   says: The installed build has no CUDA. Plain `pip install jax`, and conda without a CUDA pin, give such a build.
   fix: "`{init}` writes a profile with the CUDA build."
   example: "AssertionError: Torch not compiled with CUDA enabled"

@@ -42,3 +42,8 @@
   says: XLA's and TensorFlow's notes on logging, rendezvous, target features and timers are harmless.
   example: "WARNING: All log messages before absl::InitializeLog() is called are written to STDERR"
   source: the wheel of jax-cuda12-pjrt 0.4.38
+- <<: *harmless
+  match: [The caller indicates that this is not a failure]
+  says: That an allocation failed and "this is not a failure" is harmless. A slower algorithm is used.
+  example: "The caller indicates that this is not a failure, but may mean that there could be performance gains"
+  source: the wheel of tensorflow 2.11.0

@@ -92,6 +92,7 @@
   source: Python's subprocess, which raises it
 - cause: system-library-missing
   match: ["fatal error: {name}.h: No such file or directory"]
+  unless: [THC/THC]
   level: likely
   says: A package is being compiled, and the header {name}.h is missing.
   fix: "Add the -dev package that has it to `apt` in the profile."
@@ -128,6 +129,7 @@
     - "gpusolverDnCreate(&handle) failed"
     - Unable to find a valid cuDNN algorithm to run convolution
     - ran out of memory trying to allocate
+  unless: [this is not a failure]
   says: A CUDA library could not start or find room to work. Most often the GPU's memory is already full.
   fix: >-
     Lower the batch size, or look in `nvidia-smi` for other processes. For JAX and TensorFlow, set
@@ -174,3 +176,9 @@
   fix: Run again with CUDA_LAUNCH_BLOCKING=1, and compare versions with `envbuild check`.
   example: "failed to run cuBLAS routine: CUBLAS_STATUS_EXECUTION_FAILED"
   source: the wheel of torch 2.10.0
+- cause: system-library-missing
+  match: [You appear to be missing MuJoCo]
+  says: mujoco-py needs the MuJoCo program, which is not a Python package.
+  fix: Unpack it in `setup`, and name its folder in MUJOCO_PY_MUJOCO_PATH under `env`.
+  example: "Exception: You appear to be missing MuJoCo."
+  source: mujoco-py, which raises it

@@ -72,3 +72,10 @@
   fix: Start from the last line of your own code in the traceback.
   example: "NameError: name 'modle' is not defined"
   source: the built-in exceptions of Python
+- <<: *own
+  level: maybe-own-code
+  match: [most likely due to a circular import, "' is not a package", "has no attribute '{name}'. Did you mean"]
+  says: A name is misspelt, or one of your files hides or imports another. Nothing in the log points to the environment.
+  fix: Start from the last line of your own code in the traceback.
+  example: "AttributeError: module 'torch.nn' has no attribute 'Relu'. Did you mean: 'ReLU'?"
+  source: Python's import system and exceptions

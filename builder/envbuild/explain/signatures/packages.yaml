@@ -7,6 +7,7 @@
     - cannot import name '{name}' from '{module}'
     - "`{module}` was removed in"
     - "AttributeError: {module} was removed in"
+  unless: ["backend 'rocm': module", "backend 'tpu': module", "Error caught was", "to suppress this message. No module"]
   says: ""
   fix: ""
   example: "AttributeError: module 'jax' has no attribute 'tree_multimap'"
@@ -161,3 +162,53 @@
   fix: Move it from `packages` to `source`, with `into` set to the name by which it is imported.
   example: "tools does not appear to be a Python project, as neither `pyproject.toml` nor `setup.py` are present"
   source: uv
+- cause: api-removed
+  match: ["THC/THC{...}No such file"]
+  says: The extension includes THC, which PyTorch removed in 1.11.
+  fix: "Use `framework: torch<1.11`, or port the extension to ATen."
+  example: "fatal error: THC/THC.h: No such file or directory"
+  source: gcc, which prints it
+- cause: api-removed
+  match: ["env.step({...}too many values to unpack (expected 4)"]
+  says: From Gym 0.26 on, step() returns five values.
+  fix: "Add `constraints: [gym<0.26]`."
+  example: "    obs, reward, done, info = env.step(action)\nValueError: too many values to unpack (expected 4)"
+  source: Python, which raises it
+- cause: api-removed
+  match: ["TrainingArguments.__init__() got an unexpected keyword argument", "Trainer.__init__() got an unexpected keyword argument"]
+  level: likely
+  says: This release of the training library no longer takes an argument that the code passes.
+  fix: "`envbuild init REPOSITORY` takes the versions of the code's day."
+  example: "TypeError: Trainer.__init__() got an unexpected keyword argument 'gpus'"
+  source: Python, which raises it
+- cause: dependency-drift
+  match: ["hdf5_format.py{...}'str' object has no attribute 'decode'"]
+  says: Keras before 2.5 cannot read its files with h5py 3.
+  fix: "Add `constraints: [h5py<3]`."
+  example: "File \"keras/saving/hdf5_format.py\", line 9, in load\nAttributeError: 'str' object has no attribute 'decode'"
+  source: Python, which raises it
+- cause: dependency-drift
+  match: ["'extras_require' must be a dictionary whose", "Cython.Compiler.Errors.CompileError", "use_2to3 is invalid"]
+  says: An old package is being built with a setuptools or Cython of today, which rejects it.
+  fix: Set `as_of` to the package's day, which dates the build tools too.
+  example: "error in gym setup command: use_2to3 is invalid."
+  source: setuptools and Cython, which print it
+- cause: dependency-drift
+  match: ["unsupported operand type(s) for |: 'type' and", "'type' object is not subscriptable"]
+  level: likely
+  says: The code's type annotations need a newer Python than this one.
+  fix: "Raise `python` in the profile; or, if it is in a package, set `as_of` to this Python's day."
+  example: "TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'"
+  source: Python, which raises it
+- cause: dependency-drift
+  match: [cannot enable executable stack as shared object requires]
+  says: glibc 2.41 and later no longer load libraries that ask for an executable stack, as old wheels do.
+  fix: "Use an older base, such as `base_image: ubuntu:22.04`."
+  example: "ImportError: libtorch_cpu.so: cannot enable executable stack as shared object requires: Invalid argument"
+  source: glibc's loader, which prints it
+- cause: package-missing
+  match: ["pip-build-env{...}No module named 'torch'"]
+  says: The package imports torch while it is built, and pip builds it apart from your environment.
+  fix: "Set `compilers: true`, and install it in `setup` with `pip install --no-build-isolation`."
+  example: "File \"/tmp/pip-build-env-1/overlay/setuptools/build_meta.py\", line 9\nModuleNotFoundError: No module named 'torch'"
+  source: pypa/pip
