@@ -1,7 +1,9 @@
 """Runs the real command."""
 
+import functools
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -31,7 +33,9 @@ def start_envbuild(*arguments, **options):
     """In a process group of its own, as a shell would start it."""
     command = [sys.executable, "-m", "envbuild", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, start_new_session=True, **pipes, **options)
+    # Tests that run in the background have SIGINT ignored, and would pass that on.
+    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, start_new_session=True, preexec_fn=heed, **pipes, **options)
 
 
 def run_envbuild(

@@ -36,7 +36,7 @@ def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
     def steps():
         return [each for each in bench.api.containers(all=True) if mark in each["Command"]]
 
-    assert interrupted(["build", small(f"setup: ['sleep 600 # {mark}']")], steps, sent) == status
+    assert interrupted(["build", small(f"setup: ['sleep 90 # {mark}']")], steps, sent) == status
     eventually(lambda: not steps())
     assert bench.image(small("setup: ['true']"))
 
@@ -45,7 +45,7 @@ def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
 def test_a_signal_in_mid_smoke_leaves_no_container_beyond_the_retry(
     bench, envbuild, small, write, sent, status
 ):
-    write("slow.py", "import time; time.sleep(600)")
+    write("slow.py", "import time; time.sleep(90)")
     image = bench.image(small("smoke: {scripts: [slow.py]}"))
 
     def jobs(**state):
