@@ -41,6 +41,7 @@ def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
     assert bench.image(small("setup: ['true']"))
 
 
+@pytest.mark.slow
 @each_signal
 def test_a_signal_in_mid_smoke_leaves_no_container_beyond_the_retry(
     bench, envbuild, small, write, sent, status

@@ -111,6 +111,7 @@ def test_a_registry_that_dies_in_mid_push_and_comes_back(bench, envbuild, small,
     assert len(tags(registry, "cut")) == 2
 
 
+@pytest.mark.slow
 def test_a_private_index_is_a_secret_that_the_saved_image_does_not_hold(
     bench, envbuild, small, write, tmp_path
 ):

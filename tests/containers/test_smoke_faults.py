@@ -61,6 +61,7 @@ def test_a_train_step_that_moves_the_weights(smoke, write):
     assert ran.causes("error") == ["wrong-device"]
 
 
+@pytest.mark.slow
 def test_the_profiles_own_checks_fail_the_build_each_time(bench, small, write):
     write("own.py", "raise SystemExit('no data')")
     profile = small("smoke: {imports: [jax.numpy, absent], scripts: [own.py]}")

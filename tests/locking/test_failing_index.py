@@ -20,6 +20,7 @@ def test_an_index_that_fails_leaves_no_lock_and_a_retry_succeeds(envbuild, lock,
     assert "jax" in lock(SMALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_signal_leaves_the_old_lock_whole(lock, write, tmp_path, sent, status):
     lock(SMALL)
