@@ -343,6 +343,8 @@ def test_what_cannot_be_done_is_said(envbuild, write, tmp_path):
     assert "name JAX, TensorFlow or PyTorch" in envbuild("init", "repo", status=2).err
     assert "no file absent.txt" in envbuild("init", "repo", "--file", "absent.txt", status=2).err
     assert "neither a folder nor a git URL" in envbuild("init", "absent", status=2).err
+    write("repo/environment.yml", "```yaml\ndependencies: [pytorch]\n```")
+    assert "environment.yml:1: not valid YAML" in envbuild("init", "repo", status=2).err
     write("repo/requirements.txt", "torch==2.1.0")
     assert (
         "No profile was written"

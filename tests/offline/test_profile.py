@@ -156,3 +156,10 @@ def test_the_json_schema_accepts_each_shipped_profile(name):
 def test_the_json_schema_rejects_mistakes(data):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(data, json_schema())
+
+
+def test_a_joined_emoji_is_text(write):
+    text = "\U0001f468\u200d\U0001f52c"
+    assert (
+        load_profile(str(write("p.yaml", f"framework: jax\ndescription: {text}"))).profile.description == text
+    )

@@ -48,6 +48,9 @@ def training_framework(declared: Declared, usage: Usage) -> str:
     )
     if "tensorflow-cpu" in names:
         candidates.append("tensorflow")
+    unreadable = next((note for note in declared.notes if note.cause == "file-unreadable"), None)
+    if unreadable and not candidates:
+        raise InputError(f"no framework was found. {unreadable.message}", unreadable.fix)
     if not candidates:
         raise InputError(
             "neither the dependency files nor the code name JAX, TensorFlow or PyTorch",

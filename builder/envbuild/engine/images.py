@@ -145,7 +145,14 @@ def build(
 def _build_failure(step: str, lines: list[str], failure: str) -> OutsideError:
     status = re.search(r"returned a non-zero code: (\d+)", failure)
     said = "\n".join(f"  {line}" for line in [*lines, f"(exit status {status[1]})" if status else failure])
-    return OutsideError(f"the build failed at {step or 'its start'}\n{said}", "Read the step's last lines.")
+    # Without a status of the step's own, or with that of a signal, the step is not at fault.
+    is_own = status and status[1] not in ("137", "143")
+    fix = (
+        "Read the step's last lines."
+        if is_own
+        else "The engine ended it. Check that it is running and has memory."
+    )
+    return OutsideError(f"the build failed at {step or 'its start'}\n{said}", fix)
 
 
 def error_in(event: dict[str, Any]) -> str:

@@ -28,7 +28,8 @@ def matching(pattern: str, what: str, example: str) -> Callable[[str], str]:
 
 
 def one_line(text: str) -> str:
-    if any(not character.isprintable() and character != "\t" for character in text):
+    # The two joiners are part of emoji, and of Persian and Indic text.
+    if any(not character.isprintable() and character not in "\t\u200c\u200d" for character in text):
         raise ValueError(f"{text!r} holds a line break or a control character|Write it on one line.")
     return text
 
