@@ -28,7 +28,9 @@ format: .venv/ready
 reference: .venv/ready
 	$(BIN)/python scripts/reference.py
 
+# With bytecode, as an installation has.
 bench: .venv/ready
+	$(BIN)/python -m compileall -q builder
 	$(BIN)/python benchmarks/startup.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
 	$(BIN)/python benchmarks/logs.py

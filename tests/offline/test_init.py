@@ -223,7 +223,7 @@ def test_companions_are_dated_by_an_older_framework(adopt):
 def test_removed_apis_bound_the_versions_and_are_cited(adopt):
     code = """import numpy as np
 from jax import random as r
-import model
+import model; from numpy import *
 # np.NaN in a comment
 def f(key: r.PRNGKeyArray): return np.float(1), "np.Inf"
 try:

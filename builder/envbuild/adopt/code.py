@@ -62,6 +62,7 @@ def _read(path: Path) -> Module:
             if not is_guarded and (api := catalog.removed_api(name)):
                 module.removed.setdefault(api.name, node.lineno)
     # Walking every expression costs more than parsing, so the text must first give a reason to.
+    aliases.pop("*", None)
     watched = {alias: name for alias, name in aliases.items() if name.partition(".")[0] in _packages()}
     if watched and any(
         _removed(text.decode(), watched) for text in set(_mentions(tuple(watched)).findall(source))
