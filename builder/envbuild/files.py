@@ -8,13 +8,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from envbuild.errors import InputError
 
 if sys.version_info >= (3, 11):
-    import tomllib as tomllib
+    import tomllib
 else:
-    import tomli as tomllib  # noqa: F401
+    import tomli as tomllib
 
 MAX_TEXT_BYTES = 4 * 2**20
 
@@ -41,6 +42,12 @@ def decode(data: bytes) -> str:
         text = data.decode("cp1252", errors="replace")
     # Web pages and word processors turn spaces into no-break spaces.
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError."""
+    data: dict[str, Any] = tomllib.loads(text)
+    return data
 
 
 def read_text(path: Path, named_at: str = "") -> str:

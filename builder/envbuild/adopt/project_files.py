@@ -10,14 +10,14 @@ from typing import Any
 from envbuild.adopt.declared import Declared, Line
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
-from envbuild.files import tomllib
+from envbuild.files import parse_toml
 
 
 def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
     text = tree.text(path)
     try:
-        data = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        data = parse_toml(text)
+    except ValueError as error:
         raise InputError(
             f"{path}: not valid TOML: {error}", "Correct it, or name another with --file."
         ) from error

@@ -11,7 +11,7 @@ from typing import Any
 from uv import find_uv_bin
 
 from envbuild.errors import InputError, OutsideError
-from envbuild.files import tomllib
+from envbuild.files import parse_toml
 from envbuild.network import NETWORK_FIX
 from envbuild.settings import Settings, redacted
 
@@ -40,9 +40,7 @@ class Resolver:
             status, said = self._sandbox(arguments, folder)
         if status:
             raise _failure(redacted(said))
-        packages: list[dict[str, Any]] = tomllib.loads((folder / OUTPUT).read_text("utf-8")).get(
-            "packages", []
-        )
+        packages: list[dict[str, Any]] = parse_toml((folder / OUTPUT).read_text("utf-8")).get("packages", [])
         return packages
 
     def _on_this_machine(self, arguments: list[str], folder: Path) -> tuple[int, str]:
