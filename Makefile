@@ -35,6 +35,7 @@ bench: .venv/ready
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
 	$(BIN)/python benchmarks/logs.py
 	$(BIN)/python benchmarks/adopting.py
+	PYTHONPATH=scripts $(BIN)/python benchmarks/building.py
 
 # The steps of .github/workflows/images.yml. PROFILE names a shipped profile; FLAGS and ENVBUILD_* pass through.
 profiles: .venv/ready

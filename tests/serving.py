@@ -30,7 +30,7 @@ class _Quiet(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
-def failing(status=None):
+def failing(status=None, port=0):
     """A server that answers everything with `status`, or else never. Yields its URL and an event for a request."""
     asked, ended = threading.Event(), threading.Event()
 
@@ -39,7 +39,9 @@ def failing(status=None):
             asked.set()
             return self.send_error(status) if status else ended.wait() and None
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, login=None)) as server:
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", port), functools.partial(Handler, login=None)
+    ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", asked
@@ -49,11 +51,11 @@ def failing(status=None):
 
 
 @contextlib.contextmanager
-def served(folder, login=None):
+def served(folder, login=None, port=0):
     """A folder's listing is a valid find-links page, and a folder of folders a valid index."""
     folder.mkdir(parents=True, exist_ok=True)
     with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(_Quiet, directory=folder, login=login)
+        ("127.0.0.1", port), functools.partial(_Quiet, directory=folder, login=login)
     ) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-import platformdirs
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from envbuild import yamlfile
 from envbuild.errors import InputError
+from envbuild.places import config_file
 
 JAX_INDEX = "https://storage.googleapis.com/jax-releases"
 TORCH_INDEX = "https://download.pytorch.org/whl"
@@ -103,16 +103,6 @@ class Settings(BaseModel):
         """For the tools that download on this machine."""
         names = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO") if self.ca_bundle else ()
         return self.proxy_variables() | dict.fromkeys(names, str(self.ca_bundle))
-
-
-def config_file() -> Path:
-    return Path(
-        os.environ.get("ENVBUILD_CONFIG") or platformdirs.user_config_path("envbuild") / "config.yaml"
-    )
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("ENVBUILD_CACHE_DIR") or platformdirs.user_cache_path("envbuild")).absolute()
 
 
 def load_settings(flags: Mapping[str, str | None]) -> Settings:

@@ -13,6 +13,7 @@ from envbuild.files import read_text
 
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
+_FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 Key = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -59,12 +60,12 @@ def read(path: Path, named_at: str = "") -> Document:
     document = Document(path)
     text = read_text(path, named_at)
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
+        root = _compose(text, path)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fix = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else _SYNTAX_FIX
         raise InputError(f"{path}:{line}: not valid YAML: {error.problem}", fix) from error
-    except (yaml.YAMLError, RecursionError) as error:
+    except yaml.YAMLError as error:
         raise InputError(f"{path}: not YAML text", "Check that this is the right file.") from error
     if root is not None:
         if not isinstance(root, yaml.MappingNode):
@@ -76,13 +77,36 @@ def read(path: Path, named_at: str = "") -> Document:
 _SYNTAX_FIX = "Check the indentation, put a space after each colon, and quote values that hold : # [ or {."
 
 
+def _compose(text: str, path: Path) -> yaml.Node | None:
+    """PyYAML's C parser is ten times as fast, and its Python one explains errors better."""
+    root: yaml.Node | None
+    try:
+        _require_modest(text, path, _FAST_LOADER)
+        root = yaml.compose(text, _FAST_LOADER)
+    except yaml.YAMLError:
+        _require_modest(text, path, yaml.SafeLoader)
+        root = yaml.compose(text, yaml.SafeLoader)
+    return root
+
+
+def _require_modest(text: str, path: Path, loader: Any) -> None:
+    depth = 0
+    # A value comes with a key, or with the end of its map or list.
+    for count, event in enumerate(yaml.parse(text, loader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH + 1 or count > 3 * MAX_VALUES:
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise _too_large(f"{path}:{line}", "Check that this is the right file.")
+
+
+def _too_large(place: str, fix: str) -> InputError:
+    return InputError(f"{place}: more than {MAX_DEPTH} levels or {MAX_VALUES:,} values", fix)
+
+
 def _convert(node: yaml.Node, key: Key, document: Document) -> Any:
     document.lines.setdefault(key, node.start_mark.line + 1)
     if len(key) > MAX_DEPTH or len(document.lines) > MAX_VALUES:
-        raise InputError(
-            f"{document.place(key)}: more than {MAX_DEPTH} levels or {MAX_VALUES} values",
-            "Remove the nested aliases.",
-        )
+        raise _too_large(document.place(key), "Remove the nested aliases, or split the file.")
     if isinstance(node, yaml.SequenceNode):
         return [_convert(item, (*key, index), document) for index, item in enumerate(node.value)]
     if not isinstance(node, yaml.MappingNode):
@@ -109,6 +133,8 @@ def _convert(node: yaml.Node, key: Key, document: Document) -> Any:
 def describe(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
     names = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     dotted, kind = ".".join(names), error["type"]
+    if "<<" in names:
+        return "YAML's merge key `<<` is not read", "Write the keys out, or share them with `extends`."
     if kind == "extra_forbidden":
         keys = _keys_at(model, names[:-1])
         return f"unknown key '{dotted}'", f"{did_you_mean(names[-1], keys)}The keys here: {', '.join(keys)}."

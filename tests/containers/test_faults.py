@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from command import start_envbuild
-from serving import commit
+from serving import commit, failing, make_wheel, served
 
 each_signal = pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 
@@ -43,19 +43,34 @@ def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
 
 @pytest.mark.slow
 @each_signal
-def test_a_signal_in_mid_smoke_leaves_no_container_beyond_the_retry(
-    bench, envbuild, small, write, sent, status
-):
-    write("slow.py", "import time; time.sleep(90)")
+def test_a_signal_in_mid_smoke_leaves_no_container(bench, envbuild, small, write, sent, status):
+    write("slow.py", "import time; time.sleep(900)")
     image = bench.image(small("smoke: {scripts: [slow.py]}"))
 
     def jobs(**state):
         return bench.api.containers(filters={"ancestor": image}, **state)
 
     assert interrupted(["smoke", "--image", image, "--only", "script"], jobs, sent) == status
-    assert bool(jobs(all=True)) == (sent == signal.SIGKILL)
+    eventually(lambda: not jobs(all=True))
     envbuild("smoke", "--image", image, "--only", "devices")
     assert jobs(all=True) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("status", [503, None], ids=["503", "stalls"])
+def test_an_index_that_fails_in_mid_build(bench, envbuild, small, tmp_path, status):
+    make_wheel(tmp_path / "site", "labtools", "1.0")
+    with served(tmp_path / "site") as url:
+        profile = small(f"indexes: [{{find_links: '{url}/', packages: [labtools]}}]")
+        envbuild("lock", profile)
+    port = int(url.rpartition(":")[2])
+    with failing(status, port):
+        error = bench.build(profile, "--build-network", "host", status=3).json["error"]
+    assert url in error["message"]
+    assert "mirror" in error["fix"]
+    assert not [each for each in bench.api.containers(all=True) if "wheels/packages" in each["Command"]]
+    with served(tmp_path / "site", port=port):
+        assert bench.image(profile, "--build-network", "host")
 
 
 def test_two_builds_of_one_profile_at_once(bench, small, tmp_path):

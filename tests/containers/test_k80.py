@@ -1,6 +1,7 @@
 """The K80 profile as shipped, FROM a stand-in for nvidia/cuda."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -124,12 +125,19 @@ def test_building_again_does_no_work(bench, mirror, image):
     assert again.err == ""
 
 
-def test_a_small_package_reinstalls_neither_cuda_nor_tensorflow(bench, mirror, image, write):
+def test_an_added_package_is_all_that_is_installed(bench, mirror, image, write):
     ran = bench.build(write("more.yaml", f"extends: {K80}\npackages: [tqdm]"), "--no-verify", *mirror)
-    log = Path(ran.json["log"]).read_text()
-    assert "+ tqdm==4.66.1" in log
-    assert "+ tensorflow" not in log
-    assert "+ numpy" not in log
+    assert re.findall(r"(?m)^ \+ (\S+)", Path(ran.json["log"]).read_text()) == ["tqdm==4.66.1"]
+
+
+def test_it_has_bytecode_and_no_dead_weight(bench, image):
+    dead = (
+        "-name 'libpython*.a' -o -path '*/tensorflow/include' -o -path '*/tests/*.pyc' -o -name CACHEDIR.TAG"
+    )
+    assert bench.run(image, "sh", "-c", f"find /opt/python/lib /tmp /root {dead}") == ""
+    said = bench.run(image, "sh", "-c", "python -v -c 'import tensorflow, matplotlib.pyplot' 2>&1")
+    assert "tensorflow/__pycache__/__init__.cpython-38.pyc matches" in said
+    assert re.findall("(?m)^# created .*site-packages.*", said) == []
 
 
 def test_the_rendered_folder_builds_with_plain_docker(bench, envbuild, mirror, image, tmp_path):

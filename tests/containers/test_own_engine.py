@@ -10,6 +10,7 @@ import pytest
 from command import SMALL, start_envbuild
 from envbuild.engine.client import Engine
 from rig.bases import make_plain_base
+from rig.downloads import conda_programs
 from rig.engine import private_engine
 from rig.system import RigError
 
@@ -40,6 +41,31 @@ def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(envbuild, writ
             assert [image["RepoTags"] for image in Engine().api.images(all=True)] == [[base]]
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_prune_frees_its_steps_in_buildkits_cache_and_not_those_of_others(envbuild, write, tmp_path):
+    programs = conda_programs(["docker-buildx"], tmp_path)
+    env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
+    with private_engine():
+        base = make_plain_base()
+        write("p.yaml", f"{SMALL}base_image: {base}")
+        write("mine/Dockerfile", f"FROM {base}\nRUN echo mine > /mine")
+        mine = [
+            programs / "docker-buildx",
+            "build",
+            "--load",
+            "--network=host",
+            "-t",
+            "mine",
+            tmp_path / "mine",
+        ]
+        subprocess.run(mine, env=os.environ | env, check=True)
+        envbuild("build", "p.yaml", "--builder", "buildx", env=env)
+        envbuild("prune", "--yes")
+        left = Engine().api.df()["BuildCache"]
+    assert [each["Description"][-17:] for each in left if " exec " in each["Description"]] == [
+        "echo mine > /mine"
+    ]
 
 
 def test_an_engine_that_stops_in_mid_build(write):

@@ -130,6 +130,7 @@ def test_a_private_index_is_a_secret_that_the_saved_image_does_not_hold(
         network = ("--build-network", "host")
         assert "--builder buildx" in bench.build(profile, *network, env=env, status=3).json["error"]["fix"]
         ran = bench.build(profile, "--no-verify", "--builder", "buildx", *network, env=env)
+    bench.run(ran.json["images"][0]["ref"], "sh", "-c", "uv pip check && f2py -v && python -c 'import jax'")
     envbuild("export", "archive", profile, "-o", "image.tar")
     with (
         (tmp_path / "image.tar").open("rb") as file,

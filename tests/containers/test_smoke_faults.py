@@ -1,5 +1,8 @@
 """The smoke test fails on each fault of the kind that shows hours into a run, and passes on its fix."""
 
+import json
+import subprocess
+
 import pytest
 
 from bench import statuses
@@ -68,6 +71,21 @@ def test_the_profiles_own_checks_fail_the_build_each_time(bench, small, write):
     for _ in range(2):
         ran = bench.build(profile, status=1)
         assert ran.causes("error") == ["package-missing", "check-failed"]
+
+
+@pytest.mark.slow
+def test_a_check_that_hangs_aborts_or_fills_the_memory(bench, envbuild, small, write):
+    write("hangs.py", "import time; time.sleep(900)")
+    write("aborts.py", "import os; os.abort()")
+    write("fills.py", "hoard = [b'x' * 2**26 for _ in range(40)]")
+    image = bench.image(small("smoke: {scripts: [hangs.py, aborts.py]}"))
+    ran = envbuild("smoke", "--image", image, "--only", "script", "--time-limit", 20, "--json", status=1)
+    assert ran.causes("error") == ["timeout", "crash"]
+    assert bench.api.containers(all=True, filters={"ancestor": image}) == []
+    limited = [bench.docker, "run", "--rm", "--network=none", "--memory=800m", "--memory-swap=800m"]
+    probe = [bench.image(small("smoke: {scripts: [fills.py]}")), "envbuild-smoke", "--only=script", "--json"]
+    done = subprocess.run([*limited, *probe], capture_output=True, text=True)
+    assert (done.returncode, json.loads(done.stdout)["findings"][0]["cause"]) == (1, "out-of-memory")
 
 
 def test_an_image_without_python_is_explained(bench, envbuild):

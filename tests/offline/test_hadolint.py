@@ -6,10 +6,17 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "name",
-    ["k80-cuda11.4-tf2.11", "cuda11.3-jax0.4.6-zipnerf", "cuda12.4-jax0.4.30-owlvit", "cuda12-torch2.10"],
+    ("name", "builder"),
+    [
+        ("k80-cuda11.4-tf2.11", "buildx"),
+        ("cuda11.3-jax0.4.6-zipnerf", "sdk"),
+        ("cuda12.4-jax0.4.30-owlvit", "sdk"),
+        ("cuda12-torch2.10", "sdk"),
+    ],
 )
-def test_a_rendered_dockerfile_passes_hadolint(envbuild, name):
+def test_a_rendered_dockerfile_passes_hadolint(envbuild, name, builder):
     hadolint = [Path(sys.executable).with_name("hadolint"), "--no-color", "-"]
-    done = subprocess.run(hadolint, input=envbuild("render", name).out, capture_output=True, text=True)
+    done = subprocess.run(
+        hadolint, input=envbuild("render", name, "--builder", builder).out, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout) == (0, "")

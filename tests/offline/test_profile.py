@@ -82,6 +82,50 @@ def test_nested_aliases_are_refused_before_they_fill_memory(write):
     assert "Remove the nested aliases" in refusal(write("p.yaml", "\n".join(["k0: &k0 x", *levels])))
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[" * 10**6, "p.yaml:2: more than 20 levels"),
+        ("[" + "a," * 10**6 + "]", "100,000 values"),
+        ("a" * 5 * 2**20, "larger than 4 MiB"),
+        ("{<<: {A: b}}", "p.yaml:2: YAML's merge key"),
+    ],
+    ids=["deep", "wide", "large", "merge"],
+)
+def test_yaml_past_a_limit_is_refused(write, text, words):
+    assert words in refusal(write("p.yaml", f"framework: jax\nenv: {text}"))
+
+
+def test_extends_has_a_depth_limit(write):
+    paths = [write(f"{at}.yaml", f"extends: {at - 1}.yaml" if at else "framework: jax") for at in range(22)]
+    assert load_profile(str(paths[20])).profile.framework == "jax"
+    assert "more than 20 deep" in refusal(paths[21])
+
+
+@pytest.mark.parametrize(("depth", "width"), [(11, 1), (9, 20)])
+def test_includes_that_go_too_deep_or_multiply_are_refused_and_init_reads_each_once(
+    envbuild, write, depth, width
+):
+    for at in range(depth):
+        write(f"code/{at or 'requirements'}.txt", "jax==0.4.30\n" + f"-r {at + 1}.txt\n" * width)
+    write(f"code/{depth}.txt", "six")
+    assert "includes are more" in refusal(
+        write("p.yaml", "framework: jax\nrequirements: [code/requirements.txt]")
+    )
+    made = envbuild("init", "code", "--gpu", "a100", "--json")
+    assert (
+        ("packages" in yaml.safe_load(made.json["profile"]))
+        == (depth <= 10)
+        == ("nested too deeply" not in made.out)
+    )
+
+
+def test_a_requirements_line_of_megabytes_is_read(write):
+    write("r.txt", "six" + " " * 10**6 + " \\\n" * 10**5 + "==1.0")
+    (package,) = load_profile(str(write("p.yaml", "framework: jax\nrequirements: [r.txt]"))).profile.packages
+    assert package.split() == ["six", "==1.0"]
+
+
 def test_extends_merges_maps_replaces_packages_by_name_and_appends_lists(write):
     write(
         "base/parent.yaml",
@@ -102,7 +146,7 @@ def test_extends_merges_maps_replaces_packages_by_name_and_appends_lists(write):
         ["two"],
     )
     assert profile.env == {"A": "a", "B": "new"}
-    assert profile.source[0].path == child.parent.resolve() / "base"
+    assert profile.source[0].path == child.parent / "base"
 
 
 def test_requirements_files_are_read_as_pip_reads_them(write):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from envbuild.lock.store import read_lock
+from envbuild.lock.store import lock_text, read_lock
 
 FORMATS = sorted((Path(__file__).parents[1] / "data").glob("format-*"))
 
@@ -12,7 +12,9 @@ FORMATS = sorted((Path(__file__).parents[1] / "data").glob("format-*"))
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_released_profile_and_lock_are_still_current(envbuild, folder):
     lock = read_lock(folder / "profile.lock.yaml")
-    assert (len(lock.wheels), lock.plan.python) == (52, "3.8.10")
+    assert (f"format-{lock.format}", lock.plan.python) == (folder.name, "3.8.10")
+    assert lock_text(lock) == (folder / "profile.lock.yaml").read_text()
+    assert len(lock.wheels) == {1: 52, 2: 54}[lock.format]
     assert (
         "FROM nvidia/cuda:11.4.3-cudnn8-runtime"
         in envbuild("render", folder / "profile.yaml", "--locked").out

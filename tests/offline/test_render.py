@@ -46,17 +46,27 @@ def test_each_shipped_lock_is_current_hashed_and_renders(name):
 
 def test_layers_run_from_least_to_most_often_changed():
     text = rendered(apt=["git"], setup=["make"]).dockerfile
-    marks = [
-        "apt-get install",
-        "python.txt",
-        "wheels/framework",
-        "wheels/dependencies",
-        "wheels/packages",
-        '"make"',
-        "smoke",
-    ]
+    marks = ["python.txt", "wheels/framework", "wheels/dependencies", "apt-get install", "wheels/packages"]
+    marks += ['"make"', "COPY smoke"]
     assert sorted(marks, key=text.index) == marks
     assert "apt-get" not in rendered().dockerfile
+
+
+def test_system_packages_come_first_where_a_shared_layer_is_built_from_source():
+    wheels = [wheel.model_copy(update={"sdist": wheel.name == "wrapt"}) for wheel in LOCK.wheels]
+    profile, lock = (
+        K80.profile.model_copy(update={"apt": ["gcc"]}),
+        LOCK.model_copy(update={"wheels": wheels}),
+    )
+    text = render(profile, lock, Settings(builder="buildx"), "c").dockerfile
+    assert text.index("apt-get install") < text.index("wheels/dependencies")
+    assert "AS dependencies" not in text
+
+
+@pytest.mark.parametrize("key", ["compilers", "apt", "conda", "setup"])
+def test_tensorflows_headers_stay_wherever_a_compiler_could_come_from(key):
+    assert "--headers tensorflow/include" in rendered().dockerfile
+    assert "--headers" not in rendered(**{key: key == "compilers" or ["gxx"]}).dockerfile
 
 
 @given(

@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import Requirement
@@ -61,6 +62,8 @@ class Declared:
     # Versions, and for Python also ranges, most trusted first.
     python: list[Line] = field(default_factory=list)
     cuda: list[Line] = field(default_factory=list)
+    # Requirements files that have been read, and whether as constraints.
+    included: set[tuple[Path, bool]] = field(default_factory=set)
     notes: list[Finding] = field(default_factory=list)
 
     def add(self, text: str, place: str, is_constraint: bool = False) -> None:

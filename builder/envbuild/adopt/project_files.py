@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from envbuild.adopt.declared import Declared, Line
+from envbuild.adopt.pip_files import note_cuda
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.files import parse_toml
@@ -31,8 +32,7 @@ def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
         else _training_extra(_inner(data, "project", "optional-dependencies"))
     )
     texts = [(_with_uv_source(each, _inner(data, "tool", "uv", "sources")), each) for each in written]
-    if index := re.search(r"whl/cu(\d\d)(\d)\b", text):
-        found.cuda.append(Line(f"{index[1]}.{index[2]}", _place(path, text, index[0])))
+    note_cuda(text, _place(path, text, "whl/cu"), found)
     for name, wanted in poetry.items() if isinstance(poetry, dict) else ():
         if name == "python":
             python = _from_poetry("", wanted)

@@ -134,7 +134,7 @@ def _usual_image(target: str, current: Locked, settings: Settings) -> str:
             f"for {target}, the image must be in a registry",
             "Name it with --image, or set --registry and push.",
         )
-    return f"{current.name}.sif" if target == "slurm" else current.tag()
+    return f"{current.name}.sif" if target == "slurm" else current.tag
 
 
 def _write_archive(engine: Engine, image: str, path: Path, progress: Progress) -> None:

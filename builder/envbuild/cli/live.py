@@ -13,8 +13,8 @@ from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
 from envbuild.errors import EnvbuildError, OutsideError
+from envbuild.places import cache_folder
 from envbuild.progress import Progress
-from envbuild.settings import cache_folder
 
 
 class LiveProgress(Progress):
@@ -26,8 +26,8 @@ class LiveProgress(Progress):
         self._tenths = -1
 
     @property
-    def has_log(self) -> bool:
-        return self._log is not None
+    def written_log(self) -> str | None:
+        return str(self.log_path) if self._log else None
 
     def step(self, text: str) -> None:
         self.log(text)
@@ -104,7 +104,7 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
         yield progress
     except EnvbuildError as error:
         error.fix = _explained(error)
-        if progress.has_log and isinstance(error, OutsideError):
+        if progress.written_log and isinstance(error, OutsideError):
             progress.log(error.message)
             error.fix += f" The full log: {progress.log_path}"
         raise

@@ -18,7 +18,9 @@ COMMANDS = {
     **dict.fromkeys(("doctor", "suggest", "check"), "advise"),
     "init": "init",
     **dict.fromkeys(("list", "show", "schema"), "browse"),
-    **dict.fromkeys(("lock", "render", "build", "smoke"), "make"),
+    **dict.fromkeys(("lock", "render"), "make"),
+    "build": "build",
+    "smoke": "smoke",
     "audit": "audit",
     "explain": "explain",
     "run": "run",
@@ -72,6 +74,8 @@ def main() -> NoReturn:
     # Containers and scratch files are removed on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        if own[:1] == ["build"]:
+            _answer_from_receipt()
         sys.exit(cli.main(prog_name="envbuild", standalone_mode=False) or 0)
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
@@ -89,6 +93,14 @@ def main() -> NoReturn:
             click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
         command = next((word for word in own if not word.startswith("-")), None)
         sys.exit(RUN_FAILED if command == "run" else status)
+
+
+def _answer_from_receipt() -> None:
+    from envbuild.workflow import receipt
+
+    if answer := receipt.answer():
+        click.echo(answer[0])
+        sys.exit(answer[1])
 
 
 def _explain(error: Exception) -> tuple[str, str, int]:

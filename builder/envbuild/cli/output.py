@@ -1,7 +1,7 @@
 """Results, as text for people or as JSON. Both go to stdout."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,9 +31,10 @@ _VERDICTS = {
 class Output:
     as_json: bool
     strict: bool = False
+    echo: Callable[[str], None] = click.echo
 
     def result(self, data: Any, lines: Iterable[str]) -> None:
-        click.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
+        self.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
 
     def report(self, findings: Iterable[Finding], lines: Iterable[str], **more: Any) -> int:
         """Prints the findings after `lines`, and returns the exit status."""

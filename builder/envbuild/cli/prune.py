@@ -10,10 +10,10 @@ from envbuild.cli.output import Output, columns
 from envbuild.engine import leftovers
 from envbuild.engine.client import Engine, translated
 from envbuild.errors import InputError
-from envbuild.settings import cache_folder
+from envbuild.places import cache_folder
 
 # By name, since the setting may point at a folder that holds other things. Locks stay: they name the images.
-CACHES = ("checkouts", "conda", "git", "logs", "micromamba", "passed")
+CACHES = ("checkouts", "conda", "git", "logs", "micromamba", "passed", "receipts")
 
 
 @click.command("prune")
@@ -22,7 +22,7 @@ CACHES = ("checkouts", "conda", "git", "logs", "micromamba", "passed")
 @options.output
 @options.debug
 def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
-    """Remove the images, downloads and logs that envbuild made, and nothing else.
+    """Remove the images, build cache, downloads and logs that envbuild made, and nothing else.
 
     \b
     Example:
@@ -31,10 +31,16 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     engine = Engine()
     images = leftovers.own_images(engine)
     folders = [folder for name in CACHES if (folder := cache_folder() / name).is_dir()]
-    rows = [(each.reference, f"{each.size / 1e9:.1f} GB") for each in images] + [
-        (str(at), "") for at in folders
-    ]
-    data = {"images": [each.reference for each in images], "folders": list(map(str, folders)), "in_use": []}
+    steps = leftovers.own_build_cache(engine)
+    rows = [(each.reference, _gigabytes(each.size)) for each in images]
+    rows += [("Its steps in BuildKit's cache", _gigabytes(sum(each.size for each in steps)))] * bool(steps)
+    rows += [(str(at), "") for at in folders]
+    data = {
+        "images": [each.reference for each in images],
+        "build_cache": [each.reference for each in steps],
+        "folders": list(map(str, folders)),
+        "in_use": [],
+    }
     if dry_run:
         return output.result(data, columns(rows) or ["There is nothing to remove."])
     if rows and not yes:
@@ -47,7 +53,13 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     with translated("removing containers"):
         leftovers.remove_orphans(engine)
     data["in_use"] = [each.reference for each in images if not leftovers.remove(engine, each)]
+    for step in steps:
+        leftovers.remove_from_build_cache(engine, step)
     for folder in folders:
         shutil.rmtree(folder)
     removed = f"Removed {len(images) - len(data['in_use'])} images and {len(folders)} cache folders."
     return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])
+
+
+def _gigabytes(size: int) -> str:
+    return f"{size / 1e9:.1f} GB"

@@ -99,7 +99,7 @@ def run_command(
             engine = None
             with contextlib.suppress(OutsideError):
                 engine = Engine()
-            words = docker_run(current.tag(), wanted, engine)
+            words = docker_run(current.tag, wanted, engine)
         else:
             engine = _local_engine()
             if wanted.gpus != "none" and not force:

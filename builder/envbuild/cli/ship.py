@@ -3,8 +3,8 @@
 import click
 
 from envbuild.cli import options
+from envbuild.cli.build import report_builds
 from envbuild.cli.live import live_progress
-from envbuild.cli.make import report_builds
 from envbuild.cli.output import Output
 from envbuild.engine.client import Engine
 from envbuild.engine.images import NoSuchImageError
@@ -35,7 +35,7 @@ def push_command(profile: str, variant: Variant, settings: Settings, output: Out
     with live_progress("push") as progress:
         built_image(Engine(), locked(loaded, variant, LockPolicy(), settings, progress), loaded)
         built = pipeline.build(loaded, pipeline.BuildOptions(variant, push=True), settings, progress)
-    return report_builds([built], progress, output)
+    return report_builds([built], progress.written_log, output)
 
 
 @click.command("pull")
@@ -60,4 +60,4 @@ def pull_command(profile: str, variant: Variant, settings: Settings, output: Out
         except NoSuchImageError as error:
             fix = f"Nobody has pushed these inputs from this version of envbuild. `envbuild build {profile}` builds it."
             raise OutsideError(error.message, fix) from error
-    output.result({"ref": current.tag(), "from": remote}, [f"Pulled {remote} as {current.tag()}"])
+    output.result({"ref": current.tag, "from": remote}, [f"Pulled {remote} as {current.tag}"])

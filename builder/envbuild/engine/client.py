@@ -52,6 +52,10 @@ class Engine:
         return self.api.base_url in ("http+docker://localhost", "http+docker://localnpipe")
 
     @property
+    def socket_path(self) -> str | None:
+        return getattr(self.api.get_adapter(self.api.base_url), "socket_path", None)
+
+    @property
     def is_rootless(self) -> bool:
         return any("rootless" in option for option in self.info.get("SecurityOptions") or [])
 

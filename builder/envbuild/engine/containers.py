@@ -1,15 +1,14 @@
 """Runs a short-lived container to its end, and never leaves it behind."""
 
 import contextlib
-import io
-import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import IO
+from typing import IO, Any
 
 import docker
 import requests
 from docker.types import DeviceRequest
+from docker.utils.socket import STDERR, frames_iter
 
 from envbuild.engine.client import Engine, translated
 from envbuild.engine.leftovers import job_labels, remove_orphans
@@ -20,6 +19,16 @@ CDI_ALL_GPUS = "nvidia.com/gpu=all"
 TOOLKIT_FIX = (
     "Install the NVIDIA Container Toolkit, run `sudo nvidia-ctk runtime configure`, and restart the engine."
 )
+_STATUS = "envbuild-exit-status:"
+# Standard input closes when envbuild dies, even by SIGKILL. The job then ends, and the engine removes it.
+_TETHERED = f"""
+exec 3<&0
+"$@" </dev/null 3<&- &
+job=$!
+{{ read -r line <&3; kill -9 "$job"; }} >/dev/null 2>&1 &
+wait "$job"
+printf {_STATUS}%s "$?"
+"""
 
 
 class GpuRefusedError(OutsideError):
@@ -39,9 +48,8 @@ class Job:
     network: str | None = "none"
     env: dict[str, str] = field(default_factory=dict)
     workdir: str | None = None
-    # A tar to unpack at / beforehand, and a file to bring back afterwards.
+    # A tar to unpack at / beforehand.
     files: IO[bytes] | None = None
-    result: str | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,6 @@ class Ended:
     status: int
     stdout: str
     stderr: str
-    result: bytes | None
 
 
 def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda line: None) -> Ended:
@@ -59,12 +66,14 @@ def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda 
         container = api.create_container(
             job.image,
             # Bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
-            entrypoint=job.command,
+            entrypoint=["/bin/sh", "-c", _TETHERED, "envbuild", *job.command],
+            stdin_open=True,
             environment=job.env,
             working_dir=job.workdir,
             platform=PLATFORM,
             labels=job_labels(),
             host_config=api.create_host_config(
+                auto_remove=True,
                 network_mode=job.network,
                 shm_size="1g",
                 device_requests=[_all_gpus(engine)] if job.gpus else None,
@@ -74,22 +83,38 @@ def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda 
             if job.files:
                 api.put_archive(container, "/", job.files)
             # Attached before the start, which works whatever the engine's log driver.
-            stream = api.attach(container, stream=True, demux=True)
-            with contextlib.closing(stream):
+            streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
+            with contextlib.closing(api.attach_socket(container, streams)) as connection:
                 _start(engine, container, job.gpus)
-                stdout, stderr, reported = b"", b"", 0
-                for out, err in stream:
-                    stdout, stderr = stdout + (out or b""), stderr + (err or b"")
-                    complete = stderr.rfind(b"\n") + 1
-                    for line in stderr[reported:complete].decode(errors="replace").splitlines():
-                        on_stderr(line)
-                    reported = complete
-            status = api.wait(container)["StatusCode"]
-            result = _fetch(engine, container, job.result) if job.result and status == 0 else None
+                stdout, stderr = _read(connection, on_stderr)
         finally:
-            with contextlib.suppress(docker.errors.DockerException, requests.RequestException):
-                api.remove_container(container, force=True, v=True)
-    return Ended(status, stdout.decode(errors="replace"), stderr.decode(errors="replace"), result)
+            _remove(engine, container)
+        said, mark, status = stdout.rpartition(_STATUS)
+        if mark:
+            return Ended(int(status), said, stderr)
+        # The container was killed from outside, unless the engine itself has gone.
+        api.ping()
+        return Ended(137, stdout, stderr)
+
+
+def _read(connection: Any, on_stderr: Callable[[str], None]) -> tuple[str, str]:
+    stdout, stderr, reported = bytearray(), bytearray(), 0
+    for stream, data in frames_iter(connection, tty=False):  # type: ignore[no-untyped-call]
+        (stderr if stream == STDERR else stdout).extend(data)
+        complete = stderr.rfind(b"\n") + 1
+        for line in stderr[reported:complete].decode(errors="replace").splitlines():
+            on_stderr(line)
+        reported = complete
+    return stdout.decode(errors="replace"), stderr.decode(errors="replace")
+
+
+def _remove(engine: Engine, container: str) -> None:
+    with contextlib.suppress(docker.errors.DockerException, requests.RequestException):
+        try:
+            engine.api.remove_container(container, force=True, v=True)
+        except docker.errors.APIError:
+            # The engine is at it already.
+            engine.api.wait(container, timeout=30, condition="removed")
 
 
 def _all_gpus(engine: Engine) -> DeviceRequest:
@@ -108,10 +133,3 @@ def _start(engine: Engine, container: str, gpus: bool) -> None:
         too_old = "unsatisfied condition" in said
         fix = "`envbuild check` names a stack that fits this driver." if too_old else TOOLKIT_FIX
         raise GpuRefusedError(f"the engine cannot give the container a GPU: {said}", fix) from error
-
-
-def _fetch(engine: Engine, container: str, path: str) -> bytes | None:
-    chunks, _ = engine.api.get_archive(container, path)
-    with tarfile.open(fileobj=io.BytesIO(b"".join(chunks))) as archive:
-        file = archive.extractfile(archive.getmembers()[0])
-        return file.read() if file else None

@@ -5,12 +5,15 @@ import os
 import re
 import socket
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
+from typing import Any
 
 import docker
 
 from envbuild.engine.client import Engine, translated
 
 JOB_LABEL, LAYER_LABEL, LOCK_LABEL = "envbuild.job", "envbuild.layer", "envbuild.lock"
+_OWN_STEP = re.compile(r"/opt/envbuild/bootstrap/online conda|mkdir /toolkit && find /usr/local/cuda-")
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ def job_labels() -> dict[str, str]:
 
 
 def remove_orphans(engine: Engine) -> None:
-    """The containers of an envbuild on this machine that was killed before it could remove them."""
+    """The containers of an envbuild on this machine that was killed before it could start them."""
     for container in engine.api.containers(all=True, filters={"label": JOB_LABEL}):
         machine, _, pid = container["Labels"][JOB_LABEL].rpartition(":")
         if machine == socket.gethostname() and pid.isdecimal() and not _is_running(int(pid)):
@@ -66,3 +69,27 @@ def remove(engine: Engine, image: Leftover) -> bool:
                 raise
             return error.status_code == 404
     return True
+
+
+def own_build_cache(engine: Engine) -> list[Leftover]:
+    """BuildKit's records of envbuild's steps, children first. It starts a new chain for a build FROM an image."""
+    if engine.is_podman:
+        return []
+    with translated("listing the build cache"):
+        records = engine.api.df().get("BuildCache") or []
+    found = [each for each in records if _OWN_STEP.search(each.get("Description", ""))]
+    # The list grows while it is read, by the children of what it holds.
+    for parent in found:
+        found += [each for each in records if parent["ID"] in _parents(each) and each not in found]
+    children = {each["ID"]: [one["ID"] for one in found if each["ID"] in _parents(one)] for each in found}
+    sizes = {each["ID"]: each["Size"] for each in found}
+    return [Leftover(name, sizes[name]) for name in TopologicalSorter(children).static_order()]
+
+
+def _parents(record: dict[str, Any]) -> list[str]:
+    return record.get("Parents") or record.get(" Parents") or [record.get("Parent", "")]
+
+
+def remove_from_build_cache(engine: Engine, record: Leftover) -> None:
+    with translated("pruning the build cache"):
+        engine.api.prune_builds(filters={"id": record.reference}, all=True)  # type: ignore[arg-type]

@@ -11,8 +11,8 @@ from envbuild.explain.scan import Hit, Scanned, scan
 from envbuild.explain.signature import Level, Signature, signatures
 from envbuild.explain.situation import Given, Situation
 from envbuild.findings import Finding, Severity, unknown
+from envbuild.plan.advice import MACHINE_CAUSES
 
-_MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
 # With one of these, what else has failed could not have worked, wherever in the log it stands.
 _DEEPEST = ("driver-mismatch", "driver-not-loaded", "driver-too-old", "no-container-runtime", "login-needed")
 _ABOUT_THE_GPU = ("cudnn-mismatch", "cuda-mismatch", "gpu-not-visible", "out-of-memory", "cpu-only-build")
@@ -71,7 +71,7 @@ def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
         found += [
             Diagnosis(each.cause, "root", each.message, "`{init}` chooses a stack that fits.", vague[0].hit)
             for each in situation.obstacles
-            if each.severity == "error" and each.cause in _MACHINE_CAUSES
+            if each.severity == "error" and each.cause in MACHINE_CAUSES
         ]
     return sorted(found, key=_importance)
 
@@ -99,7 +99,7 @@ def _finding(
         "harmless": "info",
     }
     fix = diagnosis.fix.replace("{init}", situation.init_command)
-    fix += situation.offer if "{init}" in diagnosis.fix and diagnosis.cause in _MACHINE_CAUSES else ""
+    fix += situation.offer if "{init}" in diagnosis.fix and diagnosis.cause in MACHINE_CAUSES else ""
     severity, line = severities.get(diagnosis.level, "warning"), diagnosis.hit.line if diagnosis.hit else ""
     finding = Finding(diagnosis.cause, severity, diagnosis.says, fix, evidence=line)
     if is_consequence:

@@ -11,7 +11,8 @@ from rattler import exceptions
 from envbuild.errors import InputError, OutsideError
 from envbuild.lock.model import CondaEnvironment, CondaPackage
 from envbuild.network import NETWORK_FIX
-from envbuild.settings import Settings, cache_folder, redacted
+from envbuild.places import cache_folder
+from envbuild.settings import Settings, redacted
 
 # Build 0 is the statically linked one, which needs nothing from the base image.
 MICROMAMBA = "micromamba 2.9.0 0"

@@ -8,7 +8,8 @@ from pathlib import Path
 from envbuild.errors import InputError, OutsideError
 from envbuild.files import staged
 from envbuild.lock.model import Checkout, digest
-from envbuild.settings import Settings, cache_folder, redacted
+from envbuild.places import cache_folder
+from envbuild.settings import Settings, redacted
 
 
 def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settings) -> Checkout:

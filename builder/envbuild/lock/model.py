@@ -5,18 +5,20 @@ import hashlib
 import json
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from envbuild.plan.model import Plan, Record
 from envbuild.plan.request import names_framework
 from envbuild.profile import values
 from envbuild.profile.schema import Profile
 
-FORMAT = 1
+# The newest that can be read. A lock is written in the oldest that holds it.
+FORMAT = 2
 PLATFORM = "linux/amd64"
 
-# From least to most often changed: one image layer each.
+# From least to most often changed.
 Layer = Literal["cuda", "framework", "dependencies", "packages"]
+MAX_ADDITIONS = 8
 
 EnvironmentName = Literal["tools", "python", "cuda"]
 
@@ -69,6 +71,8 @@ class Wheel(Record):
     name: values.PackageName
     version: Version | None = None
     layer: Layer = "packages"
+    # Format 2. Which later addition to the profile brought it; each is a layer above `packages`.
+    addition: int = Field(0, ge=0, le=MAX_ADDITIONS)
     index: values.WebUrl | None = None
     find_links: values.WebUrl | None = None
     url: values.WebUrl | None = None
@@ -78,6 +82,10 @@ class Wheel(Record):
     sdist: bool = False
     # Its index was out of reach: the URL and the dependencies are the catalog's.
     no_hash: bool = False
+
+    @property
+    def is_built(self) -> bool:
+        return self.sdist or self.git is not None
 
 
 class Lock(Record):

@@ -7,6 +7,7 @@ from packaging.utils import canonicalize_name
 
 from envbuild.errors import InputError
 from envbuild.lock import conda, git, model
+from envbuild.lock.additions import with_additions
 from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
 from envbuild.lock.uv import Resolver, Sandbox
 from envbuild.lock.wheels import WheelLocker
@@ -40,7 +41,7 @@ def resolve(
     same_day = previous if previous and previous.as_of == profile.as_of else None
     pinned = {(each.url, each.rev): each for each in (same_day.source if same_day else [])}
     draft = Lock(
-        format=model.FORMAT,
+        format=1,
         platform="linux/amd64",
         plan_inputs=model.plan_inputs(profile),
         inputs=model.inputs(profile),
@@ -59,9 +60,16 @@ def resolve(
     )
     progress.step("Locking the Python packages")
     locker = WheelLocker(profile, draft.plan, settings, Resolver(settings, sandbox(draft)))
-    wheels = locker.lock(same_day.wheels if same_day else [])
+    earlier = same_day.wheels if same_day else []
+    wheels = with_additions(locker.lock(earlier), earlier)
     _require_gpu_build(profile, draft.plan, wheels)
-    return draft.model_copy(update={"wheels": wheels, "plan": _with_wheel_versions(draft.plan, wheels)})
+    return draft.model_copy(
+        update={
+            "format": 2 if any(wheel.addition for wheel in wheels) else 1,
+            "wheels": wheels,
+            "plan": _with_wheel_versions(draft.plan, wheels),
+        }
+    )
 
 
 def _conda_specs(profile: Profile, plan: Plan) -> dict[EnvironmentName, list[str]]:

@@ -27,7 +27,8 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.settings import Settings
 
-_CUDA_PREFIXES = ("nvidia-", "cuda-toolkit")
+# nvidia-ml-py is a small monitor, which many loggers bring.
+_CUDA = re.compile(r"nvidia-(?!ml-py)|cuda-toolkit")
 _GIT_FAILED = re.compile(r"Failed to download and build `([\w.-]+) @ (git\+[^`\s]+)`")
 
 
@@ -179,7 +180,7 @@ class WheelLocker:
         return str(requirement)
 
     def _layer(self, name: str, needed: dict[str, Any]) -> Layer:
-        if name.startswith(_CUDA_PREFIXES):
+        if _CUDA.match(name):
             return "cuda"
         if name in map(requirement_name, self._own):
             return "framework"

@@ -14,7 +14,8 @@ from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 from envbuild.versions import v
 
-_MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
+# Those that another stack could avoid.
+MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
 
 
 def check_stack(stack: Stack, host: Host) -> list[Finding]:
@@ -27,7 +28,7 @@ def check_stack(stack: Stack, host: Host) -> list[Finding]:
             else f
             for f in findings
         ]
-    obstacle = next((f for f in findings if f.blocks and f.cause in _MACHINE_CAUSES), None)
+    obstacle = next((f for f in findings if f.blocks and f.cause in MACHINE_CAUSES), None)
     if obstacle:
         findings[findings.index(obstacle)] = replace(obstacle, fix=_way_out(stack, host, obstacle))
     return ranked([*host.problems, *findings, *(what_is_missing(host) if stack.cuda else [])])

@@ -55,7 +55,11 @@ def load_profile(reference: str) -> LoadedProfile:
     while parent := documents[-1].validate(Profile).extends:
         place = documents[-1].place(("extends",))
         path = _find(parent, documents[-1].path.parent, f"{place}: ")
-        if any(path.samefile(seen.path) for seen in documents) or len(documents) > MAX_EXTENDS_DEPTH:
+        if len(documents) > MAX_EXTENDS_DEPTH:
+            raise InputError(
+                f"{place}: `extends` is more than {MAX_EXTENDS_DEPTH} deep", "Merge some profiles."
+            )
+        if any(path.samefile(seen.path) for seen in documents):
             chain = " -> ".join(step.name for step in [*(seen.path for seen in documents), path])
             raise InputError(f"{place}: `extends` makes a cycle: {chain}", "Remove one of these links.")
         documents.append(yamlfile.read(path))
@@ -95,10 +99,11 @@ def _stated(document: yamlfile.Document) -> dict[str, Any]:
     stated = document.validate(Profile).model_dump(by_alias=True, exclude_unset=True, exclude={"extends"})
 
     def existing(path: Path, *key: str | int, folder: bool = False) -> Path:
-        full = (document.path.parent / path.expanduser()).resolve()
+        # Not resolved, so that a receipt sees a link that comes to lead elsewhere.
+        full = (document.path.parent / path.expanduser()).absolute()
         if not (full.is_dir() if folder else full.is_file()):
             raise InputError(
-                f"{document.place(key)}: there is no {'folder' if folder else 'file'} {full}",
+                f"{document.place(key)}: there is no {'folder' if folder else 'file'} {full.resolve()}",
                 "Paths are relative to the profile that states them.",
             )
         return full

@@ -11,6 +11,7 @@ from envbuild.profile.values import requirement
 from envbuild.settings import JAX_INDEX, TORCH_INDEX
 
 MAX_INCLUDE_DEPTH = 10
+MAX_INCLUDES = 1000
 
 _OPTION = re.compile(r"(--[a-z-]+|-[a-z])[ =]*(.*)")
 INCLUDES, CONSTRAINTS, EDITABLE = ("-r", "--requirement"), ("-c", "--constraint"), ("-e", "--editable")
@@ -22,6 +23,7 @@ HARMLESS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "-
 class Requirements:
     packages: list[str] = field(default_factory=list)
     constraints: list[str] = field(default_factory=list)
+    files: int = 0
 
 
 def read_requirements(path: Path, named_at: str) -> Requirements:
@@ -31,8 +33,14 @@ def read_requirements(path: Path, named_at: str) -> Requirements:
 
 
 def _read(path: Path, named_at: str, into: list[str], found: Requirements, outer: tuple[Path, ...]) -> None:
-    if path.resolve() in outer or len(outer) > MAX_INCLUDE_DEPTH:
-        raise InputError(f"{named_at}: {path} includes itself, or is nested too deeply", "Remove this line.")
+    if path.resolve() in outer:
+        raise InputError(f"{named_at}: {path} includes itself", "Remove this line.")
+    if len(outer) > MAX_INCLUDE_DEPTH or found.files > MAX_INCLUDES:
+        raise InputError(
+            f"{named_at}: includes are more than {MAX_INCLUDE_DEPTH} deep, or more than {MAX_INCLUDES:,} in all",
+            "Merge some of the files.",
+        )
+    found.files += 1
     for number, line in logical_lines(read_text(path, named_at)):
         place = f"{path}:{number}"
         name, value = option_of(line)
@@ -65,20 +73,18 @@ def _requirement(text: str, place: str) -> str:
             "Remove the line, put the folder under `source`, and install it with a `setup` command.",
         )
     try:
-        return requirement(re.sub(r"\s+--hash[= ]\S+", "", text))
+        return requirement(re.sub(r"(?<!\s)\s+--hash[= ]\S+", "", text))
     except ValueError as error:
         problem, _, fix = str(error).rpartition("|")
         raise InputError(f"{place}: {problem}", fix) from error
 
 
 def logical_lines(text: str) -> Iterator[tuple[int, str]]:
-    pending, start = "", 0
+    parts: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
-        start = start if pending else number
-        pending += re.sub(r"(^|\s)#.*", "", line).rstrip()
-        if pending.endswith("\\"):
-            pending = pending[:-1]
-            continue
-        if pending.strip():
-            yield start, pending.strip()
-        pending = ""
+        part = re.sub(r"(^|\s)#.*", "", line).rstrip()
+        parts.append(part.removesuffix("\\"))
+        if not part.endswith("\\"):
+            if whole := "".join(parts).strip():
+                yield number - len(parts) + 1, whole
+            parts = []

@@ -16,6 +16,7 @@ from envbuild.plan.model import Plan
 from envbuild.profile.schema import Profile
 from envbuild.render import quoting
 from envbuild.render.context import Context
+from envbuild.render.layers import apt_layers, wheel_layers
 from envbuild.render.wheel_lists import add_wheel_lists
 from envbuild.settings import Settings, without_login
 from envbuild.versions import minor
@@ -29,13 +30,15 @@ def render(profile: Profile, lock: Lock, settings: Settings, channel: str) -> Co
     context = python_context(profile, lock, settings, channel)
     if "cuda" in lock.conda:
         _add_conda_list(context, lock, "cuda", channel)
-    context.add_text("link-cuda", _script("link-cuda"))
-    layers = add_wheel_lists(context, lock, settings)
+    layers = wheel_layers(profile, lock)
+    add_wheel_lists(context, lock, layers, settings)
     _add_source(context, profile, lock)
     _add_patches(context, profile)
     _add_probe(context, profile, lock)
-    dockerfile = _templates().get_template("Dockerfile.j2")
-    context.add_text("Dockerfile", dockerfile.render(_values(profile, lock, settings), layers=layers))
+    # Only BuildKit runs stages side by side.
+    side_stages = [layer for layer in layers if layer.can_install_apart and settings.builder == "buildx"]
+    values = _values(profile, lock, settings) | {"layers": layers, "side_stages": side_stages}
+    context.add_text("Dockerfile", _templates().get_template("Dockerfile.j2").render(values))
     return context
 
 
@@ -46,10 +49,12 @@ def python_context(profile: Profile, lock: Lock, settings: Settings, channel: st
     context.add_text(
         "bootstrap/online", _templates().get_template("scripts/online.j2").render(settings=settings)
     )
+    for name in ("install_wheels.py", "link-cuda", "envbuild-smoke"):
+        context.add_text(f"bootstrap/{name}", _script(name))
     _add_conda_list(context, lock, "tools", channel)
     _add_conda_list(context, lock, "python", channel)
     dockerfile = _templates().get_template("python.Dockerfile.j2")
-    context.add_text("Dockerfile", dockerfile.render(_values(profile, lock, settings)))
+    context.add_text("Dockerfile", dockerfile.render(_values(profile, lock, settings), side_stages=[]))
     return context
 
 
@@ -62,6 +67,7 @@ def image_tag(name: str, profile: Profile, lock: Lock) -> str:
 def _values(profile: Profile, lock: Lock, settings: Settings) -> dict[str, object]:
     plan = lock.plan
     tag = catalog.image_tag(plan.base_image)
+    early_apt, late_apt = apt_layers(profile, lock)
     return {
         "profile": profile,
         "lock": lock,
@@ -69,8 +75,8 @@ def _values(profile: Profile, lock: Lock, settings: Settings) -> dict[str, objec
         "base_image": settings.image(plan.base_image),
         "toolkit_image": plan.toolkit_image and settings.image(plan.toolkit_image),
         "base_cuda": minor(tag["cuda"]) if tag else None,
-        "base_flavour": tag["flavour"] if tag else None,
-        "apt": sorted({*plan.apt, *profile.apt}),
+        "early_apt": early_apt,
+        "late_apt": late_apt,
         "env": _environment(profile, plan),
         "secret": "--mount=type=secret,id=netrc " * (settings.builder == "buildx"),
     }
@@ -125,7 +131,6 @@ def _add_probe(context: Context, profile: Profile, lock: Lock) -> None:
     wanted = {"framework": lock.plan.framework.name, "imports": profile.smoke.imports, "scripts": scripts}
     context.add_text("smoke/smoke.json", json.dumps(wanted | {"cuda": lock.plan.cuda}, indent=1))
     context.add_text("smoke/lock.yaml", lock_text(lock))
-    context.add_text("envbuild-smoke", _script("envbuild-smoke"))
 
 
 def _script(name: str) -> str:

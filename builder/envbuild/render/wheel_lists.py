@@ -1,38 +1,32 @@
 """The lock's Python packages as requirements files: one for each layer and place that they come from."""
 
 from pathlib import PurePosixPath
-from typing import get_args
 from urllib.parse import quote
 
-from envbuild.lock.model import Layer, Lock, Wheel
+from envbuild.lock.model import Lock, Wheel
 from envbuild.render.context import Context
+from envbuild.render.layers import WheelLayer
 from envbuild.settings import Settings
 
 IN_IMAGE = "/opt/envbuild"
 
 
-def add_wheel_lists(context: Context, lock: Lock, settings: Settings) -> dict[Layer, list[Wheel]]:
-    """Returns the layers that have anything in them."""
-    layers = {layer: [wheel for wheel in lock.wheels if wheel.layer == layer] for layer in get_args(Layer)}
-    for layer, wheels in layers.items():
+def add_wheel_lists(context: Context, lock: Lock, layers: list[WheelLayer], settings: Settings) -> None:
+    for layer in layers:
+        folder = f"wheels/{layer.name}"
         groups: dict[tuple[bool, str], list[Wheel]] = {}
-        for wheel in wheels:
-            groups.setdefault((wheel.sdist or bool(wheel.git), _options(wheel, settings)), []).append(wheel)
+        for wheel in layer.wheels:
+            groups.setdefault((wheel.is_built, _options(wheel, settings)), []).append(wheel)
             if wheel.git:
-                context.checkouts.append((_folder(wheel), wheel.git))
+                context.checkouts.append((f"{folder}/git/{wheel.name}", wheel.git))
         for number, ((is_built, options), group) in enumerate(sorted(groups.items())):
-            lines = [options, *(_line(wheel, settings) for wheel in group), ""]
-            context.add_text(f"wheels/{layer}/{number}.txt", "\n".join(lines))
+            lines = [options, *(_line(wheel, folder, settings) for wheel in group), ""]
+            context.add_text(f"{folder}/{number}.txt", "\n".join(lines))
             if is_built and lock.as_of:
                 # Old setup scripts need the build tools of their day, as they had when they were locked.
                 flags = [f"--exclude-newer-package={wheel.name}=false" for wheel in group]
                 flags += [f"--exclude-newer={lock.as_of}T23:59:59Z", ""]
-                context.add_text(f"wheels/{layer}/{number}.flags", "\n".join(flags))
-    return {layer: wheels for layer, wheels in layers.items() if wheels}
-
-
-def _folder(wheel: Wheel) -> str:
-    return f"wheels/{wheel.layer}/git/{wheel.name}"
+                context.add_text(f"{folder}/{number}.flags", "\n".join(flags))
 
 
 def _options(wheel: Wheel, settings: Settings) -> str:
@@ -43,9 +37,9 @@ def _options(wheel: Wheel, settings: Settings) -> str:
     return f"--require-hashes{place}"
 
 
-def _line(wheel: Wheel, settings: Settings) -> str:
+def _line(wheel: Wheel, folder: str, settings: Settings) -> str:
     if wheel.git:
-        path = PurePosixPath(IN_IMAGE, _folder(wheel), wheel.git.subdirectory or "")
+        path = PurePosixPath(IN_IMAGE, folder, "git", wheel.name, wheel.git.subdirectory or "")
         return f"{wheel.name} @ file://{quote(str(path))}"
     pin = f"{wheel.name} @ {settings.mirrored(wheel.url)}" if wheel.url else f"{wheel.name}=={wheel.version}"
     return pin + "".join(f" --hash=sha256:{digest}" for digest in wheel.sha256)

@@ -27,7 +27,7 @@ def ensure_image(
     engine: Engine, locked: Locked, settings: Settings, progress: Progress
 ) -> tuple[str, Origin]:
     """The image's tag, and where it came from."""
-    tag = locked.tag()
+    tag = locked.tag
     built, base = (
         images.inspect(engine, tag),
         images.inspect(engine, settings.image(locked.lock.plan.base_image)),
@@ -54,6 +54,7 @@ def _build(engine: Engine, locked: Locked, settings: Settings, progress: Progres
             f"{redacted(private[0])} needs a login, which this builder could only put into the image",
             "Pass `--builder buildx`, which takes it as a secret.",
         )
+    progress.step(f"Building {locked.tag}")
     base = images.ensure(engine, settings.image(plan.base_image), progress)
     if plan.toolkit_image:
         images.ensure(engine, settings.image(plan.toolkit_image), progress)
@@ -62,9 +63,9 @@ def _build(engine: Engine, locked: Locked, settings: Settings, progress: Progres
     with context.as_tar() as archive:
         if settings.builder == "buildx":
             netrc = netrc_for(download_urls(locked.profile, settings))
-            buildx.build(archive, locked.tag(), labels, netrc, settings, progress)
+            buildx.build(archive, locked.tag, labels, netrc, settings, progress)
         else:
-            images.build(engine, archive, locked.tag(), labels, settings, progress)
+            images.build(engine, archive, locked.tag, labels, settings, progress)
 
 
 def _labels(locked: Locked, base: dict[str, Any]) -> dict[str, str]:
@@ -82,7 +83,7 @@ def _labels(locked: Locked, base: dict[str, Any]) -> dict[str, str]:
 
 
 def built_image(engine: Engine, locked: Locked, loaded: LoadedProfile) -> str:
-    tag = locked.tag()
+    tag = locked.tag
     if images.inspect(engine, tag) is None:
         raise InputError(
             f"{tag} has not been built", f"Run `envbuild build {loaded.reference}` with the same options."
@@ -96,4 +97,4 @@ def labels_of(image: dict[str, Any]) -> dict[str, str]:
 
 def _portable(value: object) -> str:
     """A label travels with the image, so it does not tell where things lay on this machine."""
-    return value.name if isinstance(value, Path) else str(value)
+    return value.resolve().name if isinstance(value, Path) else str(value)

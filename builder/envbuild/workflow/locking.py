@@ -1,6 +1,7 @@
 """Brings a profile's lock up to date, and does nothing when it already is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from envbuild.errors import InputError
@@ -40,11 +41,12 @@ class Locked:
     path: Path
     changed: bool
 
+    @cached_property
     def tag(self) -> str:
         return image_tag(self.name, self.profile, self.lock)
 
     def in_registry(self, repository: str) -> str:
-        return f"{repository}:{self.tag().removeprefix('envbuild/').replace(':', '-')}"
+        return f"{repository}:{self.tag.removeprefix('envbuild/').replace(':', '-')}"
 
     def context(self, settings: Settings) -> Context:
         return render(self.profile, self.lock, settings, channel_url(settings))

@@ -13,9 +13,10 @@ from envbuild.files import staged
 from envbuild.lock import git
 from envbuild.lock.conda import channel_url
 from envbuild.lock.model import CondaPackage, Lock
+from envbuild.places import cache_folder
 from envbuild.progress import Progress
 from envbuild.render.context import Context
-from envbuild.settings import Settings, cache_folder
+from envbuild.settings import Settings
 
 
 def add_materials(context: Context, lock: Lock, settings: Settings, progress: Progress) -> None:
@@ -38,8 +39,9 @@ def _micromamba(package: CondaPackage, settings: Settings, progress: Progress) -
                 f"{package.file} does not have the sha256 in the lock", "Check the conda mirror."
             )
         download.seek(0)
-        with tarfile.open(fileobj=download) as archive, staged(program) as scratch:
-            member = archive.extractfile("bin/micromamba")
+        # As a stream, or the slow bzip2 would be decoded twice.
+        with tarfile.open(fileobj=download, mode="r|*", bufsize=2**20) as archive, staged(program) as scratch:
+            member = archive.extractfile(next(each for each in archive if each.name == "bin/micromamba"))
             assert member is not None
             with scratch.open("wb") as file:
                 shutil.copyfileobj(member, file)

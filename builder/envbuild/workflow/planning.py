@@ -6,6 +6,7 @@ from envbuild.errors import InputError
 from envbuild.lock import model
 from envbuild.lock.model import Lock
 from envbuild.lock.store import beside, read_lock
+from envbuild.places import cache_folder
 from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.judge import unknown_gpu
@@ -13,7 +14,6 @@ from envbuild.plan.model import Plan
 from envbuild.plan.request import request_for
 from envbuild.profile.load import LOCK_SUFFIX, LoadedProfile
 from envbuild.profile.schema import Profile
-from envbuild.settings import cache_folder
 from envbuild.workflow.variant import Variant
 
 

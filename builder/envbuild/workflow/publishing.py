@@ -23,10 +23,10 @@ def push(
     exact = locked.in_registry(registry_of(settings))
     # Whoever has pinned it must go on getting the same image.
     if not registry.has(engine, exact):
-        registry.push(engine, locked.tag(), exact, progress)
+        registry.push(engine, locked.tag, exact, progress)
     suffix = {None: "", "none": "-cpu"}.get(variant.cuda_from, f"-{variant.cuda_from}")
     named = exact.rpartition("-")[0] + suffix
-    registry.push(engine, locked.tag(), named, progress)
+    registry.push(engine, locked.tag, named, progress)
     return [exact, named]
 
 
@@ -35,7 +35,7 @@ def pull(engine: Engine, locked: Locked, settings: Settings, progress: Progress)
     exact = locked.in_registry(registry_of(settings))
     images.pull(engine, exact, progress)
     with translated(f"naming {exact}"):
-        repository, _, tag = locked.tag().partition(":")
+        repository, _, tag = locked.tag.partition(":")
         engine.api.tag(exact, repository, tag)
         engine.api.remove_image(exact)
     return exact

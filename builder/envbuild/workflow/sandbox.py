@@ -19,6 +19,9 @@ from envbuild.settings import Settings
 from envbuild.workflow.materials import add_materials
 
 _FOLDER = "/opt/envbuild/resolve"
+_RESOLVE = (
+    f'/opt/envbuild/bootstrap/online uv "$@" --python /opt/python/bin/python >/dev/null && cat {OUTPUT}'
+)
 
 
 def sandbox_for(
@@ -53,16 +56,15 @@ def sandbox_for(
         with files.as_tar() as archive:
             job = Job(
                 image,
-                ["/opt/envbuild/bootstrap/online", "uv", *arguments, "--python", "/opt/python/bin/python"],
+                ["/bin/sh", "-c", _RESOLVE, "resolve", *arguments],
                 network=settings.build_network,
                 env=settings.proxy_variables(),
                 workdir=_FOLDER,
                 files=archive,
-                result=f"{_FOLDER}/{OUTPUT}",
             )
             ended = run_job(engine, job)
-        if ended.result is not None:
-            (folder / OUTPUT).write_bytes(ended.result)
+        if ended.status == 0:
+            (folder / OUTPUT).write_text(ended.stdout, "utf-8")
         return ended.status, ended.stderr
 
     return run

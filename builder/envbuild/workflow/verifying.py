@@ -13,10 +13,10 @@ from envbuild.findings import Finding, verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
 from envbuild.lock.model import digest
+from envbuild.places import cache_folder
 from envbuild.plan.judge import judge
 from envbuild.plan.model import Plan
 from envbuild.progress import Progress
-from envbuild.settings import cache_folder
 from envbuild.verify.audit.image import audit_image
 from envbuild.verify.smoke import SmokeOptions, smoke
 

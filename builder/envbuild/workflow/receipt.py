@@ -1,0 +1,122 @@
+"""Answers a repeated `build` from a record of all that its answer rested on. Imports nothing slow.
+
+A receipt holds for one command line, folder, environment and day. Any doubt leads to the full command.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from envbuild.engine.glance import image_id
+from envbuild.files import shipped, write_text
+from envbuild.places import cache_folder, config_file
+
+# Some file systems keep whole seconds, so a younger file could change again and look the same.
+_SETTLED_S = 1.0
+_STARTED = time.time()
+
+
+@dataclass
+class Seen:
+    since: float = field(default_factory=time.time)
+    paths: set[str] = field(default_factory=set)
+    commands: list[list[str]] = field(default_factory=list)
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[Seen]:
+    """What the block reads and runs, as the interpreter reports it, so that no input can be forgotten."""
+    seen, is_on = Seen(), True
+
+    def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if is_on and event in ("open", "os.scandir", "os.listdir") and isinstance(arguments[0], str | Path):
+            seen.paths.add(str(arguments[0]))
+        elif is_on and event == "subprocess.Popen":
+            seen.commands.append(list(map(str, arguments[1])))
+
+    sys.addaudithook(hook)
+    try:
+        yield seen
+    finally:
+        is_on = False
+
+
+def leave(
+    seen: Seen,
+    folders: Iterable[Path],
+    socket: str,
+    built: list[str],
+    bases: list[str],
+    text: str,
+    status: int,
+) -> None:
+    """`folders` are those in which a new file could change the answer."""
+    cache, package = cache_folder(), Path(__file__).parents[1]
+    own = [*package.rglob("*.py"), *package.rglob("*.yaml"), *shipped("dockerfiles").rglob("*")]
+    docker = Path(os.environ.get("DOCKER_CONFIG") or Path.home() / ".docker", "config.json")
+    read_at_start = {str(path): _state(str(path)) for path in (config_file(), *own)}
+    read_in_block = {
+        path: _state(path) for path in map(str, (*seen.paths, *folders, docker, cache / "locks"))
+    }
+    for files, moment in ((read_at_start, _STARTED), (read_in_block, seen.since)):
+        # A file in the cache is replaced whole, and so has a new inode.
+        changes = (state[0] for path, state in files.items() if state and not path.startswith(str(cache)))
+        if max(changes, default=0) > (moment - _SETTLED_S) * 1e9:
+            return
+    receipt: dict[str, Any] = {
+        "files": read_at_start | read_in_block,
+        "commands": [[command, _output(command)] for command in seen.commands],
+        "socket": socket,
+        "images": {reference: image_id(socket, reference) for reference in (*built, *bases)},
+    }
+    if all(receipt["images"][reference] for reference in built):
+        write_text(_path(), json.dumps(receipt | {"occasion": _occasion(), "text": text, "status": status}))
+
+
+def answer() -> tuple[str, int] | None:
+    """What this command would print and its exit status, if nothing has changed since it last ran."""
+    with contextlib.suppress(OSError, ValueError, KeyError, subprocess.SubprocessError):
+        receipt = json.loads(_path().read_bytes())
+        if (
+            receipt["occasion"] == _occasion()
+            and all(_state(path) == state for path, state in receipt["files"].items())
+            and all(image_id(receipt["socket"], name) == known for name, known in receipt["images"].items())
+            and all(_output(command) == said for command, said in receipt["commands"])
+        ):
+            return receipt["text"], receipt["status"]
+    return None
+
+
+def _path() -> Path:
+    return cache_folder() / "receipts" / _digest([sys.argv[1:], str(Path.cwd())])
+
+
+def _occasion() -> str:
+    # Shells change these two between commands.
+    variables = {name: value for name, value in os.environ.items() if name not in ("_", "OLDPWD")}
+    return _digest([sorted(variables.items()), __file__, time.strftime("%F")])
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
+
+
+def _state(path: str) -> list[int] | None:
+    try:
+        found = os.stat(path)  # noqa: PTH116
+    except OSError:
+        return None
+    return [found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino]
+
+
+def _output(command: list[str]) -> str:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=False)
+    return repr((done.returncode, done.stdout, done.stderr))

@@ -1,0 +1,110 @@
+"""Installs one layer's wheels inside the image."""
+
+from __future__ import annotations
+
+import argparse
+import compileall
+import csv
+import filecmp
+import multiprocessing
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+SITE = Path(sysconfig.get_path("purelib"))
+LARGE_BYTES = 4 * 2**20
+COMPILERS = ("c++", "g++", "clang++", "nvcc")
+
+
+def run(*command: str | Path) -> None:
+    status = subprocess.run(list(map(str, command))).returncode
+    if status:
+        # As a shell reports a signal.
+        sys.exit(status if status > 0 else 128 - status)
+
+
+def uv_pip(verb: str, *arguments: str | Path) -> None:
+    run("uv", "pip", verb, "--python", sys.executable, "--no-config", *arguments)
+
+
+def site_under(prefix: Path) -> Path:
+    return prefix / SITE.relative_to(sys.prefix)
+
+
+def install(lists: Path, prefix: Path | None) -> list[Path]:
+    """The files that this added to site-packages."""
+    site = site_under(prefix) if prefix else SITE
+    before = records(site)
+    for requirements in sorted(lists.glob("*.txt")):
+        more = requirements.with_suffix(".flags")
+        flags = [*(more.read_text().split() if more.exists() else []), *[f"--prefix={prefix}"] * bool(prefix)]
+        uv_pip("install", "--no-deps", "--requirements", requirements, *flags)
+    lines = (line for record, _ in records(site) - before for line in record.read_text("utf-8").splitlines())
+    return [site / row[0] for row in csv.reader(lines) if row and not row[0].startswith("..")]
+
+
+def records(site: Path) -> set[tuple[Path, int]]:
+    return {(path, path.stat().st_mtime_ns) for path in site.glob("*.dist-info/RECORD")}
+
+
+def link_copies(files: list[Path]) -> None:
+    """A wheel cannot hold links, so some hold a large library under each of its names."""
+    # Only within a folder: the loader takes two links for one library, whose $ORIGIN is the first's.
+    alike: dict[tuple[Path, int], list[Path]] = {}
+    for path in sorted(path for path in files if {".so", ".bc"}.intersection(path.suffixes)):
+        if path.is_file() and path.stat().st_size >= LARGE_BYTES:
+            alike.setdefault((path.parent, path.stat().st_size), []).append(path)
+    for first, *others in alike.values():
+        for other in others:
+            if filecmp.cmp(first, other, shallow=False):
+                other.unlink()
+                os.link(first, other)
+
+
+def compile_module(path: str) -> None:
+    compileall.compile_file(path, quiet=2)
+
+
+def compile_modules(files: list[Path]) -> None:
+    """All but the packages' own tests, which nobody waits for. A container could not keep what it compiles."""
+    modules = [str(path) for path in files if path.suffix == ".py" and "tests" not in path.parts]
+    with multiprocessing.get_context("fork").Pool(min(len(os.sched_getaffinity(0)), 16)) as pool:
+        pool.map(compile_module, modules, chunksize=16)
+    print(f"Compiled {len(modules)} modules")
+
+
+def adopt(prefix: Path) -> None:
+    """Python's own packages make way, as they would for an install."""
+
+    def names(site: Path) -> set[str]:
+        return {path.name.partition("-")[0].lower().replace(".", "_") for path in site.glob("*-info")}
+
+    replaced = names(SITE) & names(site_under(prefix))
+    if replaced:
+        uv_pip("uninstall", *sorted(replaced))
+    run("cp", "--archive", "--remove-destination", f"{prefix}/.", sys.prefix)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="the layer's requirements files")
+    parser.add_argument("--headers", help="a folder in site-packages to drop, unless there is a compiler")
+    parser.add_argument("--prefix", type=Path, help="install apart from Python, for --adopt")
+    parser.add_argument("--adopt", action="store_true", help="the folder is such a prefix")
+    given = parser.parse_args()
+    if given.adopt:
+        return adopt(given.folder)
+    files = install(given.folder, given.prefix)
+    if given.headers and not any(map(shutil.which, COMPILERS)):
+        shutil.rmtree(SITE / given.headers, ignore_errors=True)
+    link_copies(files)
+    # The engine waits for the disk when a step ends. This way the disk works while the processors compile.
+    with subprocess.Popen(["sync", "--file-system", str(SITE)]):
+        return compile_modules(files)
+
+
+if __name__ == "__main__":
+    main()
