@@ -2,21 +2,27 @@
 
 import json
 import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
+from command_reference import command_reference
 from envbuild.files import write_text
 from envbuild.profile.json_schema import json_schema
 from envbuild.profile.schema import Profile
 from envbuild.settings import USUAL_VARIABLES, Settings
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+ROOT = Path(__file__).resolve().parents[1]
+DOCS = ROOT / "docs"
 
 
 def generated() -> dict[Path, str]:
+    pages = {page: _with_output(page.read_text("utf-8")) for page in (ROOT / "README.md", *DOCS.glob("*.md"))}
     settings = (
         (
             f"`{name}`",
@@ -25,11 +31,15 @@ def generated() -> dict[Path, str]:
         )
         for name, field in Settings.model_fields.items()
     )
-    return {
-        DOCS / "profile.schema.json": json.dumps(json_schema(), indent=1) + "\n",
-        **_with_table(DOCS / "profile.md", ("Key", "Meaning"), _keys(Profile)),
-        **_with_table(DOCS / "settings.md", ("Setting", "Meaning", "Falls back on"), settings),
+    parts = {
+        "profile.md": _table(("Key", "Meaning"), _keys(Profile)),
+        "settings.md": _table(("Setting", "Meaning", "Falls back on"), settings),
+        "reference.md": command_reference(),
     }
+    for name, part in parts.items():
+        before, start, rest = pages[DOCS / name].partition("<!-- make reference -->\n")
+        pages[DOCS / name] = before + start + part + rest[rest.index("<!-- end -->") :]
+    return pages | {DOCS / "profile.schema.json": json.dumps(json_schema(), indent=1) + "\n"}
 
 
 def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -41,12 +51,18 @@ def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, str]]
             yield from _keys(inner, f"{key}{'' if inner is field.annotation else '[]'}.")
 
 
-def _with_table(page: Path, header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> dict[Path, str]:
-    table = "".join(f"| {' | '.join(row)} |\n" for row in (header, ("---",) * len(header), *rows))
-    between = r"(?s)(?<=<!-- make reference -->\n).*?(?=<!-- end -->)"
-    text, count = re.subn(between, lambda _: table, page.read_text("utf-8"))
-    assert count == 1, f"{page} has lost its markers"
-    return {page: text}
+def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ("---",) * len(header), *rows))
+
+
+def _with_output(page: str) -> str:
+    """A `console` block shows what its command prints."""
+
+    def run(block: re.Match[str]) -> str:
+        command = [sys.executable, "-m", *shlex.split(block[2])]
+        return f"{block[1]}{subprocess.run(command, capture_output=True, text=True, check=False).stdout}```"
+
+    return re.sub(r"(```console\n\$ (envbuild .*)\n)(?s:.*?)```", run, page)
 
 
 if __name__ == "__main__":

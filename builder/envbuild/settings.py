@@ -57,7 +57,7 @@ class Settings(BaseModel):
         None, description="Repository for built images, such as registry.example.org/lab/envs."
     )
     builder: Literal["sdk", "buildx"] = Field(
-        "sdk", description="`sdk`, or `buildx` for private indexes and remote builders."
+        "sdk", description="`sdk`, or `buildx` for faster first builds, private indexes and remote builders."
     )
     base_mirror: Word | None = Field(None, description="Registry, with any path, that mirrors Docker Hub.")
     index_url: Url | None = Field(None, description="Package index to use in place of PyPI.")

@@ -50,8 +50,10 @@ _IMAGE = options.Checked(
 @click.option("--image", type=_IMAGE, help="The image's name where it will run; for slurm, also a .sif.")
 @click.option("-o", "--output", "path", type=Path, metavar="PATH", help="Without it, text goes to stdout.")
 @click.option("--force", is_flag=True, help="Overwrite the file.")
-@click.option("--nodes", type=click.IntRange(1, 100), default=1, help="For slurm and kubernetes.")
-@click.option("--gpus", type=click.IntRange(0), help="On each node; 1 by default.")
+@click.option(
+    "--nodes", type=click.IntRange(1, 100), default=1, metavar="N", help="For slurm and kubernetes."
+)
+@click.option("--gpus", type=click.IntRange(0), metavar="N", help="On each node; 1 by default.")
 @options.mounts
 @options.locked
 @options.variant

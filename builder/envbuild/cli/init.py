@@ -35,7 +35,13 @@ from envbuild.settings import load_settings
 @options.python
 @click.option("--as-of", type=options.Checked("date", values.day), help="Choose as on this day.")
 @click.option(
-    "-o", "--output", "path", default="envbuild.yaml", show_default=True, metavar="FILE", help="- is stdout."
+    "-o",
+    "--output",
+    "path",
+    default="envbuild.yaml",
+    show_default=True,
+    metavar="FILE",
+    help="Where to write it; - is stdout.",
 )
 @click.option("--force", is_flag=True, help="Overwrite the file.")
 @options.host

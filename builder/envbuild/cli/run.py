@@ -38,7 +38,7 @@ _WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu`
 @click.command("run")
 @options.profile_argument()
 @click.argument("command", nargs=-1, metavar="[-- COMMAND]")
-@click.option("--gpus", type=_GPUS, help="all (the default), none, or indices or UUIDs.")
+@click.option("--gpus", type=_GPUS, metavar="GPUS", help="all (the default), none, or indices or UUIDs.")
 @options.mounts
 @click.option(
     "-p", "--port", "ports", multiple=True, type=_PORT, help="PORT on localhost, or as in docker; repeatable."
