@@ -1,20 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all test-quick lint format reference bench profiles image publish gpu-smoke
+.PHONY: demo test test-all test-quick test-online bytecode lint format reference bench profiles image publish gpu-smoke
 
 demo: .venv/ready
 	$(BIN)/python scripts/demo.py
 
-test: lint
-	$(BIN)/pytest -m "not slow"
+# Side by side, since the online tests mostly wait for the engine.
+test: bytecode
+	$(MAKE) --jobs=2 --keep-going test-online test-quick
 
-test-all: lint
+test-all: lint bytecode
 	$(BIN)/pytest
 
 # Needs neither an engine nor a network.
-test-quick: lint
-	$(BIN)/pytest tests/offline
+test-quick: lint bytecode
+	$(BIN)/pytest -q -p no:cacheprovider tests/offline
+
+test-online: bytecode
+	$(BIN)/pytest -m "not slow" --ignore tests/offline
+
+# As an installation has. The tests start envbuild hundreds of times.
+bytecode: .venv/ready
+	$(BIN)/python -m compileall -q builder
 
 lint: .venv/ready
 	$(BIN)/ruff check .
@@ -28,9 +36,7 @@ format: .venv/ready
 reference: .venv/ready
 	$(BIN)/python scripts/reference.py
 
-# With bytecode, as an installation has.
-bench: .venv/ready
-	$(BIN)/python -m compileall -q builder
+bench: bytecode
 	$(BIN)/python benchmarks/startup.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
 	$(BIN)/python benchmarks/logs.py

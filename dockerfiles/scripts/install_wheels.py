@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 SITE = Path(sysconfig.get_path("purelib"))
@@ -71,8 +72,10 @@ def compile_module(path: str) -> None:
 def compile_modules(files: list[Path]) -> None:
     """All but the packages' own tests, which nobody waits for. A container could not keep what it compiles."""
     modules = [str(path) for path in files if path.suffix == ".py" and "tests" not in path.parts]
-    with multiprocessing.get_context("fork").Pool(min(len(os.sched_getaffinity(0)), 16)) as pool:
-        pool.map(compile_module, modules, chunksize=16)
+    with ProcessPoolExecutor(
+        min(len(os.sched_getaffinity(0)), 16), multiprocessing.get_context("fork")
+    ) as pool:
+        list(pool.map(compile_module, modules, chunksize=16))
     print(f"Compiled {len(modules)} modules")
 
 

@@ -17,6 +17,7 @@ def registry(bench):
         yield address
 
 
+@pytest.mark.slow
 def test_a_base_is_pulled_through_the_mirror(bench, registry, small):
     profile, mirrored = small("base_image: lab/debian:bookworm"), f"{registry}/lab/debian"
     bench.api.tag(bench.base, mirrored, "bookworm")

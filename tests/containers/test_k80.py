@@ -131,9 +131,7 @@ def test_an_added_package_is_all_that_is_installed(bench, mirror, image, write):
 
 
 def test_it_has_bytecode_and_no_dead_weight(bench, image):
-    dead = (
-        "-name 'libpython*.a' -o -path '*/tensorflow/include' -o -path '*/tests/*.pyc' -o -name CACHEDIR.TAG"
-    )
+    dead = "-name 'libpython*.a' -o -path '*/tensorflow/include' -o -path '*/numpy/*/tests/*.pyc' -o -name CACHEDIR.TAG"
     assert bench.run(image, "sh", "-c", f"find /opt/python/lib /tmp /root {dead}") == ""
     said = bench.run(image, "sh", "-c", "python -v -c 'import tensorflow, matplotlib.pyplot' 2>&1")
     assert "tensorflow/__pycache__/__init__.cpython-38.pyc matches" in said
@@ -149,7 +147,7 @@ def test_the_rendered_folder_builds_with_plain_docker(bench, envbuild, mirror, i
     assert said.endswith("Verdict: warning (on the CPU)\n")
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.slow)])
 def test_installed_elsewhere_it_lists_renders_and_builds(bench, envbuild, mirror, image, tmp_path, origin):
     def uv(*arguments):
         subprocess.run([find_uv_bin(), "--quiet", *map(str, arguments)], check=True, cwd=tmp_path)

@@ -1,6 +1,7 @@
 """What may be done only to an engine that nobody else uses: stopping it, filling it and pruning it."""
 
 import os
+import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 from command import SMALL, start_envbuild
 from envbuild.engine.client import Engine
+from envbuild.places import cache_folder
 from rig.bases import make_plain_base
 from rig.downloads import conda_programs
 from rig.engine import private_engine
@@ -26,7 +28,9 @@ def where_one_can_start():
         pytest.skip(str(error))
 
 
-def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(envbuild, write, tmp_path_factory):
+def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(
+    envbuild, write, tmp_path, tmp_path_factory
+):
     disk = tmp_path_factory.mktemp("disk")
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=500m", "tmpfs", disk], check=True)
     try:
@@ -37,7 +41,11 @@ def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(envbuild, writ
             assert Engine().api.containers(all=True) == []
             subprocess.run(["mount", "-o", "remount,size=3g", disk], check=True)
             envbuild("build", "p.yaml", "--no-verify")
-            envbuild("prune", "--yes")
+            mine = [write(f"cache/{name}/mine/notes.txt", "") for name in ("git", "logs", "conda")]
+            shutil.copytree(cache_folder(), tmp_path / "cache", dirs_exist_ok=True)
+            envbuild("prune", "--yes", env={"ENVBUILD_CACHE_DIR": str(tmp_path / "cache")})
+            left = {path for path in tmp_path.glob("cache/**/*") if path.is_file()}
+            assert {path for path in left if "locks" not in path.parts} == set(mine)
             assert [image["RepoTags"] for image in Engine().api.images(all=True)] == [[base]]
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)

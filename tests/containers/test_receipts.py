@@ -35,11 +35,19 @@ def settle():
     time.sleep(1.1)
 
 
-def test_each_kind_of_change_is_seen(bench, project, write, tmp_path):
+def test_the_same_command_is_answered_from_the_receipt_until_a_file_changes(project, write):
     settle()
     first, _, _ = project()
     assert project() == (first, "local", False)
     assert project(ANOTHER="variable") == (first, "local", True)
+    assert project() == (first, "local", True)
+    write("elsewhere/inner.txt", "tqdm")
+    project(status=2)
+
+
+@pytest.mark.slow
+def test_each_kind_of_change_is_seen(bench, project, write, tmp_path):
+    first, _, _ = project()
 
     def seen(change, status=0):
         settle()
@@ -60,17 +68,18 @@ def test_each_kind_of_change_is_seen(bench, project, write, tmp_path):
     assert seen(edit_in_secret)[1] == "built"
     assert seen(relink)[1] == "built"
     assert seen(lambda: write("two/new.py", ""))[1] == "built"
-    seen(lambda: write("elsewhere/inner.txt", "tqdm"), status=2)
-    write("elsewhere/inner.txt", "")
     seen(lambda: write("elsewhere/config.yaml", "no: such"), status=2)
 
 
 @pytest.mark.slow
-def test_another_answer_from_nvidia_smi_is_seen(project, nvidia_smi, write, tmp_path):
+def test_a_new_nvidia_smi_and_another_answer_from_it_are_seen(project, nvidia_smi, write, tmp_path):
     said = write("elsewhere/said", "Tesla V100-SXM2-16GB, 535.104.05, 7.0")
     env = nvidia_smi(f"cat {said}")
+    (tmp_path / "bin/nvidia-smi").chmod(0o644)
     settle()
     project(**env)
+    (tmp_path / "bin/nvidia-smi").chmod(0o755)
+    assert project(**env)[2] is True
     assert project(**env)[2] is False
     said.write_text("Failed to initialize NVML: Driver/library version mismatch")
     assert project(**env)[2] is True

@@ -68,7 +68,7 @@ def build_command(
     status = report_builds(results, progress.written_log, output)
     # A registry, and what --smi read, can change unseen.
     if status == 0 and not push and not click.get_current_context().params["smi"]:
-        _leave_receipt(names, wanted, settings, output)
+        _leave_receipt(names, results, wanted, settings, output)
     return status
 
 
@@ -107,18 +107,28 @@ class _Idle(Progress):
 
 
 def _leave_receipt(
-    names: list[str], wanted: pipeline.BuildOptions, settings: Settings, output: Output
+    names: list[str],
+    first: list[pipeline.Built],
+    wanted: pipeline.BuildOptions,
+    settings: Settings,
+    output: Output,
 ) -> None:
-    """Asks the same again, and records the answer if that took no work."""
+    """Asks the same again, and records the answer if that took no work and came to the same."""
     with contextlib.suppress(_NotIdleError, EnvbuildError, OSError, ValueError, subprocess.SubprocessError):
+        socket = Engine().socket_path
+        if socket is None:
+            return
         with receipt.watching() as seen:
             loaded = [load_profile(name) for name in names]
             results = [pipeline.build(each, wanted, settings, _Idle()) for each in loaded]
-            socket = Engine().socket_path
-        if socket and all(each.origin == "local" for each in results):
+        if all(each.origin == "local" for each in results) and _gist(results) == _gist(first):
             said: list[str] = []
             status = report_builds(results, None, replace(output, echo=said.append))
             folders = [document.path.parent for each in loaded for document in each.documents]
             built = [each.tag for each in results if each.tag]
             bases = [settings.image(each.plan.base_image) for each in results]
             receipt.leave(seen, folders, socket, built, bases, "\n".join(said), status)
+
+
+def _gist(results: list[pipeline.Built]) -> list[object]:
+    return [(each.tag, {one.cause for one in each.findings} - {"not-run-again"}) for each in results]

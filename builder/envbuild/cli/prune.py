@@ -1,5 +1,7 @@
 """The prune command."""
 
+import os
+import re
 import shutil
 import sys
 
@@ -12,8 +14,13 @@ from envbuild.engine.client import Engine, translated
 from envbuild.errors import InputError
 from envbuild.places import cache_folder
 
-# By name, since the setting may point at a folder that holds other things. Locks stay: they name the images.
-CACHES = ("checkouts", "conda", "git", "logs", "micromamba", "passed", "receipts")
+# By the names that envbuild gives, since the cache may be a folder that holds other things.
+# Locks stay: they name the images.
+CACHES = {
+    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "receipts"), r"[0-9a-f]{16,64}"),
+    "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
+    "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
+}
 
 
 @click.command("prune")
@@ -30,11 +37,17 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     """
     engine = Engine()
     images = leftovers.own_images(engine)
-    folders = [folder for name in CACHES if (folder := cache_folder() / name).is_dir()]
+    entries = [
+        entry
+        for name, pattern in CACHES.items()
+        for entry in cache_folder().glob(f"{name}/*")
+        if re.fullmatch(pattern, entry.name)
+    ]
+    folders = sorted({entry.parent for entry in entries})
     steps = leftovers.own_build_cache(engine)
     rows = [(each.reference, _gigabytes(each.size)) for each in images]
     rows += [("Its steps in BuildKit's cache", _gigabytes(sum(each.size for each in steps)))] * bool(steps)
-    rows += [(str(at), "") for at in folders]
+    rows += [(f"Its files in {at}", "") for at in folders]
     data = {
         "images": [each.reference for each in images],
         "build_cache": [each.reference for each in steps],
@@ -55,9 +68,15 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     data["in_use"] = [each.reference for each in images if not leftovers.remove(engine, each)]
     for step in steps:
         leftovers.remove_from_build_cache(engine, step)
+    for entry in entries:
+        (shutil.rmtree if entry.is_dir() and not entry.is_symlink() else os.unlink)(entry)
     for folder in folders:
-        shutil.rmtree(folder)
-    removed = f"Removed {len(images) - len(data['in_use'])} images and {len(folders)} cache folders."
+        if not any(folder.iterdir()):
+            folder.rmdir()
+    count = len(images) - len(data["in_use"])
+    removed = (
+        f"Removed {count} images, {len(steps)} of BuildKit's steps and {len(entries)} entries in the cache."
+    )
     return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])
 
 

@@ -27,7 +27,7 @@ exec 3<&0
 job=$!
 {{ read -r line <&3; kill -9 "$job"; }} >/dev/null 2>&1 &
 wait "$job"
-printf {_STATUS}%s "$?"
+echo {_STATUS}"$?"
 """
 
 
@@ -91,7 +91,7 @@ def run_job(engine: Engine, job: Job, on_stderr: Callable[[str], None] = lambda 
             _remove(engine, container)
         said, mark, status = stdout.rpartition(_STATUS)
         if mark:
-            return Ended(int(status), said, stderr)
+            return Ended(int(status.partition("\n")[0]), said, stderr)
         # The container was killed from outside, unless the engine itself has gone.
         api.ping()
         return Ended(137, stdout, stderr)

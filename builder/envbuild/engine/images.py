@@ -83,6 +83,13 @@ def registry_failure(verb: str, reference: str, said: str) -> OutsideError:
     )
 
 
+def rename(engine: Engine, reference: str, name: str) -> None:
+    with translated(f"naming {reference}"):
+        repository, _, tag = name.rpartition(":")
+        engine.api.tag(reference, repository, tag)
+        engine.api.remove_image(reference)
+
+
 def save(engine: Engine, reference: str, progress: Progress) -> Iterator[bytes]:
     """What `docker save` writes."""
     size, done = ensure(engine, reference, progress)["Size"], 0

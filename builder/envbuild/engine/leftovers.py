@@ -11,9 +11,12 @@ from typing import Any
 import docker
 
 from envbuild.engine.client import Engine, translated
+from envbuild.versions import v
 
 JOB_LABEL, LAYER_LABEL, LOCK_LABEL = "envbuild.job", "envbuild.layer", "envbuild.lock"
-_OWN_STEP = re.compile(r"/opt/envbuild/bootstrap/online conda|mkdir /toolkit && find /usr/local/cuda-")
+_OWN_STEP = re.compile(
+    r"/opt/envbuild/(bootstrap/(online|link-cuda)|patches/)|mkdir /toolkit && find /usr/local/cuda-"
+)
 
 
 @dataclass(frozen=True)
@@ -72,18 +75,28 @@ def remove(engine: Engine, image: Leftover) -> bool:
 
 
 def own_build_cache(engine: Engine) -> list[Leftover]:
-    """BuildKit's records of envbuild's steps, children first. It starts a new chain for a build FROM an image."""
-    if engine.is_podman:
-        return []
-    with translated("listing the build cache"):
-        records = engine.api.df().get("BuildCache") or []
+    """BuildKit's records of envbuild's steps, children first."""
+    records = _build_cache(engine)
     found = [each for each in records if _OWN_STEP.search(each.get("Description", ""))]
+    # A COPY does not tell whose it is. An image that another build starts FROM gets new records.
+    copies = [
+        each for each in records if not re.search(r"\b(exec|RUN|from local)\b", each.get("Description", ""))
+    ]
     # The list grows while it is read, by the children of what it holds.
     for parent in found:
-        found += [each for each in records if parent["ID"] in _parents(each) and each not in found]
+        found += [each for each in copies if parent["ID"] in _parents(each) and each not in found]
     children = {each["ID"]: [one["ID"] for one in found if each["ID"] in _parents(one)] for each in found}
     sizes = {each["ID"]: each["Size"] for each in found}
     return [Leftover(name, sizes[name]) for name in TopologicalSorter(children).static_order()]
+
+
+def _build_cache(engine: Engine) -> list[dict[str, Any]]:
+    """Nothing, where the engine is busy or has no BuildKit. The SDK's `df` would size every volume as well."""
+    # Later versions of the API answer in another shape.
+    version = min(engine.api.api_version, "1.44", key=v)
+    with translated("listing the build cache"):
+        answer = engine.api.get(f"{engine.api.base_url}/v{version}/system/df", params={"type": "build-cache"})
+    return (answer.json().get("BuildCache") or []) if answer.ok else []
 
 
 def _parents(record: dict[str, Any]) -> list[str]:

@@ -1,18 +1,18 @@
 """Asks this machine's nvidia-smi."""
 
-import shutil
 import subprocess
 
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.host.smi import read_smi
+from envbuild.places import nvidia_smi
 
 ORIGIN = "this machine"
 TIME_LIMIT_S = 20
 
 
 def this_machine() -> Host:
-    program = shutil.which("nvidia-smi") or shutil.which("nvidia-smi", path="/usr/lib/wsl/lib")
+    program = nvidia_smi()
     if program is None:
         return Host(origin=ORIGIN)
     try:

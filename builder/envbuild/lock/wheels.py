@@ -70,7 +70,14 @@ class WheelLocker:
             versions = {
                 name: package["version"] for name, package in resolved.items() if "version" in package
             }
-            needed = self._solve(replace(problem, requirements=self._own, preferred=versions), folder)
+            shared = {wheel.name: wheel.version for wheel in previous if wheel.layer != "packages"}
+            # The same versions of the framework need the same, and a second solve takes as long as the first.
+            if shared and shared.items() <= versions.items():
+                needed = set(shared)
+            else:
+                needed = set(
+                    self._solve(replace(problem, requirements=self._own, preferred=versions), folder)
+                )
         return [
             self._wheel(package, problem, self._layer(name, needed)) for name, package in resolved.items()
         ]
@@ -179,7 +186,7 @@ class WheelLocker:
         requirement.url = f"file://${{PROJECT_ROOT}}/git/{name}/{quote(subdirectory or '')}"
         return str(requirement)
 
-    def _layer(self, name: str, needed: dict[str, Any]) -> Layer:
+    def _layer(self, name: str, needed: set[str]) -> Layer:
         if _CUDA.match(name):
             return "cuda"
         if name in map(requirement_name, self._own):

@@ -83,7 +83,13 @@ def _values(profile: Profile, lock: Lock, settings: Settings) -> dict[str, objec
 
 
 def _environment(profile: Profile, plan: Plan) -> dict[str, str]:
-    env = {**({"PYTHONPATH": "/src"} if profile.source else {}), **plan.env, **profile.env}
+    gpus = {"NVIDIA_VISIBLE_DEVICES": "all", "NVIDIA_DRIVER_CAPABILITIES": "compute,utility"}
+    env = (
+        (gpus if plan.cuda else {})
+        | ({"PYTHONPATH": "/src"} if profile.source else {})
+        | plan.env
+        | profile.env
+    )
     if "XLA_FLAGS" in plan.env and "XLA_FLAGS" in profile.env:
         env["XLA_FLAGS"] = f"{plan.env['XLA_FLAGS']} {profile.env['XLA_FLAGS']}"
     return env

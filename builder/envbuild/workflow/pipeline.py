@@ -18,7 +18,7 @@ from envbuild.workflow.building import Origin, ensure_image
 from envbuild.workflow.locking import LockPolicy, locked
 from envbuild.workflow.planning import current_plan
 from envbuild.workflow.variant import Variant
-from envbuild.workflow.verifying import audit_once, device_after_build, smoke_once
+from envbuild.workflow.verifying import audit_once, device_after_build, engine_host, smoke_once
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,9 @@ def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, prog
             findings += [
                 each for each in audited if each.cause not in known or (each.blocks and not options.force)
             ]
-        device, remarks = device_after_build(plan, engine)
-        findings += [*smoke_once(engine, tag, device, progress), *remarks]
+        machine = engine_host(engine)
+        device, remarks = device_after_build(plan, machine)
+        findings += [*smoke_once(engine, tag, device, machine, progress), *remarks]
     else:
         findings.append(
             Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it.")

@@ -1,7 +1,7 @@
 """An image's names in a registry, and moving it there and back."""
 
 from envbuild.engine import images, registry
-from envbuild.engine.client import Engine, translated
+from envbuild.engine.client import Engine
 from envbuild.errors import InputError
 from envbuild.progress import Progress
 from envbuild.settings import Settings
@@ -34,8 +34,5 @@ def pull(engine: Engine, locked: Locked, settings: Settings, progress: Progress)
     """Afterwards the image has the name that a build would have given it."""
     exact = locked.in_registry(registry_of(settings))
     images.pull(engine, exact, progress)
-    with translated(f"naming {exact}"):
-        repository, _, tag = locked.tag.partition(":")
-        engine.api.tag(exact, repository, tag)
-        engine.api.remove_image(exact)
+    images.rename(engine, exact, locked.tag)
     return exact

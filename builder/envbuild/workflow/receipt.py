@@ -10,14 +10,14 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from envbuild.engine.glance import image_id
 from envbuild.files import shipped, write_text
-from envbuild.places import cache_folder, config_file
+from envbuild.places import cache_folder, config_file, nvidia_smi
 
 # Some file systems keep whole seconds, so a younger file could change again and look the same.
 _SETTLED_S = 1.0
@@ -28,19 +28,19 @@ _STARTED = time.time()
 class Seen:
     since: float = field(default_factory=time.time)
     paths: set[str] = field(default_factory=set)
-    commands: list[list[str]] = field(default_factory=list)
+    commands: set[tuple[str, ...]] = field(default_factory=set)
 
 
 @contextlib.contextmanager
 def watching() -> Iterator[Seen]:
-    """What the block reads and runs, as the interpreter reports it, so that no input can be forgotten."""
+    """What the block reads and runs, as the interpreter reports it. It does not report `stat` or `which`."""
     seen, is_on = Seen(), True
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
         if is_on and event in ("open", "os.scandir", "os.listdir") and isinstance(arguments[0], str | Path):
             seen.paths.add(str(arguments[0]))
         elif is_on and event == "subprocess.Popen":
-            seen.commands.append(list(map(str, arguments[1])))
+            seen.commands.add(tuple(map(str, arguments[1])))
 
     sys.addaudithook(hook)
     try:
@@ -68,7 +68,9 @@ def leave(
     }
     for files, moment in ((read_at_start, _STARTED), (read_in_block, seen.since)):
         # A file in the cache is replaced whole, and so has a new inode.
-        changes = (state[0] for path, state in files.items() if state and not path.startswith(str(cache)))
+        changes = (
+            state[0] for path, state in files.items() if state and not path.startswith(f"{cache}{os.sep}")
+        )
         if max(changes, default=0) > (moment - _SETTLED_S) * 1e9:
             return
     receipt: dict[str, Any] = {
@@ -102,7 +104,7 @@ def _path() -> Path:
 def _occasion() -> str:
     # Shells change these two between commands.
     variables = {name: value for name, value in os.environ.items() if name not in ("_", "OLDPWD")}
-    return _digest([sorted(variables.items()), __file__, time.strftime("%F")])
+    return _digest([sorted(variables.items()), __file__, time.strftime("%F"), nvidia_smi()])
 
 
 def _digest(data: object) -> str:
@@ -111,12 +113,15 @@ def _digest(data: object) -> str:
 
 def _state(path: str) -> list[int] | None:
     try:
-        found = os.stat(path)  # noqa: PTH116
+        # Opened, since NFS may answer a bare `stat` from its cache.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
         return None
+    found = os.fstat(descriptor)
+    os.close(descriptor)
     return [found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino]
 
 
-def _output(command: list[str]) -> str:
+def _output(command: Sequence[str]) -> str:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=20, check=False)
     return repr((done.returncode, done.stdout, done.stderr))

@@ -26,9 +26,8 @@ def engine_host(engine: Engine) -> Host:
     return this_machine() if engine.is_local else Host()
 
 
-def device_after_build(plan: Plan, engine: Engine) -> tuple[str, list[Finding]]:
+def device_after_build(plan: Plan, host: Host) -> tuple[str, list[Finding]]:
     """The GPU, if there is one and the plan suits it. Images are often built for another machine."""
-    host = engine_host(engine)
     if plan.cuda is None or not host.gpus:
         return "cpu", []
     obstacle = next((finding for finding in judge(plan.stack(), host) if finding.blocks), None)
@@ -38,9 +37,9 @@ def device_after_build(plan: Plan, engine: Engine) -> tuple[str, list[Finding]]:
     return "cpu", [Finding("gpu-not-exercised", "info", message)]
 
 
-def smoke_once(engine: Engine, tag: str, device: str, progress: Progress) -> list[Finding]:
+def smoke_once(engine: Engine, tag: str, device: str, host: Host, progress: Progress) -> list[Finding]:
     """An image that has passed on this machine is not tested again by `build`."""
-    options = SmokeOptions(device, host=engine_host(engine))
+    options = SmokeOptions(device, host=host)
     question = ["smoke", device, engine.address, str(options.host)]
     findings, day = _once(engine, tag, question, lambda: smoke(engine, tag, options, progress).findings)
     message = f"This image passed the smoke test here on {day}, and was not run again."
