@@ -1,3 +1,25 @@
-from envbuild.cli.main import main
+"""The entry point. A repeated `build` is answered before click is imported, which would take a fifth of its time."""
 
-main()
+import re
+import sys
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["build"]:
+        from envbuild.workflow import receipt
+
+        try:
+            answer = receipt.answer()
+        except KeyboardInterrupt:
+            sys.exit(130)
+        if answer:
+            text, status = answer
+            print(text if sys.stdout.isatty() else re.sub(r"\x1b\[[0-9;]*m", "", text))
+            sys.exit(status)
+    from envbuild.cli import main as full
+
+    full.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,4 +1,4 @@
-"""The entry point, and the one place where failures become messages and exit statuses."""
+"""The command group, and the one place where failures become messages and exit statuses."""
 
 import importlib
 import json
@@ -74,8 +74,6 @@ def main() -> NoReturn:
     # Containers and scratch files are removed on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if own[:1] == ["build"]:
-            _answer_from_receipt()
         sys.exit(cli.main(prog_name="envbuild", standalone_mode=False) or 0)
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
@@ -93,14 +91,6 @@ def main() -> NoReturn:
             click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
         command = next((word for word in own if not word.startswith("-")), None)
         sys.exit(RUN_FAILED if command == "run" else status)
-
-
-def _answer_from_receipt() -> None:
-    from envbuild.workflow import receipt
-
-    if answer := receipt.answer():
-        click.echo(answer[0])
-        sys.exit(answer[1])
 
 
 def _explain(error: Exception) -> tuple[str, str, int]:
