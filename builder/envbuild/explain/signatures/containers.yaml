@@ -80,6 +80,12 @@
   example: "Temporary failure in name resolution"
   source: curl, apt and uv
 - cause: network
+  match: ["HTTP status server error ({number}", "cause: operation timed out", Failed to download distribution due to network timeout]
+  says: A package index failed, or stopped answering.
+  fix: Run the command again; finished layers are kept. If it goes on failing, name a mirror with `--index-url`.
+  example: "cause: HTTP status server error (503 Service Unavailable) for url (https://wheels.example.org/)"
+  source: uv
+- cause: network
   match: [toomanyrequests, reached your pull rate limit]
   says: Docker Hub limits pulls from this address.
   fix: Run `docker login`, or name a mirror with `--base-mirror`.
