@@ -35,8 +35,21 @@ def working_tree(checkout: Checkout, settings: Settings) -> Path:
             # Relative submodule URLs start from the real origin.
             _git(scratch, settings, "remote", "set-url", "origin", checkout.url)
             _git(scratch, settings, "-c", "core.autocrlf=false", "checkout", "--detach", checkout.commit)
-            _git(scratch, settings, "submodule", "update", "--init", "--recursive")
+            _fill_submodules(scratch, settings)
     return tree
+
+
+def _fill_submodules(tree: Path, settings: Settings) -> None:
+    """Those that have a URL. A repository that was added by mistake has none, and stays empty as in a clone."""
+    if not (tree / ".gitmodules").is_file():
+        return
+    keys = _git(tree, settings, "config", "--file", ".gitmodules", "--null", "--list").split("\0")
+    declared = {key.partition("\n")[2] for key in keys if key.partition("\n")[0].endswith(".path")}
+    for entry in _git(tree, settings, "ls-files", "--stage", "-z").split("\0"):
+        path = entry.partition("\t")[2]
+        if entry.startswith("160000 ") and path in declared:
+            _git(tree, settings, "--literal-pathspecs", "submodule", "update", "--init", "--", path)
+            _fill_submodules(tree / path, settings)
 
 
 def _mirror(url: str, settings: Settings, wanted: str | None) -> Path:
