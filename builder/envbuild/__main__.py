@@ -13,9 +13,8 @@ def main() -> None:
         except KeyboardInterrupt:
             sys.exit(130)
         if answer:
-            text, status = answer
-            print(text if sys.stdout.isatty() else re.sub(r"\x1b\[[0-9;]*m", "", text))
-            sys.exit(status)
+            print(answer if sys.stdout.isatty() else re.sub(r"\x1b\[[0-9;]*m", "", answer))
+            return
     from envbuild.cli import main as full
 
     full.main()

@@ -1,10 +1,19 @@
 """Where things are on this machine."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 import platformdirs
+
+# The names that envbuild gives in each folder of its cache, which may hold other people's files too.
+# Locks are not listed, and so outlive `prune`: they name the images.
+_CACHE_NAMES = {
+    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "receipts"), r"[0-9a-f]{16,64}"),
+    "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
+    "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
+}
 
 
 def config_file() -> Path:
@@ -19,3 +28,17 @@ def nvidia_smi() -> str | None:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ENVBUILD_CACHE_DIR") or platformdirs.user_cache_path("envbuild")).absolute()
+
+
+def cache_entry(kind: str, name: str) -> Path:
+    assert re.fullmatch(_CACHE_NAMES[kind], name), f"prune would not know {kind}/{name}"
+    return cache_folder() / kind / name
+
+
+def cache_entries() -> list[Path]:
+    return [
+        entry
+        for kind, pattern in _CACHE_NAMES.items()
+        for entry in cache_folder().glob(f"{kind}/*")
+        if re.fullmatch(pattern, entry.name)
+    ]

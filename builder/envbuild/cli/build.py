@@ -123,11 +123,12 @@ def _leave_receipt(
             results = [pipeline.build(each, wanted, settings, _Idle()) for each in loaded]
         if all(each.origin == "local" for each in results) and _gist(results) == _gist(first):
             said: list[str] = []
-            status = report_builds(results, None, replace(output, echo=said.append))
+            if report_builds(results, None, replace(output, echo=said.append)) != 0:
+                return
             folders = [document.path.parent for each in loaded for document in each.documents]
             built = [each.tag for each in results if each.tag]
             bases = [settings.image(each.plan.base_image) for each in results]
-            receipt.leave(seen, folders, socket, built, bases, "\n".join(said), status)
+            receipt.leave(seen, folders, socket, built, bases, "\n".join(said))
 
 
 def _gist(results: list[pipeline.Built]) -> list[object]:

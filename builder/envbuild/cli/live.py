@@ -13,7 +13,7 @@ from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
 from envbuild.errors import EnvbuildError, OutsideError
-from envbuild.places import cache_folder
+from envbuild.places import cache_entry
 from envbuild.progress import Progress
 
 
@@ -98,7 +98,7 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
         disable=not console.is_terminal,
     )
     name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{command}-{os.getpid()}.log"
-    progress = LiveProgress(cache_folder() / "logs" / name, spinner)
+    progress = LiveProgress(cache_entry("logs", name), spinner)
     spinner.start()
     try:
         yield progress

@@ -1,7 +1,6 @@
 """The prune command."""
 
 import os
-import re
 import shutil
 import sys
 
@@ -12,15 +11,7 @@ from envbuild.cli.output import Output, columns
 from envbuild.engine import leftovers
 from envbuild.engine.client import Engine, translated
 from envbuild.errors import InputError
-from envbuild.places import cache_folder
-
-# By the names that envbuild gives, since the cache may be a folder that holds other things.
-# Locks stay: they name the images.
-CACHES = {
-    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "receipts"), r"[0-9a-f]{16,64}"),
-    "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
-    "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
-}
+from envbuild.places import cache_entries
 
 
 @click.command("prune")
@@ -37,12 +28,7 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     """
     engine = Engine()
     images = leftovers.own_images(engine)
-    entries = [
-        entry
-        for name, pattern in CACHES.items()
-        for entry in cache_folder().glob(f"{name}/*")
-        if re.fullmatch(pattern, entry.name)
-    ]
+    entries = cache_entries()
     folders = sorted({entry.parent for entry in entries})
     steps = leftovers.own_build_cache(engine)
     rows = [(each.reference, _gigabytes(each.size)) for each in images]

@@ -5,10 +5,11 @@ import os
 import subprocess
 from pathlib import Path
 
+from envbuild.digests import digest
 from envbuild.errors import InputError, OutsideError
 from envbuild.files import staged
-from envbuild.lock.model import Checkout, digest
-from envbuild.places import cache_folder
+from envbuild.lock.model import Checkout
+from envbuild.places import cache_entry
 from envbuild.settings import Settings, redacted
 
 
@@ -27,7 +28,7 @@ def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settin
 
 def working_tree(checkout: Checkout, settings: Settings) -> Path:
     """The files of a commit, with its submodules, kept in the cache."""
-    tree = cache_folder() / "checkouts" / checkout.commit
+    tree = cache_entry("checkouts", checkout.commit)
     if not tree.exists():
         mirror = _mirror(checkout.url, settings, wanted=checkout.commit)
         with staged(tree, shared=True) as scratch:
@@ -53,7 +54,7 @@ def _fill_submodules(tree: Path, settings: Settings) -> None:
 
 
 def _mirror(url: str, settings: Settings, wanted: str | None) -> Path:
-    mirror = cache_folder() / "git" / digest(url)
+    mirror = cache_entry("git", digest(url))
     if not mirror.exists():
         with staged(mirror, shared=True) as scratch:
             _git(None, settings, "clone", "--bare", "--", url, str(scratch))

@@ -1,12 +1,11 @@
 """The lock format. It names no mirror and no default index, so that one lock serves every machine."""
 
 import datetime
-import hashlib
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
+from envbuild.digests import digest
 from envbuild.plan.model import Plan, Record
 from envbuild.plan.request import names_framework
 from envbuild.profile import values
@@ -118,10 +117,6 @@ def inputs(profile: Profile) -> str:
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
     return digest([plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs])
-
-
-def digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _stated(profile: Profile, keys: set[str]) -> dict[str, Any]:

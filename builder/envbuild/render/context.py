@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from envbuild.digests import file_sha256
 from envbuild.errors import InputError
 from envbuild.lock.model import Checkout
 from envbuild.render.folders import files_under
@@ -37,11 +38,7 @@ class Context:
     def digest(self) -> str:
         total = hashlib.sha256()
         for name, source in sorted(self.files.items()):
-            one = hashlib.sha256()
-            with _open(source) as file:
-                while chunk := file.read(2**20):
-                    one.update(chunk)
-            total.update(f"{name}\0{_mode(source)}\0{one.hexdigest()}\n".encode(errors="surrogateescape"))
+            total.update(f"{name}\0{_mode(source)}\0{_sha256(source)}\n".encode(errors="surrogateescape"))
         return total.hexdigest()
 
     @contextmanager
@@ -102,6 +99,12 @@ def _open(source: bytes | Path) -> IO[bytes]:
 def _content(source: bytes | Path) -> bytes:
     with _open(source) as file:
         return file.read()
+
+
+def _sha256(source: bytes | Path) -> str:
+    if isinstance(source, Path) and not source.is_symlink():
+        return file_sha256(source)
+    return hashlib.sha256(_content(source)).hexdigest()
 
 
 def _mode(source: bytes | Path) -> int:

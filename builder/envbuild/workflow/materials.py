@@ -13,7 +13,7 @@ from envbuild.files import staged
 from envbuild.lock import git
 from envbuild.lock.conda import channel_url
 from envbuild.lock.model import CondaPackage, Lock
-from envbuild.places import cache_folder
+from envbuild.places import cache_entry
 from envbuild.progress import Progress
 from envbuild.render.context import Context
 from envbuild.settings import Settings
@@ -29,7 +29,7 @@ def add_materials(context: Context, lock: Lock, settings: Settings, progress: Pr
 
 
 def _micromamba(package: CondaPackage, settings: Settings, progress: Progress) -> Path:
-    program = cache_folder() / "micromamba" / package.sha256
+    program = cache_entry("micromamba", package.sha256)
     if program.exists():
         return program
     progress.step(f"Downloading micromamba {package.version}")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from envbuild.digests import digest
 from envbuild.errors import InputError
 from envbuild.lock import model
 from envbuild.lock.model import Lock
@@ -26,7 +27,7 @@ def lock_path(loaded: LoadedProfile) -> Path:
 
 def variant_lock_path(loaded: LoadedProfile, variant: Profile, main: Lock) -> Path:
     return _in_cache(
-        loaded, model.digest([model.inputs(variant), main.model_dump(mode="json", exclude_defaults=True)])
+        loaded, digest([model.inputs(variant), main.model_dump(mode="json", exclude_defaults=True)])
     )
 
 

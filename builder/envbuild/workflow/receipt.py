@@ -4,7 +4,6 @@ A receipt holds for one command line, folder, environment and day. Any doubt lea
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import subprocess
@@ -15,12 +14,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from envbuild.digests import SETTLED_S, digest, file_state
 from envbuild.engine.glance import image_id
 from envbuild.files import shipped, write_text
-from envbuild.places import cache_folder, config_file, nvidia_smi
+from envbuild.places import cache_entry, cache_folder, config_file, nvidia_smi
 
-# Some file systems keep whole seconds, so a younger file could change again and look the same.
-_SETTLED_S = 1.0
 _STARTED = time.time()
 
 
@@ -50,13 +48,7 @@ def watching() -> Iterator[Seen]:
 
 
 def leave(
-    seen: Seen,
-    folders: Iterable[Path],
-    socket: str,
-    built: list[str],
-    bases: list[str],
-    text: str,
-    status: int,
+    seen: Seen, folders: Iterable[Path], socket: str, built: list[str], bases: list[str], text: str
 ) -> None:
     """`folders` are those in which a new file could change the answer."""
     cache, package = cache_folder(), Path(__file__).parents[1]
@@ -71,7 +63,7 @@ def leave(
         changes = (
             state[0] for path, state in files.items() if state and not path.startswith(f"{cache}{os.sep}")
         )
-        if max(changes, default=0) > (moment - _SETTLED_S) * 1e9:
+        if max(changes, default=0) > (moment - SETTLED_S) * 1e9:
             return
     receipt: dict[str, Any] = {
         "files": read_at_start | read_in_block,
@@ -80,11 +72,11 @@ def leave(
         "images": {reference: image_id(socket, reference) for reference in (*built, *bases)},
     }
     if all(receipt["images"][reference] for reference in built):
-        write_text(_path(), json.dumps(receipt | {"occasion": _occasion(), "text": text, "status": status}))
+        write_text(_path(), json.dumps(receipt | {"occasion": _occasion(), "text": text}))
 
 
-def answer() -> tuple[str, int] | None:
-    """What this command would print and its exit status, if nothing has changed since it last ran."""
+def answer() -> str | None:
+    """What this command would print, if nothing has changed since it last succeeded."""
     with contextlib.suppress(OSError, ValueError, KeyError, subprocess.SubprocessError):
         receipt = json.loads(_path().read_bytes())
         if (
@@ -93,33 +85,28 @@ def answer() -> tuple[str, int] | None:
             and all(image_id(receipt["socket"], name) == known for name, known in receipt["images"].items())
             and all(_output(command) == said for command, said in receipt["commands"])
         ):
-            return receipt["text"], receipt["status"]
+            return str(receipt["text"])
     return None
 
 
 def _path() -> Path:
-    return cache_folder() / "receipts" / _digest([sys.argv[1:], str(Path.cwd())])
+    return cache_entry("receipts", digest([sys.argv[1:], str(Path.cwd())]))
 
 
 def _occasion() -> str:
     # Shells change these two between commands.
     variables = {name: value for name, value in os.environ.items() if name not in ("_", "OLDPWD")}
-    return _digest([sorted(variables.items()), __file__, time.strftime("%F"), nvidia_smi()])
-
-
-def _digest(data: object) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:32]
+    return digest([sorted(variables.items()), __file__, time.strftime("%F"), nvidia_smi()])
 
 
 def _state(path: str) -> list[int] | None:
     try:
-        # Opened, since NFS may answer a bare `stat` from its cache.
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
         return None
-    found = os.fstat(descriptor)
+    state = file_state(descriptor)
     os.close(descriptor)
-    return [found.st_ctime_ns, found.st_mtime_ns, found.st_size, found.st_ino]
+    return state
 
 
 def _output(command: Sequence[str]) -> str:

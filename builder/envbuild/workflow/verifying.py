@@ -6,14 +6,14 @@ import json
 from collections.abc import Callable
 
 from envbuild import __version__
+from envbuild.digests import digest
 from envbuild.engine import images
 from envbuild.engine.client import Engine
 from envbuild.files import write_text
 from envbuild.findings import Finding, verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
-from envbuild.lock.model import digest
-from envbuild.places import cache_folder
+from envbuild.places import cache_entry
 from envbuild.plan.judge import judge
 from envbuild.plan.model import Plan
 from envbuild.progress import Progress
@@ -55,7 +55,7 @@ def _once(
     engine: Engine, tag: str, question: list[str], ask: Callable[[], list[Finding]]
 ) -> tuple[list[Finding], datetime.date | None]:
     """The findings, and their day if they are from an earlier pass."""
-    record = cache_folder() / "passed" / digest([(images.inspect(engine, tag) or {}).get("Id"), *question])
+    record = cache_entry("passed", digest([(images.inspect(engine, tag) or {}).get("Id"), *question]))
     with contextlib.suppress(OSError, ValueError, TypeError):
         earlier = [Finding(**each) for each in json.loads(record.read_text())]
         return earlier, datetime.date.fromtimestamp(record.stat().st_mtime)
