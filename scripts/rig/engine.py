@@ -1,6 +1,7 @@
 """A private Docker engine, which shares no socket, storage or network with any other."""
 
 import os
+import secrets
 import shutil
 import subprocess
 import tempfile
@@ -45,7 +46,9 @@ def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
     ]
     command += ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
     # Should a system containerd be running, its other users' namespaces stay untouched.
-    command += [f"--containerd-namespace={root.name}", f"--containerd-plugins-namespace={root.name}-plugins"]
+    # Not the folder's name, whose underscores containerd may refuse.
+    namespace = f"envbuild-{secrets.token_hex(4)}"
+    command += [f"--containerd-namespace={namespace}", f"--containerd-plugins-namespace={namespace}-plugins"]
     before = dict(os.environ)
     os.environ.update(DOCKER_HOST=f"unix://{root}/socket", ENVBUILD_BUILD_NETWORK="host")
     for name in ("DOCKER_CONTEXT", "DOCKER_TLS_VERIFY", "DOCKER_CERT_PATH"):

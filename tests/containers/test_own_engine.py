@@ -1,15 +1,18 @@
 """What may be done only to an engine that nobody else uses: stopping it, filling it and pruning it."""
 
+import contextlib
 import os
 import shutil
 import signal
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from command import SMALL, start_envbuild
 from envbuild.engine.client import Engine
+from envbuild.engine.containers import Job, run_job
 from envbuild.places import cache_folder
 from rig.bases import make_plain_base
 from rig.downloads import conda_programs
@@ -26,6 +29,15 @@ def where_one_can_start():
             pass
     except RigError as error:
         pytest.skip(str(error))
+
+
+def test_it_runs_containers_whatever_name_its_folder_drew(monkeypatch):
+    make_folder = tempfile.mkdtemp
+    with monkeypatch.context() as patch, contextlib.ExitStack() as running:
+        patch.setattr(tempfile, "mkdtemp", lambda **where: make_folder(suffix="_", **where))
+        running.enter_context(private_engine())
+        patch.undo()
+        assert run_job(Engine(), Job(make_plain_base(), ["echo", "ran"])).stdout == "ran\n"
 
 
 def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(
