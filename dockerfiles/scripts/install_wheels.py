@@ -12,37 +12,59 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from concurrent.futures import ProcessPoolExecutor
+import tempfile
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 SITE = Path(sysconfig.get_path("purelib"))
+DOWNLOADS = 8
 LARGE_BYTES = 4 * 2**20
 COMPILERS = ("c++", "g++", "clang++", "nvcc")
 
 
 def run(*command: str | Path) -> None:
-    status = subprocess.run(list(map(str, command))).returncode
+    exit_unless_zero(subprocess.run(list(map(str, command))).returncode)
+
+
+def exit_unless_zero(status: int) -> None:
     if status:
         # As a shell reports a signal.
         sys.exit(status if status > 0 else 128 - status)
 
 
-def uv_pip(verb: str, *arguments: str | Path) -> None:
-    run("uv", "pip", verb, "--python", sys.executable, "--no-config", *arguments)
+def uv_pip(verb: str, *arguments: str | Path) -> list[str]:
+    return ["uv", "pip", verb, "--python", sys.executable, "--no-config", *map(str, arguments)]
 
 
 def site_under(prefix: Path) -> Path:
     return prefix / SITE.relative_to(sys.prefix)
 
 
-def install(lists: Path, prefix: Path | None) -> list[Path]:
-    """The files that this added to site-packages."""
-    site = site_under(prefix) if prefix else SITE
-    before = records(site)
-    for requirements in sorted(lists.glob("*.txt")):
+def install_in_turn(lists: list[Path], prefix: Path | None) -> None:
+    for requirements in lists:
         more = requirements.with_suffix(".flags")
         flags = [*(more.read_text().split() if more.exists() else []), *[f"--prefix={prefix}"] * bool(prefix)]
-        uv_pip("install", "--no-deps", "--requirements", requirements, *flags)
+        run(*uv_pip("install", "--no-deps", "--requirements", requirements, *flags))
+
+
+def install_side_by_side(lists: list[Path]) -> None:
+    """One uv hashes all its downloads on one core. It also locks its prefix, so each has its own."""
+
+    def install(requirements: Path, prefix: Path) -> subprocess.CompletedProcess[str]:
+        command = uv_pip("install", "--no-deps", "--requirements", requirements, f"--prefix={prefix}")
+        return subprocess.run(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace")
+
+    print(f"Downloading {len(lists)} wheels", flush=True)
+    with tempfile.TemporaryDirectory(dir=sys.prefix) as scratch, ThreadPoolExecutor(DOWNLOADS) as pool:
+        prefixes = [Path(scratch, requirements.stem) for requirements in lists]
+        # In order, so that a failure's words are the step's last.
+        for ended, prefix in zip(pool.map(install, lists, prefixes), prefixes):
+            print(ended.stderr, end="", flush=True)
+            exit_unless_zero(ended.returncode)
+            adopt(prefix, "--link")
+
+
+def added_files(site: Path, before: set[tuple[Path, int]]) -> list[Path]:
     lines = (line for record, _ in records(site) - before for line in record.read_text("utf-8").splitlines())
     return [site / row[0] for row in csv.reader(lines) if row and not row[0].startswith("..")]
 
@@ -79,7 +101,7 @@ def compile_modules(files: list[Path]) -> None:
     print(f"Compiled {len(modules)} modules")
 
 
-def adopt(prefix: Path) -> None:
+def adopt(prefix: Path, *flags: str) -> None:
     """Python's own packages make way, as they would for an install."""
 
     def names(site: Path) -> set[str]:
@@ -87,8 +109,8 @@ def adopt(prefix: Path) -> None:
 
     replaced = names(SITE) & names(site_under(prefix))
     if replaced:
-        uv_pip("uninstall", *sorted(replaced))
-    run("cp", "--archive", "--remove-destination", f"{prefix}/.", sys.prefix)
+        run(*uv_pip("uninstall", *sorted(replaced)))
+    run("cp", "--archive", "--remove-destination", *flags, f"{prefix}/.", sys.prefix)
 
 
 def main() -> None:
@@ -97,10 +119,17 @@ def main() -> None:
     parser.add_argument("--headers", help="a folder in site-packages to drop, unless there is a compiler")
     parser.add_argument("--prefix", type=Path, help="install apart from Python, for --adopt")
     parser.add_argument("--adopt", action="store_true", help="the folder is such a prefix")
+    parser.add_argument("--side-by-side", action="store_true", help="each file names one large wheel")
     given = parser.parse_args()
     if given.adopt:
         return adopt(given.folder)
-    files = install(given.folder, given.prefix)
+    site = site_under(given.prefix) if given.prefix else SITE
+    lists, before = sorted(given.folder.glob("*.txt")), records(site)
+    if given.side_by_side:
+        install_side_by_side(lists)
+    else:
+        install_in_turn(lists, given.prefix)
+    files = added_files(site, before)
     if given.headers and not any(map(shutil.which, COMPILERS)):
         shutil.rmtree(SITE / given.headers, ignore_errors=True)
     link_copies(files)

@@ -1,7 +1,11 @@
 """What the profile's keys do to a real image."""
 
 import json
+import re
 
+import pytest
+
+from envbuild.lock.store import beside, read_lock
 from serving import commit, make_sdist, make_wheel, served
 
 AWKWARD = "a \"b\" 'c' $HOME `id` \\ #d ${X:-y} é\\"
@@ -107,3 +111,29 @@ def test_a_wheel_that_differs_from_the_lock_is_not_installed(bench, envbuild, sm
         make_wheel(tmp_path / "site", "labtools", "1.0", code="changed = True")
         error = bench.build(profile, "--build-network", "host", status=3).json["error"]
     assert "differs from the lock" in error["fix"]
+
+
+@pytest.mark.parametrize("name", ["jax", "jaxlib"])
+def test_nor_is_one_of_those_that_are_installed_side_by_side(bench, envbuild, small, name):
+    profile = small()
+    envbuild("lock", profile)
+    lock, text = beside(profile), beside(profile).read_text()
+    (wheel,) = [each for each in read_lock(lock).wheels if each.name == name]
+    lock.write_text(re.sub("|".join(wheel.sha256), "f" * 64, text))
+    error = bench.build(profile, status=3).json["error"]
+    assert "--side-by-side" in error["message"]
+    assert f"Hash mismatch for `{name}==" in error["message"]
+    assert "differs from the lock" in error["fix"]
+
+
+def test_what_is_installed_in_parts_is_whole_and_leaves_nothing_behind(bench, small):
+    image = bench.image(small())
+    files = """import curses, importlib.metadata as m
+curses.setupterm("xterm")
+print({file.locate().exists() for name in ("jax", "jaxlib") for file in m.files(name)})"""
+    assert bench.run(image, "python", "-c", files) == "{True}\n"
+    assert bench.run(image, "find", "/opt/python", "-maxdepth", "1", "-name", "tmp*") == ""
+    assert "mamba" not in bench.run(image, "ls", "/tmp")
+    records = bench.run(image, "ls", "/opt/python/conda-meta").split()
+    locked = read_lock(beside(bench.small)).conda["python"].packages
+    assert {name.rsplit("-", 2)[0] for name in records} - {"history"} == {each.name for each in locked}

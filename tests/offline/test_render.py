@@ -46,7 +46,7 @@ def test_each_shipped_lock_is_current_hashed_and_renders(name):
 
 def test_layers_run_from_least_to_most_often_changed():
     text = rendered(apt=["git"], setup=["make"]).dockerfile
-    marks = ["python.txt", "wheels/framework", "wheels/dependencies", "apt-get install", "wheels/packages"]
+    marks = ["conda-python", "wheels/framework", "wheels/dependencies", "apt-get install", "wheels/packages"]
     marks += ['"make"', "COPY smoke"]
     assert sorted(marks, key=text.index) == marks
     assert "apt-get" not in rendered().dockerfile
@@ -61,6 +61,23 @@ def test_system_packages_come_first_where_a_shared_layer_is_built_from_source():
     text = render(profile, lock, Settings(builder="buildx"), "c").dockerfile
     assert text.index("apt-get install") < text.index("wheels/dependencies")
     assert "AS dependencies" not in text
+
+
+def test_each_large_wheel_has_a_list_of_its_own_unless_one_is_built_from_source():
+    loaded = load_profile("cuda13-jax0.12")
+    lock = read_lock(beside(loaded.path))
+
+    def lists(lock, layer):
+        files = render(loaded.profile, lock, Settings(), "c").files
+        return [text for name, text in files.items() if re.fullmatch(rf"wheels/{layer}/\d+\.txt", name)]
+
+    large = [text for layer in ("cuda", "cudnn", "framework") for text in lists(lock, layer)]
+    assert len(large) == sum(wheel.layer in ("cuda", "framework") for wheel in lock.wheels)
+    assert {(text.split()[0], text.count(b"==")) for text in large} == {(b"--require-hashes", 1)}
+    assert len(lists(lock, "dependencies")) == 1
+    wheels = [wheel.model_copy(update={"sdist": wheel.name == "jax"}) for wheel in lock.wheels]
+    wheels_first, built = lists(lock.model_copy(update={"wheels": wheels}), "framework")
+    assert (b"\njaxlib==" in wheels_first, b"\njax==" in built) == (True, True)
 
 
 @pytest.mark.parametrize("key", ["compilers", "apt", "conda", "setup"])

@@ -34,6 +34,12 @@ class WheelLayer:
         return self.name in ("dependencies", "packages") and not any(each.is_built for each in self.wheels)
 
     @property
+    def installs_side_by_side(self) -> bool:
+        """A few large wheels, each of which keeps a processor busy."""
+        is_large = self.name in ("cuda", "cudnn", "framework")
+        return is_large and len(self.wheels) > 1 and not any(each.is_built for each in self.wheels)
+
+    @property
     def title(self) -> str:
         own = "The profile's other packages" if self.name == "packages" else "Packages that were added later"
         return _SHARED.get(self.name, own)

@@ -14,12 +14,13 @@ IN_IMAGE = "/opt/envbuild"
 def add_wheel_lists(context: Context, lock: Lock, layers: list[WheelLayer], settings: Settings) -> None:
     for layer in layers:
         folder = f"wheels/{layer.name}"
-        groups: dict[tuple[bool, str], list[Wheel]] = {}
+        groups: dict[tuple[bool, str, str], list[Wheel]] = {}
         for wheel in layer.wheels:
-            groups.setdefault((wheel.is_built, _options(wheel, settings)), []).append(wheel)
+            alone = wheel.name if layer.installs_side_by_side else ""
+            groups.setdefault((wheel.is_built, alone, _options(wheel, settings)), []).append(wheel)
             if wheel.git:
                 context.checkouts.append((f"{folder}/git/{wheel.name}", wheel.git))
-        for number, ((is_built, options), group) in enumerate(sorted(groups.items())):
+        for number, ((is_built, _, options), group) in enumerate(sorted(groups.items())):
             lines = [options, *(_line(wheel, folder, settings) for wheel in group), ""]
             context.add_text(f"{folder}/{number}.txt", "\n".join(lines))
             if is_built and lock.as_of:
