@@ -1,5 +1,6 @@
 """How long building takes, against a careful Dockerfile and hpccm's. Writes build/bench.json."""
 
+import itertools
 import json
 import os
 import shutil
@@ -28,13 +29,15 @@ RESULT = Path(__file__).resolve().parents[1] / "build/bench.json"
 # Each stack, with what its sibling has in place of its packages.
 STACKS = {"k80-cuda11.4-tf2.11": ["pandas", "tqdm"], "cuda13-jax0.12": ["equinox", "optax", "tqdm"]}
 SMALL_PACKAGE = "tabulate"
+# envbuild and a peer take turns, since a machine's speed drifts.
 BUILDERS = {
     "buildx": builders.with_buildx,
-    "sdk": builders.with_sdk,
     "by hand": builders.by_hand,
+    "sdk": builders.with_sdk,
     "hpccm": builders.with_hpccm,
 }
 PEERS = ("by hand", "hpccm")
+COLD_ROUNDS = 3
 # Ratio: envbuild's builder, and the case.
 RATIOS = {
     "cold": ("buildx", "cold"),
@@ -44,6 +47,7 @@ RATIOS = {
     "unchanged": ("sdk", "unchanged"),
 }
 
+Build = Callable[[Job], float]
 Figures = dict[str, float]
 
 
@@ -92,21 +96,20 @@ def empty_engine(bases: set[str]) -> None:
     shutil.rmtree(cache_folder(), ignore_errors=True)
 
 
-def measure(stack: Stack, build: Callable[[Job], float], verify: bool) -> Figures:
-    def settled(job: Job) -> float:
-        # Or this build would pay for the writes of the one before.
-        os.sync()
-        return build(job)
+def settled(build: Build, job: Job) -> float:
+    # Or this build would pay for the writes of the one before.
+    os.sync()
+    return build(job)
 
-    job = stack.as_shipped()
-    figures = {"cold": settled(job)}
-    figures["megabytes"] = max(Engine().api.images(), key=lambda image: image["Created"])["Size"] / 1e6
-    figures["unchanged"] = statistics.median(settled(job) for _ in range(9))
+
+def after_cold(stack: Stack, build: Build, job: Job, verify: bool) -> Figures:
+    figures = {"megabytes": max(Engine().api.images(), key=lambda image: image["Created"])["Size"] / 1e6}
+    figures["unchanged"] = statistics.median(settled(build, job) for _ in range(9))
     if verify:
         figures["audit"] = envbuild("audit", job.profile)
         figures["smoke"] = envbuild("smoke", job.profile, "--device", "cpu")
-    figures["add_package"] = settled(stack.with_one_more_package())
-    figures["sibling"] = settled(stack.sibling)
+    figures["add_package"] = settled(build, stack.with_one_more_package())
+    figures["sibling"] = settled(build, stack.sibling)
     return figures
 
 
@@ -123,9 +126,15 @@ def compare(name: str, folder: Path) -> dict[str, Figures]:
     bases = {image["Id"] for image in Engine().api.images()}
     # The first pass warms whatever caches lie between this machine and the registries.
     figures = {"floor": {"cold": min(floor(stack.as_shipped()) for _ in range(2))}}
-    for builder, build in BUILDERS.items():
+    colds: dict[str, list[float]] = {builder: [] for builder in BUILDERS}
+    for turn, (builder, build) in itertools.product(range(1, COLD_ROUNDS + 1), BUILDERS.items()):
         empty_engine(bases)
-        figures[builder] = measure(stack, build, verify=builder == "sdk")
+        job, runs = stack.as_shipped(), colds[builder]
+        runs.append(settled(build, job))
+        print(f"{name}, {builder}, cold {turn} of {COLD_ROUNDS}: {runs[-1]:.0f} s", flush=True)
+        if turn == COLD_ROUNDS:
+            cold = {"cold": statistics.median(runs), "cold_least": min(runs), "cold_most": max(runs)}
+            figures[builder] = cold | after_cold(stack, build, job, verify=builder == "sdk")
     empty_engine(bases)
     print(name)
     for builder, row in figures.items():
