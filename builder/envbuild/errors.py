@@ -1,16 +1,25 @@
-"""Failures that end a command: each has a message, a fix and an exit status."""
+"""Failures that end a command: each has a problem, a fix and an exit status."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+from envbuild.remedies import Remedy
 
 
 class EnvbuildError(Exception):
     exit_status: int
 
-    def __init__(self, message: str, fix: str) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, problem: str, fix: str, *, said: str = "", remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(problem)
+        self.problem = problem
         self.fix = fix
+        # What another program printed. Only `explain` reads it.
+        self.said = said
+        self.remedies = tuple(remedies)
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem}\n{self.said}" if self.said else self.problem
 
 
 class InputError(EnvbuildError):
@@ -23,6 +32,18 @@ class OutsideError(EnvbuildError):
     """The engine, the network or a build step failed."""
 
     exit_status = 3
+
+
+class BadValueError(ValueError):
+    """Raised by a validator. Its caller knows the file or flag, and makes an InputError of it."""
+
+    def __init__(self, problem: str, fix: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.fix = fix
+
+    def at(self, place: str) -> InputError:
+        return InputError(f"{place}: {self.problem}", self.fix)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

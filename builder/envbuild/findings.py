@@ -4,13 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from envbuild.causes import Cause
+from envbuild.remedies import Remedy
+
 Severity = Literal["error", "warning", "info"]
 Verdict = Literal["ok", "warning", "fail", "unknown"]
 
 
 @dataclass(frozen=True)
 class Finding:
-    cause: str
+    cause: Cause
     severity: Severity
     message: str
     fix: str = ""
@@ -20,18 +23,29 @@ class Finding:
     doubtful: bool = False
     # The words of a log that it rests on.
     evidence: str = ""
+    # Alternatives, best first. Empty where only a person can act.
+    remedies: tuple[Remedy, ...] = ()
+    # The smoke check that it comes from.
+    check: str = ""
 
     @property
     def blocks(self) -> bool:
         """Whether a planner should look for another stack."""
         return self.severity == "error" or self.doubtful
 
-    def as_json(self) -> dict[str, str]:
-        shown = {"cause": self.cause, "severity": self.severity, "message": self.message, "fix": self.fix}
-        return shown | ({"evidence": self.evidence} if self.evidence else {})
+    def as_json(self) -> dict[str, object]:
+        optional = {"evidence": self.evidence, "check": self.check}
+        return {
+            "cause": self.cause,
+            "severity": self.severity,
+            "message": self.message,
+            "fix": self.fix,
+            "remedies": [remedy.as_json() for remedy in self.remedies],
+            **{key: text for key, text in optional.items() if text},
+        }
 
 
-def unknown(cause: str, message: str, fix: str) -> Finding:
+def unknown(cause: Cause, message: str, fix: str) -> Finding:
     return Finding(cause, "warning", message, fix, inconclusive=True)
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from envbuild import yamlfile
-from envbuild.errors import InputError
+from envbuild.errors import BadValueError, InputError
 from envbuild.places import config_file
 
 JAX_INDEX = "https://storage.googleapis.com/jax-releases"
@@ -26,20 +26,20 @@ _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 
 def _one_word(text: str) -> str:
     if len(text.split()) != 1 or not text.isprintable():
-        raise ValueError("it holds a space or a control character|Remove it.")
+        raise BadValueError("it holds a space or a control character", "Remove it.")
     return text.strip().rstrip("/")
 
 
 def _url(text: str) -> str:
     if urlsplit(text).scheme not in ("http", "https"):
-        raise ValueError("it is not an http or https URL|Start it with https://.")
+        raise BadValueError("it is not an http or https URL", "Start it with https://.")
     return _one_word(text)
 
 
 def _repository(text: str) -> str:
     if not re.fullmatch(r"[\w.-]+(:\d+)?(/[a-z0-9][a-z0-9._-]*)*", text := text.rstrip("/"), re.ASCII):
-        raise ValueError(
-            "it is no repository|Write it like registry.example.org/lab/envs: lower case, with no tag."
+        raise BadValueError(
+            "it is no repository", "Write it like registry.example.org/lab/envs: lower case, with no tag."
         )
     # A bare host would be taken for a name on Docker Hub.
     return text if "/" in text else f"{text}/envbuild"

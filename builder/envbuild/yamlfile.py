@@ -8,7 +8,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from envbuild.errors import InputError, did_you_mean
+from envbuild.errors import BadValueError, InputError, did_you_mean
 from envbuild.files import read_text
 
 MAX_DEPTH = 20
@@ -149,9 +149,10 @@ def describe(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
         lone = kind == "list_type" and isinstance(error["input"], str)
         hint = f"Did you mean `{names[-1]}: [{error['input']}]`? " if lone else ""
         return f"'{dotted}' cannot be {found}", f"{hint}Write {_EXPECTED[kind]}."
-    # Our own validators raise "problem|fix".
-    problem, _, fix = error["msg"].removeprefix("Value error, ").rpartition("|")
-    return f"{dotted}: {problem or fix}", fix if problem else "Correct the value."
+    raised = error.get("ctx", {}).get("error")
+    if isinstance(raised, BadValueError):
+        return f"{dotted}: {raised.problem}", raised.fix
+    return f"{dotted}: {raised or error['msg']}", "Correct the value."
 
 
 def _keys_at(model: type[BaseModel], names: list[str]) -> list[str]:

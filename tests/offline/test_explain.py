@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from envbuild import catalog
+from envbuild.catalog import distributions
 from envbuild.explain import reader
 from envbuild.explain.phrase import Phrase
 from envbuild.explain.report import explain
@@ -172,7 +172,7 @@ def test_a_missing_name_inside_a_package_is_drift():
 
 def test_profile_lines_in_fixes_are_valid(write):
     fixes = [each.fix for each in signatures()] + [
-        findings(f"No module named '{name}'")[0].fix for name in catalog.removed_apis()
+        findings(f"No module named '{name}'")[0].fix for name in distributions.removed_apis()
     ]
     lines = {line for fix in fixes for line in re.findall(r"`([a-z_]+: [^`]+)`", fix)}
     for line in lines:

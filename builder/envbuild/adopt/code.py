@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from envbuild import catalog
 from envbuild.adopt.tree import Tree
+from envbuild.catalog import distributions
 from envbuild.files import MAX_TEXT_BYTES
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers")
@@ -59,7 +59,7 @@ def _read(path: Path) -> Module:
             module.imports.append(Import(name, node.lineno, is_optional or is_guarded))
             top = alias.name.partition(".")[0]
             aliases[alias.asname or top] = name if alias.asname else prefix + top
-            if not is_guarded and (api := catalog.removed_api(name)):
+            if not is_guarded and (api := distributions.removed_api(name)):
                 module.removed.setdefault(api.name, node.lineno)
     # Walking every expression costs more than parsing, so the text must first give a reason to.
     aliases.pop("*", None)
@@ -74,7 +74,7 @@ def _read(path: Path) -> Module:
 
 @cache
 def _packages() -> frozenset[str]:
-    return frozenset(name.partition(".")[0] for name in catalog.removed_apis())
+    return frozenset(name.partition(".")[0] for name in distributions.removed_apis())
 
 
 @cache
@@ -84,7 +84,7 @@ def _mentions(aliases: tuple[str, ...]) -> re.Pattern[bytes]:
 
 def _removed(dotted: str, aliases: dict[str, str]) -> str | None:
     first, _, rest = dotted.partition(".")
-    api = catalog.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
+    api = distributions.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
     return api.name if api else None
 
 

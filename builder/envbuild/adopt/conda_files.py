@@ -5,10 +5,11 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from envbuild import catalog, yamlfile
+from envbuild import yamlfile
 from envbuild.adopt.declared import Declared, Line, is_one_of
 from envbuild.adopt.pip_files import read_pip_line
 from envbuild.adopt.tree import Tree
+from envbuild.catalog import distributions
 from envbuild.profile.requirements_file import logical_lines
 
 # channel::name, then a version, then a build string.
@@ -44,7 +45,7 @@ def _read_spec(text: str, place: str, found: Declared) -> None:
         return found.dropped(
             place, repr(text), "it is not a conda package", "Add it to `packages` or `conda`."
         )
-    name, build, table = canonicalize_name(spec[1]), spec[3] or "", catalog.repositories()
+    name, build, table = canonicalize_name(spec[1]), spec[3] or "", distributions.repositories()
     versions = _in_pips_syntax(spec[2] or "", is_exact=bool(build))
     if match := re.search(r"cuda(\d\d)\.?(\d)", build):
         found.cuda.append(Line(f"{match[1]}.{match[2]}", place))
@@ -57,8 +58,7 @@ def _read_spec(text: str, place: str, found: Declared) -> None:
         found.conda.append(Line(name, place))
         if versions:
             found.changed(place, name, "it is taken from conda-forge, in the version that fits")
-    elif name in table.conda_names:
-        renamed = table.conda_names[name]
+    elif renamed := distributions.from_conda_name(name):
         # OpenCV's wheels have a fourth number, and are not made for every release.
         found.add(renamed + versions * ("opencv" not in renamed), place)
         unpinned = ", and is not pinned" * bool(versions and "opencv" in renamed)

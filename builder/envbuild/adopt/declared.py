@@ -11,6 +11,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import catalog
+from envbuild.catalog import distributions
+from envbuild.errors import BadValueError
 from envbuild.findings import Finding, Severity
 from envbuild.profile import values
 
@@ -79,27 +81,26 @@ class Declared:
         try:
             # pip takes any fragment after a URL, and old files use the git:// protocol that hosts have closed.
             line = Line(values.requirement(_modern(text)), place)
-        except ValueError as error:
-            problem, _, fix = str(error).rpartition("|")
-            return self.dropped(place, "a line", problem, fix)
-        table = catalog.repositories()
+        except BadValueError as error:
+            return self.dropped(place, "a line", error.problem, error.fix)
+        table = distributions.repositories()
         if not line.is_for_linux:
             self.dropped(place, line.name, "its marker is for another platform or an old Python")
         elif line.name in sys.stdlib_module_names and not line.requirement.specifier:
             self.dropped(place, line.name, "it is part of Python")
-        elif line.name in table.built_against_torch:
+        elif distributions.named(line.name).built_against_torch:
             fix = f"Set `compilers: true`, and add to `setup`: pip install --no-build-isolation --no-deps '{line.text}'"
             self.dropped(place, line.name, "it is compiled against the installed torch", fix)
         elif is_one_of(line.name, table.cuda):
             self.dropped(place, line.name, "the plan supplies CUDA")
         elif is_one_of(line.name, table.system):
             self.dropped(place, line.name, "it belongs to the author's system")
-        elif line.name in table.not_on_pypi:
+        elif distributions.named(line.name).means_program:
             self.programs.append(line)
             self.changed(place, line.name, "the program is installed, and not PyPI's package of that name")
-        elif line.name in table.renamed:
-            self.packages.append(Line(table.renamed[line.name], place))
-            self.changed(place, line.name, f"its name is {table.renamed[line.name]}")
+        elif meant := distributions.misnamed_as(line.name):
+            self.packages.append(Line(meant, place))
+            self.changed(place, line.name, f"its name is {meant}")
         else:
             (self.constraints if is_constraint else self.packages).append(line)
         return None

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from packaging.specifiers import SpecifierSet
 
-from envbuild import catalog
 from envbuild.adopt.declared import Declared, Line
 from envbuild.adopt.usage import Usage
+from envbuild.catalog import distributions
 from envbuild.errors import InputError
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request, exact_pin, framework_of, request_for
@@ -37,7 +37,7 @@ def training_framework(declared: Declared, usage: Usage) -> str:
     if weights:
         return max(weights, key=lambda name: weights[name])
     stated = sorted((name for name in names if name in FRAMEWORKS), key=lambda name: name == "tensorflow")
-    tables = catalog.repositories().frameworks
+    tables = distributions.repositories().frameworks
     implied = [name for name, table in tables.items() if set(names) & set(table.implied_by)]
     # A file that lists Flax and TensorFlow is for JAX.
     candidates = (
@@ -65,7 +65,7 @@ def implied_pins(declared: Declared) -> list[Line]:
         if line.name == "torchvision" and (pin := exact_pin(line.requirement.specifier)):
             at = v(pin)
             usual = f"1.{at.minor - 1}.{at.micro}" if at.minor < 15 else f"2.{at.minor - 15}.{at.micro}"
-            torch = catalog.repositories().torchvision.get(at.public, usual)
+            torch = distributions.repositories().torchvision.get(at.public, usual)
             return [Line(f"torch=={torch}", f"{line.place}, whose torchvision needs it")] * (at.minor > 0)
     return []
 
@@ -109,7 +109,7 @@ def meant_release(spec: str, declared: Declared, pins: list[Line], usage: Usage,
         admitted = [row for row in admitted if framework.binary_of(row).version == request.binary] or admitted
     newest = [row for row in admitted if row.date <= day][-1:] or admitted[:1]
     for name, place in usage.removed.items():
-        api = catalog.removed_apis()[name]
+        api = distributions.removed_apis()[name]
         older = [row for row in admitted if v(row.version) < v(api.removed)]
         if api.package == framework.name and older and v(newest[0].version) >= v(api.removed):
             newest, reasons = older[-1:], [f"that has {name} ({place})"]

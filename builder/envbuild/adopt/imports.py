@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from envbuild import catalog
 from envbuild.adopt.code import Import
 from envbuild.adopt.usage import Usage
+from envbuild.catalog import distributions
 from envbuild.findings import Finding
 
 # Each is a process of its own in the smoke test.
@@ -20,13 +20,9 @@ class Imports:
 
     def is_declared(self, module: str) -> bool:
         plain = module.replace("_", "-").lower()
-        names = catalog.packages().modules.get(
-            module, (plain, f"py{plain}", f"python-{plain}", f"{plain}-py")
-        )
-        brought = (
-            name for package in self.packages for name in catalog.repositories().brings.get(package, ())
-        )
-        return module in (*brought, self.framework, *catalog.repositories().always_there) or bool(
+        names = distributions.providers(module) or (plain, f"py{plain}", f"python-{plain}", f"{plain}-py")
+        brought = (name for package in self.packages for name in distributions.named(package).brings)
+        return module in (*brought, self.framework, *distributions.repositories().always_there) or bool(
             self.packages & set(names)
         )
 

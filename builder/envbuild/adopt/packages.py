@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from envbuild import catalog
 from envbuild.adopt.declared import Declared, Line, is_one_of
 from envbuild.adopt.fitting import Fitted
+from envbuild.catalog import distributions
 from envbuild.catalog.schema import Release
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import exact_pin, framework_of
@@ -29,7 +29,10 @@ class Packages:
 def suited(declared: Declared, fitted: Fitted) -> Packages:
     """Each change is noted in `declared`."""
     stack, found = fitted.stack, Packages()
-    framework, tied = FRAMEWORKS[stack.framework], catalog.repositories().frameworks[stack.framework].tied
+    framework, tied = (
+        FRAMEWORKS[stack.framework],
+        distributions.repositories().frameworks[stack.framework].tied,
+    )
     for line in filter(lambda line: line.applies(stack.python), declared.packages):
         requirement, name = line.requirement, framework_of(line.requirement)
         requirement.marker = None
@@ -98,7 +101,7 @@ def companion_dates(fitted: Fitted, found: Packages, day: datetime.date) -> dict
     """Nothing, unless a later release of the framework was out on the day."""
     framework, table = (
         FRAMEWORKS[fitted.stack.framework],
-        catalog.repositories().frameworks[fitted.stack.framework],
+        distributions.repositories().frameworks[fitted.stack.framework],
     )
     released = {row.version: row.date for row in framework.releases()}
     limit = released[fitted.stack.version] + datetime.timedelta(days=table.companions_follow_in_days)
@@ -114,11 +117,7 @@ def companion_dates(fitted: Fitted, found: Packages, day: datetime.date) -> dict
 
 def system_packages(found: Packages, declared: Declared) -> Entry:
     names = found.names | {line.name for line in declared.programs}
-    rows = {
-        min(users): row.needs
-        for row in catalog.repositories().apt
-        if (users := names.intersection(row.packages))
-    }
+    rows = {name: needs for name in sorted(names) if (needs := distributions.named(name).apt)}
     return (
         "apt",
         list(dict.fromkeys(name for needs in rows.values() for name in needs)),

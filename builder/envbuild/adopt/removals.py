@@ -2,11 +2,11 @@
 
 from packaging.specifiers import SpecifierSet
 
-from envbuild import catalog
 from envbuild.adopt.declared import Line
 from envbuild.adopt.packages import Packages
 from envbuild.adopt.usage import Usage
-from envbuild.catalog.schema import RemovedApi
+from envbuild.catalog import distributions
+from envbuild.catalog.package_schema import RemovedApi
 from envbuild.findings import Finding
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
@@ -16,7 +16,7 @@ from envbuild.versions import v
 
 def _used(usage: Usage) -> list[tuple[RemovedApi, str]]:
     """The earliest removal first."""
-    found = [(catalog.removed_apis()[name], place) for name, place in usage.removed.items()]
+    found = [(distributions.removed_apis()[name], place) for name, place in usage.removed.items()]
     return sorted(found, key=lambda each: v(each[0].removed))
 
 

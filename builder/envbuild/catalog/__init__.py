@@ -18,7 +18,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 ASSUMED_GLIBC = "2.28"
 
 
-def _load(name: str, table: type[T]) -> T:
+def load(name: str, table: type[T]) -> T:
     return table.model_validate(
         yaml.load((Path(__file__).parent / f"data/{name}.yaml").read_bytes(), _LOADER)
     )
@@ -26,53 +26,22 @@ def _load(name: str, table: type[T]) -> T:
 
 @cache
 def gpus() -> schema.Gpus:
-    return _load("gpus", schema.Gpus)
+    return load("gpus", schema.Gpus)
 
 
 @cache
 def cuda() -> schema.Cuda:
-    return _load("cuda", schema.Cuda)
+    return load("cuda", schema.Cuda)
 
 
 @cache
 def images() -> schema.Images:
-    return _load("images", schema.Images)
+    return load("images", schema.Images)
 
 
 @cache
 def libraries() -> schema.Libraries:
-    return _load("libraries", schema.Libraries)
-
-
-@cache
-def packages() -> schema.Packages:
-    return _load("packages", schema.Packages)
-
-
-@cache
-def repositories() -> schema.Repositories:
-    return _load("repositories", schema.Repositories)
-
-
-@cache
-def removed_apis() -> dict[str, schema.RemovedApi]:
-    return {
-        name: schema.RemovedApi(
-            name=name,
-            package=row.package,
-            removed=row.removed,
-            use=f"{row.moved_to}.{name.partition('.')[2]}" if row.moved_to else use,
-        )
-        for row in packages().removed
-        for name, use in row.apis.items()
-    }
-
-
-def removed_api(name: str) -> schema.RemovedApi | None:
-    """The name itself, or else the nearest module that it was in."""
-    while name and name not in removed_apis():
-        name = name.rpartition(".")[0]
-    return removed_apis().get(name)
+    return load("libraries", schema.Libraries)
 
 
 def sonames(cuda_version: str) -> dict[str, str]:
@@ -89,7 +58,7 @@ def ptx_cuda(ptx: str) -> str:
 
 @cache
 def framework(name: str) -> schema.FrameworkTable:
-    return _load(name, schema.FrameworkTable)
+    return load(name, schema.FrameworkTable)
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from envbuild.cli.output import Output
-from envbuild.errors import InputError
+from envbuild.errors import BadValueError, InputError
 from envbuild.files import MAX_TEXT_BYTES, decode, read_text
 from envbuild.host import Host
 from envbuild.host.smi import read_smi
@@ -30,9 +30,8 @@ class Checked(click.ParamType):  # type: ignore[type-arg]
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
             return self._validator(value)
-        except ValueError as error:
-            problem, _, fix = str(error).rpartition("|")
-            raise InputError(f"{param.opts[0] if param else self.name}: {problem}", fix) from error
+        except BadValueError as error:
+            raise error.at(param.opts[0] if param else self.name) from error
 
 
 def _complete_profile(ctx: click.Context, param: click.Parameter, typed: str) -> list[Any]:

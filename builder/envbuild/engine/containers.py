@@ -10,6 +10,7 @@ import requests
 from docker.types import DeviceRequest
 from docker.utils.socket import STDERR, frames_iter
 
+from envbuild.causes import Cause
 from envbuild.engine.client import Engine, translated
 from envbuild.engine.leftovers import job_labels, remove_orphans
 from envbuild.errors import OutsideError
@@ -35,7 +36,7 @@ class GpuRefusedError(OutsideError):
     """The engine would not start the container with GPUs."""
 
     @property
-    def cause(self) -> str:
+    def cause(self) -> Cause:
         return "driver-too-old" if "unsatisfied condition" in self.message else "no-container-runtime"
 
 

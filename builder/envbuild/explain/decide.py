@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from envbuild import catalog
+from envbuild.catalog import distributions
 from envbuild.catalog.gpu_names import as_capability
-from envbuild.catalog.schema import RemovedApi
+from envbuild.catalog.package_schema import RemovedApi
+from envbuild.catalog.system import system
+from envbuild.causes import Cause
 from envbuild.explain.scan import Hit
 from envbuild.explain.signature import Level
 from envbuild.explain.situation import Situation
@@ -21,7 +24,7 @@ _ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy"}
 
 _MILD: dict[str, Level] = {"unused": "harmless", "probed": "notice"}
 # For each kind of library: the cause, what to say, and the fix.
-_MISSING = {
+_MISSING: dict[str, tuple[Cause, str, str]] = {
     "unused": ("harmless", "The lack of {names} is harmless. Training on an NVIDIA GPU does without.", ""),
     "driver": (
         "no-container-runtime",
@@ -53,7 +56,7 @@ _MISSING = {
 
 @dataclass(frozen=True)
 class Diagnosis:
-    cause: str
+    cause: Cause
     level: Level
     says: str
     fix: str
@@ -85,7 +88,7 @@ def kernels(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     obstacle = next((each for each in situation.obstacles if each.cause in _KERNEL_CAUSES), None)
     if beyond:
         span = f"sm_{min(built['sm'])} to sm_{max(built['sm'])}"
-        cause = "gpu-too-old" if beyond[0] < min(built["sm"]) else "gpu-too-new"
+        cause: Cause = "gpu-too-old" if beyond[0] < min(built["sm"]) else "gpu-too-new"
         yield replace(
             vague, cause=cause, says=f"This build has code for {span}, and the GPU is sm_{beyond[0]}."
         )
@@ -122,7 +125,7 @@ def libraries(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
         groups.setdefault(_kind_of(hit), {}).setdefault(hit.values["library"], hit)
     for kind, by_name in groups.items():
         cause, says, fix = _MISSING[kind]
-        known = catalog.packages().system_libraries
+        known = system().libraries
         packages = dict.fromkeys(
             known[stem] for name in by_name if (stem := name.partition(".so")[0]) in known
         )
@@ -167,8 +170,8 @@ def api(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
         # TensorFlow's modules know themselves by private names.
         module = re.sub(r"^(tensorflow|keras)(?:_core|\.python)?(?:\._?api)?(?:\._?v[12])?", r"\1", module)
         name = ".".join(filter(None, [module, hit.values.get("name", "").strip(".")]))
-        package = catalog.packages().package_of(name.partition(".")[0])
-        if row := catalog.removed_api(name):
+        package = distributions.likely_provider(name.partition(".")[0])
+        if row := distributions.removed_api(name):
             fix = f"Use `{_line_that_keeps(row)}`" + (f", or replace it with {row.use}." if row.use else ".")
             yield Diagnosis(
                 "api-removed", "root", f"{row.name} was removed in {row.package} {row.removed}.", fix, hit
@@ -181,7 +184,7 @@ def api(hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
         elif hit.is_in_package:
             says = f"An installed package uses {name}, which this release of {package} does not have."
             yield Diagnosis("dependency-drift", "likely", says, "Set `as_of` to the code's day.", hit)
-        elif package in catalog.packages().fast_moving:
+        elif distributions.named(package).fast_moving:
             says = f"This release of {package} has no {name}. The code is for an older or a newer one."
             yield Diagnosis(
                 "api-removed",

@@ -7,6 +7,8 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, ConfigDict
 
+from envbuild.causes import Cause
+
 # In the order in which they are reported.
 Level = Literal["root", "own-code", "likely", "symptom", "maybe-own-code", "notice", "harmless"]
 
@@ -14,7 +16,7 @@ Level = Literal["root", "own-code", "likely", "symptom", "maybe-own-code", "noti
 class Signature(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    cause: str
+    cause: Cause
     level: Level = "root"
     match: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()

@@ -10,7 +10,7 @@ from envbuild.export.text import yaml_text
 def compose(job: Job) -> str:
     service: dict[str, Any] = {
         "image": job.image,
-        "platform": job.lock.platform,
+        "platform": job.lock.platform.value,
         "init": True,
         "user": "${UID:-1000}:${GID:-1000}",
         "shm_size": FALLBACK_SHARED_MEMORY,

@@ -24,7 +24,7 @@ def kubernetes(job: Job) -> str:
     }
     pod: dict[str, Any] = {
         "restartPolicy": "Never",
-        "nodeSelector": {"kubernetes.io/arch": "amd64"},
+        "nodeSelector": {"kubernetes.io/arch": job.lock.platform.architecture},
         "containers": [container],
         "volumes": [
             {"name": "shm", "emptyDir": {"medium": "Memory"}},

@@ -2,6 +2,7 @@
 
 import re
 
+from envbuild.causes import Cause
 from envbuild.findings import Finding
 from envbuild.host import Gpu, Host
 
@@ -17,7 +18,7 @@ _LISTED = re.compile(r"GPU \d+: (.+?)(?: \(UUID|$)", re.MULTILINE)
 _QUERIED = re.compile(r"^ *Product Name *: *(.+?) *$", re.MULTILINE)
 _MODEL = re.compile(r"(NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID|[AH]\d00)[ -][\w ()-]+")
 
-_FAULTS = (
+_FAULTS: tuple[tuple[str, Cause, str, str], ...] = (
     (
         r"couldn't communicate with the NVIDIA driver|Driver Not Loaded",
         "driver-not-loaded",

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from envbuild.digests import digest
 from envbuild.plan.model import Plan, Record
 from envbuild.plan.request import names_framework
+from envbuild.platforms import Platform
 from envbuild.profile import values
 from envbuild.profile.schema import Profile
 
@@ -89,7 +90,7 @@ class Wheel(Record):
 
 class Lock(Record):
     format: int
-    platform: Literal["linux/amd64"]
+    platform: Platform
     # Digests of the profile's keys that decide the plan, and of all that decide the lock.
     plan_inputs: str
     inputs: str

@@ -42,7 +42,7 @@ def resolve(
     pinned = {(each.url, each.rev): each for each in (same_day.source if same_day else [])}
     draft = Lock(
         format=1,
-        platform="linux/amd64",
+        platform=plan.platform,
         plan_inputs=model.plan_inputs(profile),
         inputs=model.inputs(profile),
         as_of=profile.as_of,

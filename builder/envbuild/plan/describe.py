@@ -51,6 +51,7 @@ def plan_for(request: Request, stack: Stack) -> Plan:
         env=_variables(request, stack),
         bounds=[row.needs for row in bounds],
         reasons=_reasons(request, stack, bounds),
+        platform=stack.platform,
     )
 
 

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict
 from envbuild.catalog.schema import Build, Release
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
+from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile import values
 from envbuild.profile.schema import CudaOrigin
 
@@ -43,6 +44,7 @@ class Plan(Record):
     env: dict[values.Variable, values.Line] = {}
     bounds: list[values.PipRequirement] = []
     reasons: dict[str, str] = {}
+    platform: Platform = DEFAULT_PLATFORM
 
     def stack(self) -> Stack:
         """The plan as the rules see it, with today's catalog."""
@@ -65,4 +67,5 @@ class Plan(Record):
             cudnn=self.cudnn,
             ptxas=self.ptxas,
             is_known=is_known,
+            platform=self.platform,
         )

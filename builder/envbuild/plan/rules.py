@@ -5,6 +5,7 @@ from typing import Literal
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
+from envbuild.causes import Cause
 from envbuild.findings import Finding, Severity
 from envbuild.plan.stack import Stack
 from envbuild.versions import at_least, minor, v
@@ -19,7 +20,7 @@ def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Litera
     return "ptx" if any(target <= sm for target in ptx) else "none"
 
 
-def _refusal(cause: str, message: str, fix: str = "", verified: bool = True) -> Finding:
+def _refusal(cause: Cause, message: str, fix: str = "", verified: bool = True) -> Finding:
     if verified:
         return Finding(cause, "error", message, fix)
     return Finding(cause, "warning", f"{message} (This rests on an unverified fact.)", fix, doubtful=True)
@@ -142,7 +143,7 @@ def framework_covers_gpu(stack: Stack, card: Card, driver: str | None) -> Findin
     verified = card.verified and "sm" not in build.unverified
     if route == "none":
         targets = ", ".join(f"sm_{target}" for target in build.sm)
-        cause = "gpu-too-old" if card.sm < min(build.sm) else "gpu-too-new"
+        cause: Cause = "gpu-too-old" if card.sm < min(build.sm) else "gpu-too-new"
         return _refusal(cause, f"{subject} has no code for {card}, only for {targets}.", verified=verified)
     if driver and v(catalog.driver_cuda(driver)) < v(build.cuda):
         return _refusal(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from envbuild.catalog.schema import Build, Release
+from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile.schema import CudaOrigin
 
 
@@ -22,6 +23,7 @@ class Stack:
     ptxas: str | None = None
     # False when the catalog lacks the release, and `binary` and `build` are placeholders.
     is_known: bool = True
+    platform: Platform = DEFAULT_PLATFORM
 
     def __str__(self) -> str:
         release = f"{self.framework} {self.version}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from envbuild.errors import InputError
+from envbuild.errors import BadValueError, InputError
 from envbuild.files import read_text
 from envbuild.profile.values import requirement
 from envbuild.settings import JAX_INDEX, TORCH_INDEX
@@ -74,9 +74,8 @@ def _requirement(text: str, place: str) -> str:
         )
     try:
         return requirement(re.sub(r"(?<!\s)\s+--hash[= ]\S+", "", text))
-    except ValueError as error:
-        problem, _, fix = str(error).rpartition("|")
-        raise InputError(f"{place}: {problem}", fix) from error
+    except BadValueError as error:
+        raise error.at(place) from error
 
 
 def logical_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
+from envbuild.errors import BadValueError
 from envbuild.profile import values as kind
 
 CudaOrigin = Literal["image", "pip", "conda", "none"]
@@ -16,7 +17,9 @@ class Section(BaseModel):
 
     def _exactly_one(self, first: str, second: str) -> None:
         if (getattr(self, first) is None) == (getattr(self, second) is None):
-            raise ValueError(f"exactly one of `{first}` and `{second}` is needed|Keep one in each entry.")
+            raise BadValueError(
+                f"exactly one of `{first}` and `{second}` is needed", "Keep one in each entry."
+            )
 
 
 _GpuName = Annotated[kind.Line, kind.Number]
@@ -64,7 +67,7 @@ class Source(Section):
     def _has_one_place(self) -> "Source":
         self._exactly_one("git", "path")
         if self.rev and self.path:
-            raise ValueError("`rev` goes with `git`|Remove `rev`, or use `git` in place of `path`.")
+            raise BadValueError("`rev` goes with `git`", "Remove `rev`, or use `git` in place of `path`.")
         return self
 
 
@@ -82,7 +85,7 @@ class Patch(Section):
     def _is_complete(self) -> "Patch":
         self._exactly_one("diff", "replace")
         if len({self.file is None, self.replace is None, self.replacement is None}) > 1:
-            raise ValueError("`file`, `replace` and `with` go together|Give all three, or only `diff`.")
+            raise BadValueError("`file`, `replace` and `with` go together", "Give all three, or only `diff`.")
         return self
 
 
@@ -150,7 +153,7 @@ class Profile(Section):
     def _is_literal(cls, env: dict[str, str]) -> dict[str, str]:
         for name, value in env.items():
             if re.search(rf"\$\{{?{name}\b", value):
-                raise ValueError(
-                    f"{name} refers to itself, but values are not expanded|Write it out in full."
+                raise BadValueError(
+                    f"{name} refers to itself, but values are not expanded", "Write it out in full."
                 )
         return env

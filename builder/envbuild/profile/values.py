@@ -1,17 +1,17 @@
-"""The kinds of value in a profile. Each validator raises "problem|fix"."""
+"""The kinds of value in a profile. Each validator raises BadValueError."""
 
 import datetime
 import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Annotated, Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
-from envbuild.errors import did_you_mean
+from envbuild.errors import BadValueError, did_you_mean
 from envbuild.versions import v
 
 FRAMEWORKS = ("jax", "tensorflow", "torch")
@@ -21,7 +21,7 @@ FRAMEWORK_ALIASES = {"pytorch": "torch", "tf": "tensorflow", "tensorflow-gpu": "
 def matching(pattern: str, what: str, example: str) -> Callable[[str], str]:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text, re.ASCII):
-            raise ValueError(f"{text!r} is not {what}|Write it like {example}.")
+            raise BadValueError(f"{text!r} is not {what}", f"Write it like {example}.")
         return text
 
     return check
@@ -30,14 +30,14 @@ def matching(pattern: str, what: str, example: str) -> Callable[[str], str]:
 def one_line(text: str) -> str:
     # The two joiners are part of emoji, and of Persian and Indic text.
     if any(not character.isprintable() and character not in "\t\u200c\u200d" for character in text):
-        raise ValueError(f"{text!r} holds a line break or a control character|Write it on one line.")
+        raise BadValueError(f"{text!r} holds a line break or a control character", "Write it on one line.")
     return text
 
 
 def python_version(text: str) -> str:
     matching(r"\d\.\d{1,2}(\.\d{1,2})?", "a Python version", "3.10 or 3.8.10")(text)
     if v(text) < v("3.7"):
-        raise ValueError(f"Python {text} is too old|Use 3.7 or later.")
+        raise BadValueError(f"Python {text} is too old", "Use 3.7 or later.")
     return text
 
 
@@ -54,16 +54,16 @@ def requirement(text: str) -> str:
         hint = (
             "Use == for a pin." if re.search(r"[\w ]=\s*\d", text) else "Write it like numpy or scipy<1.13."
         )
-        raise ValueError(f"{text!r} is not a requirement|{hint}") from error
+        raise BadValueError(f"{text!r} is not a requirement", hint) from error
     if parsed.url:
         if not parsed.url.startswith(("git+", "http://", "https://")):
-            raise ValueError(f"{parsed.url} is no git+ or https URL|Put local code under `source`.")
+            raise BadValueError(f"{parsed.url} is no git+ or https URL", "Put local code under `source`.")
         without_password(parsed.url)
     return text
 
 
 def _name_in_url(url: str) -> str:
-    last = urlsplit(url).path.partition("@")[0].rstrip("/").rpartition("/")[2]
+    last = split_url(url).path.partition("@")[0].rstrip("/").rpartition("/")[2]
     return last.removesuffix(".git") if url.startswith("git+") else re.split(r"-\d", last)[0]
 
 
@@ -76,17 +76,31 @@ def framework(text: str) -> str:
     text = re.sub(r"^([\w-]+)(?: +|=)(?=\d)", r"\1==", text.strip())
     name = requirement_name(requirement(text))
     if FRAMEWORK_ALIASES.get(name, name) not in FRAMEWORKS or Requirement(text).url:
-        raise ValueError(
-            f"{text!r} is not a framework|{did_you_mean(name, FRAMEWORKS)}Use jax, tensorflow or torch, "
-            "with or without a version."
+        raise BadValueError(
+            f"{text!r} is not a framework",
+            f"{did_you_mean(name, FRAMEWORKS)}Use jax, tensorflow or torch, with or without a version.",
         )
     return text
 
 
+def framework_name(text: str) -> str:
+    name = requirement_name(framework(text))
+    return FRAMEWORK_ALIASES.get(name, name)
+
+
+def split_url(url: str) -> SplitResult:
+    try:
+        return urlsplit(url)
+    except ValueError as error:
+        raise BadValueError("the URL's host cannot be read", "Check its square brackets.") from error
+
+
 def without_password(url: str) -> str:
-    parts = urlsplit(url)
+    parts = split_url(url)
     if parts.password or (parts.username and parts.scheme.endswith(("http", "https"))):
-        raise ValueError("the URL holds credentials, which would end up in the lock|Put them in ~/.netrc.")
+        raise BadValueError(
+            "the URL holds credentials, which would end up in the lock", "Put them in ~/.netrc."
+        )
     return url
 
 
@@ -97,7 +111,7 @@ def git_url(text: str) -> str:
 def inner_path(text: str) -> str:
     path = PurePosixPath(one_line(text))
     if path.is_absolute() or ".." in path.parts:
-        raise ValueError(f"{text!r} leaves its folder|Use a relative path without '..'.")
+        raise BadValueError(f"{text!r} leaves its folder", "Use a relative path without '..'.")
     return str(path)
 
 
@@ -107,7 +121,7 @@ def day(value: Any) -> Any:
     try:
         return datetime.datetime.strptime(value.replace("/", "-"), "%Y-%m-%d").date()
     except ValueError as error:
-        raise ValueError(f"{value!r} is not a date|Write it like 2024-02-07.") from error
+        raise BadValueError(f"{value!r} is not a date", "Write it like 2024-02-07.") from error
 
 
 def as_list(value: Any) -> Any:

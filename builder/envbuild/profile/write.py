@@ -22,7 +22,7 @@ class Commented:
 def profile_text(entries: Sequence[Entry]) -> str:
     lines = []
     for key, value, why in entries:
-        lines += [_comment(why)] if why else []
+        lines += [comment(why)] if why else []
         lines += _lines(key, value) if value is not None else []
     return "\n".join(lines) + "\n"
 
@@ -36,14 +36,14 @@ def _lines(key: str, value: object) -> list[str]:
     reasons = {item.why for item in items}
     line = f"{key}: {_flow([item.value for item in items] if items else value)}"
     if not items or (len(reasons) == 1 and len(line) <= WIDTH):
-        return [*(_comment(why) for why in reasons if why), line]
+        return [*(comment(why) for why in reasons if why), line]
     return [
         f"{key}:",
-        *(f"  - {_flow(item.value)}{'  ' + _comment(item.why) if item.why else ''}" for item in items),
+        *(f"  - {_flow(item.value)}{'  ' + comment(item.why) if item.why else ''}" for item in items),
     ]
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     return "# " + " ".join("".join(each if each.isprintable() else " " for each in text).split())
 
 

@@ -57,7 +57,7 @@ def _once(
     """The findings, and their day if they are from an earlier pass."""
     record = cache_entry("passed", digest([(images.inspect(engine, tag) or {}).get("Id"), *question]))
     with contextlib.suppress(OSError, ValueError, TypeError):
-        earlier = [Finding(**each) for each in json.loads(record.read_text())]
+        earlier = [Finding(**each | {"remedies": ()}) for each in json.loads(record.read_text())]
         return earlier, datetime.date.fromtimestamp(record.stat().st_mtime)
     findings = ask()
     if verdict(findings) in ("ok", "warning"):

@@ -28,35 +28,13 @@ system: [pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, aptur
   distro-info, language-selector, louis, macaroonbakery, netifaces, pycups, pygobject, python-apt, python-debian, screen-resolution-extra, sos,
   ssh-import-id, systemd-python, ubuntu-*, ufw, unattended-upgrades, usb-creator, xkit, appnope, pywin32, pypiwin32, pywinpty, wincertstore, win-inet-pton,
   mkl-fft, mkl-random, mkl-service, numpy-base, pytorch-mutex, cpuonly, tensorflow-base, tensorflow-macos, tensorflow-metal, "libtpu*"]
-# They import torch while they are built, which an isolated build cannot.
-built_against_torch: [flash-attn, apex, torch-scatter, torch-sparse, torch-cluster, torch-spline-conv, pytorch3d, detectron2, mmcv-full, tinycudann]
 # Each torchvision is for one torch: 0.N.P for 1.(N-1).P, and from 0.15 on for 2.(N-15).P. These are the exceptions.
 torchvision: {0.8.1: 1.7.0, 0.8.2: 1.7.1, 0.11.1: 1.10.0, 0.11.2: 1.10.1, 0.11.3: 1.10.2, 0.15.1: 2.0.0, 0.15.2: 2.0.1}
-renamed: {sklearn: scikit-learn, cv2: opencv-python, pil: pillow, skimage: scikit-image}
-conda_names:
-  {pytorch: torch, pytorch-gpu: torch, pytorch-cpu: torch, torchtriton: triton, opencv: opencv-python-headless, py-opencv: opencv-python-headless,
-   matplotlib-base: matplotlib, msgpack-python: msgpack, pytables: tables, pyqt: pyqt5, pyg: torch-geometric, python-graphviz: graphviz,
-   brotli-python: brotli, keras-gpu: keras, seaborn-base: seaborn, dask-core: dask, faiss: faiss-cpu, pytorch-scatter: torch-scatter}
 # In a conda environment, these are kept as conda packages.
 conda_programs: [ffmpeg, imagemagick, git, git-lfs, cmake, ninja, make, graphviz, nodejs, colmap, openmpi, mpich, sox, swig, wget, curl, unzip, openmm, pdbfixer]
 # And these are what its Python packages were linked against.
 conda_libraries: ["-*", "lib*-ng", libblas, libcblas, liblapack, libopenblas, libffi, libgcc*, libgomp, libpng, libtiff, libjpeg*, libuv, libwebp*, libzlib, libstdcxx*, "ld-impl-*",
   blas, openblas, mkl, intel-openmp, llvm-openmp, ca-certificates, openssl, ncurses, readline, sqlite, tk, xz, zlib, zstd, bzip2, jpeg, freetype, lame, x264, openh264, gnutls, nettle, gmp, tzdata, hdf5,
   "gcc*", "gxx*", "*-compiler", compilers]
-# What packages load, run or are compiled with.
-apt:
-  - {packages: [opencv-python, opencv-contrib-python], needs: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]}
-  - {packages: [ffmpeg, ffmpeg-python, mediapy, pydub, scikit-video], needs: [ffmpeg]}
-  - {packages: [soundfile, librosa], needs: [libsndfile1]}
-  - {packages: [mujoco-py, d4rl], needs: [build-essential, libosmesa6-dev, libgl1, patchelf]}
-  - {packages: [mpi4py], needs: [build-essential, libopenmpi-dev]}
-  - {packages: [pycocotools, pybullet, box2d-py, fasttext, pesq, pyworld, annoy, dlib, insightface, cython-bbox, lap], needs: [build-essential]}
-# The package of this name on PyPI is not the program that is meant.
-not_on_pypi: [ffmpeg]
-# Modules that a package's dependencies provide.
-brings:
-  {flax: [optax, msgpack], optax: [chex], torchvision: [PIL], imageio: [PIL], matplotlib: [PIL, dateutil], scikit-image: [PIL, imageio],
-   mediapy: [PIL, matplotlib], transformers: [tqdm, requests, filelock, regex, tokenizers], datasets: [tqdm, pandas, pyarrow],
-   tensorflow-datasets: [tqdm, requests], tensorboard: [requests], pytorch-lightning: [tqdm, yaml], omegaconf: [yaml], ml-collections: [yaml]}
 # Nearly every stack has these, so an import of one needs no declaration.
 always_there: [numpy, scipy, six, absl, packaging, typing_extensions, setuptools, pkg_resources, google]

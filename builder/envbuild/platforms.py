@@ -1,0 +1,27 @@
+"""The processor and operating system that an image is for."""
+
+from enum import Enum
+
+
+class Platform(str, Enum):
+    AMD64 = "linux/amd64"
+
+    def __str__(self) -> str:
+        return self.value
+
+    @property
+    def architecture(self) -> str:
+        """As Docker, Debian and Kubernetes name it."""
+        return self.value.partition("/")[2]
+
+    @property
+    def machine(self) -> str:
+        """As uname and wheels name it."""
+        return {Platform.AMD64: "x86_64"}[self]
+
+    @property
+    def conda_subdir(self) -> str:
+        return {Platform.AMD64: "linux-64"}[self]
+
+
+DEFAULT_PLATFORM = Platform.AMD64
