@@ -89,7 +89,33 @@ class Patch(Section):
         return self
 
 
+class Extension(Section):
+    package: kind.PipRequirement | None = Field(None, description="A package from an index, in pip's syntax.")
+    path: kind.InnerPath | None = Field(None, description="A folder with a setup script, relative to /src.")
+    git: kind.GitUrl | None = Field(None, description="A repository to check out.")
+    rev: kind.Revision | None = Field(None, description="Commit, tag or branch. The lock pins the commit.")
+    subdirectory: kind.InnerPath | None = Field(None, description="The repository's folder to build.")
+    env: dict[kind.Variable, kind.Scalar] = Field({}, description="Variables for its build alone.")
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> "Extension":
+        if [self.package, self.path, self.git].count(None) != 2:
+            raise BadValueError(
+                "exactly one of `package`, `path` and `git` is needed", "Keep one in each entry."
+            )
+        if (self.rev or self.subdirectory) and not self.git:
+            raise BadValueError("`rev` and `subdirectory` go with `git`", "Remove them.")
+        return self
+
+
+def _extension_shorthand(value: Any) -> Any:
+    return {"package": value} if isinstance(value, str) else value
+
+
 class Smoke(Section):
+    entry: kind.InnerPath | None = Field(
+        None, description="A script under /src. All that it imports must load; it is not started."
+    )
     imports: list[kind.Module] = Field([], description="Modules that must import.")
     scripts: list[Path] = Field([], description="Python scripts that must exit with status 0.")
 
@@ -132,6 +158,9 @@ class Profile(Section):
     source: Annotated[
         list[Source], BeforeValidator(kind.as_list, json_schema_input_type=Source | list[Source])
     ] = Field([], description="Code to put under /src, which is on Python's path.")
+    extensions: list[
+        Annotated[Extension, BeforeValidator(_extension_shorthand, json_schema_input_type=str | Extension)]
+    ] = Field([], description="Packages to compile against the locked framework, for the target's GPUs.")
     patches: list[Patch] = Field([], description="Changes to the source or to an installed package.")
     setup: list[str] = Field([], description="Shell commands to run in /src at the end of the build.")
     env: dict[kind.Variable, kind.Scalar] = Field({}, description="Environment variables, taken literally.")
