@@ -12,6 +12,7 @@ from envbuild.findings import verdict
 from envbuild.host import Host
 from envbuild.plan import advice
 from envbuild.plan.choose import best_form, choose
+from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.judge import judge
@@ -161,6 +162,23 @@ def test_check(framework, cuda, gpu, driver, errors, warning):
 def test_the_base_images_own_demands_on_the_driver(image, gpu, driver, error):
     asked = request("torch==2.0.1", gpu, driver, base_image=f"nvidia/cuda:{image}-base-ubuntu22.04")
     assert found(choose(asked).findings, "error") == ([error] if error else [])
+
+
+@pytest.mark.parametrize(
+    ("gpus", "driver", "needed"),
+    [
+        (["v100"], "470", True),
+        (["v100"], "520", False),
+        (["v100"], None, False),
+        (["3090"], "470", False),
+        (["v100", "3090"], "470", False),
+        (["k80"], "470", False),
+        ([], "470", False),
+    ],
+)
+def test_only_a_data_center_target_with_an_older_driver_keeps_the_bases_libcuda(gpus, driver, needed):
+    planned = plan("torch==2.0.1", base_image="nvidia/cuda:11.8.0-base-ubuntu22.04")
+    assert needs_forward_compatibility(planned, Host.named(gpus, driver)) is needed
 
 
 def test_ptx_from_a_newer_toolkit_than_the_driver_is_an_error():

@@ -137,6 +137,8 @@ class FrameworkTable(Table):
     builds: tuple[Build, ...]
     dependencies: tuple[Dependencies, ...] = ()
     bounds: tuple[Bound, ...]
+    companions: dict[str, dict[str, str]] = {}
+    same_series: tuple[str, ...] = ()
 
 
 class FrameworkFiles(Row):

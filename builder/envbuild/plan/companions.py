@@ -1,0 +1,35 @@
+"""Holds the packages that are built for one release of a framework to the planned release."""
+
+from packaging.specifiers import SpecifierSet
+
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.model import Plan
+from envbuild.versions import minor, v
+
+
+def companion_bounds(plan: Plan) -> list[str]:
+    """Constraints for the resolver. Many of these wheels declare no framework, or only a floor."""
+    release, table = plan.framework.version, FRAMEWORKS[plan.framework.name].table
+    if v(release).is_prerelease:
+        # The companions of a nightly are nightlies, which the catalog does not list.
+        return []
+    bounds = [f"{name}=={minor(release)}.*" for name in table.same_series]
+    for name, rows in table.companions.items():
+        suits = {version: release in SpecifierSet(releases) for version, releases in rows.items()}
+        if any(suits.values()) or plan.stack().is_known:
+            bounds.append(name + _specifier(suits))
+    return bounds
+
+
+def _specifier(suits: dict[str, bool]) -> str:
+    """Admits the versions that suit. Each entry holds from its version up to the next entry's."""
+    versions = list(suits)
+    suitable = [at for at, version in enumerate(versions) if suits[version]]
+    if not suitable:
+        return f"<{versions[0]}"
+    first, last = suitable[0], suitable[-1]
+    clauses = [f">={versions[first]}"]
+    clauses += [f"!={version}" for version in versions[first:last] if not suits[version]]
+    if last + 1 < len(versions):
+        clauses.append(f"<{versions[last + 1]}")
+    return ",".join(clauses)
