@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +11,10 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from envbuild.lock.conda import channel_url
-from envbuild.lock.model import PLATFORM, Lock
+from envbuild.lock.model import Lock
 from envbuild.progress import Progress
-from envbuild.render.context import Context
 from envbuild.settings import load_settings
-from envbuild.workflow.materials import add_materials
+from envbuild.workflow.materials import bootstrap_files
 
 INSTALL_PYTHON = (
     "/setup/micromamba create --yes --quiet --ssl-verify /setup/ca.pem --root-prefix /tmp/mamba"
@@ -56,8 +56,12 @@ def envbuild(*arguments: object) -> float:
     return timed(sys.executable, "-m", "envbuild", *arguments)
 
 
-def with_sdk(job: Job) -> float:
+def with_defaults(job: Job) -> float:
     return envbuild("build", job.profile, "--no-verify")
+
+
+def with_sdk(job: Job) -> float:
+    return envbuild("build", job.profile, "--no-verify", "--builder", "sdk")
 
 
 def with_buildx(job: Job) -> float:
@@ -85,8 +89,22 @@ def with_hpccm(job: Job) -> float:
     return _on_buildkit(job, "hpccm", f"{stage}\n")
 
 
-def without_container(job: Job, scratch: Path) -> float:
+BY_NAME = {
+    "default": with_defaults,
+    "sdk": with_sdk,
+    "buildx": with_buildx,
+    "by hand": by_hand,
+    "hpccm": with_hpccm,
+}
+
+
+def without_container(job: Job) -> float:
     """The floor: Python, and then uv with bytecode, straight onto this machine's disk."""
+    with tempfile.TemporaryDirectory(dir=job.profile.parent) as scratch:
+        return _install_into(Path(scratch), job)
+
+
+def _install_into(scratch: Path, job: Job) -> float:
     folder = _context(job, "floor")
     mamba = ["setup/micromamba", "create", "--yes", "--no-rc", "--ssl-verify", folder / "setup/ca.pem"]
     places = [
@@ -116,7 +134,12 @@ def _base(job: Job) -> str:
 def _on_buildkit(job: Job, name: str, dockerfile: str) -> float:
     folder = _context(job, name)
     (folder / "Dockerfile").write_text(dockerfile)
-    flags = ["--load", "--network=host", f"--platform={PLATFORM}", f"--tag={name}/{job.profile.stem}"]
+    flags = [
+        "--load",
+        "--network=host",
+        f"--platform={job.lock.platform}",
+        f"--tag={name}/{job.profile.stem}",
+    ]
     return timed("docker-buildx", "build", *flags, folder)
 
 
@@ -124,9 +147,7 @@ def _context(job: Job, name: str) -> Path:
     """A peer is handed micromamba and the pinned lists, and pays for neither."""
     folder, settings = job.profile.with_suffix(f".{name}"), load_settings({})
     if not folder.exists():
-        materials, context = Context(), Context()
-        add_materials(materials, job.lock, settings, Progress())
-        context.files = {f"setup/{Path(path).name}": file for path, file in materials.files.items()}
+        context = bootstrap_files("setup", job.lock, settings, Progress())
         urls = [f"{channel_url(settings)}/{each.file}" for each in job.lock.conda["python"].packages]
         context.add_text("setup/python.txt", "\n".join(["@EXPLICIT", *urls, ""]))
         context.write_folder(folder)

@@ -1,5 +1,6 @@
-"""How long building takes, against a careful Dockerfile and hpccm's. Writes build/bench.json."""
+"""How long building takes, against a careful Dockerfile and hpccm's. Updates build/bench.json."""
 
+import argparse
 import itertools
 import json
 import os
@@ -7,87 +8,97 @@ import shutil
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-
-import yaml
+from typing import Any
 
 import builders
-from builders import Job, envbuild
-from envbuild.engine.client import Engine
+from builders import Job
+from envbuild.engine.docker.client import Client
 from envbuild.files import write_text
-from envbuild.lock.store import beside, read_lock
 from envbuild.places import cache_folder
-from envbuild.profile.load import load_profile
-from rig.bases import make_plain_base
 from rig.downloads import conda_programs
 from rig.engine import private_engine
 from rig.stand_in import MIRROR, make_stand_in
 from rig.system import RigError
+from stacks import SIBLINGS, Stack, large_torch_profile
 
 RESULT = Path(__file__).resolve().parents[1] / "build/bench.json"
-# Each stack, with what its sibling has in place of its packages.
-STACKS = {"k80-cuda11.4-tf2.11": ["pandas", "tqdm"], "cuda13-jax0.12": ["equinox", "optax", "tqdm"]}
-SMALL_PACKAGE = "tabulate"
-# envbuild and a peer take turns, since a machine's speed drifts.
-BUILDERS = {
-    "buildx": builders.with_buildx,
-    "by hand": builders.by_hand,
-    "sdk": builders.with_sdk,
-    "hpccm": builders.with_hpccm,
-}
 PEERS = ("by hand", "hpccm")
-COLD_ROUNDS = 3
-# Ratio: envbuild's builder, and the case.
+# Each ratio's part, envbuild's builder in it, and the case.
 RATIOS = {
-    "cold": ("buildx", "cold"),
-    "cold_sdk": ("sdk", "cold"),
-    "add_package": ("sdk", "add_package"),
-    "sibling": ("sdk", "sibling"),
-    "unchanged": ("sdk", "unchanged"),
+    "cold": ("classic", "buildx", "cold"),
+    "cold_sdk": ("classic", "sdk", "cold"),
+    "add_package": ("classic", "sdk", "add_package"),
+    "sibling": ("classic", "sdk", "sibling"),
+    "size": ("classic", "sdk", "megabytes"),
+    "cold_containerd": ("containerd", "default", "cold"),
+    "change_one": ("change", "buildx", "change_one"),
 }
 
 Build = Callable[[Job], float]
 Figures = dict[str, float]
 
 
-class Stack:
-    """A shipped profile as a user's own, its sibling, and the same with one more package."""
+def classic(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
+    """On Debian's engine, which has the classic image store."""
+    stack = Stack(name, folder)
 
-    def __init__(self, name: str, folder: Path) -> None:
-        shipped = load_profile(name)
-        self._shipped = shipped.path
-        self._keys = shipped.profile.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-        self._path = folder / f"{name}.yaml"
-        # It extends nothing, and so knows nothing of the other's lock.
-        self.sibling = _locked(self._write(folder / f"{name}-sibling.yaml", STACKS[name]))
-        self._grown = _locked(self.with_one_more_package_unlocked()).lock
+    def afterwards(build: Build) -> Figures:
+        newest = max(Client().api.images(), key=lambda image: image["Created"])
+        return {
+            "megabytes": newest["Size"] / 1e6,
+            "add_package": settled(build, stack.with_one_more_package()),
+            "sibling": settled(build, stack.sibling),
+        }
 
-    def as_shipped(self) -> Job:
-        shutil.copy(beside(self._shipped), beside(self._path))
-        return _locked(self._write(self._path, self._keys["packages"]))
-
-    def with_one_more_package_unlocked(self) -> Path:
-        self.as_shipped()
-        return self._write(self._path, [*self._keys["packages"], SMALL_PACKAGE])
-
-    def with_one_more_package(self) -> Job:
-        return Job(self.with_one_more_package_unlocked(), self._grown)
-
-    def _write(self, path: Path, packages: list[str]) -> Path:
-        path.write_text(yaml.safe_dump(self._keys | {"packages": packages}))
-        return path
+    return compare(stack.as_shipped, ("buildx", "by hand", "sdk", "hpccm"), rounds, afterwards)
 
 
-def _locked(profile: Path) -> Job:
-    envbuild("lock", profile)
-    lock = read_lock(beside(profile))
-    assert lock is not None
-    return Job(profile, lock)
+def containerd(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
+    return compare(Stack(name, folder).as_shipped, ("by hand", "default", "hpccm"), rounds, lambda build: {})
+
+
+def change(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
+    """One round, since only the rebuild counts."""
+    before, after = large_torch_profile(folder)
+    return compare(
+        before, ("by hand", "buildx", "hpccm"), 1, lambda build: {"change_one": settled(build, after())}
+    )
+
+
+PARTS = {"classic": classic, "containerd": containerd, "change": change}
+
+
+def compare(
+    job: Callable[[], Job], names: tuple[str, ...], rounds: int, afterwards: Callable[[Build], Figures]
+) -> dict[str, Figures]:
+    """The builders take turns, since a machine's speed drifts. `afterwards` follows each one's last cold build."""
+    plan = job().lock.plan
+    for reference in filter(None, [plan.base_image, plan.toolkit_image]):
+        make_stand_in(reference)
+    bases = {image["Id"] for image in Client().api.images()}
+    # This warms whatever caches lie between this machine and the registries.
+    figures = {"uv alone": {"cold": builders.without_container(job())}}
+    colds: dict[str, list[float]] = {name: [] for name in names}
+    for turn, name in itertools.product(range(1, rounds + 1), names):
+        empty_engine(bases)
+        build, runs = builders.BY_NAME[name], colds[name]
+        runs.append(settled(build, job()))
+        figures[name] = {"cold": statistics.median(runs), "cold_least": min(runs), "cold_most": max(runs)}
+        if turn == rounds:
+            figures[name] |= afterwards(build)
+        print(
+            f"  {name:8}",
+            "  ".join(f"{case} {value:.1f}" for case, value in figures[name].items()),
+            flush=True,
+        )
+    return figures
 
 
 def empty_engine(bases: set[str]) -> None:
-    api = Engine().api
+    api = Client().api
     for image in api.images():
         if image["Id"] not in bases:
             api.remove_image(image["Id"], force=True)
@@ -102,44 +113,23 @@ def settled(build: Build, job: Job) -> float:
     return build(job)
 
 
-def after_cold(stack: Stack, build: Build, job: Job, verify: bool) -> Figures:
-    figures = {"megabytes": max(Engine().api.images(), key=lambda image: image["Created"])["Size"] / 1e6}
-    figures["unchanged"] = statistics.median(settled(build, job) for _ in range(9))
-    if verify:
-        figures["audit"] = envbuild("audit", job.profile)
-        figures["smoke"] = envbuild("smoke", job.profile, "--device", "cpu")
-    figures["add_package"] = settled(build, stack.with_one_more_package())
-    figures["sibling"] = settled(build, stack.sibling)
-    return figures
-
-
-def floor(job: Job) -> float:
-    with tempfile.TemporaryDirectory(dir=job.profile.parent) as scratch:
-        return builders.without_container(job, Path(scratch))
-
-
-def compare(name: str, folder: Path) -> dict[str, Figures]:
-    stack = Stack(name, folder)
-    plan = stack.sibling.lock.plan
-    for reference in filter(None, [plan.base_image, plan.toolkit_image]):
-        make_stand_in(reference)
-    bases = {image["Id"] for image in Engine().api.images()}
-    # The first pass warms whatever caches lie between this machine and the registries.
-    figures = {"floor": {"cold": min(floor(stack.as_shipped()) for _ in range(2))}}
-    colds: dict[str, list[float]] = {builder: [] for builder in BUILDERS}
-    for turn, (builder, build) in itertools.product(range(1, COLD_ROUNDS + 1), BUILDERS.items()):
-        empty_engine(bases)
-        job, runs = stack.as_shipped(), colds[builder]
-        runs.append(settled(build, job))
-        print(f"{name}, {builder}, cold {turn} of {COLD_ROUNDS}: {runs[-1]:.0f} s", flush=True)
-        if turn == COLD_ROUNDS:
-            cold = {"cold": statistics.median(runs), "cold_least": min(runs), "cold_most": max(runs)}
-            figures[builder] = cold | after_cold(stack, build, job, verify=builder == "sdk")
-    empty_engine(bases)
-    print(name)
-    for builder, row in figures.items():
-        print(f"  {builder:8}", "  ".join(f"{case} {value:.2f}" for case, value in row.items()), flush=True)
-    return figures
+@contextmanager
+def workplace(containerd_store: bool) -> Iterator[Path]:
+    """An engine of its own, since a cold build needs every cache emptied."""
+    with (
+        private_engine(containerd_store=containerd_store),
+        tempfile.TemporaryDirectory(dir="/var/tmp") as scratch,
+    ):
+        folder = Path(scratch)
+        if not containerd_store:
+            os.environ["PATH"] = f"{conda_programs(['docker-buildx'])}{os.pathsep}{os.environ['PATH']}"
+        (folder / "config.yaml").write_text(f"base_mirror: {MIRROR}\n")
+        os.environ.update(
+            DOCKER_CONFIG=str(folder / "docker"),
+            ENVBUILD_CONFIG=str(folder / "config.yaml"),
+            ENVBUILD_CACHE_DIR=str(folder / "cache"),
+        )
+        yield folder
 
 
 def worse_ratio(stacks: dict[str, dict[str, Figures]], builder: str, case: str) -> float:
@@ -148,23 +138,22 @@ def worse_ratio(stacks: dict[str, dict[str, Figures]], builder: str, case: str) 
 
 
 def main() -> None:
-    # Its own engine, since a cold build needs every cache emptied.
-    with private_engine(), tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        folder = Path(scratch)
-        programs = conda_programs(["docker-buildx"], folder / "buildx")
-        (folder / "config.yaml").write_text(f"base_mirror: {MIRROR}\n")
-        os.environ.update(
-            PATH=f"{programs}{os.pathsep}{os.environ['PATH']}",
-            DOCKER_CONFIG=str(folder / "docker"),
-            ENVBUILD_CONFIG=str(folder / "config.yaml"),
-            ENVBUILD_CACHE_DIR=str(folder / "cache"),
-        )
-        make_plain_base()
-        stacks = {name: compare(name, folder) for name in STACKS}
-    ratios = {name: worse_ratio(stacks, *cell) for name, cell in RATIOS.items()}
-    result = {"ratios": ratios, "size_ratio": worse_ratio(stacks, "sdk", "megabytes"), "stacks": stacks}
-    write_text(RESULT, json.dumps(result, indent=1) + "\n")
-    print(f"{ratios}\nSize: {result['size_ratio']}\nWrote {RESULT}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--part", action="append", choices=PARTS, help="by default all")
+    parser.add_argument("--stack", action="append", choices=SIBLINGS, help="by default both")
+    parser.add_argument("--rounds", type=int, default=3, help="of each cold build")
+    given = parser.parse_args()
+    parts: dict[str, Any] = json.loads(RESULT.read_bytes()).get("parts", {}) if RESULT.exists() else {}
+    for part in given.part or PARTS:
+        parts[part] = {}
+        for name in ["torch"] if part == "change" else given.stack or SIBLINGS:
+            print(f"{part}: {name}", flush=True)
+            with workplace(containerd_store=part == "containerd") as folder:
+                parts[part][name] = PARTS[part](name, folder, given.rounds)
+        ratios = {name: worse_ratio(parts[at], *cell) for name, (at, *cell) in RATIOS.items() if at in parts}
+        result = {"ratios": ratios, "size_ratio": ratios.pop("size", None), "parts": parts}
+        write_text(RESULT, json.dumps(result, indent=1) + "\n")
+        print(f"{ratios}\nWrote {RESULT}", flush=True)
 
 
 if __name__ == "__main__":

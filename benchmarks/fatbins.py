@@ -36,7 +36,7 @@ def list_code(cuobjdump: Path, file: Path) -> None:
 def main() -> None:
     print("times as fast  heap MB  files MB  wheel")
     with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        theirs = partial(list_code, conda_programs(["cuda-cuobjdump=12.9"], Path(scratch)) / "cuobjdump")
+        theirs = partial(list_code, conda_programs(["cuda-cuobjdump=12.9"]) / "cuobjdump")
         for requirement in WHEELS:
             with tempfile.TemporaryDirectory(dir=scratch) as folder:
                 with zipfile.ZipFile(download_wheel(requirement, "3.10", Path(folder))) as wheel:

@@ -10,7 +10,7 @@ from pathlib import Path
 import docker
 
 from command import SMALL, run_envbuild
-from envbuild.engine.client import Engine
+from envbuild.engine.docker.client import Client
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.load import load_profile
 from rig.bases import make_plain_base
@@ -20,7 +20,7 @@ from rig.system import program
 
 class Bench:
     def __enter__(self):
-        self.api = Engine().api
+        self.api = Client().api
         self.docker = program("docker", "docker.io")
         self._scratch = tempfile.TemporaryDirectory()
         self._before = {tag: image["Id"] for image in self.api.images() for tag in image["RepoTags"] or []}

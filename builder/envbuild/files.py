@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -40,8 +41,7 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding_of(data))
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
-    # Web pages and word processors turn spaces into no-break spaces.
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -51,6 +51,17 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def read_text(path: Path, named_at: str = "") -> str:
+    text = decode(read_bytes(path, named_at))
+    if conflict := re.search(r"(?m)^(<{7}|>{7})( |$)", text):
+        line = text.count("\n", 0, conflict.start()) + 1
+        raise InputError(
+            f"{path}:{line}: the file has the markers of an unresolved merge conflict",
+            "Keep one side of the conflict, and delete the lines of <<<<<<<, ======= and >>>>>>>.",
+        )
+    return text
+
+
+def read_bytes(path: Path, named_at: str = "") -> bytes:
     prefix = f"{named_at}: " if named_at else ""
     try:
         with path.open("rb") as file:
@@ -59,7 +70,12 @@ def read_text(path: Path, named_at: str = "") -> str:
         raise InputError(f"{prefix}cannot read {path}: {error.strerror}", "Check the path.") from error
     if len(data) > MAX_TEXT_BYTES:
         raise InputError(f"{prefix}{path} is larger than 4 MiB", "Check that this is the right file.")
-    return decode(data)
+    return data
+
+
+def require_new(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists", "Name another file with -o, or overwrite it with --force.")
 
 
 @contextmanager

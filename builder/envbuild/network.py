@@ -6,7 +6,8 @@ from typing import BinaryIO
 import requests
 
 from envbuild.errors import OutsideError
-from envbuild.settings import Settings, redacted
+from envbuild.settings import Settings
+from envbuild.urls import redacted
 
 TIME_LIMIT_S = 60
 NETWORK_FIX = "Check the network, and the mirror, proxy and CA bundle settings (docs/settings.md)."

@@ -7,10 +7,13 @@ from pathlib import Path
 
 import platformdirs
 
+# A write that failed has usually been undone, so a full disk can have a little room again.
+FULL_BYTES = 100 * 2**20
+
 # The names that envbuild gives in each folder of its cache, which may hold other people's files too.
-# Locks are not listed, and so outlive `prune`: they name the images.
+# Locks are not listed, and so outlive `prune`: they name the images. Only 0.2 wrote receipts.
 _CACHE_NAMES = {
-    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "receipts"), r"[0-9a-f]{16,64}"),
+    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "index", "receipts"), r"[0-9a-f]{16,64}"),
     "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
     "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
 }
@@ -33,6 +36,15 @@ def cache_folder() -> Path:
 def cache_entry(kind: str, name: str) -> Path:
     assert re.fullmatch(_CACHE_NAMES[kind], name), f"prune would not know {kind}/{name}"
     return cache_folder() / kind / name
+
+
+def written_folders() -> list[Path]:
+    return [cache_folder(), Path(os.environ.get("TMPDIR") or "/tmp"), Path.cwd()]
+
+
+def full_folders() -> list[Path]:
+    nearest = {at: next(each for each in (at, *at.parents) if each.exists()) for at in written_folders()}
+    return [at for at, existing in nearest.items() if shutil.disk_usage(existing).free < FULL_BYTES]
 
 
 def cache_entries() -> list[Path]:

@@ -1,6 +1,7 @@
 """The processor and operating system that an image is for."""
 
 from enum import Enum
+from typing import Literal
 
 
 class Platform(str, Enum):
@@ -17,11 +18,11 @@ class Platform(str, Enum):
     @property
     def machine(self) -> str:
         """As uname and wheels name it."""
-        return {Platform.AMD64: "x86_64"}[self]
+        return "x86_64"
 
     @property
-    def conda_subdir(self) -> str:
-        return {Platform.AMD64: "linux-64"}[self]
+    def conda_subdir(self) -> Literal["linux-64"]:
+        return "linux-64"
 
 
 DEFAULT_PLATFORM = Platform.AMD64

@@ -5,13 +5,13 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from envbuild import yamlfile
 from envbuild.errors import BadValueError, InputError
 from envbuild.places import config_file
+from envbuild.urls import has_unclear_login, without_login
 
 JAX_INDEX = "https://storage.googleapis.com/jax-releases"
 TORCH_INDEX = "https://download.pytorch.org/whl"
@@ -31,8 +31,20 @@ def _one_word(text: str) -> str:
 
 
 def _url(text: str) -> str:
-    if urlsplit(text).scheme not in ("http", "https"):
+    if not text.lower().startswith(("http://", "https://")):
         raise BadValueError("it is not an http or https URL", "Start it with https://.")
+    if has_unclear_login(text):
+        fix = "In a password, write / as %2F, ? as %3F and # as %23. In a path, write @ as %40."
+        raise BadValueError("it is unclear where the login in this URL ends", fix)
+    if "?" in text:
+        fix = "Put the token in ~/.netrc as the host's password, or before the host: https://NAME:TOKEN@HOST."
+        raise BadValueError("the URL has a query, which images and logs would keep", fix)
+    return _one_word(text)
+
+
+def _mirror(text: str) -> str:
+    if "@" in text:
+        raise BadValueError("it holds a login, which images would keep", "Remove it, and run `docker login`.")
     return _one_word(text)
 
 
@@ -56,10 +68,13 @@ class Settings(BaseModel):
     registry: Repository | None = Field(
         None, description="Repository for built images, such as registry.example.org/lab/envs."
     )
-    builder: Literal["sdk", "buildx"] = Field(
-        "sdk", description="`sdk`, or `buildx` for faster first builds, private indexes and remote builders."
+    builder: Literal["auto", "sdk", "buildx"] = Field(
+        "auto",
+        description="`sdk`, `buildx`, or `auto`: buildx on the containerd image store and for private indexes.",
     )
-    base_mirror: Word | None = Field(None, description="Registry, with any path, that mirrors Docker Hub.")
+    base_mirror: Annotated[str, AfterValidator(_mirror)] | None = Field(
+        None, description="Registry, with any path, that mirrors Docker Hub."
+    )
     index_url: Url | None = Field(None, description="Package index to use in place of PyPI.")
     conda_mirror: Url | None = Field(None, description="URL of a mirror of the conda-forge channel.")
     jax_index: Url = Field(JAX_INDEX, description="Mirror of JAX's own wheel index.")
@@ -78,6 +93,10 @@ class Settings(BaseModel):
     @property
     def download_urls(self) -> list[str]:
         return [url for url in (self.index_url, self.conda_mirror, self.jax_index, self.torch_index) if url]
+
+    @property
+    def urls_with_login(self) -> list[str]:
+        return [url for url in self.download_urls if without_login(url) != url]
 
     def for_images(self) -> "Settings":
         """With no login in any URL that an image keeps."""
@@ -135,12 +154,3 @@ def load_settings(flags: Mapping[str, str | None]) -> Settings:
         error = invalid.errors()[0]
         problem, fix = yamlfile.describe(error, Settings)
         raise InputError(f"{found[str(error['loc'][0])][1]}: {problem}", fix) from invalid
-
-
-def without_login(url: str) -> str:
-    return redacted(url).replace("://***@", "://")
-
-
-def redacted(text: str) -> str:
-    """Without the credentials of any URL in it."""
-    return re.sub(r"(?<=://)[^/\s@]+@", "***@", text)

@@ -1,5 +1,6 @@
 """YAML read as typed (3.10 stays "3.10"), validated, with errors that name the file and line."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -60,7 +61,7 @@ def read(path: Path, named_at: str = "") -> Document:
     document = Document(path)
     text = read_text(path, named_at)
     try:
-        root = _compose(text, path)
+        root = _compose(_with_plain_spaces(text), path)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fix = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else _SYNTAX_FIX
@@ -75,6 +76,21 @@ def read(path: Path, named_at: str = "") -> Document:
 
 
 _SYNTAX_FIX = "Check the indentation, put a space after each colon, and quote values that hold : # [ or {."
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Web pages turn a profile's spaces into no-break ones. Only in a quoted or block value is one meant."""
+    if "\xa0" not in text:
+        return text
+    characters = list(text.replace("\xa0", " "))
+    for token in yaml.scan("".join(characters), _FAST_LOADER):
+        if isinstance(token, yaml.ScalarToken) and token.style:
+            start, end = token.start_mark.index, token.end_mark.index
+            # A block's indentation is layout, and not part of the value.
+            characters[start:end] = re.sub(
+                r"\n[ \xa0]+", lambda gap: gap[0].replace("\xa0", " "), text[start:end]
+            )
+    return "".join(characters)
 
 
 def _compose(text: str, path: Path) -> yaml.Node | None:

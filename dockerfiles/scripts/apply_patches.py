@@ -58,13 +58,17 @@ def replace(patch: dict[str, Any], root: Path) -> None:
 
 def apply_diff(patch: dict[str, Any], root: Path) -> None:
     command = [PATCH, "-p1", "--batch", "--forward", "--fuzz=0", "--no-backup-if-mismatch", "--reject-file=-"]
+    command.append(f"--input={Path(__file__).with_name(patch['diff'])}")
+    # Without --binary, patch drops the carriage returns of a diff that was saved on Windows. Its file may have them.
+    if subprocess.run([*command, "--binary", "--dry-run"], cwd=root, capture_output=True).returncode == 0:
+        command.append("--binary")
     done = subprocess.run(
         command,
         cwd=root,
-        input=patch["diff"],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
+        errors="replace",
     )
     if done.returncode:
         raise PatchError(f"{patch['name']} does not apply in {root}:\n{done.stdout.rstrip()}")
@@ -79,6 +83,7 @@ def forget_bytecode(path: Path) -> None:
 
 
 def main(listing: str, source: str) -> None:
+    Path(source).mkdir(exist_ok=True)
     for number, patch in enumerate(json.loads(Path(listing).read_text("utf-8")), 1):
         try:
             (apply_diff if "diff" in patch else replace)(patch, root_of(patch, Path(source)))

@@ -43,7 +43,9 @@ def site_under(prefix: Path) -> Path:
 def install_in_turn(lists: list[Path], prefix: Path | None) -> None:
     for requirements in lists:
         more = requirements.with_suffix(".flags")
-        flags = [*(more.read_text().split() if more.exists() else []), *[f"--prefix={prefix}"] * bool(prefix)]
+        flags = more.read_text().split() if more.exists() else []
+        if prefix:
+            flags.append(f"--prefix={prefix}")
         run(*uv_pip("install", "--no-deps", "--requirements", requirements, *flags))
 
 
@@ -102,7 +104,7 @@ def compile_modules(files: list[Path]) -> None:
 
 
 def adopt(prefix: Path, *flags: str) -> None:
-    """Python's own packages make way, as they would for an install."""
+    """Moves a prefix's packages into Python, in place of those of the same name that came with it."""
 
     def names(site: Path) -> set[str]:
         return {path.name.partition("-")[0].lower().replace(".", "_") for path in site.glob("*-info")}
@@ -133,9 +135,7 @@ def main() -> None:
     if given.headers and not any(map(shutil.which, COMPILERS)):
         shutil.rmtree(SITE / given.headers, ignore_errors=True)
     link_copies(files)
-    # The engine waits for the disk when a step ends. This way the disk works while the processors compile.
-    with subprocess.Popen(["sync", "--file-system", str(SITE)]):
-        return compile_modules(files)
+    return compile_modules(files)
 
 
 if __name__ == "__main__":

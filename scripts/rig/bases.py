@@ -1,35 +1,53 @@
-"""A plain Debian base, made without a registry."""
+"""Debian systems made without a registry: a plain base image, and one that holds today's Docker."""
 
 import subprocess
-import tempfile
 from pathlib import Path
 
-from envbuild.engine.client import Engine
+from envbuild.engine.docker.client import Client
+from rig.kept import kept
 from rig.system import RigError, install, program
 
 PLAIN_BASE = "envbuild-rig/debian:bookworm"
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
+_KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
+
+
+def plain_base_archive() -> Path:
+    """Like Ubuntu's image it has no Python, no curl and no certificates."""
+    return kept("bookworm.tar", lambda path: _bootstrap("bookworm", path, "--format=tar"))
+
 
 def make_plain_base() -> str:
-    # Like Ubuntu's image it has no Python, no curl and no certificates.
-    trimmed = [f"--dpkgopt=path-exclude=/usr/share/{folder}/*" for folder in ("doc", "man", "locale")]
-    with tempfile.TemporaryDirectory() as scratch:
-        archive = Path(scratch, "base.tar")
-        if not Path("/usr/share/keyrings/debian-archive-keyring.gpg").exists():
-            install("debian-archive-keyring")
-        command = [
-            program("mmdebstrap", "mmdebstrap"),
-            "--quiet",
-            "--variant=minbase",
-            *trimmed,
-            "bookworm",
-            str(archive),
-        ]
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise RigError(f"mmdebstrap failed:\n{done.stderr}")
-        name, _, tag = PLAIN_BASE.partition(":")
-        path = f"ENV PATH={SYSTEM_PATH}"
-        Engine().api.import_image_from_file(str(archive), repository=name, tag=tag, changes=[path])
+    name, _, tag = PLAIN_BASE.partition(":")
+    changes = [f"ENV PATH={SYSTEM_PATH}"]
+    Client().api.import_image_from_file(str(plain_base_archive()), repository=name, tag=tag, changes=changes)
     return PLAIN_BASE
+
+
+def system_with_new_docker() -> Path:
+    """A folder with Debian's testing release, which has Engine 28 and buildx."""
+    flags = [
+        "--format=directory",
+        "--include=docker.io,docker-buildx,ca-certificates",
+        # A mirror's copy of this release's index may be some days behind.
+        '--aptopt=Acquire::Check-Valid-Until "false"',
+        f"--keyring={_KEYRING}",
+    ]
+    return kept("forky", lambda path: _bootstrap("forky", path, *flags))
+
+
+def _bootstrap(release: str, target: Path, *flags: str) -> None:
+    if not _KEYRING.exists():
+        install("debian-archive-keyring")
+    trimmed = [f"--dpkgopt=path-exclude=/usr/share/{folder}/*" for folder in ("doc", "man", "locale")]
+    command = [program("mmdebstrap", "mmdebstrap"), "--quiet", "--variant=minbase", *trimmed, *flags]
+    done = subprocess.run(
+        [*command, release, str(target)],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode:
+        raise RigError(f"mmdebstrap failed:\n{done.stderr}")

@@ -3,9 +3,13 @@
 import asyncio
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import rattler
+
+from envbuild.digests import digest
+from rig.kept import FOLDER, kept
 
 
 def download_wheel(requirement: str, python: str, folder: Path) -> Path:
@@ -29,14 +33,18 @@ def download_wheel(requirement: str, python: str, folder: Path) -> Path:
     return wheel
 
 
-def conda_programs(specs: list[str], folder: Path) -> Path:
-    """Installs them under `folder`, and returns the folder that holds the programs."""
+def conda_programs(specs: list[str]) -> Path:
+    """Installs them, and returns the folder that holds the programs."""
+    # A conda environment cannot be moved, so it is made in place and a marker says that it is whole.
+    folder = FOLDER / f"conda-{digest(specs)}"
 
-    async def install() -> None:
-        gateway = rattler.Gateway(folder / "cache")
-        system = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], specs, gateway=gateway, virtual_packages=system)
-        await rattler.install(records, folder / "env", cache_dir=folder / "cache", show_progress=False)
+    async def install(marker: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=FOLDER) as cache:
+            system = rattler.VirtualPackage.detect()
+            gateway = rattler.Gateway(Path(cache))
+            records = await rattler.solve(["conda-forge"], specs, gateway=gateway, virtual_packages=system)
+            await rattler.install(records, folder, cache_dir=Path(cache), show_progress=False)
+        marker.touch()
 
-    asyncio.run(install())
-    return folder / "env/bin"
+    kept(f"{folder.name}.whole", lambda marker: asyncio.run(install(marker)))
+    return folder / "bin"

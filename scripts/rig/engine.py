@@ -1,5 +1,6 @@
 """A private Docker engine, which shares no socket, storage or network with any other."""
 
+import json
 import os
 import secrets
 import shutil
@@ -9,27 +10,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from envbuild.engine.client import Engine
+from envbuild.engine.docker.client import Client
 from envbuild.errors import OutsideError
+from rig.bases import system_with_new_docker
 from rig.system import RigError, is_root, program, service
+
+# Runs a command in another system's folder ($0), which sees this machine's folders in $1 at the same paths.
+# The engine could start no container from a mere chroot.
+_ENTER_SYSTEM = """
+mount --bind "$0" "$0"
+for folder in $1; do mkdir -p "$0$folder" && mount --rbind "$folder" "$0$folder"; done
+for file in /etc/resolv.conf /etc/hosts; do touch "$0$file" && mount --bind "$file" "$0$file"; done
+mount -t tmpfs tmpfs "$0/run"
+cd "$0" && pivot_root . mnt && umount --lazy /mnt
+shift
+exec "$@"
+"""
 
 
 def running_engine_problem() -> OutsideError | None:
     try:
-        Engine().api.close()
+        Client().api.close()
     except OutsideError as error:
         return error
     return None
 
 
 @contextmanager
-def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
-    """Points this process's DOCKER_HOST at it. Afterwards the engine is gone, with all of its images."""
+def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = False) -> Iterator[None]:
+    """Points this process's DOCKER_HOST at it. Afterwards the engine is gone, with all of its images.
+
+    With `containerd_store` it is Engine 28 or later with the store of Docker Desktop, and buildx is on PATH.
+    """
     if not is_root():
         problem = running_engine_problem()
         said = f"{problem.message}. {problem.fix} " if problem else ""
         raise RigError(f"{said}Only root can start a private engine in its place.")
-    dockerd = program("dockerd", "docker.io")
     if Path("/sys/class/net/docker0").exists():
         raise RigError(
             "This machine has a Docker engine of its own, whose bridge a private one would delete. "
@@ -37,10 +53,12 @@ def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
         )
     # /tmp may be in memory, and a socket's path must be short.
     root = Path(tempfile.mkdtemp(prefix="envbuild-", dir=parent))
-    (root / "daemon.json").write_text("{}")
+    (root / "daemon.json").write_text(
+        json.dumps({"features": {"containerd-snapshotter": True}} if containerd_store else {})
+    )
     places = {"config-file": "daemon.json", "data-root": "data", "exec-root": "run", "pidfile": "pid"}
     command = [
-        dockerd,
+        *(_new_dockerd() if containerd_store else [program("dockerd", "docker.io")]),
         f"--host=unix://{root}/socket",
         *(f"--{flag}={root / name}" for flag, name in places.items()),
     ]
@@ -51,6 +69,11 @@ def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
     command += [f"--containerd-namespace={namespace}", f"--containerd-plugins-namespace={namespace}-plugins"]
     before = dict(os.environ)
     os.environ.update(DOCKER_HOST=f"unix://{root}/socket", ENVBUILD_BUILD_NETWORK="host")
+    if containerd_store:
+        plugins = system_with_new_docker() / "usr/libexec/docker/cli-plugins"
+        os.environ.update(
+            PATH=f"{plugins}{os.pathsep}{os.environ['PATH']}", BUILDX_CONFIG=str(root / "buildx")
+        )
     for name in ("DOCKER_CONTEXT", "DOCKER_TLS_VERIFY", "DOCKER_CERT_PATH"):
         os.environ.pop(name, None)
     try:
@@ -60,6 +83,12 @@ def private_engine(parent: str | Path = "/var/tmp") -> Iterator[None]:
         os.environ.clear()
         os.environ.update(before)
         remove_tree(root)
+
+
+def _new_dockerd() -> list[str]:
+    shared = dict.fromkeys(["/proc", "/sys", "/dev", "/tmp", "/var/tmp", tempfile.gettempdir()])
+    entering = ["unshare", "--mount", "sh", "-ec", _ENTER_SYSTEM, str(system_with_new_docker())]
+    return [*entering, " ".join(shared), "dockerd", "--ip6tables=false"]
 
 
 def remove_tree(root: Path) -> None:

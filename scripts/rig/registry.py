@@ -25,7 +25,7 @@ def local_registry(needs_login: bool = False) -> Iterator[str]:
         config = Path(scratch, "config.yaml")
         storage = f"{{filesystem: {{rootdirectory: {scratch}/data}}}}"
         Path(scratch, "users").write_text(_HTPASSWD)
-        auth = f"auth: {{htpasswd: {{realm: test, path: {scratch}/users}}}}" * needs_login
+        auth = f"auth: {{htpasswd: {{realm: test, path: {scratch}/users}}}}" if needs_login else ""
         config.write_text(f"version: 0.1\nstorage: {storage}\nhttp: {{addr: '127.0.0.1:{port}'}}\n{auth}")
         with service(
             [program("docker-registry", "docker-registry"), "serve", str(config)],

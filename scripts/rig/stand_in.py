@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import tarfile
-import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,9 +16,11 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from envbuild import catalog
-from envbuild.engine.client import Engine
+from envbuild.digests import digest
+from envbuild.engine.docker.client import Client
 from envbuild.versions import minor, v
-from rig.bases import PLAIN_BASE, SYSTEM_PATH
+from rig.bases import SYSTEM_PATH, plain_base_archive
+from rig.kept import kept
 
 MIRROR = "stand-in.localhost"
 
@@ -46,24 +47,22 @@ def make_stand_in(reference: str) -> str:
         f"ENV CUDA_VERSION={cuda} NVIDIA_REQUIRE_CUDA=cuda>={minor(cuda)} NVIDIA_VISIBLE_DEVICES=all",
         *(['ENTRYPOINT ["/opt/nvidia/nvidia_entrypoint.sh"]'] if flavour != "base" else []),
     ]
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        install = [find_uv_bin(), "pip", "install", "--quiet", "--no-cache", "--no-deps", "--target", scratch]
-        platform = ["--python", sys.executable, "--python-platform", "x86_64-manylinux_2_31"]
-        subprocess.run([*install, *platform, *wheels], check=True)
-        name, _, version = f"{MIRROR}/{reference}".partition(":")
-        stream = _root_filesystem(Path(scratch, "nvidia"), f"usr/local/cuda-{minor(cuda)}")
-        Engine().api.import_image_from_data(stream, repository=name, tag=version, changes=changes)
+    folder = kept(f"cuda-{digest(wheels)}", lambda path: _unpack(wheels, path))
+    name, _, version = f"{MIRROR}/{reference}".partition(":")
+    stream = _root_filesystem(folder / "nvidia", f"usr/local/cuda-{minor(cuda)}")
+    Client().api.import_image_from_data(stream, repository=name, tag=version, changes=changes)
     return f"{MIRROR}/{reference}"
+
+
+def _unpack(wheels: list[str], folder: Path) -> None:
+    install = [find_uv_bin(), "pip", "install", "--quiet", "--no-cache", "--no-deps", "--target", str(folder)]
+    platform = ["--python", sys.executable, "--python-platform", "x86_64-manylinux_2_31"]
+    subprocess.run([*install, *platform, *wheels], check=True)
 
 
 def _root_filesystem(wheels: Path, cuda: str) -> Iterator[bytes]:
     """Streamed, since it is gigabytes."""
-    api = Engine().api
-    container = api.create_container(PLAIN_BASE, "true")["Id"]
-    try:
-        base = io.BytesIO(b"".join(api.export(container)))
-    finally:
-        api.remove_container(container)
+    base = plain_base_archive()
     reading, writing = os.pipe()
 
     def write() -> None:
@@ -71,7 +70,7 @@ def _root_filesystem(wheels: Path, cuda: str) -> Iterator[bytes]:
             os.fdopen(writing, "wb") as pipe,
             tarfile.open(fileobj=pipe, mode="w|", bufsize=2**16) as archive,
         ):
-            with tarfile.open(fileobj=base) as plain:
+            with tarfile.open(base) as plain:
                 for member in plain:
                     archive.addfile(member, plain.extractfile(member) if member.isreg() else None)
             _add_cuda(archive, wheels, cuda)

@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from envbuild.engine.containers import Job, run_job
 
 from command import SMALL, start_envbuild
-from envbuild.engine.client import Engine
-from envbuild.engine.containers import Job, run_job
+from envbuild.engine.docker.client import Client
 from envbuild.places import cache_folder
 from rig.bases import make_plain_base
 from rig.downloads import conda_programs
@@ -37,7 +37,7 @@ def test_it_runs_containers_whatever_name_its_folder_drew(monkeypatch):
         patch.setattr(tempfile, "mkdtemp", lambda **where: make_folder(suffix="_", **where))
         running.enter_context(private_engine())
         patch.undo()
-        assert run_job(Engine(), Job(make_plain_base(), ["echo", "ran"])).stdout == "ran\n"
+        assert run_job(Client(), Job(make_plain_base(), ["echo", "ran"])).stdout == "ran\n"
 
 
 def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(
@@ -50,7 +50,7 @@ def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(
             base = make_plain_base()
             write("p.yaml", f"{SMALL}base_image: {base}")
             assert "A disk is full" in envbuild("build", "p.yaml", "--json", status=3).json["error"]["fix"]
-            assert Engine().api.containers(all=True) == []
+            assert Client().api.containers(all=True) == []
             subprocess.run(["mount", "-o", "remount,size=3g", disk], check=True)
             envbuild("build", "p.yaml", "--no-verify")
             mine = [write(f"cache/{name}/mine/notes.txt", "") for name in ("git", "logs", "conda")]
@@ -58,13 +58,13 @@ def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(
             envbuild("prune", "--yes", env={"ENVBUILD_CACHE_DIR": str(tmp_path / "cache")})
             left = {path for path in tmp_path.glob("cache/**/*") if path.is_file()}
             assert {path for path in left if "locks" not in path.parts} == set(mine)
-            assert [image["RepoTags"] for image in Engine().api.images(all=True)] == [[base]]
+            assert [image["RepoTags"] for image in Client().api.images(all=True)] == [[base]]
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 def test_prune_frees_its_steps_in_buildkits_cache_and_not_those_of_others(envbuild, write, tmp_path):
-    programs = conda_programs(["docker-buildx"], tmp_path)
+    programs = conda_programs(["docker-buildx"])
     env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
     with private_engine():
         base = make_plain_base()
@@ -82,7 +82,7 @@ def test_prune_frees_its_steps_in_buildkits_cache_and_not_those_of_others(envbui
         subprocess.run(mine, env=os.environ | env, check=True)
         envbuild("build", "p.yaml", "--builder", "buildx", env=env)
         envbuild("prune", "--yes")
-        left = Engine().api.df()["BuildCache"]
+        left = Client().api.df()["BuildCache"]
     assert [each["Description"][-17:] for each in left if " exec " in each["Description"]] == [
         "echo mine > /mine"
     ]

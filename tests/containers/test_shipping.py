@@ -115,7 +115,7 @@ def test_a_registry_that_dies_in_mid_push_and_comes_back(bench, envbuild, small,
 def test_a_private_index_is_a_secret_that_the_saved_image_does_not_hold(
     bench, envbuild, small, write, tmp_path
 ):
-    secret, programs = "s3cr3t-t0ken", conda_programs(["docker-buildx"], tmp_path)
+    secret, programs = "s3cr3t-t0ken", conda_programs(["docker-buildx"])
     env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
     env["NETRC"] = str(write("netrc", f"machine 127.0.0.1 login me password {secret}\n"))
     make_wheel(tmp_path / "site/labtools", "labtools", "1.0", code="MARK = 'from the private index'")

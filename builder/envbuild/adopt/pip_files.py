@@ -6,7 +6,8 @@ from pathlib import Path
 from envbuild.adopt.declared import Declared, Line
 from envbuild.adopt.tree import Tree
 from envbuild.profile import requirements_file as pip
-from envbuild.settings import JAX_INDEX, TORCH_INDEX, redacted
+from envbuild.settings import JAX_INDEX, TORCH_INDEX
+from envbuild.urls import redacted
 
 
 def read_pip_file(

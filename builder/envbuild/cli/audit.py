@@ -10,20 +10,17 @@ from envbuild.catalog.gpu_names import Card
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, columns, host_json, host_line
-from envbuild.engine.client import Engine
 from envbuild.host import Host
 from envbuild.host.local import this_machine
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.request import request_for
 from envbuild.profile import values
-from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
-from envbuild.verify.audit.image import audit_image
 from envbuild.verify.audit.kernels import Judged
 from envbuild.verify.audit.path import audit_path
-from envbuild.workflow.building import built_image
-from envbuild.workflow.locking import LockPolicy, locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
+from envbuild.workflow.verifying import audit_of
 
 _CELLS = {"native": "yes", "ptx": "PTX", "none": "-"}
 _LEGEND = "yes: machine code. PTX: the driver must compile it. -: nothing. *: training needs this library."
@@ -63,17 +60,13 @@ def audit_command(
     """
     if [profile, image, path].count(None) != 2:
         raise click.UsageError("Give one of a profile, --image and --path.")
-    loaded = load_profile(profile) if profile else None
-    target = request_for(loaded.profile).host if loaded else Host()
-    host = given_host or (target if target.is_known else this_machine())
+    project = Project.named(profile, variant) if profile else None
+    host = given_host or (project.target if project and project.target.is_known else this_machine())
     with live_progress("audit") as progress:
         if path:
             audit = audit_path(path, host, framework)
         else:
-            engine = Engine()
-            if loaded:
-                image = built_image(engine, locked(loaded, variant, LockPolicy(), settings, progress), loaded)
-            audit = audit_image(engine, image or "", host, framework, progress)
+            image, audit = audit_of(project or image or "", host, framework, Tools(settings, progress))
     lines = [f"Audited {image or path}.", host_line(host)]
     lines += columns([(f"  {name}", text) for name, text in audit.found.items()])
     libraries = [_as_json(each) for each in audit.libraries]
@@ -101,7 +94,7 @@ def _table(libraries: list[dict[str, Any]]) -> list[str]:
     names = [row.name if (row := catalog.architecture(each)) else "" for each in generations]
     rows = [
         (
-            each["name"] + " *" * (each["role"] == "core"),
+            f"{each['name']} *" if each["role"] == "core" else each["name"],
             *(_CELLS[route] for route in each["coverage"].values()),
         )
         for each in libraries

@@ -8,10 +8,9 @@ from click.shell_completion import get_completion_class
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, plan_json
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.request import request_for
 from envbuild.profile.json_schema import json_schema
 from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.workflow.planning import current_plan
+from envbuild.workflow.project import Project
 from envbuild.workflow.variant import Variant
 
 
@@ -42,8 +41,8 @@ def show_command(profile: str, variant: Variant, output: Output) -> None:
       envbuild show k80-cuda11.4-tf2.11
       envbuild show ./envbuild.yaml --cuda-from conda
     """
-    loaded = load_profile(profile)
-    plan, target = current_plan(loaded, variant), request_for(loaded.profile).host
+    project = Project.named(profile, variant)
+    loaded, plan, target = project.loaded, project.plan, project.target
     choices = [
         ("framework", plan.framework.name, plan.framework.version),
         ("binary", FRAMEWORKS[plan.framework.name].binary_package, plan.framework.binary),

@@ -1,7 +1,5 @@
 """The build command."""
 
-import contextlib
-import subprocess
 from dataclasses import replace
 
 import click
@@ -9,15 +7,14 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, host_json, host_line, plan_line
-from envbuild.engine.client import Engine
-from envbuild.errors import EnvbuildError
 from envbuild.findings import verdict
 from envbuild.host import Host
-from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.progress import Progress
+from envbuild.profile.load import shipped_profiles
 from envbuild.settings import Settings
-from envbuild.workflow import pipeline, publishing, receipt
+from envbuild.workflow import pipeline, publishing
 from envbuild.workflow.building import ORIGINS
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
 
 
@@ -60,16 +57,12 @@ def build_command(
         )
     if push:
         publishing.registry_of(settings)
-    names = list(profiles or shipped_profiles())
-    loaded = [load_profile(name) for name in names]
-    wanted = pipeline.BuildOptions(variant, given_host, frozen, force, verify=not no_verify, push=push)
+    projects = [Project.named(name, variant) for name in profiles or shipped_profiles()]
+    wanted = pipeline.BuildOptions(given_host, frozen, force, verify=not no_verify, push=push)
     with live_progress("build") as progress:
-        results = [pipeline.build(each, wanted, settings, progress) for each in loaded]
-    status = report_builds(results, progress.written_log, output)
-    # A registry, and what --smi read, can change unseen.
-    if status == 0 and not push and not click.get_current_context().params["smi"]:
-        _leave_receipt(names, results, wanted, settings, output)
-    return status
+        tools = Tools(settings, progress)
+        results = [pipeline.build(project, wanted, tools) for project in projects]
+    return report_builds(results, progress.written_log, output)
 
 
 def report_builds(results: list[pipeline.Built], log: str | None, output: Output) -> int:
@@ -92,44 +85,4 @@ def report_builds(results: list[pipeline.Built], log: str | None, output: Output
         }
         for each in results
     ]
-    return output.report(findings, lines + [f"Log: {log}"] * bool(log), images=summary, log=log)
-
-
-class _NotIdleError(Exception):
-    pass
-
-
-class _Idle(Progress):
-    """Stops a build at its first step of real work."""
-
-    def step(self, text: str) -> None:
-        raise _NotIdleError
-
-
-def _leave_receipt(
-    names: list[str],
-    first: list[pipeline.Built],
-    wanted: pipeline.BuildOptions,
-    settings: Settings,
-    output: Output,
-) -> None:
-    """Asks the same again, and records the answer if that took no work and came to the same."""
-    with contextlib.suppress(_NotIdleError, EnvbuildError, OSError, ValueError, subprocess.SubprocessError):
-        socket = Engine().socket_path
-        if socket is None:
-            return
-        with receipt.watching() as seen:
-            loaded = [load_profile(name) for name in names]
-            results = [pipeline.build(each, wanted, settings, _Idle()) for each in loaded]
-        if all(each.origin == "local" for each in results) and _gist(results) == _gist(first):
-            said: list[str] = []
-            if report_builds(results, None, replace(output, echo=said.append)) != 0:
-                return
-            folders = [document.path.parent for each in loaded for document in each.documents]
-            built = [each.tag for each in results if each.tag]
-            bases = [settings.image(each.plan.base_image) for each in results]
-            receipt.leave(seen, folders, socket, built, bases, "\n".join(said))
-
-
-def _gist(results: list[pipeline.Built]) -> list[object]:
-    return [(each.tag, {one.cause for one in each.findings} - {"not-run-again"}) for each in results]
+    return output.report(findings, [*lines, f"Log: {log}"] if log else lines, images=summary, log=log)

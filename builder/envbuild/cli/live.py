@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -15,6 +15,7 @@ from rich.table import Column
 from envbuild.errors import EnvbuildError, OutsideError
 from envbuild.places import cache_entry
 from envbuild.progress import Progress
+from envbuild.urls import redacted
 
 
 class LiveProgress(Progress):
@@ -33,6 +34,7 @@ class LiveProgress(Progress):
         self.log(text)
         self._tenths = -1
         self._spinner.reset(self._task, description="")
+        text = redacted(text)
         self._print(
             text if len(text) <= 110 else f"{text[:107]}...",
             "dim" if text.lower().startswith("step") else "bold",
@@ -40,7 +42,7 @@ class LiveProgress(Progress):
 
     def output(self, line: str) -> None:
         self.log(line)
-        self._spinner.update(self._task, description=line)
+        self._spinner.update(self._task, description=redacted(line))
 
     def result(self, line: str) -> None:
         self.log(line)
@@ -57,28 +59,17 @@ class LiveProgress(Progress):
         if self._log is None:
             self.log_path.parent.mkdir(parents=True, exist_ok=True)
             self._log = self.log_path.open("w", encoding="utf-8", errors="replace", buffering=1)
-        self._log.write(f"{text}\n")
+        self._log.write(f"{redacted(text)}\n")
 
     def close(self) -> None:
         if self._log:
-            self._log.close()
+            with suppress(OSError):
+                self._log.close()
 
     def _print(self, text: str, style: str) -> None:
         self._spinner.console.print(
-            text, style=style, markup=False, highlight=False, emoji=False, soft_wrap=True
+            redacted(text), style=style, markup=False, highlight=False, emoji=False, soft_wrap=True
         )
-
-
-def _explained(error: EnvbuildError) -> str:
-    """The lines after a message's first are what another program said."""
-    from envbuild.explain.report import root_causes
-
-    said = error.message.partition("\n")[2]
-    cause = next(iter(root_causes(said)), None) if said else None
-    if cause is None:
-        return error.fix
-    advice = f"{cause.message} {cause.fix}"
-    return advice if isinstance(error, OutsideError) else f"{error.fix} {advice}"
 
 
 @contextmanager
@@ -103,9 +94,13 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
     try:
         yield progress
     except EnvbuildError as error:
-        error.fix = _explained(error)
+        from envbuild.workflow.failures import add_advice
+
+        add_advice(error)
         if progress.written_log and isinstance(error, OutsideError):
-            progress.log(error.message)
+            # The log's own disk may be the one that is full.
+            with suppress(OSError):
+                progress.log(error.message)
             error.fix += f" The full log: {progress.log_path}"
         raise
     finally:

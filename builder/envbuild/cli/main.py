@@ -1,5 +1,6 @@
 """The command group, and the one place where failures become messages and exit statuses."""
 
+import errno
 import importlib
 import json
 import signal
@@ -11,11 +12,14 @@ from typing import NoReturn
 import click
 
 from envbuild import __version__
-from envbuild.errors import EnvbuildError, did_you_mean
+from envbuild.errors import EnvbuildError, InputError, OutsideError, did_you_mean
+from envbuild.places import full_folders, written_folders
+from envbuild.urls import redacted
 
 # Command: module. Loaded on demand, so that `check` does not wait for the Docker SDK.
 COMMANDS = {
-    **dict.fromkeys(("doctor", "suggest", "check"), "advise"),
+    "doctor": "doctor",
+    **dict.fromkeys(("suggest", "check"), "advise"),
     "init": "init",
     **dict.fromkeys(("list", "show", "schema"), "browse"),
     **dict.fromkeys(("lock", "render"), "make"),
@@ -83,29 +87,32 @@ def main() -> NoReturn:
         sys.exit(2)
     except Exception as error:
         if "--debug" in own:
-            traceback.print_exc()
-        message, fix, status = _explain(error)
+            click.echo(redacted(traceback.format_exc()), err=True, nl=False)
+        failure = _as_failure(error)
+        message, fix = redacted(failure.message), redacted(failure.fix)
         if "--json" in own:
-            click.echo(json.dumps({"error": {"message": message, "fix": fix}}, indent=2))
+            remedies = [remedy.as_json() for remedy in failure.remedies]
+            click.echo(
+                json.dumps({"error": {"message": message, "fix": fix, "remedies": remedies}}, indent=2)
+            )
         else:
             click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
         command = next((word for word in own if not word.startswith("-")), None)
-        sys.exit(RUN_FAILED if command == "run" else status)
+        sys.exit(RUN_FAILED if command == "run" else failure.exit_status)
 
 
-def _explain(error: Exception) -> tuple[str, str, int]:
+def _as_failure(error: Exception) -> EnvbuildError:
     if isinstance(error, EnvbuildError):
-        return error.message, error.fix, error.exit_status
+        return error
     if isinstance(error, click.UsageError):
-        return (
-            error.format_message(),
-            f"See `{error.ctx.command_path if error.ctx else 'envbuild'} --help`.",
-            2,
-        )
+        command = error.ctx.command_path if error.ctx else "envbuild"
+        return InputError(error.format_message(), f"See `{command} --help`.")
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        # A failed write names no file, and a quota leaves the disk looking free.
+        folders = error.filename or " or ".join(map(str, full_folders() or written_folders()))
+        fix = "Free some room there, or name other folders in ENVBUILD_CACHE_DIR and TMPDIR."
+        return OutsideError(f"cannot write to {folders}: {error.strerror}", fix)
     if isinstance(error, OSError):
-        return str(error), "Check the path's permissions and the free space on its disk.", 3
-    return (
-        f"{type(error).__name__}: {error}",
-        "This is a bug in envbuild. Please report it, with the output of --debug.",
-        3,
-    )
+        return OutsideError(str(error), "Check the path's permissions and the free space on its disk.")
+    fix = "This is a bug in envbuild. Please report it, with the output of --debug."
+    return OutsideError(f"{type(error).__name__}: {error}", fix)

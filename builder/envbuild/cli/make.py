@@ -7,13 +7,12 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, finding_lines, plan_json, plan_line
-from envbuild.errors import InputError
-from envbuild.files import staged
 from envbuild.findings import verdict
-from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
 from envbuild.workflow.locking import LockPolicy, locked
-from envbuild.workflow.materials import add_materials
+from envbuild.workflow.project import Project
+from envbuild.workflow.rendering import render
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
 
 
@@ -32,9 +31,9 @@ def lock_command(profile: str, upgrade: bool, variant: Variant, settings: Settin
       envbuild lock envbuild.yaml
       envbuild lock envbuild.yaml --upgrade
     """
-    loaded = load_profile(profile)
+    project = Project.named(profile, variant)
     with live_progress("lock") as progress:
-        current = locked(loaded, variant, LockPolicy(upgrade=upgrade, complete=True), settings, progress)
+        current = locked(project, Tools(settings, progress), LockPolicy(upgrade=upgrade, complete=True))
     lock, findings = current.lock, current.findings()
     counts = f"{len(lock.wheels)} Python and {sum(len(each.packages) for each in lock.conda.values())} conda packages"
     state = f"Wrote {current.path}" if current.changed else f"{current.path} is up to date"
@@ -68,20 +67,13 @@ def render_command(
       envbuild render k80-cuda11.4-tf2.11
       envbuild render k80-cuda11.4-tf2.11 -o context && docker build context
     """
-    loaded = load_profile(profile)
-    if folder and folder.exists() and (not folder.is_dir() or any(folder.iterdir()) or folder.samefile(".")):
-        raise InputError(f"{folder} already exists and is in use", "Name a new folder, or remove this one.")
+    project = Project.named(profile, variant)
     with live_progress("render") as progress:
-        current = locked(loaded, variant, LockPolicy(frozen=frozen), settings, progress)
-        context = current.context(settings)
-        lines = [context.dockerfile.rstrip()]
-        if folder:
-            add_materials(context, current.lock, settings, progress)
-            with staged(folder.resolve()) as scratch:
-                context.write_folder(scratch)
-            lines = [
-                f"Wrote {folder}. Build it with: docker build --platform {current.lock.platform} {folder}"
-            ]
+        rendered = render(project, folder, LockPolicy(frozen=frozen), Tools(settings, progress))
+    current, lines = rendered.locked, [rendered.dockerfile.rstrip()]
+    if folder:
+        wrote = f"Wrote {folder}. Build it with: docker build --platform {current.lock.platform} {folder}"
+        lines = [wrote, *finding_lines(current.own_files.findings)]
     output.result(
-        {"dockerfile": context.dockerfile, "path": folder and str(folder), "ref": current.tag}, lines
+        {"dockerfile": rendered.dockerfile, "path": folder and str(folder), "ref": current.tag}, lines
     )

@@ -70,7 +70,7 @@ def _host(gpu: tuple[str, ...], driver: str | None, smi: str | None) -> Host | N
         raise InputError("--smi cannot be combined with --gpu or --driver", "Give one or the other.")
     text = decode(sys.stdin.buffer.read(MAX_TEXT_BYTES)) if smi == "-" else read_text(Path(smi), "--smi")
     place = "standard input" if smi == "-" else smi
-    host = read_smi(text, f"nvidia-smi output in {place}")
+    host = read_smi(text.replace("\xa0", " "), f"nvidia-smi output in {place}")
     if not host.is_known and not host.problems:
         raise InputError(
             f"{place} names no GPU and no driver", "Save the whole output of `nvidia-smi` in it."

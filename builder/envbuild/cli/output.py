@@ -1,7 +1,7 @@
 """Results, as text for people or as JSON. Both go to stdout."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,10 +31,9 @@ _VERDICTS = {
 class Output:
     as_json: bool
     strict: bool = False
-    echo: Callable[[str], None] = click.echo
 
     def result(self, data: Any, lines: Iterable[str]) -> None:
-        self.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
+        click.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
 
     def report(self, findings: Iterable[Finding], lines: Iterable[str], **more: Any) -> int:
         """Prints the findings after `lines`, and returns the exit status."""
@@ -52,8 +51,10 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
         lines.append(
             f"{_styled(finding.severity)}: {finding.message} {click.style(f'[{finding.cause}]', dim=True)}"
         )
-        lines += [click.style(f"  log: {finding.evidence}", dim=True)] * bool(finding.evidence)
-        lines += [f"  fix: {finding.fix}"] * bool(finding.fix)
+        if finding.evidence:
+            lines.append(click.style(f"  log: {finding.evidence}", dim=True))
+        if finding.fix:
+            lines.append(f"  fix: {finding.fix}")
     return lines
 
 

@@ -1,17 +1,14 @@
 """The prune command."""
 
-import os
-import shutil
 import sys
 
 import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns
-from envbuild.engine import leftovers
-from envbuild.engine.client import Engine, translated
 from envbuild.errors import InputError
-from envbuild.places import cache_entries
+from envbuild.workflow import pruning
+from envbuild.workflow.tools import Tools
 
 
 @click.command("prune")
@@ -26,18 +23,18 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
     Example:
       envbuild prune --dry-run
     """
-    engine = Engine()
-    images = leftovers.own_images(engine)
-    entries = cache_entries()
-    folders = sorted({entry.parent for entry in entries})
-    steps = leftovers.own_build_cache(engine)
-    rows = [(each.reference, _gigabytes(each.size)) for each in images]
-    rows += [("Its steps in BuildKit's cache", _gigabytes(sum(each.size for each in steps)))] * bool(steps)
-    rows += [(f"Its files in {at}", "") for at in folders]
+    tools = Tools()
+    found = pruning.find(tools)
+    rows = [(each.reference, _gigabytes(each.size)) for each in found.images]
+    if found.build_cache:
+        rows.append(
+            ("Its steps in BuildKit's cache", _gigabytes(sum(each.size for each in found.build_cache)))
+        )
+    rows += [(f"Its files in {at}", "") for at in found.folders]
     data = {
-        "images": [each.reference for each in images],
-        "build_cache": [each.reference for each in steps],
-        "folders": list(map(str, folders)),
+        "images": [each.reference for each in found.images],
+        "build_cache": [each.reference for each in found.build_cache],
+        "folders": list(map(str, found.folders)),
         "in_use": [],
     }
     if dry_run:
@@ -49,19 +46,10 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
             )
         click.echo("\n".join(columns(rows)), err=True)
         click.confirm("Remove these?", abort=True, err=True)
-    with translated("removing containers"):
-        leftovers.remove_orphans(engine)
-    data["in_use"] = [each.reference for each in images if not leftovers.remove(engine, each)]
-    for step in steps:
-        leftovers.remove_from_build_cache(engine, step)
-    for entry in entries:
-        (shutil.rmtree if entry.is_dir() and not entry.is_symlink() else os.unlink)(entry)
-    for folder in folders:
-        if not any(folder.iterdir()):
-            folder.rmdir()
-    count = len(images) - len(data["in_use"])
+    data["in_use"] = [each.reference for each in pruning.remove(found, tools)]
     removed = (
-        f"Removed {count} images, {len(steps)} of BuildKit's steps and {len(entries)} entries in the cache."
+        f"Removed {len(found.images) - len(data['in_use'])} images, {len(found.build_cache)} of BuildKit's steps "
+        f"and {len(found.entries)} entries in the cache."
     )
     return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])
 

@@ -6,14 +6,13 @@ from envbuild.cli import options
 from envbuild.cli.build import report_builds
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
-from envbuild.engine.client import Engine
-from envbuild.engine.images import NoSuchImageError
+from envbuild.engine.protocols import NoSuchImageError
 from envbuild.errors import OutsideError
-from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
 from envbuild.workflow import pipeline, publishing
-from envbuild.workflow.building import built_image
-from envbuild.workflow.locking import LockPolicy, locked
+from envbuild.workflow.locking import locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
 
 
@@ -30,11 +29,12 @@ def push_command(profile: str, variant: Variant, settings: Settings, output: Out
     Example:
       envbuild push envbuild.yaml --registry registry.example.org/lab/envs
     """
-    loaded = load_profile(profile)
+    project = Project.named(profile, variant)
     publishing.registry_of(settings)
     with live_progress("push") as progress:
-        built_image(Engine(), locked(loaded, variant, LockPolicy(), settings, progress), loaded)
-        built = pipeline.build(loaded, pipeline.BuildOptions(variant, push=True), settings, progress)
+        built = pipeline.build(
+            project, pipeline.BuildOptions(push=True, must_exist=True), Tools(settings, progress)
+        )
     return report_builds([built], progress.written_log, output)
 
 
@@ -51,13 +51,14 @@ def pull_command(profile: str, variant: Variant, settings: Settings, output: Out
     Example:
       envbuild pull envbuild.yaml --registry registry.example.org/lab/envs
     """
-    loaded = load_profile(profile)
+    project = Project.named(profile, variant)
     publishing.registry_of(settings)
     with live_progress("pull") as progress:
-        current = locked(loaded, variant, LockPolicy(), settings, progress)
+        tools = Tools(settings, progress)
+        current = locked(project, tools)
         try:
-            remote = publishing.pull(Engine(), current, settings, progress)
+            remote = publishing.pull(current, tools)
         except NoSuchImageError as error:
-            fix = f"Nobody has pushed these inputs from this version of envbuild. `envbuild build {profile}` builds it."
+            fix = f"Nobody has pushed these inputs. `envbuild build {profile}` builds it."
             raise OutsideError(error.message, fix) from error
     output.result({"ref": current.tag, "from": remote}, [f"Pulled {remote} as {current.tag}"])

@@ -1,21 +1,20 @@
 """The smoke command."""
 
+from pathlib import Path
+
 import click
 
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
-from envbuild.engine import images
-from envbuild.engine.client import Engine
-from envbuild.probe.main import CHECKS
+from envbuild.probe.main import CHECKS, FRAMEWORKS
 from envbuild.profile import values
-from envbuild.profile.load import load_profile
 from envbuild.settings import Settings
-from envbuild.verify.smoke import SmokeOptions, smoke
-from envbuild.workflow.building import built_image
-from envbuild.workflow.locking import LockPolicy, locked
+from envbuild.verify.smoke import SmokeOptions
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
-from envbuild.workflow.verifying import engine_host
+from envbuild.workflow.verifying import smoke_of
 
 
 @click.command("smoke")
@@ -23,6 +22,8 @@ from envbuild.workflow.verifying import engine_host
 @click.option(
     "--image", type=options.Checked("ref", values.image_reference), help="Test any image, and no profile."
 )
+@click.option("--python", type=Path, metavar="PATH", help="Test this environment or Python, with no engine.")
+@click.option("--framework", type=click.Choice(FRAMEWORKS), help="The one to test, if there are several.")
 @click.option(
     "--device",
     type=click.Choice(["auto", "gpu", "cpu"]),
@@ -46,6 +47,8 @@ from envbuild.workflow.verifying import engine_host
 def smoke_command(
     profile: str | None,
     image: str | None,
+    python: Path | None,
+    framework: str | None,
     device: str,
     only: tuple[str, ...],
     time_limit: float | None,
@@ -53,31 +56,21 @@ def smoke_command(
     settings: Settings,
     output: Output,
 ) -> int:
-    """Run real computations in an image: devices, jit, convolution, train step and checkpoint.
+    """Run real computations in an image or environment: devices, jit, convolution, train step and checkpoint.
 
     \b
     Examples:
       envbuild smoke k80-cuda11.4-tf2.11 --device gpu
       envbuild smoke --image registry.example.org/lab/train:latest
+      envbuild smoke --python .venv
     """
-    if (profile is None) == (image is None):
-        raise click.UsageError("Give either a profile or --image.")
-    loaded = load_profile(profile) if profile else None
-    engine = Engine()
+    if [profile, image, python].count(None) != 2:
+        raise click.UsageError("Give one of a profile, --image and --python.")
+    subject = Project.named(profile, variant) if profile else python or image or ""
     with live_progress("smoke") as progress:
-        has_cuda = True
-        if loaded:
-            current = locked(loaded, variant, LockPolicy(), settings, progress)
-            image, has_cuda = built_image(engine, current, loaded), current.lock.plan.cuda is not None
-        assert image is not None
-        images.ensure(engine, image, progress)
-        host = engine_host(engine)
-        if device == "auto" and has_cuda and host.gpus:
-            device = "gpu"
-        report = smoke(engine, image, SmokeOptions(device, time_limit, only, host), progress)
-    lines = [f"Tested {image} on the {report.device.upper()}.", f"Log: {progress.log_path}"]
-    # A broken driver must not pass for a machine without a GPU.
-    findings = [*(host.problems if has_cuda and device != "cpu" else ()), *report.findings]
+        done = smoke_of(subject, SmokeOptions(device, time_limit, only, framework), Tools(settings, progress))
+    report, log = done.report, str(progress.log_path)
+    lines = [f"Tested {done.subject} on the {report.device.upper()}.", f"Log: {log}"]
     return output.report(
-        findings, lines, device=report.device, checks=report.checks, ref=image, log=str(progress.log_path)
+        report.findings, lines, device=report.device, checks=report.checks, ref=done.subject, log=log
     )

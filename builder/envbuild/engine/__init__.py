@@ -1,1 +1,1 @@
-"""The only code that talks to the container engine."""
+"""The only code that talks to a container engine. Others use it through `protocols`."""

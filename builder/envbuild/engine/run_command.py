@@ -6,8 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from envbuild.engine.client import Engine
-from envbuild.lock.model import PLATFORM
+from envbuild.platforms import Platform
 
 # A cap, not a reservation. Docker's default of 64 MB kills data loaders.
 FALLBACK_SHARED_MEMORY = "8g"
@@ -21,7 +20,17 @@ class Mount:
 
 
 @dataclass(frozen=True)
+class EngineTraits:
+    """The defaults are for an engine that cannot be asked."""
+
+    uses_cdi: bool = False
+    is_rootless: bool = False
+    memory_bytes: int | None = None
+
+
+@dataclass(frozen=True)
 class RunOptions:
+    platform: Platform
     command: tuple[str, ...]
     # "all", "none", or ids with commas between.
     gpus: str
@@ -33,12 +42,14 @@ class RunOptions:
     terminal: bool = False
 
 
-def docker_run(image: str, options: RunOptions, engine: Engine | None) -> list[str]:
+def docker_run(image: str, options: RunOptions, engine: EngineTraits) -> list[str]:
     # With --init, signals reach a command that has no handlers of its own.
-    words = ["docker", "run", "--rm", "--init", "--interactive", *["--tty"] * options.terminal]
-    words += ["--platform", PLATFORM, *_gpus(options.gpus, bool(engine and engine.uses_cdi))]
-    words += _user(bool(engine and engine.is_rootless))
-    half_of_memory = f"{engine.info['MemTotal'] // 2**21}m" if engine else FALLBACK_SHARED_MEMORY
+    words = ["docker", "run", "--rm", "--init", "--interactive"]
+    if options.terminal:
+        words.append("--tty")
+    words += ["--platform", options.platform.value, *_gpus(options.gpus, engine.uses_cdi)]
+    words += _user(engine.is_rootless)
+    half_of_memory = f"{engine.memory_bytes // 2**21}m" if engine.memory_bytes else FALLBACK_SHARED_MEMORY
     words += ["--shm-size", options.shared_memory or half_of_memory]
     for mount in options.mounts:
         # Unlike --volume, --mount never creates a missing source.
@@ -53,9 +64,8 @@ def docker_run(image: str, options: RunOptions, engine: Engine | None) -> list[s
 
 
 def mount_option(mount: Mount) -> str:
-    return _csv(
-        ["type=bind", f"source={mount.source}", f"target={mount.target}", *["readonly"] * mount.read_only]
-    )
+    fields = ["type=bind", f"source={mount.source}", f"target={mount.target}"]
+    return _csv([*fields, "readonly"] if mount.read_only else fields)
 
 
 def _gpus(wanted: str, cdi: bool) -> list[str]:

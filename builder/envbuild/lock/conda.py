@@ -12,7 +12,9 @@ from envbuild.errors import InputError, OutsideError
 from envbuild.lock.model import CondaEnvironment, CondaPackage
 from envbuild.network import NETWORK_FIX
 from envbuild.places import cache_folder
-from envbuild.settings import Settings, redacted
+from envbuild.plan.model import Plan
+from envbuild.settings import Settings
+from envbuild.urls import redacted
 
 # Build 0 is the statically linked one, which needs nothing from the base image.
 MICROMAMBA = "micromamba 2.9.0 0"
@@ -23,29 +25,32 @@ def channel_url(settings: Settings) -> str:
 
 
 def solve(
-    specs: list[str], glibc: str, settings: Settings, keep: CondaEnvironment | None = None
+    specs: list[str], plan: Plan, settings: Settings, keep: CondaEnvironment | None = None
 ) -> CondaEnvironment:
     """Versions in `keep` stay where they can."""
     try:
         with _variables(settings.network_variables()):
-            records = asyncio.run(_solve(specs, glibc, settings, keep))
+            records = asyncio.run(_solve(specs, plan, settings, keep))
     except (exceptions.SolverError, exceptions.InvalidMatchSpecError) as error:
         raise InputError(
-            f"conda-forge cannot supply {', '.join(specs)}:\n{_shortened(str(error))}",
+            f"conda-forge cannot supply {', '.join(specs)}:",
             "Check `python`, `cuda` and `conda` in the profile against what the channel has.",
+            said=_shortened(str(error)),
         ) from error
     except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
-        raise OutsideError(redacted(f"cannot read the conda-forge channel: {error}"), NETWORK_FIX) from error
+        raise OutsideError(
+            "cannot read the conda-forge channel:", NETWORK_FIX, said=redacted(str(error))
+        ) from error
     packages = [CondaPackage(file=_file(record), sha256=(record.sha256 or b"").hex()) for record in records]
     return CondaEnvironment(specs=specs, packages=sorted(packages, key=lambda package: package.name))
 
 
 async def _solve(
-    specs: list[str], glibc: str, settings: Settings, keep: CondaEnvironment | None
+    specs: list[str], plan: Plan, settings: Settings, keep: CondaEnvironment | None
 ) -> list[rattler.RepoDataRecord]:
     gateway = rattler.Gateway(cache_folder() / "conda", client=rattler.Client.default_client(timeout=120))
     channels = [rattler.Channel(channel_url(settings))]
-    platforms = [rattler.Subdir("linux-64"), rattler.Subdir("noarch")]
+    platforms = [rattler.Subdir(plan.platform.conda_subdir), rattler.Subdir("noarch")]
     kept = []
     if keep:
         files = {package.file for package in keep.packages}
@@ -54,7 +59,7 @@ async def _solve(
         )
         kept = [record for records in found for record in records if _file(record) in files]
     # The driver is judged by the rules, so the solver is told of one that admits every toolkit.
-    system = {"__glibc": glibc, "__unix": "0", "__linux": "4.18", "__cuda": "99"}
+    system = {"__glibc": plan.glibc, "__unix": "0", "__linux": "4.18", "__cuda": "99"}
     return await rattler.solve(
         channels,
         [rattler.MatchSpec(spec, strict=False) for spec in specs],

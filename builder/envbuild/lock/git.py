@@ -10,7 +10,8 @@ from envbuild.errors import InputError, OutsideError
 from envbuild.files import staged
 from envbuild.lock.model import Checkout
 from envbuild.places import cache_entry
-from envbuild.settings import Settings, redacted
+from envbuild.settings import Settings
+from envbuild.urls import redacted
 
 
 def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settings) -> Checkout:
@@ -84,7 +85,8 @@ def _git(repository: Path | None, settings: Settings, *arguments: str) -> str:
     if done.returncode:
         said = [line for line in done.stderr.splitlines() if not line.startswith("Cloning into")]
         raise OutsideError(
-            redacted("git failed: " + "\n".join(said[-5:])),
+            "git failed:",
             "Check the URL and your access to it. git's `url.<mirror>.insteadOf` setting selects a mirror.",
+            said=redacted("\n".join(said[-5:])),
         )
     return done.stdout.strip()

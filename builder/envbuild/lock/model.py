@@ -12,9 +12,8 @@ from envbuild.platforms import Platform
 from envbuild.profile import values
 from envbuild.profile.schema import Profile
 
-# The newest that can be read. A lock is written in the oldest that holds it.
-FORMAT = 2
-PLATFORM = "linux/amd64"
+# The format that is written. All earlier ones are read.
+FORMAT = 3
 
 # From least to most often changed.
 Layer = Literal["cuda", "framework", "dependencies", "packages"]
@@ -29,7 +28,7 @@ Version = Annotated[str, AfterValidator(values.matching(r"[\w.!+]+", "a version"
 CondaFile = Annotated[
     str,
     AfterValidator(
-        values.matching(r"(linux-64|noarch)/[\w.+!=-]+", "a conda file", "noarch/pip-24.0-0.conda")
+        values.matching(r"(linux-\w+|noarch)/[\w.+!=-]+", "a conda file", "noarch/pip-24.0-0.conda")
     ),
 ]
 
@@ -102,8 +101,13 @@ class Lock(Record):
     source: list[Checkout] = []
 
     @property
-    def unhashed(self) -> list[Wheel]:
-        return [wheel for wheel in self.wheels if wheel.no_hash]
+    def shows_wholeness(self) -> bool:
+        """From format 3 on, the file's last line counts its entries."""
+        return self.format >= 3
+
+    @property
+    def entries(self) -> int:
+        return len(self.wheels) + len(self.source) + sum(len(each.packages) for each in self.conda.values())
 
 
 def plan_inputs(profile: Profile) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from envbuild.lock.uv import OUTPUT
 from envbuild.plan.frameworks.base import OwnIndex
+from envbuild.platforms import Platform
 from envbuild.versions import v
 
 # The manylinux versions that uv has a platform name for, below 2.31.
@@ -23,6 +24,7 @@ class Place:
 @dataclass
 class Problem:
     python: str
+    platform: Platform
     glibc: str
     as_of: datetime.date | None
     requirements: list[str]
@@ -66,7 +68,8 @@ class Problem:
 
     def _platform(self) -> str:
         glibc = min(v(self.glibc).minor, 40)
-        return f"x86_64-manylinux_2_{glibc if glibc >= 31 else next(m for m in _OLD_MANYLINUX if m <= glibc)}"
+        known = glibc if glibc >= 31 else next(each for each in _OLD_MANYLINUX if each <= glibc)
+        return f"{self.platform.machine}-manylinux_2_{known}"
 
     def _project(self) -> str:
         """Only a pyproject.toml can tie a package to an index. JSON's strings are TOML's too."""
@@ -81,7 +84,8 @@ class Problem:
                 f"url = {json.dumps(place.url)}",
                 "explicit = true",
             ]
-            lines += ['format = "flat"'] * place.is_flat
+            if place.is_flat:
+                lines.append('format = "flat"')
         return "\n".join(lines)
 
 

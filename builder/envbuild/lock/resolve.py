@@ -1,7 +1,5 @@
 """From a profile and its plan to a lock."""
 
-from collections.abc import Callable
-
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -28,20 +26,21 @@ def resolve(
     previous: Lock | None,
     settings: Settings,
     progress: Progress,
-    sandbox: Callable[[Lock], Sandbox],
+    sandbox: Sandbox,
 ) -> Lock:
     """Keeps the versions of `previous` wherever the profile still allows them."""
     progress.step("Locking Python and the conda packages")
-    environments = {
-        name: _environment(name, specs, profile, plan, previous, settings)
-        for name, specs in _conda_specs(profile, plan).items()
-        if specs
-    }
+    with progress.waiting_for("the conda-forge channel"):
+        environments = {
+            name: _environment(name, specs, profile, plan, previous, settings)
+            for name, specs in _conda_specs(profile, plan).items()
+            if specs
+        }
     # Another date asks for other versions.
     same_day = previous if previous and previous.as_of == profile.as_of else None
     pinned = {(each.url, each.rev): each for each in (same_day.source if same_day else [])}
     draft = Lock(
-        format=1,
+        format=model.FORMAT,
         platform=plan.platform,
         plan_inputs=model.plan_inputs(profile),
         inputs=model.inputs(profile),
@@ -49,7 +48,7 @@ def resolve(
         plan=_with_conda_versions(plan, environments),
         micromamba=previous.micromamba
         if previous
-        else conda.solve([conda.MICROMAMBA], plan.glibc, settings).packages[0],
+        else conda.solve([conda.MICROMAMBA], plan, settings).packages[0],
         conda=environments,
         wheels=[],
         source=[
@@ -59,13 +58,12 @@ def resolve(
         ],
     )
     progress.step("Locking the Python packages")
-    locker = WheelLocker(profile, draft.plan, settings, Resolver(settings, sandbox(draft)))
+    locker = WheelLocker(profile, draft.plan, settings, Resolver(draft, settings, sandbox, progress))
     earlier = same_day.wheels if same_day else []
     wheels = with_additions(locker.lock(earlier), earlier)
     _require_gpu_build(profile, draft.plan, wheels)
     return draft.model_copy(
         update={
-            "format": 2 if any(wheel.addition for wheel in wheels) else 1,
             "wheels": wheels,
             "plan": _with_wheel_versions(draft.plan, wheels),
         }
@@ -96,11 +94,11 @@ def _environment(
 ) -> CondaEnvironment:
     earlier = previous.conda.get(name) if previous else None
     if previous is None or earlier is None or v(previous.plan.glibc) > v(plan.glibc):
-        return conda.solve(specs, plan.glibc, settings)
+        return conda.solve(specs, plan, settings)
     if earlier.specs == specs or (name == "cuda" and previous.plan_inputs == model.plan_inputs(profile)):
         return earlier
     # CUDA's spec is a range, within which a kept version would defeat a request for a newer one.
-    return conda.solve(specs, plan.glibc, settings, keep=None if name == "cuda" else earlier)
+    return conda.solve(specs, plan, settings, keep=None if name == "cuda" else earlier)
 
 
 def _with_conda_versions(plan: Plan, environments: dict[EnvironmentName, CondaEnvironment]) -> Plan:

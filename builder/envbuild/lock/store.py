@@ -11,6 +11,7 @@ from envbuild.files import write_text
 from envbuild.lock.model import FORMAT, Lock
 from envbuild.profile.load import LOCK_SUFFIX
 
+RESTORE_FIX = "Restore the lock from version control, or delete it and run `envbuild lock`."
 _HEADER = "# Written by `envbuild lock`. Commit it; change the profile, not this file.\n"
 
 
@@ -25,13 +26,26 @@ def read_lock(path: Path) -> Lock | None:
         document = yamlfile.read(path)
         number = document.data.get("format")
         if not (isinstance(number, str) and number.isdecimal() and int(number) > FORMAT):
-            return document.validate(Lock)
+            return _whole(document)
     except InputError as error:
-        fix = "Restore the lock from version control, or delete it and run `envbuild lock`."
-        raise InputError(error.message, fix) from error
+        raise InputError(error.problem, RESTORE_FIX) from error
     raise InputError(
         f"{path} has format {number}, and this envbuild reads up to {FORMAT}", "Update envbuild."
     )
+
+
+def _whole(document: yamlfile.Document) -> Lock:
+    stated = document.data.pop("entries", None)
+    lock = document.validate(Lock)
+    if lock.shows_wholeness and stated is None:
+        raise InputError(f"{document.path} is not whole: it has lost its last lines", RESTORE_FIX)
+    if lock.shows_wholeness and stated != str(lock.entries):
+        raise InputError(
+            f"{document.path} is not whole: it has {lock.entries} of {stated} entries", RESTORE_FIX
+        )
+    if not {"tools", "python"} <= lock.conda.keys():
+        raise InputError(f"{document.path} is not whole: it lacks Python or its tools", RESTORE_FIX)
+    return lock
 
 
 def write_lock(path: Path, lock: Lock) -> None:
@@ -45,6 +59,8 @@ def lock_text(lock: Lock) -> str:
     for name, environment in data["conda"].items():
         packages = [_OneLine(package) for package in environment["packages"]]
         data["conda"][name] = {"channel": lock.conda[name].channel, **environment, "packages": packages}
+    if lock.shows_wholeness:
+        data["entries"] = lock.entries
     return _HEADER + yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=10_000)
 
 

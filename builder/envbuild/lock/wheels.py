@@ -1,5 +1,6 @@
 """Resolves a profile's Python packages for its plan, and sorts them into layers."""
 
+import datetime
 import re
 import shutil
 import tempfile
@@ -12,11 +13,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import network
-from envbuild.errors import InputError, OutsideError
+from envbuild.errors import InputError
 from envbuild.lock import git
 from envbuild.lock.model import Checkout, Layer, Wheel
 from envbuild.lock.problem import Place, Problem
-from envbuild.lock.uv import Resolver
+from envbuild.lock.uv import GitDependencyError, Resolver
+from envbuild.plan.companions import companion_bounds
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import OwnIndex
 from envbuild.plan.model import Plan
@@ -29,7 +31,7 @@ from envbuild.settings import Settings
 
 # nvidia-ml-py is a small monitor, which many loggers bring.
 _CUDA = re.compile(r"nvidia-(?!ml-py)|cuda-toolkit")
-_GIT_FAILED = re.compile(r"Failed to download and build `([\w.-]+) @ (git\+[^`\s]+)`")
+_COMPANIONS_FOLLOW_IN = datetime.timedelta(days=60)
 
 
 def _checkouts_in(wheels: list[Wheel]) -> dict[tuple[str, str | None], Checkout]:
@@ -55,6 +57,9 @@ class WheelLocker:
         self._checkouts: dict[str, Checkout] = {}
         overridden = set(map(requirement_name, profile.overrides))
         self._bounds = [bound for bound in plan.bounds if requirement_name(bound) not in overridden]
+        self._companions = [
+            each for each in companion_bounds(plan) if requirement_name(each) not in overridden
+        ]
 
     def lock(self, previous: list[Wheel]) -> list[Wheel]:
         with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
@@ -90,18 +95,14 @@ class WheelLocker:
         while True:
             try:
                 return self._solve(problem, folder)
-            except OutsideError as error:
-                wanted = _GIT_FAILED.search(error.message)
-                if wanted is None or wanted[1] in fetched:
+            except GitDependencyError as wanted:
+                name = canonicalize_name(wanted.name)
+                if name in fetched:
                     raise
-                fetched.add(wanted[1])
+                fetched.add(name)
                 # The profile's own word on that package wins.
-                own = (
-                    text
-                    for text in self._profile.packages
-                    if requirement_name(text) == canonicalize_name(wanted[1])
-                )
-                text = next(own, f"{wanted[1]} @ {wanted[2].replace('git+git://', 'git+https://')}")
+                own = (text for text in self._profile.packages if requirement_name(text) == name)
+                text = next(own, f"{name} @ {wanted.url.replace('git+git://', 'git+https://')}")
                 problem.overrides.append(self._local(text, _checkouts_in(previous), folder))
 
     def _solve(self, problem: Problem, folder: Path) -> dict[str, dict[str, Any]]:
@@ -112,9 +113,13 @@ class WheelLocker:
         try:
             return {package["name"]: package for package in self._resolver.compile(arguments, folder)}
         except InputError as error:
-            ours = [bound for bound in self._bounds if bound in error.message]
-            note = f" The plan adds {', '.join(ours)}; `envbuild show` says why." if ours else ""
-            raise InputError(error.message, error.fix + note) from error
+            if ours := [bound for bound in self._bounds if bound in error.said]:
+                error.fix += f" The plan adds {', '.join(ours)}; `envbuild show` says why."
+            if held := [each for each in self._companions if f" {requirement_name(each)}" in error.said]:
+                error.fix += (
+                    f" Only {', '.join(held)} goes with {self._stack.framework} {self._stack.version}."
+                )
+            raise
 
     def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
         profile, host = self._profile, request_for(self._profile).host
@@ -134,10 +139,11 @@ class WheelLocker:
         stated = [*requirements, *profile.constraints, *profile.overrides]
         problem = Problem(
             python=self._plan.python,
+            platform=self._plan.platform,
             glibc=self._plan.glibc,
             as_of=profile.as_of,
             requirements=requirements,
-            constraints=[*self._bounds, *profile.constraints],
+            constraints=[*self._bounds, *self._companions, *profile.constraints],
             overrides=[self._local(text, earlier, folder) for text in profile.overrides],
             excluded=[*profile.exclude, *sorted(self._from_conda)],
             undated={requirement_name(text) for text in stated if exact_pin(Requirement(text).specifier)},
@@ -146,6 +152,10 @@ class WheelLocker:
         )
         # Other indexes seldom give upload times.
         problem.undated |= {*self._places, *undated_cuda_wheels(self._stack)}
+        # A pinned framework may be younger than `as_of`, and the companions made for it are then so too.
+        released = self._stack.binary.date + _COMPANIONS_FOLLOW_IN
+        if profile.as_of and profile.as_of < released:
+            problem.dates = dict.fromkeys(map(requirement_name, self._companions), released) | problem.dates
         if index := self._own_index:
             page = index.url if index.is_flat else f"{index.url}/{index.package}/"
             if index.package in self._places:

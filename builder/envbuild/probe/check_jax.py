@@ -152,5 +152,15 @@ def transfer(device: str) -> Details:
     return {"summary": f"through {len(jax.devices())} devices"}
 
 
+def all_reduce(device: str) -> Details:
+    count = jax.local_device_count()
+    if count < 2:
+        raise NotApplicableError("only one device")
+    (parts,) = outcome.inputs((count, 1024))
+    sums = jax.pmap(lambda part: jax.lax.psum(part, "devices"), axis_name="devices")(parts)
+    outcome.require_close(sums, numpy.tile(parts.sum(0), (count, 1)), device)
+    return {"summary": f"across {count} devices"}
+
+
 def _device_of(array: Any) -> Any:
     return next(iter(array.devices())) if hasattr(array, "devices") else array.device_buffer.device()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import os
 import tempfile
 from typing import Any
 
@@ -103,6 +104,29 @@ def transfer(device: str) -> Details:
         outcome.require_device("a transfer", _device_of(values), f"GPU:{index}")
     outcome.require_close(values.numpy(), start * 2.0 ** len(_gpus()), device)
     return {"summary": f"through {len(_gpus())} devices"}
+
+
+def all_reduce(device: str) -> Details:
+    """As MirroredStrategy does it, with NCCL on GPUs. On the CPU, only when it is asked for by name."""
+    count = len(_gpus()) if device == "gpu" else int(os.environ.get("ENVBUILD_SMOKE_CPU_RANKS", "1"))
+    if count < 2:
+        raise NotApplicableError("only one device")
+    if device == "cpu":
+        config = tf.config.experimental
+        parts = [config.VirtualDeviceConfiguration() for _ in range(count)]
+        config.set_virtual_device_configuration(config.list_physical_devices("CPU")[0], parts)
+    strategy = tf.distribute.MirroredStrategy([f"{device.upper()}:{index}" for index in range(count)])
+
+    def summed() -> Any:
+        replica = tf.distribute.get_replica_context()
+        own = tf.fill([1024], tf.cast(replica.replica_id_in_sync_group + 1, "float32"))
+        return replica.all_reduce(tf.distribute.ReduceOp.SUM, own)
+
+    run = getattr(strategy, "run", None) or strategy.experimental_run_v2
+    with strategy.scope():
+        for result in strategy.experimental_local_results(tf.function(lambda: run(summed))()):
+            outcome.require_close(result.numpy(), numpy.full(1024, count * (count + 1) / 2), device)
+    return {"summary": f"across {count} devices"}
 
 
 def _model() -> Any:

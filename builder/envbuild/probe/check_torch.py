@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import shutil
+import subprocess
+import sys
 import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy
@@ -68,6 +72,10 @@ def convolution(device: str) -> Details:
 
 
 def train_step(device: str) -> Details:
+    # A failure of `jit` is only a warning, so the eager product is checked here.
+    left, right = outcome.matrices(device)
+    product = _tensor(left, device) @ _tensor(right, device)
+    outcome.require_close(product.cpu().numpy(), left.astype("float64") @ right, device)
     features, targets = (_tensor(values, device) for values in outcome.regression())
     model = _model(device, seed=0)
     optimizer, losses = torch.optim.Adam(model.parameters(), lr=0.02), []
@@ -102,6 +110,26 @@ def transfer(device: str) -> Details:
         values = values.to(f"cuda:{index}") * 2
     outcome.require_close(values.cpu().numpy(), start * 2.0**count, device)
     return {"summary": f"through {count} devices"}
+
+
+def all_reduce(device: str) -> Details:
+    """With one process for each GPU, as torchrun starts them. On the CPU, only when it is asked for by name."""
+    on_cpu = int(os.environ.get("ENVBUILD_SMOKE_CPU_RANKS", "1"))
+    backend, count = ("nccl", torch.cuda.device_count()) if device == "gpu" else ("gloo", on_cpu)
+    if count < 2:
+        raise NotApplicableError("only one device")
+    command = [sys.executable, str(Path(__file__).with_name("torch_rank.py")), backend]
+    # A container with no network has only this interface, and its host name leads nowhere.
+    env = {"NCCL_SOCKET_IFNAME": "lo", "GLOO_SOCKET_IFNAME": "lo", **os.environ}
+    with tempfile.TemporaryDirectory() as folder:
+        ranks = [
+            subprocess.Popen([*command, str(rank), str(count), folder], env=env) for rank in range(count)
+        ]
+        # The first to fail ends the check, since the others would wait for it.
+        for _ in ranks:
+            if os.wait()[1]:
+                raise CheckError("check-failed", f"a process of the all-reduce with {backend} failed")
+    return {"summary": f"across {count} processes, with {backend}"}
 
 
 def _model(device: str, seed: int) -> Any:

@@ -36,6 +36,9 @@ def run(framework: str, check: str, device: str, result: Path) -> None:
 def _perform(framework: str, check: str, device: str) -> Details:
     kind, _, subject = check.partition(" ")
     if kind == "import":
+        if framework == "torch":
+            # Its extensions link libraries that are found only once it has loaded them.
+            importlib.import_module(framework)
         importlib.import_module(subject)
         return {"summary": "imported"}
     if kind == "script":

@@ -12,12 +12,22 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from . import child, diagnosis, machine, supervisor, trials
+from . import child, installed, machine, supervisor, trials
+from .report import report
 
 FRAMEWORKS = ("jax", "torch", "tensorflow")
 # Nothing else can pass once one of these has failed.
 PREREQUISITES = ("versions", "devices")
-CHECKS = (*PREREQUISITES, "jit", "convolution", "train-step", "checkpoint", "cost-analysis", "transfer")
+CHECKS = (
+    *PREREQUISITES,
+    "jit",
+    "convolution",
+    "train-step",
+    "checkpoint",
+    "cost-analysis",
+    "transfer",
+    "all-reduce",
+)
 CONFIG = Path(__file__).resolve().parent.parent / "smoke.json"
 
 
@@ -30,6 +40,9 @@ def main() -> int:
     options = parser.parse_args()
     if options.audit:
         print(json.dumps(trials.answer(json.loads(options.audit), options.config)))
+        return 0
+    if options.installed:
+        print(json.dumps(installed.requirements()))
         return 0
     config = json.loads(options.config.read_text()) if options.config.exists() else {}
     framework = (
@@ -46,15 +59,17 @@ def main() -> int:
     names += [f"script {options.config.parent / script}" for script in config.get("scripts", [])]
     if options.only:
         names = [name for name in names if name.partition(" ")[0] in ("devices", *options.only)]
+    if "all-reduce" in (options.only or ()):
+        os.environ["ENVBUILD_SMOKE_CPU_RANKS"] = "2"
     # As process 1 of a container it would otherwise ignore `docker stop`.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
         checks = _run(framework, names, device, options.time_limit)
     except KeyboardInterrupt:
         return 130
-    report = diagnosis.report(checks, device, has_cuda, options.emulated or machine.is_emulated())
-    print(json.dumps(report) if options.json else _as_text(report))
-    return int(report["verdict"] == "fail")
+    summary = report(checks, device, has_cuda, options.emulated or machine.is_emulated())
+    print(json.dumps(summary) if options.json else _as_text(summary))
+    return int(summary["verdict"] == "fail")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -75,6 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print the report as JSON, with every check's log")
     add("--config", type=Path, default=CONFIG, help=argparse.SUPPRESS)
     add("--audit", help=argparse.SUPPRESS)
+    add("--installed", action="store_true", help=argparse.SUPPRESS)
     add("--emulated", action="store_true", help=argparse.SUPPRESS)
     return parser
 
@@ -87,6 +103,9 @@ def _run(framework: str, names: list[str], device: str, time_limit: float) -> li
             check = supervisor.supervise(framework, name, device, time_limit, jit_cache)
             if name.startswith("script "):
                 check["name"] = f"script {Path(name).name}"
+            if (framework, name, check["status"]) == ("torch", "jit", "failed"):
+                # PyTorch trains without its compilers, and many stacks have only those broken.
+                check["status"] = "warning"
             checks.append(check)
             print(f"{check['status']:<8}{check['name']:<15} {check['summary']}", file=sys.stderr, flush=True)
             if check["status"] == "failed" and name in PREREQUISITES:
@@ -94,12 +113,15 @@ def _run(framework: str, names: list[str], device: str, time_limit: float) -> li
     return checks
 
 
-def _as_text(report: dict[str, Any]) -> str:
+def _as_text(summary: dict[str, Any]) -> str:
     lines = []
-    for check in report["checks"]:
+    for check in summary["checks"]:
         if check["status"] == "failed" and check["log"].strip():
             lines += [f"--- log of {check['name']}", check["log"].rstrip(), "---"]
-    for finding in report["findings"]:
+    for finding in summary["findings"]:
         lines.append(f"{finding['severity']}: {finding['message']} [{finding['cause']}]")
-        lines += [f"  fix: {finding['fix']}"] * bool(finding["fix"])
-    return "\n".join([*lines, f"Verdict: {report['verdict']} (on the {report['device'].upper()})"])
+        if finding["fix"]:
+            lines.append(f"  fix: {finding['fix']}")
+    if summary["verdict"] == "fail":
+        lines.append("`envbuild explain` names the cause in this output.")
+    return "\n".join([*lines, f"Verdict: {summary['verdict']} (on the {summary['device'].upper()})"])

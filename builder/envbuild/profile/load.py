@@ -99,7 +99,6 @@ def _stated(document: yamlfile.Document) -> dict[str, Any]:
     stated = document.validate(Profile).model_dump(by_alias=True, exclude_unset=True, exclude={"extends"})
 
     def existing(path: Path, *key: str | int, folder: bool = False) -> Path:
-        # Not resolved, so that a receipt sees a link that comes to lead elsewhere.
         full = (document.path.parent / path.expanduser()).absolute()
         if not (full.is_dir() if folder else full.is_file()):
             raise InputError(

@@ -59,8 +59,12 @@ class Source(Section):
     git: kind.GitUrl | None = Field(None, description="A repository to check out.")
     rev: kind.Revision | None = Field(None, description="Commit, tag or branch. The lock pins the commit.")
     path: Path | None = Field(
-        None, description="A local folder, less what .gitignore and .dockerignore name."
+        None, description="A local folder, less what git and .dockerignore ignore, and less likely secrets."
     )
+    include: list[kind.Line] = Field(
+        [], description="Patterns, as in .gitignore, for files of `path` to take all the same."
+    )
+    exclude: list[kind.Line] = Field([], description="Patterns for more files of `path` to leave out.")
     into: kind.InnerPath = Field(".", description="Where it goes, relative to /src.")
 
     @model_validator(mode="after")
@@ -68,6 +72,8 @@ class Source(Section):
         self._exactly_one("git", "path")
         if self.rev and self.path:
             raise BadValueError("`rev` goes with `git`", "Remove `rev`, or use `git` in place of `path`.")
+        if self.git and (self.include or self.exclude):
+            raise BadValueError("`include` and `exclude` go with `path`", "Remove them.")
         return self
 
 

@@ -29,7 +29,7 @@ def matching(pattern: str, what: str, example: str) -> Callable[[str], str]:
 
 def one_line(text: str) -> str:
     # The two joiners are part of emoji, and of Persian and Indic text.
-    if any(not character.isprintable() and character not in "\t\u200c\u200d" for character in text):
+    if any(not character.isprintable() and character not in "\t\xa0\u200c\u200d" for character in text):
         raise BadValueError(f"{text!r} holds a line break or a control character", "Write it on one line.")
     return text
 
@@ -43,7 +43,7 @@ def python_version(text: str) -> str:
 
 def requirement(text: str) -> str:
     """PEP 508, and the `git+URL#egg=name` form of pip."""
-    text = one_line(text).strip()
+    text = one_line(text).replace("\xa0", " ").strip()
     if text.startswith(("git+", "http://", "https://")):
         egg = re.search(r"[#&]egg=([\w.\[\],-]+)", text)
         name = egg[1] if egg else _name_in_url(text)
@@ -97,7 +97,9 @@ def split_url(url: str) -> SplitResult:
 
 def without_password(url: str) -> str:
     parts = split_url(url)
-    if parts.password or (parts.username and parts.scheme.endswith(("http", "https"))):
+    # A slash in a password ends the host early, and leaves what looks like a port that is no number.
+    is_cut_login = "@" in parts.path and re.search(r":\d*[^\d:\]][^:\]]*$", parts.netloc)
+    if parts.password or is_cut_login or (parts.username and parts.scheme.endswith(("http", "https"))):
         raise BadValueError(
             "the URL holds credentials, which would end up in the lock", "Put them in ~/.netrc."
         )

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import os
 import shutil
 import tarfile
 import tempfile
@@ -12,101 +11,135 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from envbuild.digests import file_sha256
 from envbuild.errors import InputError
 from envbuild.lock.model import Checkout
-from envbuild.render.folders import files_under
+from envbuild.source.entries import Entry, File, Folder, Link, entries_under
+
+
+class SourceChangedError(InputError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} changed while it was being copied",
+            "Run the command again. If a program keeps writing to it, name it in the source's `exclude`.",
+        )
 
 
 @dataclass
 class Context:
-    files: dict[str, bytes | Path] = field(default_factory=dict)
+    entries: dict[str, bytes | Entry] = field(default_factory=dict)
     # Folders to fill from git before building. Their commits are in the lock, and so in the tag.
     checkouts: list[tuple[str, Checkout]] = field(default_factory=list)
 
-    @property
-    def dockerfile(self) -> str:
-        return _content(self.files["Dockerfile"]).decode()
+    def __or__(self, other: "Context") -> "Context":
+        return Context(self.entries | other.entries, self.checkouts + other.checkouts)
 
     def add_text(self, name: str, text: str) -> None:
-        self.files[name] = text.encode()
+        self.entries[name] = text.encode()
 
-    def add_folder(self, name: str, root: Path, honour_ignore_files: bool = True) -> None:
-        for path in files_under(root, honour_ignore_files):
-            self.files[str(PurePosixPath(name, path.relative_to(root).as_posix()))] = path
+    def add_folder(self, name: str, root: Path) -> None:
+        """All of a folder of envbuild's own, such as a checkout."""
+        self.entries |= {str(PurePosixPath(name, inner)): entry for inner, entry in entries_under(root)}
 
     def digest(self) -> str:
         total = hashlib.sha256()
-        for name, source in sorted(self.files.items()):
-            total.update(f"{name}\0{_mode(source)}\0{_sha256(source)}\n".encode(errors="surrogateescape"))
+        for name, entry in sorted(self.entries.items()):
+            total.update(f"{name}\0{_identity(entry)}\n".encode(errors="surrogateescape"))
         return total.hexdigest()
 
     @contextmanager
     def as_tar(self) -> Iterator[IO[bytes]]:
         """On disk, since a context can be larger than memory."""
         with tempfile.TemporaryFile() as file:
-            self._write_tar(file)
+            with tarfile.open(fileobj=file, mode="w") as archive:
+                for name, entry in self._in_order():
+                    _add_to_tar(archive, name, entry)
             file.seek(0)
             yield file
 
-    def _write_tar(self, into: IO[bytes]) -> None:
-        """With no owner and no time, so that the engine's cache depends on content alone."""
-        with tarfile.open(fileobj=into, mode="w") as archive:
-            for folder in self._folders():
-                entry = tarfile.TarInfo(folder)
-                entry.type, entry.mode = tarfile.DIRTYPE, 0o755
-                archive.addfile(entry)
-            for name, source in sorted(self.files.items()):
-                entry = tarfile.TarInfo(name)
-                entry.mode = _mode(source)
-                if isinstance(source, Path) and source.is_symlink():
-                    entry.type, entry.linkname = tarfile.SYMTYPE, str(source.readlink())
-                    archive.addfile(entry)
-                    continue
-                with _open(source) as file:
-                    entry.size = file.seek(0, os.SEEK_END)
-                    file.seek(0)
-                    archive.addfile(entry, file)
-
     def write_folder(self, root: Path) -> None:
-        for folder in ("", *self._folders()):
-            (root / folder).mkdir()
-            (root / folder).chmod(0o755)
-        for name, source in self.files.items():
-            if isinstance(source, Path) and source.is_symlink():
-                (root / name).symlink_to(source.readlink())
+        for name, entry in [("", Folder()), *self._in_order()]:
+            path = root / name
+            if isinstance(entry, Link):
+                path.symlink_to(entry.target)
                 continue
-            with _open(source) as file, (root / name).open("wb") as copy:
-                shutil.copyfileobj(file, copy)
-            (root / name).chmod(_mode(source))
+            if isinstance(entry, Folder):
+                path.mkdir()
+            else:
+                with _opened(entry) as (content, _), path.open("wb") as copy:
+                    shutil.copyfileobj(content, copy)
+            path.chmod(_mode(entry))
 
-    def _folders(self) -> list[str]:
-        folders = {str(parent) for name in self.files for parent in PurePosixPath(name).parents} - {"."}
+    def _in_order(self) -> list[tuple[str, bytes | Entry]]:
+        """With every folder, before what it holds."""
+        parents = {str(parent) for name in self.entries for parent in PurePosixPath(name).parents} - {"."}
         # Otherwise a link from one source could lead another source's files out of the context.
-        if clash := folders.intersection(self.files):
+        if clash := [name for name in parents if self.entries.get(name, Folder()) != Folder()]:
             raise InputError(
                 f"{min(clash)} is both a file and a folder", "Give the sources different `into` paths."
             )
-        return sorted(folders)
+        return sorted((dict.fromkeys(parents, Folder()) | self.entries).items())
 
 
-def _open(source: bytes | Path) -> IO[bytes]:
-    if isinstance(source, bytes):
-        return io.BytesIO(source)
-    return io.BytesIO(os.fsencode(source.readlink())) if source.is_symlink() else source.open("rb")
+class _Hashing(io.FileIO):
+    """A file that knows the hash of what has been read from it."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.sha256 = hashlib.sha256()
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        self.sha256.update(data)
+        return data
 
 
-def _content(source: bytes | Path) -> bytes:
-    with _open(source) as file:
-        return file.read()
+@contextmanager
+def _opened(entry: bytes | File) -> Iterator[tuple[IO[bytes], int]]:
+    """The content and its size. What is read must be what the tag was made from."""
+    if isinstance(entry, bytes):
+        yield io.BytesIO(entry), len(entry)
+    elif entry.sha256 is None:
+        with entry.path.open("rb") as plain:
+            yield plain, entry.size
+    else:
+        try:
+            with _Hashing(entry.path) as file:
+                yield file, entry.size
+        except OSError as error:
+            # It has gone, or has been cut short.
+            if entry.path.is_file() and entry.path.stat().st_size >= entry.size:
+                raise
+            raise SourceChangedError(entry.path) from error
+        if file.sha256.hexdigest() != entry.sha256:
+            raise SourceChangedError(entry.path)
 
 
-def _sha256(source: bytes | Path) -> str:
-    if isinstance(source, Path) and not source.is_symlink():
-        return file_sha256(source)
-    return hashlib.sha256(_content(source)).hexdigest()
+def _add_to_tar(archive: tarfile.TarFile, name: str, entry: bytes | Entry) -> None:
+    """With no owner and no time, so that the engine's cache depends on content alone."""
+    member = tarfile.TarInfo(name)
+    member.mode = _mode(entry)
+    if isinstance(entry, Folder):
+        member.type = tarfile.DIRTYPE
+        archive.addfile(member)
+    elif isinstance(entry, Link):
+        member.type, member.linkname = tarfile.SYMTYPE, entry.target
+        archive.addfile(member)
+    else:
+        with _opened(entry) as (content, member.size):
+            archive.addfile(member, content)
 
 
-def _mode(source: bytes | Path) -> int:
-    is_program = source.startswith(b"#!") if isinstance(source, bytes) else source.lstat().st_mode & 0o100
-    return 0o755 if is_program else 0o644
+def _identity(entry: bytes | Entry) -> str:
+    if isinstance(entry, Folder):
+        return "folder"
+    if isinstance(entry, Link):
+        return f"link {entry.target}"
+    sha256 = hashlib.sha256(entry).hexdigest() if isinstance(entry, bytes) else entry.sha256
+    assert sha256 is not None, "only files that were hashed go into a tag"
+    return f"file {_mode(entry)} {sha256}"
+
+
+def _mode(entry: bytes | Entry) -> int:
+    if isinstance(entry, bytes):
+        return 0o755 if entry.startswith(b"#!") else 0o644
+    return 0o644 if isinstance(entry, File) and not entry.is_program else 0o755

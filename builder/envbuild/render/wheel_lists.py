@@ -11,23 +11,22 @@ from envbuild.settings import Settings
 IN_IMAGE = "/opt/envbuild"
 
 
-def add_wheel_lists(context: Context, lock: Lock, layers: list[WheelLayer], settings: Settings) -> None:
-    for layer in layers:
-        folder = f"wheels/{layer.name}"
-        groups: dict[tuple[bool, str, str], list[Wheel]] = {}
-        for wheel in layer.wheels:
-            alone = wheel.name if layer.installs_side_by_side else ""
-            groups.setdefault((wheel.is_built, alone, _options(wheel, settings)), []).append(wheel)
-            if wheel.git:
-                context.checkouts.append((f"{folder}/git/{wheel.name}", wheel.git))
-        for number, ((is_built, _, options), group) in enumerate(sorted(groups.items())):
-            lines = [options, *(_line(wheel, folder, settings) for wheel in group), ""]
-            context.add_text(f"{folder}/{number}.txt", "\n".join(lines))
-            if is_built and lock.as_of:
-                # Old setup scripts need the build tools of their day, as they had when they were locked.
-                flags = [f"--exclude-newer-package={wheel.name}=false" for wheel in group]
-                flags += [f"--exclude-newer={lock.as_of}T23:59:59Z", ""]
-                context.add_text(f"{folder}/{number}.flags", "\n".join(flags))
+def add_wheel_list(files: Context, lock: Lock, layer: WheelLayer, settings: Settings) -> None:
+    folder = f"wheels/{layer.name}"
+    groups: dict[tuple[bool, str, str], list[Wheel]] = {}
+    for wheel in layer.wheels:
+        alone = wheel.name if layer.installs_side_by_side else ""
+        groups.setdefault((wheel.is_built, alone, _options(wheel, settings)), []).append(wheel)
+        if wheel.git:
+            files.checkouts.append((f"{folder}/git/{wheel.name}", wheel.git))
+    for number, ((is_built, _, options), group) in enumerate(sorted(groups.items())):
+        lines = [options, *(_line(wheel, folder, settings) for wheel in group), ""]
+        files.add_text(f"{folder}/{number}.txt", "\n".join(lines))
+        if is_built and lock.as_of:
+            # Old setup scripts need the build tools of their day, as they had when they were locked.
+            flags = [f"--exclude-newer-package={wheel.name}=false" for wheel in group]
+            flags += [f"--exclude-newer={lock.as_of}T23:59:59Z", ""]
+            files.add_text(f"{folder}/{number}.flags", "\n".join(flags))
 
 
 def _options(wheel: Wheel, settings: Settings) -> str:

@@ -1,16 +1,24 @@
-"""Runs this envbuild's probe in an image, so that any image can be examined, and an old one by today's checks."""
+"""Runs this envbuild's probe in an image or an environment, so that even an old one meets today's checks."""
 
 import json
+import os
+import shutil
+import subprocess
+import tempfile
 from collections.abc import Callable
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
 
-from envbuild.engine.client import Engine
-from envbuild.engine.containers import Job, run_job
+from envbuild.engine.protocols import Ended, Engine, Image, Job
+from envbuild.errors import InputError
+from envbuild.platforms import Platform
 from envbuild.render.context import Context
-from envbuild.render.image import PROBE
+from envbuild.render.support_files import PROBE, add_probe
 
-_START = """
-python=$(command -v python || command -v python3) || { echo 'there is no Python on its PATH' >&2; exit 127; }
+_NOT_FOUND = 127
+_START = f"""
+python=$(command -v python || command -v python3) || {{ echo 'there is no Python on its PATH' >&2; exit {_NOT_FOUND}; }}
 exec "$python" /opt/envbuild-probe --json --config /opt/envbuild/smoke/smoke.json "$@"
 """
 
@@ -21,20 +29,83 @@ class NoReportError(Exception):
         self.has_python = has_python
 
 
-def ask_probe(
-    engine: Engine,
-    image: str,
-    arguments: list[str],
-    gpus: bool = False,
-    on_stderr: Callable[[str], None] = lambda line: None,
-) -> Any:
-    probe = Context()
-    probe.add_folder("opt/envbuild-probe", PROBE, honour_ignore_files=False)
-    with probe.as_tar() as files:
-        job = Job(image, ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments], gpus=gpus, files=files)
-        ended = run_job(engine, job, on_stderr)
+class Probe(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_emulated(self) -> bool: ...
+
+    def ask(
+        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
+    ) -> Any:
+        """The JSON that the probe prints for these arguments."""
+
+
+@dataclass(frozen=True)
+class ImageProbe:
+    engine: Engine
+    name: str
+    image: Image
+    platform: Platform
+
+    @property
+    def is_emulated(self) -> bool:
+        return self.engine.emulates(self.platform)
+
+    def ask(
+        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
+    ) -> Any:
+        files = Context()
+        add_probe(files, "opt/envbuild-probe")
+        command = ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments]
+        return _answer(
+            self.engine.runner.run(Job(self.name, self.platform, command, gpus, files=files), on_stderr)
+        )
+
+
+class EnvironmentProbe:
+    is_emulated = False
+
+    def __init__(self, python: Path) -> None:
+        """Takes an interpreter's path or name, or an environment's folder."""
+        found = shutil.which(python / "bin/python" if python.is_dir() else python)
+        if found is None:
+            fix = "Name a virtualenv or conda environment, or its bin/python."
+            raise InputError(f"--python: there is no Python at {python}", fix)
+        # Not resolved, since a virtualenv's Python is a link that leads out of it.
+        self.name = str(Path(found).absolute())
+
+    def ask(
+        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
+    ) -> Any:
+        # As if the environment were activated, so that its own ptxas and compilers are found.
+        env = os.environ | {"PATH": f"{Path(self.name).parent}{os.pathsep}{os.environ.get('PATH', '')}"}
+        command, lines = [self.name, "-B", str(PROBE), "--json", *arguments], []
+        with tempfile.TemporaryFile("w+", errors="replace") as stdout:
+            with subprocess.Popen(
+                command,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=subprocess.PIPE,
+                errors="replace",
+            ) as process:
+                try:
+                    for line in process.stderr or ():
+                        lines.append(line)
+                        if on_stderr:
+                            on_stderr(line.rstrip())
+                except BaseException:
+                    process.terminate()
+                    raise
+            stdout.seek(0)
+            return _answer(Ended(process.returncode, stdout.read(), "".join(lines)))
+
+
+def _answer(ended: Ended) -> Any:
     try:
         return json.loads(ended.stdout.strip().rpartition("\n")[2])
     except ValueError as error:
         said = ended.stderr.strip().rpartition("\n")[2] or f"exit status {ended.status}"
-        raise NoReportError(said, has_python=ended.status != 127) from error
+        raise NoReportError(said, has_python=ended.status != _NOT_FOUND) from error

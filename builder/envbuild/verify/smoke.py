@@ -1,20 +1,20 @@
-"""The smoke test, from outside the container."""
+"""The smoke test, from outside. The probe tells what happened, and `explain` names the cause."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from envbuild.engine.client import Engine
-from envbuild.engine.containers import GpuRefusedError
+from envbuild.engine.protocols import GpuRefusedError
 from envbuild.errors import OutsideError
 from envbuild.explain.report import root_causes
 from envbuild.explain.situation import Given
-from envbuild.findings import Finding, Severity, ranked
+from envbuild.findings import Finding, Severity, ranked, unknown
 from envbuild.host import Host
 from envbuild.probe.main import FRAMEWORKS
 from envbuild.progress import Progress
-from envbuild.verify.probing import NoReportError, ask_probe
+from envbuild.verify.probing import NoReportError, Probe
 
-_SEEN_FOR_ITSELF = ("cpu-only-build", "wrong-device", "wrong-result", "timeout", "no-container-runtime")
+# The probe has measured these, so a log can add nothing.
+_MEASURED = ("cpu-only-build", "wrong-device", "wrong-result", "timeout")
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,9 @@ class SmokeOptions:
     device: str
     time_limit: float | None = None
     only: tuple[str, ...] = ()
-    # The engine's machine, for explaining a failure.
-    host: Host | None = None
+    framework: str | None = None
+    # The machine that runs it, for explaining a failure.
+    host: Host = field(default_factory=Host)
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,13 @@ class SmokeReport:
     checks: list[dict[str, Any]]
 
 
-def smoke(engine: Engine, image: str, options: SmokeOptions, progress: Progress) -> SmokeReport:
-    progress.step(f"Smoke-testing {image}")
+def smoke(probe: Probe, options: SmokeOptions, progress: Progress) -> SmokeReport:
+    progress.step(f"Smoke-testing {probe.name}")
     try:
-        return _run(engine, image, options, options.device == "gpu", progress)
+        return _run(probe, options, options.device == "gpu", progress)
     except GpuRefusedError as refusal:
         # The GPU may be there by other means, and if not, the image may have faults of its own to report.
-        report = _run(engine, image, options, False, progress)
+        report = _run(probe, options, False, progress)
         severity: Severity = "warning" if report.device == "gpu" else "error"
         refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)
         consequences = ("no-container-runtime", "gpu-not-visible")
@@ -48,45 +49,51 @@ def smoke(engine: Engine, image: str, options: SmokeOptions, progress: Progress)
         return replace(report, findings=ranked([*own, refused]))
 
 
-def _run(engine: Engine, image: str, options: SmokeOptions, gpus: bool, progress: Progress) -> SmokeReport:
-    arguments = ["--device", options.device, *["--emulated"] * engine.is_emulating]
-    arguments += ["--time-limit", str(options.time_limit)] if options.time_limit else []
+def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
+    checks = {check["name"]: check for check in report["checks"]}
+    versions = checks.get("versions", {}).get("details", {})
+    spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
+    findings = []
+    for seen in report["findings"]:
+        finding = Finding(seen["cause"], seen["severity"], seen["message"], seen["fix"], check=seen["check"])
+        if finding.cause == "emulation":
+            finding = replace(finding, inconclusive=True)
+        elif finding.severity == "error" and finding.cause not in _MEASURED:
+            causes = root_causes(_evidence(checks[finding.check], options), Given(options.host, spec))
+            finding = _with_cause(finding, causes[0]) if causes else finding
+        findings.append(finding)
+    return findings
+
+
+def _run(probe: Probe, options: SmokeOptions, gpus: bool, progress: Progress) -> SmokeReport:
+    stated = {"device": options.device, "time-limit": options.time_limit, "framework": options.framework}
+    arguments = [f"--{flag}={value}" for flag, value in stated.items() if value]
     arguments += [f"--only={name}" for name in options.only]
+    if probe.is_emulated:
+        arguments.append("--emulated")
     try:
-        report = ask_probe(engine, image, arguments, gpus, progress.result)
+        report = probe.ask(arguments, gpus, progress.result)
     except NoReportError as said:
-        if engine.is_emulating and said.has_python:
-            finding = Finding("emulation", "warning", f"The probe crashed under emulation: {said}", "", True)
-            return SmokeReport([finding], "cpu", [])
+        if probe.is_emulated and said.has_python:
+            return SmokeReport(
+                [unknown("emulation", f"The probe crashed under emulation: {said}", "")], "cpu", []
+            )
         raise OutsideError(
-            f"the smoke test gave no report in {image}: {said}",
-            "The image needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
+            f"the smoke test gave no report in {probe.name}: {said}",
+            "It needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
         ) from said
     for check in report["checks"]:
         progress.log(f"--- log of {check['name']}\n{check['log']}")
-    findings = [Finding(**each, inconclusive=each["cause"] == "emulation") for each in report["findings"]]
-    return SmokeReport(_explained(findings, report["checks"], options), report["device"], report["checks"])
+    return SmokeReport(findings_of(report, options), report["device"], report["checks"])
 
 
-def _explained(findings: list[Finding], checks: list[dict[str, Any]], options: SmokeOptions) -> list[Finding]:
-    """The probe knows a few causes by itself. Here, each failure's log meets all of the signatures."""
-    versions = checks[0].get("details", {}) if checks else {}
-    spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
-    explained = []
-    for finding in findings:
-        check = next((each for each in checks if finding.message.startswith(f"{each['name']}: ")), None)
-        if check and finding.severity == "error" and finding.cause not in _SEEN_FOR_ITSELF:
-            # What CUDA says in a run on the CPU is noise.
-            log = (
-                check["log"] if options.device == "gpu" else "".join(check["log"].partition("Traceback")[1:])
-            )
-            causes = root_causes(f"{log}\n{check['summary']}", Given(options.host, spec))
-            finding = _with_cause(finding, causes)
-        explained.append(finding)
-    return explained
+def _evidence(check: dict[str, Any], options: SmokeOptions) -> str:
+    """In a run on the CPU, what CUDA says before the traceback is noise."""
+    log = check["log"] if options.device != "cpu" else "".join(check["log"].partition("Traceback")[1:])
+    return f"{log}\n{check['summary']}"
 
 
-def _with_cause(finding: Finding, causes: list[Finding]) -> Finding:
-    if not causes or finding.cause in (each.cause for each in causes[1:]):
-        return finding
-    return replace(finding, cause=causes[0].cause, fix=f"{causes[0].message} {causes[0].fix}")
+def _with_cause(finding: Finding, cause: Finding) -> Finding:
+    return replace(
+        finding, cause=cause.cause, fix=f"{cause.message} {cause.fix}".strip(), remedies=cause.remedies
+    )

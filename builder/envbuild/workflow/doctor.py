@@ -1,60 +1,69 @@
-"""Whether this machine can build images and give them a GPU."""
+"""Whether a machine can build images and give them a GPU, and which shipped profiles fit it."""
 
-import contextlib
-import shutil
+from dataclasses import dataclass
 
-from envbuild.engine.client import Engine
-from envbuild.engine.containers import TOOLKIT_FIX
+from envbuild.engine.protocols import TOOLKIT_FIX, Engine, EngineReport
 from envbuild.errors import OutsideError
-from envbuild.findings import Finding
+from envbuild.findings import Finding, Verdict, verdict
 from envbuild.host import Host
+from envbuild.host.local import this_machine
+from envbuild.plan import advice
+from envbuild.plan.judge import judge
+from envbuild.platforms import DEFAULT_PLATFORM
+from envbuild.profile.load import load_profile, shipped_profiles
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 
 # The bases, one image and its scratch space.
 ENOUGH_DISK_GB = 25
 
 
-def examine_engine(host: Host) -> tuple[dict[str, object] | None, list[Finding]]:
-    try:
-        engine = Engine()
-        info = engine.info
-    except OutsideError as error:
-        return None, [
-            Finding("no-engine", "error", f"{error.message[0].upper()}{error.message[1:]}.", error.fix)
-        ]
-    findings, runtime, free_gb = [], _gpu_runtime(engine), None
+@dataclass(frozen=True)
+class Examination:
+    host: Host
+    findings: list[Finding]
+    engine: EngineReport | None
+    fitting: dict[str, Verdict]
+
+
+def examine(given: Host | None, tools: Tools) -> Examination:
+    """The engine is examined only where the host is this machine."""
+    host = given or this_machine()
+    findings, report = advice.of_host(host), None
+    if given is None:
+        try:
+            report = tools.engine.report()
+            findings += _of_engine(tools.engine, report, host)
+        except OutsideError as error:
+            message = f"{error.message[0].upper()}{error.message[1:]}."
+            findings.append(Finding("no-engine", "error", message, error.fix))
+    if not host.is_known and not host.problems:
+        fix = (
+            "Images can still be built here. To judge another machine, pass its nvidia-smi output with --smi."
+        )
+        findings.append(
+            Finding("no-gpu", "warning", "This machine has no nvidia-smi, and so no usable GPU.", fix)
+        )
+    names = shipped_profiles() if host.is_known else ()
+    verdicts = {name: verdict(judge(Project(load_profile(name)).plan.stack(), host)) for name in names}
+    fitting: dict[str, Verdict] = {name: each for name, each in verdicts.items() if each in ("ok", "warning")}
+    return Examination(host, findings, report, fitting)
+
+
+def _of_engine(engine: Engine, report: EngineReport, host: Host) -> list[Finding]:
+    findings = []
     if not engine.is_local:
         message = f"The engine at {engine.address} is on another machine, whose GPUs are not those shown."
         findings.append(
             Finding("remote-engine", "warning", message, "Paste its nvidia-smi output with --smi.")
         )
-    elif host.gpus and runtime is None:
+    elif host.gpus and report.gpu_runtime is None:
         message = "No NVIDIA Container Toolkit was found, so containers cannot use the GPU."
         findings.append(Finding("no-container-runtime", "error", message, TOOLKIT_FIX))
-    if engine.is_local:
-        with contextlib.suppress(OSError, KeyError):
-            free_gb = shutil.disk_usage(info["DockerRootDir"]).free // 10**9
-    if free_gb is not None and free_gb < ENOUGH_DISK_GB:
-        message = f"The engine has {free_gb} GB free, and a build can need {ENOUGH_DISK_GB}."
+    if report.free_gb is not None and report.free_gb < ENOUGH_DISK_GB:
+        message = f"The engine has {report.free_gb} GB free, and a build can need {ENOUGH_DISK_GB}."
         findings.append(Finding("low-disk", "warning", message, "`docker system df` shows what fills it."))
-    if engine.is_emulating:
-        message = (
-            f"The engine is {info.get('Architecture')}, so linux/amd64 images build under emulation, slowly."
-        )
+    if engine.emulates(DEFAULT_PLATFORM):
+        message = f"The engine is {report.architecture}, so {DEFAULT_PLATFORM} images build under emulation, slowly."
         findings.append(Finding("emulation", "warning", message, "Build on an x86-64 machine where you can."))
-    name = "Podman" if engine.is_podman else "Docker"
-    return {
-        "name": name,
-        "version": info.get("ServerVersion"),
-        "gpu_runtime": runtime,
-        "free_gb": free_gb,
-    }, findings
-
-
-def _gpu_runtime(engine: Engine) -> str | None:
-    if engine.uses_cdi:
-        return "CDI"
-    # No runtime needs to be registered: the engine looks for the hook itself.
-    hooks = ("nvidia-container-runtime-hook", "nvidia-cdi-hook")
-    if "nvidia" in (engine.info.get("Runtimes") or {}) or any(map(shutil.which, hooks)):
-        return "NVIDIA Container Toolkit"
-    return "Docker Desktop" if "Docker Desktop" in engine.info.get("OperatingSystem", "") else None
+    return findings

@@ -7,20 +7,18 @@ from pathlib import Path
 from envbuild.errors import InputError
 from envbuild.findings import Finding
 from envbuild.lock import model
-from envbuild.lock.conda import channel_url
+from envbuild.lock.flaws import flaws_of
 from envbuild.lock.model import Lock
 from envbuild.lock.resolve import resolve
-from envbuild.lock.store import beside, read_lock, write_lock
+from envbuild.lock.store import write_lock
 from envbuild.plan.model import Plan
-from envbuild.profile.load import LoadedProfile
 from envbuild.profile.schema import Profile
-from envbuild.progress import Progress
-from envbuild.render.context import Context
-from envbuild.render.image import image_tag, render
-from envbuild.settings import Settings
-from envbuild.workflow import planning
-from envbuild.workflow.sandbox import sandbox_for
-from envbuild.workflow.variant import Variant
+from envbuild.render.own_files import OwnFiles, own_files
+from envbuild.render.recipe import image_tag, recipe_for
+from envbuild.render.steps import Recipe
+from envbuild.workflow.project import Project
+from envbuild.workflow.sandbox import Sandbox
+from envbuild.workflow.tools import Tools
 
 
 @dataclass(frozen=True)
@@ -29,83 +27,92 @@ class LockPolicy:
     frozen: bool = False
     # Start afresh.
     upgrade: bool = False
-    # Try again for the hashes that are missing.
+    # Resolve again a lock that lacks hashes or has other flaws.
     complete: bool = False
 
 
 @dataclass(frozen=True)
 class Locked:
     name: str
+    # How to name the profile on a command line.
+    reference: str
     profile: Profile
     lock: Lock
     path: Path
     changed: bool
 
     @cached_property
+    def own_files(self) -> OwnFiles:
+        return own_files(self.profile, self.lock)
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return recipe_for(self.name, self.profile, self.lock)
+
+    @cached_property
     def tag(self) -> str:
-        return image_tag(self.name, self.profile, self.lock)
+        return image_tag(self.name, self.profile, self.own_files.files)
 
     def in_registry(self, repository: str) -> str:
         return f"{repository}:{self.tag.removeprefix('envbuild/').replace(':', '-')}"
 
-    def context(self, settings: Settings) -> Context:
-        return render(self.profile, self.lock, settings, channel_url(settings))
-
     def findings(self) -> list[Finding]:
-        return [
-            Finding(
-                "no-hash",
-                "warning",
-                f"{wheel.name} {wheel.version} is locked by URL and has no hash: its index was out of reach.",
-                "Run `envbuild lock` where the index, or a mirror of it, can be reached.",
+        return flaws_of(self.lock, self.profile)
+
+
+def locked(project: Project, tools: Tools, policy: LockPolicy | None = None) -> Locked:
+    locker = _Locker(project, tools, policy or LockPolicy())
+    main = locker.main()
+    return locker.variant(main) if project.variant else main
+
+
+@dataclass(frozen=True)
+class _Locker:
+    project: Project
+    tools: Tools
+    policy: LockPolicy
+
+    def main(self) -> Locked:
+        project, profile, own = self.project, self.project.loaded.profile, self.project.own_lock
+        if own and self._holds(own, profile):
+            return self._locked(profile, own, project.own_lock_path, changed=False)
+        if self.policy.frozen:
+            raise InputError(
+                f"{project.lock_path} {'is stale: the profile has changed' if own else 'does not exist'}",
+                f"Run `envbuild lock {project.loaded.reference}`, or leave out --locked.",
             )
-            for wheel in self.lock.unhashed
-        ]
-
-
-def locked(
-    loaded: LoadedProfile, variant: Variant, policy: LockPolicy, settings: Settings, progress: Progress
-) -> Locked:
-    def renew(
-        profile: Profile, plan: Plan, old: Lock | None, previous: Lock | None, path: Path, base: str
-    ) -> Locked:
-        lock = resolve(
-            profile,
-            plan,
-            previous,
-            settings,
-            progress,
-            lambda draft: sandbox_for(profile, draft, base, settings, progress),
-        )
-        if lock != old:
-            write_lock(path, lock)
-        return Locked(loaded.name, profile, lock, path if path.exists() else beside(loaded.path), lock != old)
-
-    def holds(lock: Lock | None, profile: Profile) -> bool:
-        is_current = lock is not None and lock.inputs == model.inputs(profile)
-        return is_current and not policy.upgrade and not (policy.complete and lock and lock.unhashed)
-
-    path = planning.lock_path(loaded)
-    own = planning.own_lock(loaded)
-    if own and holds(own, loaded.profile):
-        main = Locked(loaded.name, loaded.profile, own, path if path.exists() else beside(loaded.path), False)
-    elif policy.frozen:
-        raise InputError(
-            f"{path} {'is stale: the profile has changed' if own else 'does not exist'}",
-            f"Run `envbuild lock {loaded.reference}`, or leave out --locked.",
-        )
-    else:
-        previous = None if policy.upgrade else planning.nearest_lock(loaded)
-        plan = planning.plan_with(loaded, loaded.profile, previous)
+        previous = None if self.policy.upgrade else project.nearest_lock
+        plan = project.plan_of(profile, None) if self.policy.upgrade else project.main_plan
         # A variant is often asked for because the profile's own base cannot be had.
-        used = planning.plan_with(loaded, variant.of(loaded.profile, plan), None) if variant else plan
-        main = renew(loaded.profile, plan, own, previous, path, used.base_image)
-    if not variant:
-        return main
-    profile = variant.of(loaded.profile, main.lock.plan)
-    path = planning.variant_lock_path(loaded, profile, main.lock)
-    cached = read_lock(path)
-    if cached and holds(cached, profile):
-        return Locked(loaded.name, profile, cached, path, main.changed)
-    plan = planning.variant_plan(loaded, profile, main.lock.plan, None)
-    return renew(profile, plan, cached, main.lock, path, plan.base_image)
+        used = project.plan_of(project.variant.of(profile, plan), None) if project.variant else plan
+        lock = self._resolve(profile, plan, previous, used.base_image)
+        # A lock keeps its format for as long as its content stays.
+        if own and not self.policy.upgrade and lock.model_copy(update={"format": own.format}) == own:
+            lock = own
+        if lock != own:
+            write_lock(project.lock_path, lock)
+        return self._locked(profile, lock, project.own_lock_path, changed=lock != own)
+
+    def variant(self, main: Locked) -> Locked:
+        profile = self.project.variant.of(main.profile, main.lock.plan)
+        path, cached = self.project.variant_lock(profile, main.lock)
+        if cached and self._holds(cached, profile):
+            return self._locked(profile, cached, path, main.changed)
+        plan = self.project.variant_plan(profile, main.lock.plan, None)
+        lock = self._resolve(profile, plan, main.lock, plan.base_image)
+        if lock != cached:
+            write_lock(path, lock)
+        return self._locked(profile, lock, path, changed=lock != cached)
+
+    def _holds(self, lock: Lock, profile: Profile) -> bool:
+        if self.policy.upgrade or lock.inputs != model.inputs(profile):
+            return False
+        return not (self.policy.complete and flaws_of(lock, profile))
+
+    def _resolve(self, profile: Profile, plan: Plan, previous: Lock | None, base_image: str) -> Lock:
+        tools = self.tools
+        sandbox = Sandbox(profile, base_image, tools)
+        return resolve(profile, plan, previous, tools.settings, tools.progress, sandbox)
+
+    def _locked(self, profile: Profile, lock: Lock, path: Path, changed: bool) -> Locked:
+        return Locked(self.project.loaded.name, self.project.loaded.reference, profile, lock, path, changed)

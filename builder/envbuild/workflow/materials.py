@@ -1,4 +1,4 @@
-"""Fills a rendered context with what must be downloaded or is the machine's own."""
+"""Gathers all the files of a build, also those that must be downloaded or are the machine's own."""
 
 import shutil
 import tarfile
@@ -16,16 +16,30 @@ from envbuild.lock.model import CondaPackage, Lock
 from envbuild.places import cache_entry
 from envbuild.progress import Progress
 from envbuild.render.context import Context
+from envbuild.render.steps import Recipe
+from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
+from envbuild.source.entries import File
 
 
-def add_materials(context: Context, lock: Lock, settings: Settings, progress: Progress) -> None:
-    context.files["bootstrap/micromamba"] = _micromamba(lock.micromamba, settings, progress)
-    # A plain Ubuntu base has no certificates at all.
-    context.files["bootstrap/ca.pem"] = (settings.ca_bundle or Path(certifi.where())).read_bytes()
-    for folder, checkout in context.checkouts:
+def all_files(recipe: Recipe, own: Context, settings: Settings, progress: Progress) -> Context:
+    files = support_files(recipe, settings, channel_url(settings)) | own
+    files |= bootstrap_files("bootstrap", recipe.lock, settings, progress)
+    for folder, checkout in files.checkouts:
         progress.step(f"Checking out {checkout.url} at {checkout.commit[:8]}")
-        context.add_folder(folder, git.working_tree(checkout, settings), honour_ignore_files=False)
+        files.add_folder(folder, git.working_tree(checkout, settings))
+    return files
+
+
+def bootstrap_files(folder: str, lock: Lock, settings: Settings, progress: Progress) -> Context:
+    """What a base needs before it can download anything. A plain Ubuntu has no certificates at all."""
+    program = _micromamba(lock.micromamba, settings, progress)
+    return Context(
+        {
+            f"{folder}/micromamba": File(program, program.stat().st_size, is_program=True),
+            f"{folder}/ca.pem": (settings.ca_bundle or Path(certifi.where())).read_bytes(),
+        }
+    )
 
 
 def _micromamba(package: CondaPackage, settings: Settings, progress: Progress) -> Path:

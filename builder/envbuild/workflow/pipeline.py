@@ -2,33 +2,27 @@
 
 from dataclasses import dataclass, replace
 
-from envbuild.engine.client import Engine
 from envbuild.findings import Finding, verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
-from envbuild.plan.advice import check_stack
-from envbuild.plan.choose import substitution
 from envbuild.plan.model import Plan
-from envbuild.plan.request import request_for
-from envbuild.profile.load import LoadedProfile
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.workflow import publishing
-from envbuild.workflow.building import Origin, ensure_image
-from envbuild.workflow.locking import LockPolicy, locked
-from envbuild.workflow.planning import current_plan
-from envbuild.workflow.variant import Variant
-from envbuild.workflow.verifying import audit_once, device_after_build, engine_host, smoke_once
+from envbuild.workflow import publishing, verifying
+from envbuild.workflow.advising import check_plan
+from envbuild.workflow.building import Origin, built_image, ensure_image
+from envbuild.workflow.locking import Locked, LockPolicy, locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 
 
 @dataclass(frozen=True)
 class BuildOptions:
-    variant: Variant
     host: Host | None = None
     frozen: bool = False
     force: bool = False
     verify: bool = True
     push: bool = False
+    # Refuse an image that the engine lacks, rather than build it.
+    must_exist: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,51 +37,58 @@ class Built:
     pushed: tuple[str, ...] = ()
 
 
-def build(loaded: LoadedProfile, options: BuildOptions, settings: Settings, progress: Progress) -> Built:
-    target = request_for(loaded.profile).host
-    host = options.host or (target if target.is_known else this_machine())
-    plan = current_plan(loaded, options.variant)
-    findings = _check(loaded, plan, host, options)
+def build(project: Project, options: BuildOptions, tools: Tools) -> Built:
+    name, host = (
+        project.loaded.name,
+        options.host or (project.target if project.target.is_known else this_machine()),
+    )
+    findings = _check(project, project.plan, host, options)
     if verdict(findings) == "fail":
         refusal = Finding("not-built", "info", "Nothing was built.", "--force builds it all the same.")
-        return Built(loaded.name, host, plan, [*findings, refusal])
-    current = locked(loaded, options.variant, LockPolicy(frozen=options.frozen), settings, progress)
+        return Built(name, host, project.plan, [*findings, refusal])
+    current = locked(project, tools, LockPolicy(frozen=options.frozen))
     # The lock knows the exact versions, where the plan knew bounds.
-    plan, engine = current.lock.plan, Engine()
-    findings = [*_check(loaded, plan, host, options), *current.findings()]
-    tag, origin = ensure_image(engine, current, settings, progress)
-    if options.verify:
-        if plan.cuda:
-            # What the check has said of the plan, the audit would say again of the files.
-            known = {each.cause for each in findings if each.severity != "info"} | {"unknown-host"}
-            audited = audit_once(engine, tag, host, progress)
-            findings += [
-                each for each in audited if each.cause not in known or (each.blocks and not options.force)
-            ]
-        machine = engine_host(engine)
-        device, remarks = device_after_build(plan, machine)
-        findings += [*smoke_once(engine, tag, device, machine, progress), *remarks]
-    else:
-        findings.append(
-            Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it.")
-        )
+    if current.lock.plan != project.plan:
+        findings = _check(project, current.lock.plan, host, options)
+    if options.must_exist:
+        built_image(current, tools)
+    current, origin = ensure_image(current, tools)
+    findings += [*current.findings(), *current.own_files.findings]
+    findings += _verify(current, host, findings, options, tools)
     pushed = []
     if options.push and verdict(findings) == "fail":
         findings.append(Finding("not-pushed", "info", "Nothing was pushed, since the image failed."))
     elif options.push:
-        pushed = publishing.push(engine, current, options.variant, settings, progress)
-    return Built(loaded.name, host, plan, findings, tag, origin, tuple(pushed))
+        pushed = publishing.push(current, project.variant, tools)
+    return Built(name, host, current.lock.plan, findings, current.tag, origin, tuple(pushed))
 
 
-def _check(loaded: LoadedProfile, plan: Plan, host: Host, options: BuildOptions) -> list[Finding]:
-    findings = check_stack(plan.stack(), host)
-    findings += [] if options.variant else substitution(request_for(loaded.profile), plan.stack())
-    # Neither the lack of a target nor this machine's broken driver says anything against the image.
-    return [
-        replace(each, severity="info", inconclusive=False)
-        if each.cause == "unknown-host"
-        else replace(each, severity="warning")
-        if each in host.problems or (options.force and each.severity == "error")
-        else each
-        for each in findings
-    ]
+def _check(project: Project, plan: Plan, host: Host, options: BuildOptions) -> list[Finding]:
+    def softened(finding: Finding) -> Finding:
+        # Neither the lack of a target nor this machine's broken driver says anything against the image.
+        if finding.cause == "unknown-host":
+            return replace(finding, severity="info", inconclusive=False)
+        if finding in host.problems or (options.force and finding.severity == "error"):
+            return replace(finding, severity="warning")
+        return finding
+
+    return list(map(softened, check_plan(project, plan, host)))
+
+
+def _verify(
+    current: Locked, host: Host, checked: list[Finding], options: BuildOptions, tools: Tools
+) -> list[Finding]:
+    findings = verifying.requirements_once(current, tools)
+    if not options.verify:
+        return [
+            *findings,
+            Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it."),
+        ]
+    if current.lock.plan.cuda:
+        # What the check has said of the plan, the audit would say again of the files.
+        known = {each.cause for each in checked if each.severity != "info"} | {"unknown-host"}
+        audited = verifying.audit_once(current, host, tools)
+        findings += [
+            each for each in audited if each.cause not in known or (each.blocks and not options.force)
+        ]
+    return findings + verifying.smoke_once(current, tools)

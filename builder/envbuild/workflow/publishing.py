@@ -1,11 +1,9 @@
 """An image's names in a registry, and moving it there and back."""
 
-from envbuild.engine import images, registry
-from envbuild.engine.client import Engine
 from envbuild.errors import InputError
-from envbuild.progress import Progress
 from envbuild.settings import Settings
 from envbuild.workflow.locking import Locked
+from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
 
 
@@ -17,22 +15,19 @@ def registry_of(settings: Settings) -> str:
     return settings.registry
 
 
-def push(
-    engine: Engine, locked: Locked, variant: Variant, settings: Settings, progress: Progress
-) -> list[str]:
-    exact = locked.in_registry(registry_of(settings))
-    # Whoever has pinned it must go on getting the same image.
-    if not registry.has(engine, exact):
-        registry.push(engine, locked.tag, exact, progress)
+def push(locked: Locked, variant: Variant, tools: Tools) -> list[str]:
+    images, exact = tools.engine.images, locked.in_registry(registry_of(tools.settings))
+    # An exact name is never replaced, so that whoever has pinned it goes on getting the same image.
+    if not images.is_published(exact):
+        images.push_as(locked.tag, exact, tools.progress)
     suffix = {None: "", "none": "-cpu"}.get(variant.cuda_from, f"-{variant.cuda_from}")
     named = exact.rpartition("-")[0] + suffix
-    registry.push(engine, locked.tag, named, progress)
+    images.push_as(locked.tag, named, tools.progress)
     return [exact, named]
 
 
-def pull(engine: Engine, locked: Locked, settings: Settings, progress: Progress) -> str:
+def pull(locked: Locked, tools: Tools) -> str:
     """Afterwards the image has the name that a build would have given it."""
-    exact = locked.in_registry(registry_of(settings))
-    images.pull(engine, exact, progress)
-    images.rename(engine, exact, locked.tag)
+    exact = locked.in_registry(registry_of(tools.settings))
+    tools.engine.images.pull_as(exact, locked.tag, locked.lock.platform, tools.progress)
     return exact

@@ -1,32 +1,94 @@
-"""Decides where the smoke test runs, and whether it and the audit must."""
+"""Audits and smoke-tests an image or an environment, and spares `build` what has passed before."""
 
-import contextlib
-import datetime
-import json
-from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from envbuild import __version__
 from envbuild.digests import digest
-from envbuild.engine import images
-from envbuild.engine.client import Engine
-from envbuild.files import write_text
-from envbuild.findings import Finding, verdict
+from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.host.local import this_machine
-from envbuild.places import cache_entry
 from envbuild.plan.judge import judge
 from envbuild.plan.model import Plan
+from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.progress import Progress
+from envbuild.render.recipe import RECIPE_VERSION
 from envbuild.verify.audit.image import audit_image
-from envbuild.verify.smoke import SmokeOptions, smoke
+from envbuild.verify.audit.judge import Audit
+from envbuild.verify.probing import EnvironmentProbe, ImageProbe, Probe
+from envbuild.verify.remembering import RememberingProbe
+from envbuild.verify.requirements import unmet_requirements
+from envbuild.verify.smoke import SmokeOptions, SmokeReport, smoke
+from envbuild.workflow.building import built_image
+from envbuild.workflow.locking import Locked, locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 
 
-def engine_host(engine: Engine) -> Host:
+@dataclass(frozen=True)
+class Smoked:
+    # The image's name, or the Python's path.
+    subject: str
+    report: SmokeReport
+
+
+def engine_host(tools: Tools) -> Host:
     """Nothing is known about the machine of a remote engine."""
-    return this_machine() if engine.is_local else Host()
+    return this_machine() if tools.engine.is_local else Host()
 
 
-def device_after_build(plan: Plan, host: Host) -> tuple[str, list[Finding]]:
+def audit_of(subject: Project | str, host: Host, framework: str | None, tools: Tools) -> tuple[str, Audit]:
+    """`subject` is a profile, or any image."""
+    probe = _probe_in(locked(subject, tools) if isinstance(subject, Project) else subject, tools)
+    return probe.name, audit_image(probe, probe.image.env, host, framework, tools.progress)
+
+
+def smoke_of(subject: Project | str | Path, options: SmokeOptions, tools: Tools) -> Smoked:
+    """`subject` is a profile, any image, or the Python of an environment on this machine."""
+    probe: Probe
+    has_cuda = True
+    if isinstance(subject, Path):
+        probe, host = EnvironmentProbe(subject), this_machine()
+    elif isinstance(subject, Project):
+        current = locked(subject, tools)
+        probe, host, has_cuda = _probe_in(current, tools), engine_host(tools), bool(current.lock.plan.cuda)
+    else:
+        probe, host = _probe_in(subject, tools), engine_host(tools)
+    device = "gpu" if options.device == "auto" and has_cuda and host.gpus else options.device
+    report = smoke(probe, replace(options, device=device, host=host), tools.progress)
+    # A broken driver must not pass for a machine without a GPU.
+    problems = host.problems if has_cuda and device != "cpu" else ()
+    return Smoked(probe.name, replace(report, findings=[*problems, *report.findings]))
+
+
+def requirements_once(current: Locked, tools: Tools) -> list[Finding]:
+    """For a lock whose format cannot show that it is whole."""
+    if current.lock.shows_wholeness:
+        return []
+    probe, _ = _remembering(_probe_in(current, tools), "requirements", tools)
+    return probe.kept_if_passing(
+        unmet_requirements(probe.ask(["--installed"]), current.profile, current.lock)
+    )
+
+
+def audit_once(current: Locked, host: Host, tools: Tools) -> list[Finding]:
+    inner = _probe_in(current, tools)
+    probe, progress = _remembering(inner, f"audit for {host}", tools)
+    return probe.kept_if_passing(audit_image(probe, inner.image.env, host, None, progress).findings)
+
+
+def smoke_once(current: Locked, tools: Tools) -> list[Finding]:
+    """An image that has passed on this machine is not tested again by `build`."""
+    host = engine_host(tools)
+    device, remarks = _device_after_build(current.lock.plan, host)
+    probe, progress = _remembering(_probe_in(current, tools), f"smoke on {device} of {host}", tools)
+    findings = probe.kept_if_passing(smoke(probe, SmokeOptions(device, host=host), progress).findings)
+    if probe.passed_on:
+        message = f"This image passed the smoke test here on {probe.passed_on}, and was not run again."
+        findings.append(Finding("not-run-again", "info", message, "`envbuild smoke` runs it now."))
+    return findings + remarks
+
+
+def _device_after_build(plan: Plan, host: Host) -> tuple[str, list[Finding]]:
     """The GPU, if there is one and the plan suits it. Images are often built for another machine."""
     if plan.cuda is None or not host.gpus:
         return "cpu", []
@@ -37,29 +99,16 @@ def device_after_build(plan: Plan, host: Host) -> tuple[str, list[Finding]]:
     return "cpu", [Finding("gpu-not-exercised", "info", message)]
 
 
-def smoke_once(engine: Engine, tag: str, device: str, host: Host, progress: Progress) -> list[Finding]:
-    """An image that has passed on this machine is not tested again by `build`."""
-    options = SmokeOptions(device, host=host)
-    question = ["smoke", device, engine.address, str(options.host)]
-    findings, day = _once(engine, tag, question, lambda: smoke(engine, tag, options, progress).findings)
-    message = f"This image passed the smoke test here on {day}, and was not run again."
-    return findings + [Finding("not-run-again", "info", message, "`envbuild smoke` runs it now.")] * bool(day)
+def _probe_in(subject: Locked | str, tools: Tools) -> ImageProbe:
+    platform: Platform = subject.lock.platform if isinstance(subject, Locked) else DEFAULT_PLATFORM
+    name = built_image(subject, tools) if isinstance(subject, Locked) else subject
+    return ImageProbe(
+        tools.engine, name, tools.engine.images.ensure(name, platform, tools.progress), platform
+    )
 
 
-def audit_once(engine: Engine, tag: str, host: Host, progress: Progress) -> list[Finding]:
-    question = ["audit", __version__, str(host)]
-    return _once(engine, tag, question, lambda: audit_image(engine, tag, host, None, progress).findings)[0]
-
-
-def _once(
-    engine: Engine, tag: str, question: list[str], ask: Callable[[], list[Finding]]
-) -> tuple[list[Finding], datetime.date | None]:
-    """The findings, and their day if they are from an earlier pass."""
-    record = cache_entry("passed", digest([(images.inspect(engine, tag) or {}).get("Id"), *question]))
-    with contextlib.suppress(OSError, ValueError, TypeError):
-        earlier = [Finding(**each | {"remedies": ()}) for each in json.loads(record.read_text())]
-        return earlier, datetime.date.fromtimestamp(record.stat().st_mtime)
-    findings = ask()
-    if verdict(findings) in ("ok", "warning"):
-        write_text(record, json.dumps([finding.as_json() for finding in findings]))
-    return findings, None
+def _remembering(probe: ImageProbe, purpose: str, tools: Tools) -> tuple[RememberingProbe, Progress]:
+    """With a silent progress where nothing will be run."""
+    key = digest([probe.image.id, RECIPE_VERSION, tools.engine.address, purpose])
+    remembering = RememberingProbe(probe, key)
+    return remembering, Progress() if remembering.passed_on else tools.progress

@@ -2,9 +2,7 @@
 
 import json
 
-from envbuild.engine import images
-from envbuild.engine.client import Engine
-from envbuild.errors import OutsideError
+from envbuild.engine.protocols import NoShellError
 from envbuild.findings import unknown
 from envbuild.host import Host
 from envbuild.progress import Progress
@@ -12,22 +10,20 @@ from envbuild.verify.audit.container import container_findings
 from envbuild.verify.audit.evidence import Survey, Trials
 from envbuild.verify.audit.installed import frameworks_in
 from envbuild.verify.audit.judge import Audit, Evidence, judge
-from envbuild.verify.probing import NoReportError, ask_probe
+from envbuild.verify.probing import NoReportError, Probe
 
 
-def audit_image(engine: Engine, image: str, host: Host, framework: str | None, progress: Progress) -> Audit:
-    config = images.ensure(engine, image, progress).get("Config") or {}
-    env = {name: value for name, _, value in (each.partition("=") for each in config.get("Env") or [])}
-    progress.step(f"Auditing {image}")
+def audit_image(
+    probe: Probe, env: dict[str, str], host: Host, framework: str | None, progress: Progress
+) -> Audit:
+    progress.step(f"Auditing {probe.name}")
     try:
-        survey = Survey.model_validate(ask_probe(engine, image, ["--audit", "{}"]))
+        survey = Survey.model_validate(probe.ask(["--audit", "{}"]))
         frameworks, trials = frameworks_in(survey, framework), Trials()
         if frameworks and frameworks[0].has_cuda:
             questions = frameworks[0].questions(env, sorted({card.sm for card in host.cards}))
-            trials = Trials.model_validate(ask_probe(engine, image, ["--audit", json.dumps(questions)]))
-    except (NoReportError, OutsideError) as error:
-        if isinstance(error, OutsideError) and "/bin/sh" not in error.message:
-            raise
+            trials = Trials.model_validate(probe.ask(["--audit", json.dumps(questions)]))
+    except (NoReportError, NoShellError) as error:
         said = error if isinstance(error, NoReportError) else "it has no shell"
         fix = (
             "The audit needs Python 3.7 or later in the image. Otherwise copy its files out, and use --path."
@@ -35,5 +31,7 @@ def audit_image(engine: Engine, image: str, host: Host, framework: str | None, p
         nothing = Survey(sites=(), packages={}, libraries=())
         cards = (host.cards or [None]) if host.driver else []
         found = [each for card in cards for each in container_findings(env, nothing, card, host.driver or "")]
-        return Audit([*found, unknown("no-python", f"The files of {image} were not examined: {said}.", fix)])
+        return Audit(
+            [*found, unknown("no-python", f"The files of {probe.name} were not examined: {said}.", fix)]
+        )
     return judge(Evidence("image", survey, frameworks, trials, env), host)

@@ -1,0 +1,69 @@
+"""Docker, and Podman through its Docker-compatible socket."""
+
+import contextlib
+import shutil
+from pathlib import Path
+
+from envbuild.engine.docker.builders import DockerBuilder
+from envbuild.engine.docker.client import Client
+from envbuild.engine.docker.containers import DockerRunner
+from envbuild.engine.docker.images import DockerImages
+from envbuild.engine.docker.leftovers import DockerLeftovers
+from envbuild.engine.protocols import Builder, EngineReport, ImageStore, Leftovers, Runner
+from envbuild.files import parse_toml, read_text
+from envbuild.platforms import Platform
+from envbuild.settings import Settings
+
+CONTAINERD_CONFIG = Path("/etc/containerd/config.toml")
+
+
+class DockerEngine:
+    def __init__(self, settings: Settings) -> None:
+        self._client = client = Client()
+        self.builder: Builder = DockerBuilder(client, settings)
+        self.images: ImageStore = DockerImages(client)
+        self.runner: Runner = DockerRunner(client)
+        self.leftovers: Leftovers = DockerLeftovers(client)
+        self.address, self.is_local = client.address, client.is_local
+
+    def emulates(self, platform: Platform) -> bool:
+        return self._client.info.get("Architecture") not in (platform.machine, platform.architecture)
+
+    def report(self) -> EngineReport:
+        info = self._client.info
+        return EngineReport(
+            name="Podman" if self._client.is_podman else "Docker",
+            version=info.get("ServerVersion"),
+            architecture=info.get("Architecture", ""),
+            gpu_runtime=self._gpu_runtime(),
+            free_gb=self._free_gb(),
+        )
+
+    def _gpu_runtime(self) -> str | None:
+        if self._client.uses_cdi:
+            return "CDI"
+        # No runtime needs to be registered: the engine looks for the hook itself.
+        hooks = ("nvidia-container-runtime-hook", "nvidia-cdi-hook")
+        if "nvidia" in (self._client.info.get("Runtimes") or {}) or any(map(shutil.which, hooks)):
+            return "NVIDIA Container Toolkit"
+        return "Docker Desktop" if self._client.is_desktop else None
+
+    def _free_gb(self) -> int | None:
+        # Docker Desktop's paths are those of its virtual machine.
+        if not self.is_local or self._client.is_desktop:
+            return None
+        info = self._client.info
+        socket = (info.get("Containerd") or {}).get("Address") if self._client.has_containerd_store else None
+        with contextlib.suppress(OSError, KeyError, ValueError):
+            return shutil.disk_usage(containerd_root(socket) or info["DockerRootDir"]).free // 10**9
+        return None
+
+
+def containerd_root(socket: str | None, config_file: Path = CONTAINERD_CONFIG) -> str | None:
+    """Where the system's containerd keeps images, if that is its socket. Docker's own uses Docker's folder."""
+    if socket is None:
+        return None
+    config = parse_toml(read_text(config_file)) if config_file.exists() else {}
+    systems = config.get("grpc", {}).get("address") or "/run/containerd/containerd.sock"
+    is_systems = Path(socket).resolve() == Path(systems).resolve()
+    return str(config.get("root") or "/var/lib/containerd") if is_systems else None

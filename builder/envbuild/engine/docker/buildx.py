@@ -1,0 +1,100 @@
+"""Building with buildx, which has what the SDK's builder lacks: secrets, lasting downloads and parallel stages."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections import deque
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from envbuild.engine.docker.classic import LAST_LINES, step_failure
+from envbuild.engine.protocols import BuildRequest
+from envbuild.errors import OutsideError
+from envbuild.progress import Progress
+from envbuild.render.dockerfile import with_dockerfile
+from envbuild.settings import Settings
+
+# BuildKit cannot join a network that the user has made.
+NETWORKS = (None, "default", "host", "none")
+
+# The containerd store compresses every layer, which at the usual level takes longer than all the steps.
+_OUTPUT_FLAG = "--output=type=docker,compression=gzip,compression-level=1"
+_STEP = re.compile(r"#(\d+) (\[[\w -]*\d+/\d+\] .*)")
+_OUTPUT = re.compile(r"#(\d+) (?:\d+\.\d+ |(?=ERROR))(.*)")
+
+
+@cache
+def program() -> tuple[str, ...] | None:
+    if shutil.which("docker"):
+        asked = subprocess.run(["docker", "buildx", "version"], capture_output=True, check=False)
+        if asked.returncode == 0:
+            return "docker", "buildx"
+    return ("docker-buildx",) if shutil.which("docker-buildx") else None
+
+
+def build(command: list[str], request: BuildRequest, settings: Settings, progress: Progress) -> None:
+    files = with_dockerfile(request.files, request.recipe, settings, for_buildkit=True)
+    with files.as_tar() as context, tempfile.TemporaryDirectory() as private:
+        flags = _flags(request, settings)
+        if request.netrc:
+            Path(private, "netrc").write_text(request.netrc, "utf-8")
+            flags.append(f"--secret=id=netrc,src={private}/netrc")
+        with subprocess.Popen(
+            [*command, *flags, "-"],
+            stdin=context,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            # Attestations would make an index of the image, which older clients cannot pull or convert.
+            env=os.environ | settings.proxy_variables() | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
+            text=True,
+            errors="replace",
+        ) as process:
+            try:
+                failure = _follow(process.stdout or (), progress)
+            except BaseException:
+                process.terminate()
+                raise
+    if process.returncode:
+        raise failure
+
+
+def _flags(request: BuildRequest, settings: Settings) -> list[str]:
+    flags = [
+        _OUTPUT_FLAG,
+        "--progress=plain",
+        f"--platform={request.recipe.platform}",
+        f"--tag={request.tag}",
+    ]
+    flags += [f"--label={name}={value}" for name, value in request.labels.items()]
+    # By name alone, since a proxy's URL may hold a password.
+    flags += [f"--build-arg={name}" for name in settings.proxy_variables()]
+    if settings.build_network:
+        flags.append(f"--network={settings.build_network}")
+    if settings.build_network == "host":
+        flags.append("--allow=network.host")
+    return flags
+
+
+def _follow(output: Iterable[str], progress: Progress) -> OutsideError:
+    """The error to raise should the build have failed. Stages run side by side, so their lines are kept apart."""
+    steps: dict[str, str] = {}
+    recent: dict[str, deque[str]] = {}
+    failed, failure = "", ""
+    for line in map(str.rstrip, output):
+        step, said = _STEP.fullmatch(line), _OUTPUT.fullmatch(line)
+        if step and step[1] not in steps:
+            steps[step[1]] = " ".join(re.sub(r"--mount=\S+", "", step[2]).split())[:300]
+            progress.step(f"Step {steps[step[1]]}")
+            continue
+        progress.output(line)
+        number, text = said.groups() if said else ("", line)
+        if not failure and re.match(r"ERROR: (process|failed to|executor)", text):
+            failed, failure = number, text
+        elif not failure:
+            recent.setdefault(number, deque(maxlen=LAST_LINES)).append(text)
+    status = re.search(r"exit code: (\d+)", failure)
+    lines = list(recent.get(failed, ()))
+    return step_failure(steps.get(failed, ""), lines, failure, status[1] if status else None)

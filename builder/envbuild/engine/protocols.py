@@ -1,0 +1,147 @@
+"""What envbuild needs of an engine: to build images, to store them and to run them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from envbuild.causes import Cause
+from envbuild.engine.run_command import RunOptions
+from envbuild.errors import OutsideError
+from envbuild.platforms import Platform
+from envbuild.progress import Progress
+from envbuild.render.context import Context
+from envbuild.render.steps import Recipe
+
+LOCK_LABEL = "envbuild.lock"
+TOOLKIT_FIX = (
+    "Install the NVIDIA Container Toolkit, run `sudo nvidia-ctk runtime configure`, and restart the engine."
+)
+
+
+class NoSuchImageError(OutsideError):
+    """The registry answered, and lacks the image."""
+
+
+class NoShellError(OutsideError):
+    """The image has no /bin/sh, which every job needs."""
+
+
+class GpuRefusedError(OutsideError):
+    """The engine would not start the container with GPUs."""
+
+    def __init__(self, problem: str, fix: str, cause: Cause) -> None:
+        super().__init__(problem, fix)
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Image:
+    id: str
+    size: int
+    architecture: str
+    labels: dict[str, str]
+    env: dict[str, str]
+    # None for an image that was never in a registry.
+    digest: str | None
+
+
+@dataclass(frozen=True)
+class BuildRequest:
+    """The recipe's bases must be in the engine already."""
+
+    recipe: Recipe
+    files: Context
+    tag: str
+    labels: dict[str, str]
+    # Logins that the steps may use, and that the image must not keep.
+    netrc: str
+
+
+@dataclass(frozen=True)
+class Job:
+    image: str
+    platform: Platform
+    command: list[str]
+    gpus: bool = False
+    # "none" unless the job needs to download.
+    network: str | None = "none"
+    env: dict[str, str] = field(default_factory=dict)
+    workdir: str | None = None
+    # Put into the container beforehand, relative to its root.
+    files: Context | None = None
+
+
+@dataclass(frozen=True)
+class Ended:
+    status: int
+    stdout: str
+    stderr: str
+
+
+@dataclass(frozen=True)
+class Leftover:
+    reference: str
+    size: int
+
+
+@dataclass(frozen=True)
+class EngineReport:
+    name: str
+    version: str | None
+    architecture: str
+    gpu_runtime: str | None
+    # Where images are stored; None where that disk cannot be seen from here.
+    free_gb: int | None
+
+
+class Builder(Protocol):
+    def build(self, request: BuildRequest, progress: Progress) -> None: ...
+
+
+class ImageStore(Protocol):
+    def find(self, reference: str) -> Image | None: ...
+
+    def ensure(self, reference: str, platform: Platform, progress: Progress) -> Image:
+        """Pulls the image unless it is here for that platform."""
+
+    def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None: ...
+
+    def is_published(self, remote: str) -> bool: ...
+
+    def push_as(self, tag: str, remote: str, progress: Progress) -> None: ...
+
+    def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
+        """The archive that `docker save` writes."""
+
+
+class Runner(Protocol):
+    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
+        """Runs a short-lived container to its end, and never leaves it behind."""
+
+    def command_line(self, image: str, options: RunOptions) -> list[str]:
+        """The client's command for a container that the user works in."""
+
+
+class Leftovers(Protocol):
+    """What envbuild itself has left on the engine."""
+
+    def images(self) -> list[Leftover]: ...
+
+    def build_cache(self) -> list[Leftover]: ...
+
+    def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
+        """Returns the images that had to stay, since a container uses them."""
+
+
+class Engine(Protocol):
+    builder: Builder
+    images: ImageStore
+    runner: Runner
+    leftovers: Leftovers
+    address: str
+    # Only a local engine shares this machine's GPUs and paths.
+    is_local: bool
+
+    def emulates(self, platform: Platform) -> bool: ...
+
+    def report(self) -> EngineReport: ...

@@ -1,0 +1,59 @@
+"""What is wrong with a lock that is current all the same."""
+
+from packaging.requirements import Requirement
+
+from envbuild.findings import Finding
+from envbuild.lock.model import Lock
+from envbuild.plan.companions import companion_bounds
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+from envbuild.urls import has_token, redacted
+
+
+def flaws_of(lock: Lock, profile: Profile) -> list[Finding]:
+    return [*_strays(lock, profile), *_unhashed(lock), *_tokens(lock)]
+
+
+def _strays(lock: Lock, profile: Profile) -> list[Finding]:
+    """Locks from before the resolver was held to the framework's companions may have another's."""
+    versions = {wheel.name: wheel.version for wheel in lock.wheels}
+    overridden, framework = set(map(requirement_name, profile.overrides)), lock.plan.framework
+    return [
+        Finding(
+            "abi-mismatch",
+            "error",
+            f"The lock has {bound.name} {version}, which is not made for {framework.name} {framework.version}.",
+            f"Run `envbuild lock`, which takes {bound}.",
+        )
+        for bound in map(Requirement, companion_bounds(lock.plan))
+        if (version := versions.get(bound.name))
+        and bound.name not in overridden
+        and not bound.specifier.contains(version, prereleases=True)
+    ]
+
+
+def _unhashed(lock: Lock) -> list[Finding]:
+    return [
+        Finding(
+            "no-hash",
+            "warning",
+            f"{wheel.name} {wheel.version} is locked by URL and has no hash: its index was out of reach.",
+            "Run `envbuild lock` where the index, or a mirror of it, can be reached.",
+        )
+        for wheel in lock.wheels
+        if wheel.no_hash
+    ]
+
+
+def _tokens(lock: Lock) -> list[Finding]:
+    urls = {url for wheel in lock.wheels for url in (wheel.index, wheel.find_links, wheel.url) if url}
+    return [
+        Finding(
+            "secret-in-image",
+            "warning",
+            f"The profile's URL {redacted(url)} holds a token, which the lock and the image keep.",
+            "Remove it from the URL, and put it in ~/.netrc as the host's password.",
+        )
+        for url in sorted(urls)
+        if has_token(url)
+    ]

@@ -1,0 +1,64 @@
+"""Finds what a lock has lost, where its format cannot tell."""
+
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.errors import InputError
+from envbuild.lock.model import Lock
+from envbuild.lock.store import RESTORE_FIX
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.model import Plan
+from envbuild.plan.request import names_framework
+from envbuild.profile.load import conda_name
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+from envbuild.versions import minor
+
+
+def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
+    """`lock` must be current for the profile."""
+    if lock.shows_wholeness:
+        return
+    wanted: set[str] = {canonicalize_name(each.name) for each in roots(profile, lock.plan)}
+    missing = sorted(wanted - not_from_the_lock(profile) - {wheel.name for wheel in lock.wheels})
+    repositories = [source.git for source in profile.source if source.git]
+    missing += repositories[len(lock.source) :]
+    if missing:
+        raise InputError(f"{path} is not whole: it lacks {', '.join(missing)}", RESTORE_FIX)
+
+
+def roots(profile: Profile, plan: Plan) -> list[Requirement]:
+    """The requirements from which all others in the image follow."""
+    framework = FRAMEWORKS[plan.framework.name]
+    texts = [*framework.requirements(plan.stack())]
+    texts += [text for text in profile.packages if not names_framework(text, profile)]
+    texts += [name for index in profile.indexes for name in index.packages]
+    return [each for each in map(Requirement, texts) if applies(each, plan)]
+
+
+def not_from_the_lock(profile: Profile) -> set[str]:
+    """Names that may be required and absent. An override can drop a package too, through a marker."""
+    names = [*profile.exclude, *map(conda_name, profile.conda)]
+    conditional = [text for text in profile.overrides if Requirement(text).marker]
+    return {*map(canonicalize_name, names), *map(requirement_name, conditional)}
+
+
+def applies(requirement: Requirement, plan: Plan, extra: str = "") -> bool:
+    """Whether its marker holds in the plan's image."""
+    return requirement.marker is None or requirement.marker.evaluate(
+        {
+            "extra": extra,
+            "implementation_name": "cpython",
+            "implementation_version": plan.python,
+            "os_name": "posix",
+            "platform_machine": plan.platform.machine,
+            "platform_python_implementation": "CPython",
+            "platform_release": "0",
+            "platform_system": "Linux",
+            "python_full_version": plan.python,
+            "python_version": minor(plan.python),
+            "sys_platform": "linux",
+        }
+    )

@@ -1,0 +1,48 @@
+"""Writes a recipe's steps as a Dockerfile, through the templates in dockerfiles/."""
+
+from functools import cache
+
+import jinja2
+
+from envbuild.files import shipped
+from envbuild.render import quoting
+from envbuild.render.context import Context
+from envbuild.render.steps import Recipe
+from envbuild.settings import Settings
+
+# What a step that downloads is lent: the logins, and a cache that outlives its layer.
+_BUILDKIT_MOUNTS = "--mount=type=secret,id=netrc --mount=type=cache,id=envbuild,target=/var/cache/envbuild "
+
+
+def dockerfile(recipe: Recipe, settings: Settings, for_buildkit: bool) -> str:
+    return (
+        templates()
+        .get_template("Dockerfile.j2")
+        .render(
+            recipe=recipe,
+            plan=recipe.lock.plan,
+            mirrored=settings.image,
+            mounts=_BUILDKIT_MOUNTS if for_buildkit else "",
+            # Only BuildKit runs stages side by side.
+            side_stages=[layer for layer in recipe.wheel_layers if layer.can_install_apart and for_buildkit],
+        )
+    )
+
+
+def with_dockerfile(files: Context, recipe: Recipe, settings: Settings, for_buildkit: bool) -> Context:
+    return Context(files.entries | {"Dockerfile": dockerfile(recipe, settings, for_buildkit).encode()})
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(shipped("dockerfiles")),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        word=quoting.word, string=quoting.string, shell=quoting.shell, argv=quoting.argv
+    )
+    return environment

@@ -1,0 +1,81 @@
+"""The files that a profile brings into its image, as they were at one moment. The tag is made from them."""
+
+import codecs
+import json
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from envbuild.errors import InputError
+from envbuild.files import read_bytes, read_text
+from envbuild.findings import Finding
+from envbuild.lock.model import Lock
+from envbuild.lock.store import lock_text
+from envbuild.profile.schema import Profile
+from envbuild.render.context import Context
+from envbuild.source.entries import Folder
+from envbuild.source.snapshot import snapshot
+
+
+@dataclass(frozen=True)
+class OwnFiles:
+    files: Context
+    # What was left out as a secret, and what is large.
+    findings: list[Finding]
+
+
+def own_files(profile: Profile, lock: Lock) -> OwnFiles:
+    files = Context()
+    findings = _add_source(files, profile, lock)
+    _add_patches(files, profile)
+    _add_checks(files, profile, lock)
+    files.add_text("smoke/lock.yaml", lock_text(lock))
+    return OwnFiles(files, findings)
+
+
+def _add_source(files: Context, profile: Profile, lock: Lock) -> list[Finding]:
+    checkouts, findings = iter(lock.source), []
+    for source in profile.source:
+        folder = PurePosixPath("src", source.into)
+        if source.path is None:
+            files.checkouts.append((str(folder), next(checkouts)))
+            continue
+        taken = snapshot(source.path, source.include, source.exclude)
+        if all(isinstance(entry, Folder) for entry in taken.entries.values()):
+            raise InputError(f"{source.path} has no files that are not ignored", "Check its ignore files.")
+        files.entries |= {str(folder / name): entry for name, entry in taken.entries.items()}
+        findings += taken.findings
+    return findings
+
+
+def _add_patches(files: Context, profile: Profile) -> None:
+    listed = []
+    for number, patch in enumerate(profile.patches, 1):
+        entry = patch.model_dump(mode="json", by_alias=True, exclude_none=True)
+        if patch.diff:
+            entry.update(diff=f"{number}.diff", name=patch.diff.name)
+            files.entries[f"patches/{number}.diff"] = _diff(patch.diff)
+        listed.append(entry)
+    if listed:
+        files.add_text("patches/patches.json", json.dumps(listed, indent=1))
+
+
+def _diff(path: Path) -> bytes:
+    """Byte for byte, since it must match another file's line ends and encoding."""
+    data = read_bytes(path)
+    # PowerShell's `git diff > file` writes UTF-16, which patch cannot read.
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = read_text(path).encode()
+    return data if data.endswith(b"\n") else data + b"\n"
+
+
+def _add_checks(files: Context, profile: Profile, lock: Lock) -> None:
+    scripts = {f"checks/{number}/{path.name}": path for number, path in enumerate(profile.smoke.scripts)}
+    for name, path in scripts.items():
+        files.add_text(f"smoke/{name}", read_text(path))
+    wanted = {
+        "framework": lock.plan.framework.name,
+        "cuda": lock.plan.cuda,
+        "imports": profile.smoke.imports,
+        "scripts": list(scripts),
+    }
+    files.add_text("smoke/smoke.json", json.dumps(wanted, indent=1))

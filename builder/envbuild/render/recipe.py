@@ -1,0 +1,113 @@
+"""From a profile and its lock to the steps that build the image, and to the image's name."""
+
+import re
+
+from envbuild import catalog
+from envbuild.digests import digest
+from envbuild.lock.model import Lock
+from envbuild.plan.compat import needs_forward_compatibility
+from envbuild.plan.model import Plan
+from envbuild.plan.request import request_for
+from envbuild.profile.schema import Profile
+from envbuild.render import steps
+from envbuild.render.context import Context
+from envbuild.render.layers import apt_layers, wheel_layers
+from envbuild.render.steps import Recipe, Step, Toolkit
+from envbuild.versions import minor
+
+# Part of every tag. Raise it when the same inputs would give another image; a test says when.
+RECIPE_VERSION = 1
+
+# GKE mounts the driver here, and does not tell the loader.
+_DRIVER_FOLDER = "/usr/local/nvidia"
+_HOME = {"HOME": "/home/envbuild"}
+
+
+def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
+    """The steps run from least to most often changed."""
+    plan, layers = lock.plan, wheel_layers(profile, lock)
+    early_apt, late_apt = apt_layers(profile, lock)
+    found = _python_steps(plan, early_apt)
+    if "cuda" in lock.conda:
+        found.append(steps.InstallCondaCuda())
+    found += [steps.InstallWheels(layer) for layer in layers if layer.is_shared]
+    if plan.cuda:
+        keeps_compat = needs_forward_compatibility(plan, request_for(profile).host)
+        found.append(steps.LinkCuda(plan.cuda_from, plan.cuda, _toolkit(plan), keeps_compat))
+    if late_apt:
+        found.append(steps.InstallSystemPackages(late_apt))
+    found += [steps.InstallWheels(layer) for layer in layers if not layer.is_shared]
+    found += _own_steps(profile, plan)
+    described = {
+        "title": " ".join(name.split()),
+        "description": profile.description,
+        "base.name": plan.base_image,
+    }
+    labels = {f"org.opencontainers.image.{key}": text for key, text in described.items() if text}
+    return Recipe(lock, [*found, steps.AddProbe()], profile.command or ["/bin/bash"], labels)
+
+
+def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
+    """The image's first layers alone, in which the resolver may run setup scripts."""
+    early_apt, late_apt = apt_layers(profile, lock)
+    late = [steps.InstallSystemPackages(late_apt)] if late_apt else []
+    return Recipe(lock, [*_python_steps(lock.plan, early_apt), *late])
+
+
+def image_tag(name: str, profile: Profile, own_files: Context) -> str:
+    """From the inputs alone, whatever the machine's mirrors and builder. `own_files` holds the lock."""
+    # The files stand for the keys that name them, whose paths differ between machines.
+    stated = profile.model_dump(
+        mode="json", exclude_defaults=True, exclude={"mounts", "source", "patches", "smoke"}
+    )
+    places = [entry.into for entry in profile.source]
+    return tag_for(name, [stated, places, own_files.digest()])
+
+
+def tag_for(name: str, inputs: object) -> str:
+    repository = re.sub(r"[^a-z0-9]{2,}|[^a-z0-9.-]", "-", name.lower()).strip(".-") or "profile"
+    return f"envbuild/{repository[:100]}:{digest([RECIPE_VERSION, inputs])[:12]}"
+
+
+def _python_steps(plan: Plan, apt: list[str]) -> list[Step]:
+    path = ["/opt/python/bin"]
+    if plan.cuda and not catalog.image_tag(plan.base_image):
+        path += [f"{_DRIVER_FOLDER}/bin", "/usr/local/cuda/bin"]
+    system = [steps.InstallSystemPackages(apt)] if apt else []
+    return [*system, steps.InstallPython(plan.python, plan.glibc, path)]
+
+
+def _toolkit(plan: Plan) -> Toolkit | None:
+    tag = catalog.image_tag(plan.base_image)
+    if plan.toolkit_image is None or tag is None:
+        return None
+    return Toolkit(plan.toolkit_image, f"/usr/local/cuda-{minor(tag['cuda'])}")
+
+
+def _own_steps(profile: Profile, plan: Plan) -> list[Step]:
+    variables = _variables(profile, plan)
+    sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
+    library_path = [f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
+    # Setup commands run as root, whose files in that home no other user could change.
+    found: list[Step] = [steps.SetVariables(variables if profile.setup else _HOME | variables, library_path)]
+    if profile.source:
+        found.append(steps.AddSource())
+    if profile.patches:
+        found.append(steps.ApplyPatches())
+    if profile.setup:
+        found.append(steps.RunSetup(profile.setup))
+    if profile.setup and "HOME" not in variables:
+        found.append(steps.SetVariables(_HOME))
+    return found
+
+
+def _variables(profile: Profile, plan: Plan) -> dict[str, str]:
+    env: dict[str, str] = {}
+    if plan.cuda:
+        env |= {"NVIDIA_VISIBLE_DEVICES": "all", "NVIDIA_DRIVER_CAPABILITIES": "compute,utility"}
+    if profile.source:
+        env["PYTHONPATH"] = "/src"
+    env |= plan.env | profile.env
+    if "XLA_FLAGS" in plan.env and "XLA_FLAGS" in profile.env:
+        env["XLA_FLAGS"] = f"{plan.env['XLA_FLAGS']} {profile.env['XLA_FLAGS']}"
+    return env

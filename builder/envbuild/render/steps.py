@@ -1,0 +1,112 @@
+"""What building an image consists of, in no engine's terms. Each kind of step has a template of its name."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from envbuild.lock.model import Lock
+from envbuild.platforms import Platform
+from envbuild.render.layers import WheelLayer
+
+
+@dataclass(frozen=True)
+class Step:
+    template: ClassVar[str]
+
+
+@dataclass(frozen=True)
+class InstallSystemPackages(Step):
+    template = "apt"
+    packages: list[str]
+
+
+@dataclass(frozen=True)
+class InstallPython(Step):
+    template = "python"
+    version: str
+    # The oldest that the locked packages run on.
+    glibc: str
+    # Folders to put before the base's own PATH.
+    path: list[str]
+
+
+@dataclass(frozen=True)
+class InstallCondaCuda(Step):
+    template = "conda-cuda"
+
+
+@dataclass(frozen=True)
+class InstallWheels(Step):
+    template = "wheels"
+    layer: WheelLayer
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """A `devel` image, of which only some files are taken."""
+
+    image: str
+    folder: str
+
+
+@dataclass(frozen=True)
+class LinkCuda(Step):
+    template = "link-cuda"
+    origin: str
+    version: str
+    toolkit: Toolkit | None
+    # Whether the base's own libcuda stays, to stand in for an older driver's.
+    keeps_compat: bool
+
+
+@dataclass(frozen=True)
+class SetVariables(Step):
+    template = "environment"
+    variables: dict[str, str]
+    # Folders to add to the base's own LD_LIBRARY_PATH.
+    library_path: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class AddSource(Step):
+    template = "source"
+
+
+@dataclass(frozen=True)
+class ApplyPatches(Step):
+    template = "patches"
+
+
+@dataclass(frozen=True)
+class RunSetup(Step):
+    template = "setup"
+    commands: list[str]
+
+
+@dataclass(frozen=True)
+class AddProbe(Step):
+    template = "probe"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    lock: Lock
+    steps: list[Step]
+    # None for an image that only envbuild itself runs.
+    command: list[str] | None = None
+    labels: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def platform(self) -> Platform:
+        return self.lock.platform
+
+    @property
+    def base_image(self) -> str:
+        return self.lock.plan.base_image
+
+    @property
+    def toolkit(self) -> Toolkit | None:
+        return next((step.toolkit for step in self.steps if isinstance(step, LinkCuda)), None)
+
+    @property
+    def wheel_layers(self) -> list[WheelLayer]:
+        return [step.layer for step in self.steps if isinstance(step, InstallWheels)]

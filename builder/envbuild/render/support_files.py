@@ -1,0 +1,52 @@
+"""The files that a recipe's steps need from envbuild itself: scripts, the probe and lists of packages."""
+
+from pathlib import Path
+
+from envbuild.files import shipped
+from envbuild.lock.model import CondaEnvironment
+from envbuild.render import steps
+from envbuild.render.context import Context
+from envbuild.render.dockerfile import templates
+from envbuild.render.steps import Recipe
+from envbuild.render.wheel_lists import add_wheel_list
+from envbuild.settings import Settings
+from envbuild.urls import without_login
+
+PROBE = Path(__file__).resolve().parents[1] / "probe"
+
+
+def support_files(recipe: Recipe, settings: Settings, channel: str) -> Context:
+    """`channel` is the URL of conda-forge, or of its mirror."""
+    settings, channel, conda = settings.for_images(), without_login(channel), recipe.lock.conda
+    files = Context()
+    online = templates().get_template("scripts/online.j2").render(settings=settings)
+    files.add_text("bootstrap/online", online)
+    _add_scripts(files, "bootstrap", "install_wheels.py", "link-cuda", "envbuild-smoke", "envbuild_user.py")
+    files.add_text("bootstrap/tools.txt", _conda_list(conda["tools"], channel))
+    files.add_text("bootstrap/python.txt", _conda_list(conda["python"], channel))
+    for step in recipe.steps:
+        match step:
+            case steps.InstallCondaCuda():
+                files.add_text("cuda.txt", _conda_list(conda["cuda"], channel))
+            case steps.InstallWheels():
+                add_wheel_list(files, recipe.lock, step.layer, settings)
+            case steps.ApplyPatches():
+                _add_scripts(files, "patches", "apply_patches.py")
+            case steps.AddProbe():
+                add_probe(files, "smoke/probe")
+    return files
+
+
+def add_probe(files: Context, folder: str) -> None:
+    for module in PROBE.glob("*.py"):
+        files.add_text(f"{folder}/{module.name}", module.read_text("utf-8"))
+
+
+def _add_scripts(files: Context, folder: str, *names: str) -> None:
+    for name in names:
+        files.add_text(f"{folder}/{name}", (shipped("dockerfiles") / "scripts" / name).read_text("utf-8"))
+
+
+def _conda_list(environment: CondaEnvironment, channel: str) -> str:
+    lines = [f"{channel}/{package.file}#sha256:{package.sha256}" for package in environment.packages]
+    return "\n".join(["@EXPLICIT", *lines, ""])

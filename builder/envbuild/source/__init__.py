@@ -1,0 +1,1 @@
+"""Which files of a local folder go into an image."""

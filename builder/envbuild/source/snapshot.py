@@ -1,0 +1,120 @@
+"""Lists and hashes the files of a local source, less what is ignored and what looks like a secret."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from envbuild.errors import InputError
+from envbuild.findings import Finding
+from envbuild.source.entries import Entry, File, Folder, children
+from envbuild.source.ignoring import GitIgnored, Patterns, dockerignore
+
+LARGE_FILE_BYTES = 50 * 10**6
+LARGE_FOLDER_BYTES = 250 * 10**6
+
+_SECRET_NAMES = Patterns(
+    [
+        *(".env", ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".pypirc", ".npmrc", ".git-credentials"),
+        *(".ssh/", ".aws/", ".gnupg/", ".kube/", ".azure/", ".docker/config.json", ".huggingface/token"),
+        *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.key", "*.p12", "*.pfx", "*.ppk"),
+        *("kaggle.json", "credentials.json", "client_secret*.json", "secrets.json", "secrets.toml"),
+        *("secrets.yaml", "secrets.yml", "!*.example", "!*.sample", "!*.template", "!example.env"),
+    ]
+)
+# A key file of any name, or a cloud account's JSON. Code that merely mentions the words is neither.
+_PRIVATE_KEY = re.compile(rb'(?m)(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY')
+_CHUNK_BYTES = 2**20
+
+
+@dataclass
+class Snapshot:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def snapshot(root: Path, include: list[str], exclude: list[str]) -> Snapshot:
+    """`include` wins over `exclude` and the ignore files. A secret must be named, and not just its folder."""
+    taken, secrets, included = Snapshot(), [], Patterns(include)
+    try:
+        for name, entry in _Selection(root, included, Patterns(exclude)).walk("", is_ignored=False):
+            may_be_secret = not included.name_file(name)
+            if may_be_secret and _SECRET_NAMES.match(name, isinstance(entry, Folder)):
+                secrets += [] if isinstance(entry, Folder) else [name]
+                continue
+            if isinstance(entry, File):
+                entry, holds_key = _hashed(entry)
+                if may_be_secret and holds_key:
+                    secrets.append(name)
+                    continue
+            taken.entries[name] = entry
+    except OSError as error:
+        fix = "Make it readable, or name it in the source's `exclude`."
+        raise InputError(f"cannot read {error.filename or root}: {error.strerror}", fix) from error
+    unasked = {name: entry for name, entry in taken.entries.items() if not included.match(name, False)}
+    taken.findings = [*_secrets_left_out(root, secrets), *_bulk(root, unasked)]
+    return taken
+
+
+class _Selection:
+    def __init__(self, root: Path, included: Patterns, excluded: Patterns) -> None:
+        self._root, self._included, self._excluded = root, included, excluded
+        self._git, self._docker = GitIgnored(root), dockerignore(root)
+
+    def walk(self, folder: str, is_ignored: bool) -> Iterator[tuple[str, Entry]]:
+        """`is_ignored` says that git ignores the folder, which is listed only for what `include` names."""
+        for path, entry in children(self._root / folder):
+            name, is_folder = f"{folder}/{path.name}".lstrip("/"), isinstance(entry, Folder)
+            by_git = is_ignored or self._git.match(name, is_folder)
+            refusing = [each for each in (self._docker, self._excluded) if each.match(name, is_folder)]
+            if not (by_git or refusing) or self._included.match(name, is_folder):
+                yield name, entry
+            has_exceptions = not by_git and all(each.may_reach_into(name, True) for each in refusing)
+            if is_folder and (has_exceptions or self._included.may_reach_into(name, False)):
+                self._git.enter(name)
+                yield from self.walk(name, by_git)
+
+
+def _hashed(file: File) -> tuple[File, bool]:
+    """The file with its hash, and whether it holds a private key."""
+    total, size, holds_key = hashlib.sha256(), 0, False
+    with file.path.open("rb") as opened:
+        while chunk := opened.read(_CHUNK_BYTES):
+            holds_key |= size == 0 and file.path.suffix != ".py" and bool(_PRIVATE_KEY.search(chunk[:16384]))
+            total.update(chunk)
+            size += len(chunk)
+    return replace(file, size=size, sha256=total.hexdigest()), holds_key
+
+
+def _secrets_left_out(root: Path, names: list[str]) -> list[Finding]:
+    if not names:
+        return []
+    message = f"Left out of the image, as likely secrets in {root.resolve()}: {_some(names)}."
+    fix = (
+        f"Mount what the code needs when it runs. To copy one in, add `include: [/{names[0]}]` to the source."
+    )
+    return [Finding("secret-left-out", "info", message, fix)]
+
+
+def _bulk(root: Path, entries: dict[str, Entry]) -> list[Finding]:
+    sizes = {name: entry.size for name, entry in entries.items() if isinstance(entry, File)}
+    large = Counter({name: size for name, size in sizes.items() if size >= LARGE_FILE_BYTES})
+    folders: Counter[str] = Counter()
+    for name in sizes.keys() - large.keys():
+        folders[f"{name.partition('/')[0]}/" if "/" in name else "*"] += sizes[name]
+    large.update({name: size for name, size in folders.items() if size >= LARGE_FOLDER_BYTES})
+    if not large:
+        return []
+    listed = _some([f"{name} ({size / 1e6:,.0f} MB)" for name, size in large.most_common()])
+    message = f"Much of {root.resolve()} goes into the image, and to whoever pulls it: {listed}."
+    largest = large.most_common(1)[0][0]
+    fix = (
+        f"Add `exclude: [/{largest}]` to the source and mount it instead, or name it in `include` to keep it."
+    )
+    return [Finding("large-source", "warning", message, fix)]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

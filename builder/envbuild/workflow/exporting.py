@@ -1,0 +1,123 @@
+"""Writes a profile's image as a file, or a job that runs it on another platform."""
+
+import gzip
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild.errors import InputError
+from envbuild.export import apptainer
+from envbuild.export.compose import compose
+from envbuild.export.devcontainer import devcontainer
+from envbuild.export.job import Folder, Job
+from envbuild.export.kubernetes import kubernetes
+from envbuild.export.sbom import sbom
+from envbuild.export.slurm import slurm
+from envbuild.files import require_new, staged, write_text
+from envbuild.platforms import Platform
+from envbuild.settings import Settings
+from envbuild.workflow.building import built_image
+from envbuild.workflow.locking import Locked, LockPolicy, locked
+from envbuild.workflow.mounts import stated_mounts
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
+
+TEXTS: dict[str, Callable[[Job], str]] = {
+    "apptainer": apptainer.definition,
+    "slurm": slurm,
+    "kubernetes": kubernetes,
+    "compose": compose,
+    "devcontainer": devcontainer,
+    "sbom": sbom,
+}
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    target: str
+    command: tuple[str, ...] = ()
+    image: str | None = None
+    path: Path | None = None
+    overwrite: bool = False
+    nodes: int = 1
+    gpus: int | None = None
+    mounts: tuple[str, ...] = ()
+    frozen: bool = False
+
+    @property
+    def is_sif(self) -> bool:
+        return self.target == "apptainer" and (self.path.suffix == ".sif" if self.path else not self.image)
+
+
+@dataclass(frozen=True)
+class Exported:
+    image: str
+    path: Path | None
+    # None where the image itself was written.
+    text: str | None = None
+
+
+def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
+    path, is_image = request.path, request.target == "archive" or request.is_sif
+    if is_image:
+        path = path or Path(project.loaded.name + (".sif" if request.is_sif else ".tar"))
+    if path and not request.overwrite:
+        require_new(path)
+    current = locked(project, tools, LockPolicy(frozen=request.frozen))
+    if path and is_image:
+        image = request.image or built_image(current, tools)
+        (_write_sif if request.is_sif else _write_archive)(image, current.lock.platform, path, tools)
+        return Exported(image, path)
+    job = _job(project, current, request, tools.settings)
+    text = TEXTS[request.target](job)
+    if path:
+        write_text(path, text)
+    return Exported(job.image, path, text)
+
+
+def _job(project: Project, current: Locked, request: ExportRequest, settings: Settings) -> Job:
+    mounts = stated_mounts(project.loaded, request.mounts, dollar="$")
+    job = Job(
+        name=current.name,
+        lock=current.lock,
+        image=request.image or _usual_image(request.target, current, settings),
+        command=request.command or tuple(current.profile.command),
+        folders=tuple(Folder(source, at, ro) for at, (source, ro, _) in mounts.items() if at != "/workspace"),
+        gpus=int(current.lock.plan.cuda is not None) if request.gpus is None else request.gpus,
+        nodes=request.nodes,
+    )
+    if request.target == "kubernetes" and not job.command:
+        raise InputError(
+            "a Job needs a command, and the profile has none", "Add one at the end: -- python -m train"
+        )
+    return job
+
+
+def _usual_image(target: str, current: Locked, settings: Settings) -> str:
+    if settings.registry:
+        return current.in_registry(settings.registry)
+    if target in ("kubernetes", "apptainer"):
+        raise InputError(
+            f"for {target}, the image must be in a registry",
+            "Name it with --image, or set --registry and push.",
+        )
+    return f"{current.name}.sif" if target == "slurm" else current.tag
+
+
+def _write_archive(image: str, platform: Platform, path: Path, tools: Tools) -> None:
+    with (
+        staged(path) as scratch,
+        gzip.open(scratch, "wb", 1) if path.suffix in (".gz", ".tgz") else scratch.open("wb") as file,
+    ):
+        for chunk in tools.engine.images.save(image, platform, tools.progress):
+            file.write(chunk)
+
+
+def _write_sif(image: str, platform: Platform, path: Path, tools: Tools) -> None:
+    apptainer.program()
+    # Beside the result, since /tmp is often too small.
+    with staged(path) as scratch, tempfile.TemporaryDirectory(dir=path.parent, prefix=".envbuild-") as folder:
+        _write_archive(image, platform, Path(folder, "image.tar"), tools)
+        tools.progress.step(f"Converting it to {path}")
+        apptainer.make_sif(Path(folder, "image.tar"), scratch)

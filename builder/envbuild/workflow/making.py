@@ -1,0 +1,30 @@
+"""Has the engine build a recipe: the part that a profile's image and the resolver's share."""
+
+from dataclasses import replace
+
+from envbuild.credentials import download_urls, netrc_for
+from envbuild.engine.protocols import BuildRequest
+from envbuild.profile.schema import Profile
+from envbuild.render.context import Context
+from envbuild.render.steps import Recipe
+from envbuild.workflow.materials import all_files
+from envbuild.workflow.tools import Tools
+
+BASE_LABEL = "envbuild.base-id"
+
+
+def make_image(
+    tag: str, recipe: Recipe, own: Context, profile: Profile, tools: Tools, long_labels: dict[str, str]
+) -> None:
+    """`long_labels` could exceed the length of a Dockerfile's line, so the engine is given them directly."""
+    engine, settings, progress = tools.engine, tools.settings, tools.progress
+    base = engine.images.ensure(settings.image(recipe.base_image), recipe.platform, progress)
+    if recipe.toolkit:
+        engine.images.ensure(settings.image(recipe.toolkit.image), recipe.platform, progress)
+    labels = recipe.labels | {BASE_LABEL: base.id}
+    if base.digest:
+        labels["org.opencontainers.image.base.digest"] = base.digest
+    files, netrc = all_files(recipe, own, settings, progress), netrc_for(download_urls(profile, settings))
+    engine.builder.build(
+        BuildRequest(replace(recipe, labels=labels), files, tag, long_labels, netrc), progress
+    )

@@ -1,0 +1,39 @@
+"""Finds and removes what envbuild has left on the engine and in its cache."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild.engine.protocols import Leftover
+from envbuild.places import cache_entries
+from envbuild.workflow.tools import Tools
+
+
+@dataclass(frozen=True)
+class Prunable:
+    images: list[Leftover]
+    build_cache: list[Leftover]
+    entries: list[Path]
+
+    @property
+    def folders(self) -> list[Path]:
+        return sorted({entry.parent for entry in self.entries})
+
+
+def find(tools: Tools) -> Prunable:
+    leftovers = tools.engine.leftovers
+    return Prunable(leftovers.images(), leftovers.build_cache(), cache_entries())
+
+
+def remove(found: Prunable, tools: Tools) -> list[Leftover]:
+    """Returns the images that had to stay."""
+    in_use = tools.engine.leftovers.remove(found.images, found.build_cache)
+    for entry in found.entries:
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()
+    for folder in found.folders:
+        if not any(folder.iterdir()):
+            folder.rmdir()
+    return in_use

@@ -1,0 +1,23 @@
+"""What takes long to make and never changes is kept between runs. `make clean` removes it."""
+
+import fcntl
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+
+from envbuild.files import staged
+
+FOLDER = platformdirs.user_cache_path("envbuild-rig")
+
+
+def kept(name: str, make: Callable[[Path], None]) -> Path:
+    """`make` creates a file or folder at the path that it is given."""
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    # Test runs go side by side, and the second waits for what the first is making.
+    with (FOLDER / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (FOLDER / name).exists():
+            with staged(FOLDER / name) as scratch:
+                make(scratch)
+    return FOLDER / name
