@@ -29,6 +29,9 @@ class Bench:
         return self
 
     def __exit__(self, *failure):
+        # The resolver's images are in no command's output.
+        tags = (tag for image in self.api.images(name="envbuild/resolver") for tag in image["RepoTags"] or [])
+        self.made += [tag for tag in tags if tag not in self._before]
         self.remove(self.made)
         self._scratch.cleanup()
 

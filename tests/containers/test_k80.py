@@ -78,7 +78,7 @@ def test_without_cudnn_it_fails_and_names_the_library(envbuild, with_driver):
     broken = with_driver("RUN rm /usr/lib/x86_64-linux-gnu/libcudnn*")
     ran = envbuild("smoke", "--image", broken, "--device", "gpu", "--only", "jit", "--json", status=1)
     (missing,) = [finding for finding in ran.json["findings"] if finding["cause"] == "library-missing"]
-    assert missing["message"].endswith("Not found: libcudnn.so.8")
+    assert missing["fix"].startswith("libcudnn.so.8 cannot be loaded")
     assert (statuses(ran), ran.json["device"]) == ({"devices": "failed"}, "cpu")
 
 

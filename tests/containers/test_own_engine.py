@@ -9,11 +9,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from envbuild.engine.containers import Job, run_job
 
 from command import SMALL, start_envbuild
 from envbuild.engine.docker.client import Client
+from envbuild.engine.protocols import Job
 from envbuild.places import cache_folder
+from envbuild.platforms import Platform
+from envbuild.workflow.tools import Tools
 from rig.bases import make_plain_base
 from rig.downloads import conda_programs
 from rig.engine import private_engine
@@ -37,7 +39,10 @@ def test_it_runs_containers_whatever_name_its_folder_drew(monkeypatch):
         patch.setattr(tempfile, "mkdtemp", lambda **where: make_folder(suffix="_", **where))
         running.enter_context(private_engine())
         patch.undo()
-        assert run_job(Client(), Job(make_plain_base(), ["echo", "ran"])).stdout == "ran\n"
+        assert (
+            Tools().engine.runner.run(Job(make_plain_base(), Platform.AMD64, ["echo", "ran"])).stdout
+            == "ran\n"
+        )
 
 
 def test_a_full_disk_is_named_and_prune_frees_it_and_nothing_else(

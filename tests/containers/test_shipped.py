@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from packaging.version import Version
 
 from bench import require_catalogs_architectures, statuses
 from command import K80
@@ -59,7 +60,7 @@ def test_the_k80_with_cuda_from_conda(large, envbuild):
     large.build(*variant)
     audit = envbuild("audit", *variant, "--json").json
     assert audit["verdict"] == "ok"
-    assert "8.1" <= audit["found"]["cudnn"] < "8.8"
+    assert Version("8.1") <= Version(audit["found"]["cudnn"]) < Version("8.8")
 
 
 def test_the_cpu_variant_has_the_same_framework_and_no_cuda(large):

@@ -128,8 +128,9 @@ def test_a_private_index_is_a_secret_that_the_saved_image_does_not_hold(
     with served(tmp_path / "site", login=f"me:{secret}") as url:
         profile = small(f"indexes: [{{url: '{url}', packages: [labtools, old]}}]")
         network = ("--build-network", "host")
-        assert "--builder buildx" in bench.build(profile, *network, env=env, status=3).json["error"]["fix"]
-        ran = bench.build(profile, "--no-verify", "--builder", "buildx", *network, env=env)
+        refused = bench.build(profile, "--builder", "sdk", *network, env=env, status=3)
+        assert "--builder buildx" in refused.json["error"]["fix"]
+        ran = bench.build(profile, "--no-verify", *network, env=env)
     bench.run(ran.json["images"][0]["ref"], "sh", "-c", "uv pip check && f2py -v && python -c 'import jax'")
     envbuild("export", "archive", profile, "-o", "image.tar")
     with (

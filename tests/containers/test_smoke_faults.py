@@ -25,7 +25,7 @@ def smoke(bench, envbuild, small):
 
 def test_a_sound_image_passes_every_check(smoke):
     ran = smoke("env: {XLA_FLAGS: --xla_force_host_platform_device_count=2}")
-    names = "versions devices jit convolution train-step checkpoint cost-analysis transfer"
+    names = "versions devices jit convolution train-step checkpoint cost-analysis transfer all-reduce"
     assert statuses(ran) == dict.fromkeys(names.split(), "passed")
     assert (ran.json["verdict"], ran.json["device"]) == ("ok", "cpu")
 

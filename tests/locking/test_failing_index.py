@@ -2,10 +2,18 @@
 
 import os
 import signal
+import subprocess
 
 import pytest
 
 from command import SMALL, start_envbuild
+from envbuild.errors import OutsideError
+from envbuild.profile.load import load_profile
+from envbuild.progress import Progress
+from envbuild.settings import load_settings
+from envbuild.workflow.locking import locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
 from serving import failing
 
 
@@ -38,3 +46,33 @@ def test_a_signal_leaves_the_old_lock_whole(lock, write, tmp_path, sent, status)
     assert process.returncode == status
     assert {path: path.read_text() for path in tmp_path.iterdir()} == before
     assert "six" in lock(SMALL + "packages: [six]")
+
+
+def test_a_silent_index_is_named_while_it_is_waited_for(write, monkeypatch):
+    class Listening(Progress):
+        def result(self, line):
+            said.append(line)
+
+    said = []
+    monkeypatch.setattr("envbuild.progress.PATIENCE_S", 1)
+    monkeypatch.setenv("UV_HTTP_TIMEOUT", "3")
+    monkeypatch.setenv("UV_HTTP_RETRIES", "0")
+    with failing() as (url, _), pytest.raises(OutsideError):
+        tools = Tools(load_settings({"index_url": url}), Listening())
+        locked(Project(load_profile(str(write("p.yaml", SMALL)))), tools)
+    assert any(line.startswith(f"Still waiting for {url}") for line in said)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can mount a small disk")
+@pytest.mark.parametrize("size", ["4k", "256k"])
+def test_a_full_cache_is_named(envbuild, write, tmp_path, size):
+    cache = write("cache/unused", "").parent
+    subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "tmpfs", cache], check=True)
+    try:
+        write("cache/filler", "x")
+        ran = envbuild(
+            "lock", write("p.yaml", SMALL), "--json", env={"ENVBUILD_CACHE_DIR": str(cache)}, status=3
+        )
+    finally:
+        subprocess.run(["umount", cache], check=True)
+    assert str(cache) in ran.out.partition("The full log")[0]

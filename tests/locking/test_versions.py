@@ -119,3 +119,8 @@ def test_a_package_that_is_added_later_gets_a_layer_of_its_own_until_upgrade(loc
     lock(SMALL + "packages: [six]")
     assert layers() == (2, {"nvidia-ml-py": 1, "tqdm": 1})
     assert layers("--upgrade") == (1, {})
+
+
+def test_companions_match_the_framework_although_they_declare_none(lock):
+    wheels = lock("framework: torch==2.10.0\npackages: [torchaudio, torchvision]")
+    assert versions(wheels, "torchaudio", "torchvision") == ["2.10.0", "0.25.0"]

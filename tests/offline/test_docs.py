@@ -1,17 +1,29 @@
 import re
 import shlex
 from pathlib import Path
+from typing import get_args
 
 import click
 import pytest
 
 import reference
+from envbuild.causes import Cause
 from envbuild.cli.main import cli
 from envbuild.profile.load import load_profile, shipped_profiles
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def found(pattern, languages=None):
+    """Each match in the pages, or in their code blocks of these languages, as a test's parameters."""
+    matches = []
+    for page in PAGES:
+        text = page.read_text()
+        for part in re.findall(rf"(?s)```(?:{languages})\n(.*?)```", text) if languages else [text]:
+            matches += [pytest.param(page, each, id=page.name) for each in re.findall(pattern, part)]
+    assert matches, f"no page has {pattern}"
+    return matches
 
 
 def test_what_is_generated_is_current():
@@ -19,33 +31,31 @@ def test_what_is_generated_is_current():
     assert not behind, "run `make reference`"
 
 
-@each_page
-def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / name if name else page).read_text())
-        assert anchor in ["", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)]
+@pytest.mark.parametrize(("page", "link"), found(r"\]\((?!https?:)([^)]*)\)"))
+def test_links_lead_somewhere(page, link):
+    name, _, anchor = link.partition("#")
+    headings = re.findall(r"(?m)^#+ (.*)", (page.parent / name if name else page).read_text())
+    assert anchor in ["", *(re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings)]
 
 
-@each_page
-def test_example_commands_use_real_flags(page):
-    for line in re.findall(r"(?m)^(?:\$ |.*\| )?envbuild (\w.*)$", "\n".join(blocks(page, "sh|console"))):
-        name, *words = shlex.split(line.partition(" -- ")[0].partition("&&")[0], comments=True)
-        command = cli.get_command(click.Context(cli), name)
-        flags = {flag for parameter in command.params for flag in parameter.opts}
-        assert {word for word in words if re.match(r"--?\w", word)} <= flags, line
+@pytest.mark.parametrize(("page", "line"), found(r"(?m)^(?:\$ |.*\| )?envbuild (\w.*)$", "sh|console|text"))
+def test_example_commands_use_real_flags(page, line):
+    name, *words = shlex.split(line.partition(" -- ")[0].partition("&&")[0], comments=True)
+    command = cli.get_command(click.Context(cli), name)
+    flags = {flag for parameter in command.params for flag in parameter.opts}
+    assert {word for word in words if re.match(r"--?\w", word)} <= flags, line
 
 
-@each_page
-def test_example_profiles_load(page, write):
-    for text in blocks(page, "yaml"):
-        if re.search(r"(?m)^(framework|extends):", text):
-            assert load_profile(str(write("p.yaml", text))).profile.framework
+@pytest.mark.parametrize(("page", "text"), found(r"(?ms)\A.*^(?:framework|extends):.*", "yaml"))
+def test_example_profiles_load(page, text, write):
+    assert load_profile(str(write("p.yaml", text))).profile.framework
+
+
+def test_every_cause_is_explained():
+    table = (ROOT / "docs/commands.md").read_text().partition("### Causes")[2]
+    assert set(get_args(Cause)) - set(re.findall(r"`([a-z-]+)`", table)) == set()
 
 
 def test_every_shipped_profile_says_what_was_run():
     rows = re.findall(r"(?m)^\| `(\S+)` \|", (ROOT / "docs/tested.md").read_text())
     assert set(shipped_profiles()) <= set(rows)
-
-
-def blocks(page, languages):
-    return re.findall(rf"(?s)```(?:{languages})\n(.*?)```", page.read_text())

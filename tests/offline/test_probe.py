@@ -3,7 +3,9 @@
 import numpy
 import pytest
 
-from envbuild.probe import diagnosis, outcome, supervisor
+from envbuild.probe import outcome, supervisor
+from envbuild.probe.report import report
+from envbuild.verify.smoke import SmokeOptions, findings_of
 
 
 @pytest.fixture
@@ -18,8 +20,8 @@ def supervise(write, tmp_path):
 
 
 def judged(check, emulated=False):
-    report = diagnosis.report([check], "gpu", has_cuda=True, emulated=emulated)
-    return report["verdict"], [finding["cause"] for finding in report["findings"]]
+    summary = report([check], "gpu", has_cuda=True, emulated=emulated)
+    return summary["verdict"], [finding.cause for finding in findings_of(summary, SmokeOptions("gpu"))]
 
 
 @pytest.mark.parametrize(
@@ -39,6 +41,11 @@ def test_whatever_ends_a_check_is_a_reported_failure(supervise, code, cause, wor
     check = supervise(code)
     assert judged(check) == ("fail", [cause])
     assert words in check["summary"]
+
+
+def test_the_probe_itself_names_no_cause_that_it_would_have_to_read_from_a_log(supervise):
+    (finding,) = report([supervise("import no_such_module")], "gpu", True, False)["findings"]
+    assert (finding["cause"], finding["check"].split()[0]) == ("check-failed", "script")
 
 
 def test_a_hang_is_ended_and_its_place_logged(supervise):

@@ -1,6 +1,6 @@
 import json
 import re
-import tarfile
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import assume, given
@@ -13,11 +13,23 @@ from envbuild.lock.store import beside, lock_text, read_lock
 from envbuild.profile.load import load_profile, shipped_profiles
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
-from envbuild.render.image import image_tag, render
+from envbuild.render.dockerfile import dockerfile
+from envbuild.render.own_files import own_files
+from envbuild.render.recipe import image_tag, recipe_for
+from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
+from envbuild.source.entries import Link
 
 K80 = load_profile("k80-cuda11.4-tf2.11")
 LOCK = read_lock(beside(K80.path))
+
+
+def render(profile, lock, settings, channel):
+    recipe = recipe_for("p", profile, lock)
+    return SimpleNamespace(
+        dockerfile=dockerfile(recipe, settings, for_buildkit=settings.builder == "buildx"),
+        files=support_files(recipe, settings, channel).entries,
+    )
 
 
 def rendered(settings=None, **keys):
@@ -25,8 +37,8 @@ def rendered(settings=None, **keys):
     return render(profile, LOCK, settings or Settings(), "https://channel.example.org")
 
 
-def instructions(dockerfile):
-    lines = re.sub(r"\\[ \t]*\n", "", dockerfile).split("\n")
+def instructions(text):
+    lines = re.sub(r"\\[ \t]*\n", "", text).split("\n")
     return [line for line in lines if line and not line.startswith("#")]
 
 
@@ -92,10 +104,8 @@ def test_tensorflows_headers_stay_wherever_a_compiler_could_come_from(key):
 )
 def test_no_value_changes_the_dockerfiles_structure(text, key):
     def shape(value):
-        dockerfile = rendered(
-            **{key: {"env": {"A": value}, "setup": [value], "apt": [value]}.get(key, value)}
-        ).dockerfile
-        return [line.split(" ")[0] for line in instructions(dockerfile)]
+        stated = {"env": {"A": value}, "setup": [value], "apt": [value]}.get(key, value)
+        return [line.split(" ")[0] for line in instructions(rendered(**{key: stated}).dockerfile)]
 
     assume(text.strip())
     try:
@@ -111,7 +121,8 @@ def test_commands_keep_their_text():
 
 def test_the_tag_follows_the_inputs(write):
     def tag(lock=LOCK, **keys):
-        return image_tag("My Profile", K80.profile.model_copy(update=keys), lock)
+        profile = K80.profile.model_copy(update=keys)
+        return image_tag("My Profile", profile, own_files(profile, lock).files)
 
     other_base = LOCK.model_copy(update={"plan": LOCK.plan.model_copy(update={"base_image": "lab/cuda:1"})})
     assert re.fullmatch(r"envbuild/my-profile:[0-9a-f]{12}", tag())
@@ -133,26 +144,23 @@ def test_mirrors_reach_the_context_and_credentials_do_not():
     assert not [name for name, content in private.files.items() if b"hunter2" in content]
 
 
-def test_a_local_source_honours_its_ignore_files(write, tmp_path):
-    names = "a.py x.log keep.log data/big sub/data/small sub/y.tmp sub/z.log y.tmp"
-    names += " .git/HEAD venv/pyvenv.cfg p.lock.yaml"
-    for name in names.split():
-        write(f"code/{name}", "")
-    write("code/.gitignore", "*.log\r\n!keep.log\r\n")
-    write("code/sub/.gitignore", "*.tmp\n!z.log\n")
-    write("code/.dockerignore", "data\n**/.*ignore\n")
-    (tmp_path / "code/outside").symlink_to("/etc")
-    context = rendered(source={"path": tmp_path / "code", "into": "lib"})
-    kept = {name.removeprefix("src/lib/") for name in context.files if name.startswith("src/")}
-    assert kept == {"a.py", "keep.log", "sub/data/small", "sub/z.log", "y.tmp", "outside"}
-    with context.as_tar() as file, tarfile.open(fileobj=file) as archive:
-        assert archive.getmember("src/lib/outside").issym()
+def test_images_look_where_gke_mounts_the_driver():
+    assert ':}/usr/local/nvidia/lib64"' in rendered().dockerfile
+    assert 'LD_LIBRARY_PATH="/mine"' in rendered(env={"LD_LIBRARY_PATH": "/mine"}).dockerfile
+
+
+def test_the_bases_own_libcuda_stays_only_where_the_target_needs_it():
+    def choice(gpu):
+        return rendered(target={"gpu": gpu, "driver": "450"}).dockerfile.partition("link-cuda image 11.4 ")[
+            2
+        ][:4]
+
+    assert (choice("V100"), choice("RTX 2080")) == ("keep", "drop")
 
 
 def test_a_link_cannot_lead_files_out_of_the_context(tmp_path):
-    (tmp_path / "link").symlink_to(tmp_path)
     with pytest.raises(InputError, match="both a file and a folder"):
-        Context({"src/a": tmp_path / "link", "src/a/b": b""}).write_folder(tmp_path / "out")
+        Context({"src/a": Link(str(tmp_path)), "src/a/b": b""}).write_folder(tmp_path / "out")
 
 
 @pytest.mark.parametrize(

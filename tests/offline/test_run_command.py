@@ -1,11 +1,11 @@
 import os
 import shlex
-from types import SimpleNamespace
 
 import pytest
 
 from command import K80
-from envbuild.engine.run_command import RunOptions, docker_run
+from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
+from envbuild.platforms import Platform
 
 
 @pytest.fixture
@@ -52,9 +52,8 @@ def test_a_missing_mount_source_is_an_error(printed, write, tmp_path):
 
 
 def test_cdi_and_rootless_engines():
-    # Neither kind of engine can be given a GPU here, so only its answers are stood in for.
-    engine = SimpleNamespace(uses_cdi=True, is_rootless=True, info={"MemTotal": 16 * 2**30})
-    words = docker_run("image", RunOptions((), "0,1", ()), engine)
+    engine = EngineTraits(uses_cdi=True, is_rootless=True, memory_bytes=16 * 2**30)
+    words = docker_run("image", RunOptions(Platform.AMD64, (), "0,1", ()), engine)
     assert values(words, "--device") == ["nvidia.com/gpu=0", "nvidia.com/gpu=1"]
     assert (values(words, "--gpus"), values(words, "--user"), values(words, "--shm-size")) == (
         [],

@@ -1,0 +1,54 @@
+"""An image's tag holds the recipe's version, and not its text. So a change to the recipe must raise it."""
+
+import ast
+import io
+import re
+import tokenize
+from pathlib import Path
+
+from envbuild.digests import digest
+from envbuild.lock.store import beside, read_lock
+from envbuild.profile.load import load_profile
+from envbuild.render.dockerfile import dockerfile
+from envbuild.render.recipe import RECIPE_VERSION, recipe_for
+from envbuild.render.support_files import support_files
+from envbuild.settings import Settings
+
+# Add a row for each new version. Never change the row of one that has been released.
+FINGERPRINTS = {1: "0"}
+SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
+OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
+
+
+def without_comments(name, text):
+    lines = text.split("\n")
+    if name.endswith(".py"):
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                lines[node.lineno - 1 : node.end_lineno] = [""] * (node.end_lineno - node.lineno + 1)
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.COMMENT:
+                lines[token.start[0] - 1] = lines[token.start[0] - 1][: token.start[1]]
+    return [line.rstrip() for line in lines if not re.match(r"\s*(#(?!!)|$)", line)]
+
+
+def fingerprint():
+    texts = []
+    for path in SAMPLES:
+        profile, lock = load_profile(str(path)).profile, read_lock(beside(path))
+        for keys in ({}, OWN_STEPS):
+            recipe = recipe_for("sample", profile.model_copy(update=keys), lock)
+            files = support_files(recipe, Settings(), "channel").entries
+            texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
+            texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
+    return digest(texts)
+
+
+def test_the_version_changes_when_the_recipe_does():
+    assert FINGERPRINTS.get(RECIPE_VERSION) == fingerprint(), "raise RECIPE_VERSION, and add its row"
+
+
+def test_comments_are_no_part_of_the_recipe_and_code_is():
+    plain = without_comments("a.py", "def f():\n    return '#'\n")
+    assert without_comments("a.py", '"""A\nB."""\ndef f():\n    # Why.\n    return \'#\'  # So.\n') == plain
+    assert without_comments("a.py", "def f():\n    return '# '\n") != plain
