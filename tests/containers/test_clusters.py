@@ -79,9 +79,11 @@ def test_the_sif_passes_the_smoke_test_and_an_all_reduce_in_an_sbatch_job(
     envbuild("export", "apptainer", path, env=env)
     write("data/job.py", ALL_REDUCE["jax"])
     envbuild("export", "slurm", path, "--nodes", 2, "--mount", f"{tmp_path}/data:/data:ro", "-o", "job.sh")
+    # The image's Python would not start with this.
+    of_the_host = {"PYTHONHOME": "/no/such/python"}
     with local_slurm() as cluster:
         submit = ["sbatch", "--wait", "--time=8", "--output=job.out", "job.sh", "python", "/data/job.py"]
-        status = subprocess.run(submit, cwd=tmp_path, env=os.environ | env | cluster).returncode
+        status = subprocess.run(submit, cwd=tmp_path, env=os.environ | env | cluster | of_the_host).returncode
     said = (tmp_path / "job.out").read_text()
     assert (status, said.count("Verdict: ok"), said.count("sum 3")) == (0, 2, 2), said
     (tmp_path / "p.sif").unlink()

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -9,6 +10,8 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from command import K80
+from envbuild.export.job import Job
+from envbuild.export.slurm import slurm
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.load import load_profile, shipped_profiles
 
@@ -39,7 +42,7 @@ def test_kubernetes_fits_the_published_schema(export, nodes):
     assert container["resources"] == {"limits": {"nvidia.com/gpu": 2}}
     assert container["command"][-1] == AWKWARD.replace("$", "$$")
     assert [each["mountPath"] for each in container["volumeMounts"]] == ["/dev/shm", "/data"]
-    assert [each["kind"] for each in others] == ["Service"] * (nodes > 1)
+    assert [each["kind"] for each in others] == (["Service"] if nodes > 1 else [])
 
 
 def test_compose_fits_the_published_schema(export, tmp_path):
@@ -48,6 +51,7 @@ def test_compose_fits_the_published_schema(export, tmp_path):
     subprocess.run([*check, tmp_path / "compose.yaml"], check=True)
     service = yaml.safe_load((tmp_path / "compose.yaml").read_text())["services"]["p"]
     assert service["command"] == [AWKWARD.replace("$", "$$")]
+    assert service["user"] == f"${{UID:-{os.getuid()}}}:${{GID:-{os.getgid()}}}"
     assert service["volumes"][1]["source"] == "${DATA:?}/a b"
     assert service["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
 
@@ -80,6 +84,19 @@ def test_the_slurm_script_passes_words_on_unchanged_and_smoke_tests_first(export
     assert command[-5:] == ["--bind", "/d/a b:/data:ro", "my image.sif", "echo", AWKWARD]
     assert "--nv" in command
     assert "#SBATCH --gres=gpu:2\n" in script.read_text()
+
+
+@pytest.mark.parametrize("nodes", [1, 2])
+def test_a_slurm_job_gets_its_cpus_and_slurms_variables_but_not_the_hosts_software(nodes):
+    lock = read_lock(beside(shipped_profiles()[K80]))
+    script = slurm(Job("p", lock, "p.sif", ("true",), (), 1, nodes))
+    stubs = 'srun() { echo "$1" $(compgen -e); }; scontrol() { echo a; }\n'
+    kept = {"SLURM_JOB_NODELIST", "SLURM_JOB_NUM_NODES", "SLURM_JOB_ID", "CUDA_VISIBLE_DEVICES", "NCCL_DEBUG"}
+    dropped = {"CC", "CXX", "PYTHONPATH", "PYTHONHOME", "CUDA_HOME", "LD_PRELOAD", "CPATH"}
+    env = dict.fromkeys(kept | dropped, "") | {"PATH": os.defpath, "SLURM_CPUS_PER_TASK": "6"}
+    steps = subprocess.check_output(["bash", "-c", stubs + script], env=env, text=True).splitlines()
+    assert [step.split()[0] for step in steps] == ["--cpus-per-task=6"] * 2
+    assert [set(step.split()) & (kept | dropped) for step in steps] == [kept] * 2
 
 
 def test_a_variable_in_a_mount_flag_is_left_for_the_other_machine(export):

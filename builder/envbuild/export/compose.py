@@ -1,5 +1,6 @@
 """A Compose file with one service."""
 
+import os
 from typing import Any
 
 from envbuild.engine.run_command import FALLBACK_SHARED_MEMORY
@@ -12,7 +13,7 @@ def compose(job: Job) -> str:
         "image": job.image,
         "platform": job.lock.platform.value,
         "init": True,
-        "user": "${UID:-1000}:${GID:-1000}",
+        "user": _user(),
         "shm_size": FALLBACK_SHARED_MEMORY,
         "volumes": [_volume(folder) for folder in (Folder(".", "/workspace", False), *job.folders)],
     }
@@ -22,6 +23,12 @@ def compose(job: Job) -> str:
         request = {"driver": "nvidia", "count": job.gpus, "capabilities": ["gpu"]}
         service["deploy"] = {"resources": {"reservations": {"devices": [request]}}}
     return yaml_text({"services": {job.label: service}})
+
+
+def _user() -> str:
+    """Whoever exports the file, unless a .env file says otherwise. Shells do not export UID and GID."""
+    uid, gid = (os.getuid(), os.getgid()) if hasattr(os, "getuid") else (1000, 1000)
+    return f"${{UID:-{uid}}}:${{GID:-{gid}}}"
 
 
 def _volume(folder: Folder) -> dict[str, Any]:

@@ -6,16 +6,15 @@ from envbuild.export.text import json_text
 
 
 def devcontainer(job: Job) -> str:
+    flags = [f"--platform={job.lock.platform}", f"--shm-size={FALLBACK_SHARED_MEMORY}"]
+    if job.gpus:
+        flags.append("--gpus=all")
     return json_text(
         {
             "name": job.name,
             "image": job.image,
             "init": True,
-            "runArgs": [
-                f"--platform={job.lock.platform}",
-                f"--shm-size={FALLBACK_SHARED_MEMORY}",
-                *["--gpus=all"] * bool(job.gpus),
-            ],
+            "runArgs": flags,
             "workspaceMount": "type=bind,source=${localWorkspaceFolder},target=/workspace",
             "workspaceFolder": "/workspace",
             "mounts": [_mount(folder) for folder in job.folders],

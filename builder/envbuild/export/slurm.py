@@ -4,17 +4,24 @@ import shlex
 
 from envbuild.export.job import Folder, Job
 
+# What modules, conda and virtualenvs set. Apptainer itself drops PATH and LD_LIBRARY_PATH.
+_HOST_SOFTWARE = (
+    "CC CXX CPP FC F77 F90 AR AS LD CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH",
+    "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH LD_PRELOAD COMPILER_PATH GCC_EXEC_PREFIX",
+    "PYTHONPATH PYTHONHOME PYTHONSTARTUP PYTHONUSERBASE PYTHONNOUSERSITE VIRTUAL_ENV CONDA_PREFIX",
+    "CUDA_HOME CUDA_PATH CUDA_ROOT CUDA_DIR CUDACXX CUDAHOSTCXX CUDNN_PATH NVCC_PREPEND_FLAGS TRITON_PTXAS_PATH",
+    "SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE",
+)
+
 
 def slurm(job: Job) -> str:
     # JAX takes one GPU in each of Slurm's tasks. torchrun and TensorFlow use all of a node's.
     tasks = max(job.gpus, 1) if job.framework == "jax" and job.nodes > 1 else 1
     directives = [f"job-name={job.label}", f"nodes={job.nodes}", f"ntasks-per-node={tasks}"]
-    directives += [f"gres=gpu:{job.gpus}"] * bool(job.gpus)
-    flags = [
-        *["--nv"] * bool(job.gpus),
-        '--bind "$PWD:/workspace" --pwd /workspace',
-        *map(_bind, job.folders),
-    ]
+    flags = ['--bind "$PWD:/workspace" --pwd /workspace', *map(_bind, job.folders)]
+    if job.gpus:
+        directives.append(f"gres=gpu:{job.gpus}")
+        flags.insert(0, "--nv")
     default = (
         f"set -- {shlex.join(job.command)}" if job.command else '{ echo "Give a command." >&2; exit 2; }'
     )
@@ -26,14 +33,28 @@ def slurm(job: Job) -> str:
         f'[ "$#" -gt 0 ] || {default}',
         "",
         *_image(job),
+        *_without_host_software(job),
         f'container=(apptainer exec {" ".join(flags)} "$image")',
+        "# In Slurm 22.05 and 23.02, srun does not inherit this from sbatch.",
+        'srun=(srun ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"})',
         "",
         "# Fails within a minute on any node where the job would fail later, or run on the CPU.",
-        f'srun --ntasks={job.nodes} --ntasks-per-node=1 --kill-on-bad-exit "${{container[@]}}" {job.smoke}',
+        f'"${{srun[@]}}" --ntasks={job.nodes} --ntasks-per-node=1 --kill-on-bad-exit "${{container[@]}}" {job.smoke}',
         "",
         *_start(job),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _without_host_software(job: Job) -> list[str]:
+    """Apptainer's --cleanenv would also drop what Slurm sets in each task, and the user's tokens."""
+    planned = [name for name in job.lock.plan.env if name not in " ".join(_HOST_SOFTWARE).split()]
+    return [
+        "# Apptainer lets the host's variables replace the image's. These would lead to the host's software.",
+        "# To set one in the container, export it as APPTAINERENV_NAME.",
+        *(f"unset {names}" for names in _HOST_SOFTWARE),
+        *(f"unset {shlex.quote(name)}" for name in planned),
+    ]
 
 
 def _image(job: Job) -> list[str]:
@@ -53,17 +74,18 @@ def _bind(folder: Folder) -> str:
         for at, piece in enumerate(folder.pieces())
         if piece
     )
-    return f"--bind {source}{shlex.quote(':' + folder.target + ':ro' * folder.read_only)}"
+    target = f":{folder.target}:ro" if folder.read_only else f":{folder.target}"
+    return f"--bind {source}{shlex.quote(target)}"
 
 
 def _start(job: Job) -> list[str]:
     if job.nodes == 1:
-        return ['srun "${container[@]}" "$@"']
+        return ['"${srun[@]}" "${container[@]}" "$@"']
     launcher = f"NODE_RANK=$SLURM_NODEID\n{job.launcher}"
     return [
         'HOSTS=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | paste -sd ,)',
         "# Jobs that share a node get different ports.",
         'export HOSTS NODES="$SLURM_JOB_NUM_NODES" PORT=$((20000 + SLURM_JOB_ID % 100 * 100))',
         f"launch={shlex.quote(launcher)}",
-        'srun --kill-on-bad-exit "${container[@]}" /bin/sh -ec "$launch" launch "$@"',
+        '"${srun[@]}" --kill-on-bad-exit "${container[@]}" /bin/sh -ec "$launch" launch "$@"',
     ]
