@@ -62,6 +62,9 @@ jobs:
     # Set this variable to a JSON list of the profiles that fit the runner's GPU.
     if: vars.GPU_PROFILES != ''
     runs-on: [self-hosted, linux, x64]
+    permissions:
+      contents: read
+      packages: read
     strategy:
       fail-fast: false
       max-parallel: 1
@@ -73,4 +76,11 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: ENVBUILD_REGISTRY="ghcr.io/${GITHUB_REPOSITORY,,}" make gpu-smoke
+      - name: Pull the published image, and smoke-test it on the GPU
+        env:
+          TOKEN: ${{ github.token }}
+          # This runner outlives the job, so the login goes into a folder that is emptied after it.
+          DOCKER_CONFIG: ${{ runner.temp }}/docker
+        run: |
+          echo "$TOKEN" | docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin
+          ENVBUILD_REGISTRY="ghcr.io/${GITHUB_REPOSITORY,,}" make gpu-smoke
