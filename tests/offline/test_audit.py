@@ -8,8 +8,15 @@ import pytest
 
 from binaries import fatbin, library
 from envbuild.catalog.gpu_names import cards_named
+from envbuild.errors import InputError
+from envbuild.findings import verdict
+from envbuild.host import Host
 from envbuild.probe.fatbin import MARK
 from envbuild.verify.audit.container import admits
+from envbuild.verify.audit.evidence import Library, Load, Survey, Trials
+from envbuild.verify.audit.judge import Evidence, judge
+from envbuild.verify.audit.linkage import doubled
+from envbuild.verify.audit.path import audit_path
 
 SITE = "env/lib/python3.10/site-packages"
 ALL = library(fatbin("sm_50", "sm_60", "sm_70", "sm_80", "sm_90", "compute_90@8.3"))
@@ -19,11 +26,23 @@ OF_11_8 = "cuda>=11.8 brand=tesla,driver>=470,driver<471 brand=geforce,driver>=5
 
 
 @pytest.fixture
-def audit(envbuild):
-    def run(gpu="v100", driver="550", status=0, path="env"):
-        return envbuild("audit", "--path", path, "--gpu", gpu, "--driver", driver, "--json", status=status)
+def audit(tmp_path):
+    """The findings for a path."""
+
+    def run(gpu="v100", driver="550", path="env"):
+        return audit_path(tmp_path / path, Host.named([gpu], driver), None).findings
 
     return run
+
+
+def causes(findings, *severities):
+    return [each.cause for each in findings if not severities or each.severity in severities]
+
+
+def write_wheel(path, files):
+    with zipfile.ZipFile(path, "w") as wheel:
+        for name, content in files.items():
+            wheel.writestr(name, content)
 
 
 @pytest.fixture
@@ -40,7 +59,7 @@ def jax(write):
 
 
 def test_a_whole_environment_has_no_known_obstacle_and_nothing_in_it_runs(jax, audit, envbuild, tmp_path):
-    assert audit().json["findings"] == []
+    assert audit() == []
     said = envbuild("audit", "--path", "env", "--gpu", "v100", "--driver", "550").out
     row = next(line for line in said.splitlines() if line.startswith("libcudnn_ops"))
     assert row.split()[1:] == ["*", "-", *["yes"] * 8, "PTX", "PTX"]
@@ -51,13 +70,13 @@ def test_a_whole_environment_has_no_known_obstacle_and_nothing_in_it_runs(jax, a
 @pytest.mark.parametrize(("name", "severity"), [("cudnn_ops.so.9", "error"), ("cufft.so.11", "warning")])
 def test_each_file_is_judged_alone_and_by_its_role(jax, audit, write, name, severity):
     write(f"env/lib/lib{name}", library(fatbin("sm_75"), fatbin("sm_80")))
-    (finding,) = audit(status=int(severity == "error")).json["findings"]
-    assert (finding["cause"], finding["severity"]) == ("gpu-too-old", severity)
-    assert f"lib{name}, only for sm_75, sm_80" in finding["message"]
+    (finding,) = audit()
+    assert (finding.cause, finding.severity) == ("gpu-too-old", severity)
+    assert f"lib{name}, only for sm_75, sm_80" in finding.message
 
 
 @pytest.mark.parametrize(
-    ("targets", "gpu", "driver", "verdict", "causes"),
+    ("targets", "gpu", "driver", "outcome", "expected"),
     [
         ("sm_80", "8.6", "550", "ok", []),
         ("sm_86", "8.0", "550", "fail", ["gpu-too-old"]),
@@ -70,36 +89,35 @@ def test_each_file_is_judged_alone_and_by_its_role(jax, audit, write, name, seve
         ("compute_90a@8.0 compute_100f@8.8", "12.0", "580", "fail", ["gpu-too-new"]),
     ],
 )
-def test_which_code_reaches_which_gpu(audit, tmp_path, targets, gpu, driver, verdict, causes):
-    with zipfile.ZipFile(tmp_path / "ext.whl", "w") as wheel:
-        wheel.writestr("ext/_C.so", library(fatbin(*targets.split())))
-    ran = audit(gpu, driver, status=int(verdict == "fail"), path="ext.whl")
-    assert (ran.json["verdict"], ran.causes()) == (verdict, causes)
+def test_which_code_reaches_which_gpu(audit, tmp_path, targets, gpu, driver, outcome, expected):
+    write_wheel(tmp_path / "ext.whl", {"ext/_C.so": library(fatbin(*targets.split()))})
+    found = audit(gpu, driver, path="ext.whl")
+    assert (verdict(found), causes(found)) == (outcome, expected)
 
 
 def test_a_framework_needs_the_driver_for_the_kernels_that_have_only_ptx(jax, audit, write):
     mostly_ptx = library(fatbin("sm_90"), *[fatbin("sm_80", "compute_90@8.5")] * 4)
     write("env/lib/libcublas.so.12", mostly_ptx)
-    assert audit("h100").causes() == []
+    assert causes(audit("h100")) == []
     write(f"{SITE}/jax_plugins/xla_cuda12/xla_cuda_plugin.so", mostly_ptx)
-    assert audit("h100", status=1).causes() == ["compiler-too-new"]
-    assert audit("h100", "555").causes() == []
+    assert causes(audit("h100"), "error") == ["compiler-too-new"]
+    assert causes(audit("h100", "555")) == []
 
 
 def test_the_driver_and_ptxas_are_judged_too(jax, audit):
-    assert audit(driver="470", status=1).causes("error") == ["driver-too-old"]
-    assert any("ptxas 12.4" in each["message"] for each in audit("k80", "470", status=1).json["findings"])
+    assert causes(audit(driver="470"), "error") == ["driver-too-old"]
+    assert any("ptxas 12.4" in each.message for each in audit("k80", "470"))
 
 
 def test_a_cpu_only_framework(audit, write):
     write(f"{SITE}/torch-2.5.1+cpu.dist-info/METADATA", "")
     write(f"{SITE}/torch/lib/libtorch.so", library())
-    assert audit(status=1).causes() == ["cpu-only-build"]
+    assert causes(audit(), "error") == ["cpu-only-build"]
 
 
 def test_a_second_framework_for_the_cpu_is_no_fault(jax, audit, envbuild, write):
     write(f"{SITE}/tensorflow_cpu-2.17.0.dist-info/METADATA", "")
-    assert audit().causes() == []
+    assert causes(audit()) == []
     envbuild("audit", "--path", "env", "--framework", "tensorflow", status=1)
 
 
@@ -107,21 +125,72 @@ def test_a_plugin_that_does_not_match_jaxlib(jax, audit, tmp_path):
     (tmp_path / SITE / "jax_cuda12_plugin-0.4.30.dist-info").rename(
         tmp_path / SITE / "jax_cuda12_plugin-0.4.28.dist-info"
     )
-    (finding,) = audit(status=1).json["findings"]
-    assert finding["message"] == "jax-cuda12-plugin 0.4.28 does not match jaxlib 0.4.30."
+    (finding,) = audit()
+    assert finding.message == "jax-cuda12-plugin 0.4.28 does not match jaxlib 0.4.30."
+    assert [(each.action, each.value) for each in finding.remedies] == [
+        ("constrain", "jax-cuda12-plugin==0.4.30")
+    ]
 
 
 def test_of_two_copies_only_the_winner_is_judged(jax, audit, write):
     write(f"{SITE}/other/libcublas.so.12", library(fatbin("sm_90")))
-    (finding,) = audit().json["findings"]
-    assert finding["cause"] == "library-duplicated"
-    assert "env/lib/libcublas.so.12 wins over" in finding["message"]
+    (finding,) = audit()
+    assert finding.cause == "library-duplicated"
+    assert "env/lib/libcublas.so.12 wins over" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("framework", "other", "expected"),
+    [
+        ("torch", "/usr/local/cuda-12.4/targets/x86_64-linux/lib", []),
+        ("torch", "/opt/cuda/lib", []),
+        ("torch", "/site/torch/lib", []),
+        ("torch", "/opt/vendor/lib", ["library-duplicated"]),
+        (None, "/opt/cuda/lib", ["library-duplicated"]),
+    ],
+)
+def test_the_copies_that_envbuild_installs_are_no_finding(framework, other, expected):
+    copies = [
+        Library(path=f"{at}/libcublas.so.12", size=len(at)) for at in ("/site/nvidia/cublas/lib", other)
+    ]
+    survey = Survey(sites=["/site"], packages={}, libraries=copies, framework=framework)
+    trials = Trials(loads=[Load(name="libcublas.so.12", path=copies[0].path)])
+    assert causes(doubled(survey, trials)) == expected
+
+
+def test_a_wheel_is_not_failed_for_a_wrapper_that_comes_with_its_library(audit, tmp_path):
+    wrapper = {"nvidia/cufft/lib/libcufftw.so.11": library(fatbin("sm_52"))}
+    write_wheel(tmp_path / "both.whl", {"nvidia/cufft/lib/libcufft.so.11": ALL, **wrapper})
+    write_wheel(tmp_path / "alone.whl", wrapper)
+    assert verdict(audit("h100", path="both.whl")) == "ok"
+    assert verdict(audit("k80", "470", path="both.whl")) == "fail"
+    assert verdict(audit("h100", path="alone.whl")) == "fail"
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("image", ["wrong-platform"]), ("folder", [])])
+def test_an_image_fails_on_an_arm_machine(kind, expected):
+    evidence = Evidence(kind, Survey(sites=(), packages={}, libraries=()), [], Trials())
+    assert causes(judge(evidence, Host.named(["GH200"], "580")).findings, "error") == expected
+
+
+@pytest.mark.parametrize(("gpu", "driver", "release"), [("v100", "470", "0.4.25"), ("k80", "470", "0.4.3")])
+def test_a_refusal_offers_the_nearest_stack(jax, audit, gpu, driver, release):
+    first = audit(gpu, driver)[0]
+    assert [(each.key, each.value) for each in first.remedies] == [("framework", f"jax=={release}")]
+    assert f"The nearest stack that fits is jax {release}" in first.fix
+
+
+@pytest.mark.parametrize(("version", "warns"), [("12.9.1.4", True), ("12.6.4.1", False)])
+def test_the_version_of_cublas_itself_decides_its_known_fault(jax, audit, tmp_path, version, warns):
+    link = tmp_path / "env/lib/libcublas.so.12"
+    link.symlink_to(link.rename(link.with_name(f"libcublas.so.{version}")))
+    assert ("wrong-result" in causes(audit("b200", "580"), "warning")) is warns
 
 
 def test_what_a_folder_lacks_the_machine_may_have(jax, audit, tmp_path):
     (tmp_path / "env/lib/libcudnn.so.9").unlink()
-    ran = audit()
-    assert (ran.json["verdict"], ran.causes()) == ("unknown", ["library-missing"])
+    found = audit()
+    assert (verdict(found), causes(found)) == ("unknown", ["library-missing"])
 
 
 @pytest.mark.parametrize(
@@ -136,9 +205,9 @@ def test_what_a_folder_lacks_the_machine_may_have(jax, audit, tmp_path):
 )
 def test_a_damaged_library_is_a_finding(jax, audit, write, content, words):
     write("env/lib/libcublas.so.12", content)
-    (finding,) = audit(status=1).json["findings"]
-    assert finding["cause"] == "library-damaged"
-    assert words in finding["message"]
+    (finding,) = audit()
+    assert (finding.cause, finding.severity) == ("library-damaged", "error")
+    assert words in finding.message
 
 
 def test_loops_and_pipes_end_in_findings(jax, audit, tmp_path):
@@ -148,18 +217,20 @@ def test_loops_and_pipes_end_in_findings(jax, audit, tmp_path):
     cufft = tmp_path / "env/lib/libcufft.so.11"
     cufft.unlink()
     cufft.symlink_to(cufft.name)
-    assert audit().causes() == ["library-missing", "library-damaged"]
+    assert causes(audit()) == ["library-missing", "library-damaged"]
 
 
 def test_a_path_without_cuda_code_is_unknown(audit, write):
     write("env/notes.txt", "")
-    assert audit().json["verdict"] == "unknown"
+    assert verdict(audit()) == "unknown"
 
 
 def test_what_is_no_wheel_or_folder_is_refused(audit, write):
     write("cut.whl", b"PK\x03\x04")
-    assert "not a whole wheel" in audit(path="cut.whl", status=2).json["error"]["message"]
-    assert "no folder or wheel" in audit(path="absent", status=2).json["error"]["message"]
+    with pytest.raises(InputError, match="not a whole wheel"):
+        audit(path="cut.whl")
+    with pytest.raises(InputError, match="no folder or wheel"):
+        audit(path="absent")
 
 
 @pytest.mark.parametrize(

@@ -52,10 +52,35 @@ BOTH = ["Tesla K80", "NVIDIA GeForce ..."]
         ("Radeon 7900", ""),
         ("GeForce RTX 9090", ""),
         ("NVIDIA", ""),
+        *((name, "") for name in ("Apple M4", "M4 Pro", "Apple M4 Max", "Intel Arc A40", "a770", "rtx9090")),
+        *((name, "8.0") for name in ("a10080gb", "4xA100", "a100x4", "GRID A100D-40C", "a100sxm4")),
+        *((name, "8.6") for name in ("rtxa6000", "2x3090", "geforcertx3090ti")),
+        *((name, "7.5") for name in ("titanrtx", "T4G", "quadrortx6000")),
+        ("Tesla M4", "5.2"),
+        ("rtx6000ada", "8.9"),
+        ("h100pcie", "9.0"),
+        ("v100l", "7.0"),
+        ("p100l", "6.0"),
     ],
 )
 def test_names_as_people_type_them(name, capabilities):
     assert {card.capability for card in cards_named(name)} == set(capabilities.split())
+
+
+@pytest.mark.parametrize(
+    ("typed", "echoed"),
+    [
+        ("RTX 5070 Ti", "GeForce RTX 5070 Ti"),
+        ("5070", "GeForce RTX 5070"),
+        ("4070 ti super", "GeForce RTX 4070 Ti SUPER"),
+        ("2080S", "GeForce RTX 2080 SUPER"),
+        ("1080ti", "GeForce GTX 1080 Ti"),
+        ("h100pcie", "H100 PCIe"),
+        ("a100", "A100"),
+    ],
+)
+def test_a_card_is_named_as_exactly_as_it_was_typed(typed, echoed):
+    assert [card.name for card in cards_named(typed)] == [echoed]
 
 
 def test_every_full_name_means_one_capability():
@@ -132,6 +157,10 @@ def test_a_reported_capability_makes_up_for_an_unknown_name(envbuild, nvidia_smi
 )
 def test_a_broken_nvidia_smi_is_diagnosed(envbuild, nvidia_smi, script, cause):
     assert envbuild("suggest", "--json", env=nvidia_smi(script), status=1).causes("error") == [cause]
+
+
+def test_doctor_lists_no_profile_for_an_arm_machine(envbuild):
+    assert envbuild("doctor", "--gpu", "GH200", "--driver", "580", "--json").json["profiles"] == []
 
 
 def test_doctor_judges_pasted_output(envbuild):

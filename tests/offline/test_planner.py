@@ -136,24 +136,29 @@ def test_parallel_compilation_is_turned_off_only_where_xla_has_the_flag():
         ("jax==0.4.4", None, "k80", "470", ["gpu-too-old"], None),
         ("jax==0.3.15", "11.6", "v100", "470", [], "compiler-too-new"),
         ("jax==0.3.25", {"version": "11.4", "from": "image"}, "4090", "535", [], "gpu-too-new"),
-        ("jax==0.3.25", "11.4", "4090", "535", [], None),
+        ("jax==0.3.25", "11.4", "4090", "535", [], "gpu-too-new"),
+        ("jax==0.3.25", "11.8", "4090", "535", [], None),
+        ("torch==2.6.0", None, "RTX 5090", "580", ["gpu-too-new"], None),
+        ("torch==2.6.0", "11.8", "RTX 5090", "580", [], "gpu-too-new"),
+        ("torch==2.7.1", None, "v100", "470", [], "driver-too-old"),
     ],
 )
 def test_check(framework, cuda, gpu, driver, errors, warning):
     findings = advice.check_request(request(framework, gpu, driver, cuda=cuda or {})).findings
     assert found(findings, "error") == errors
-    assert warning in found(findings, "warning") if warning else errors or verdict(findings) == "ok"
+    assert verdict(findings) == ("fail" if errors else "warning" if warning else "ok")
+    assert warning is None or warning in found(findings, "warning")
 
 
 @pytest.mark.parametrize(
     ("image", "gpu", "driver", "error"),
     [
         ("11.2.2", "1080", "460", None),
-        ("11.3.1", "1080", "460", "driver-mismatch"),
+        ("11.3.1", "1080", "460", None),
         ("11.3.1", "v100", "460", None),
         ("11.4.3", "v100", "460", "driver-too-old"),
         ("11.8.0", "v100", "470", None),
-        ("11.8.0", "k80", "470", "driver-mismatch"),
+        ("11.8.0", "k80", "470", None),
         ("11.8.0", "v100", "510", "driver-too-old"),
         ("12.5.1", "3090", "550", "driver-too-old"),
         ("12.5.1", "a100", "550", None),
@@ -179,6 +184,44 @@ def test_the_base_images_own_demands_on_the_driver(image, gpu, driver, error):
 def test_only_a_data_center_target_with_an_older_driver_keeps_the_bases_libcuda(gpus, driver, needed):
     planned = plan("torch==2.0.1", base_image="nvidia/cuda:11.8.0-base-ubuntu22.04")
     assert needs_forward_compatibility(planned, Host.named(gpus, driver)) is needed
+
+
+@pytest.mark.parametrize(
+    ("gpu", "errors"), [("3090", ["driver-mismatch"]), ("k80", ["driver-mismatch"]), ("v100", [])]
+)
+def test_a_libcuda_that_was_kept_for_the_target_fails_on_other_gpus(gpu, errors):
+    planned = plan("torch==2.0.1", "v100", "470", base_image="nvidia/cuda:11.8.0-base-ubuntu22.04")
+    assert found(judge(planned.stack(keeps_compat=True), Host.named([gpu], "470")), "error") == errors
+
+
+@pytest.mark.parametrize("gpu", ["GH200", "GB300", "T4G"])
+def test_a_profile_fails_on_an_arm_machine_and_bare_versions_warn(gpu):
+    asked = request("torch==2.16.0", gpu, "580")
+    assert found(advice.check_request(asked).findings, "warning") == ["wrong-platform"]
+    planned = plan_for(asked, choose(asked).stack).stack()
+    assert found(advice.check_stack(planned, asked.host), "error") == ["wrong-platform"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "gpu", "driver", "changes"),
+    [
+        ({"framework": "torch==2.1.0", "cuda": "12.1"}, "k80", "470", {"cuda": "11.8"}),
+        ({"framework": "torch==2.6.0"}, "5090", "580", {"framework": "torch==2.7.0"}),
+        ({"framework": "torch==1.13.1"}, "4090", "535", {"framework": "torch==2.0.0"}),
+        ({"framework": "jax==0.12.1", "cuda": "13.0"}, "b200", "590", {"cuda": "13.1"}),
+        ({"framework": "tensorflow==2.3.0"}, "a100", "535", {"framework": "tensorflow==2.4.0"}),
+        ({"framework": "tensorflow==2.10.0", "python": "3.11"}, "t4", "535", {"python": "3.10"}),
+        ({"framework": "tensorflow==2.20.0", "python": "3.8"}, "t4", "570", {"python": "3.9"}),
+        ({"framework": "tensorflow==2.1.0", "cuda": "10.2"}, "t4", "440", {"cuda": "10.1"}),
+    ],
+)
+def test_the_remedy_of_a_finding_mends_it(keys, gpu, driver, changes):
+    first = advice.check_request(request(gpu=gpu, driver=driver, **keys)).findings[0]
+    assert {remedy.key: remedy.value for remedy in first.remedies} == changes
+    assert first.remedies[0].profile_line in first.fix
+    after = advice.check_request(request(gpu=gpu, driver=driver, **keys | changes))
+    assert after.fits
+    assert first.message not in [finding.message for finding in after.findings]
 
 
 def test_ptx_from_a_newer_toolkit_than_the_driver_is_an_error():
@@ -260,6 +303,7 @@ def test_whatever_suggest_offers_passes_check_and_nothing_newer_does(host, frame
             request(f"{framework}=={stack.version}", cuda=stack.cuda, python=stack.python), host=host
         )
         assert advice.check_request(pinned).fits
-        assert not any(finding.blocks for finding in advice.check_stack(plan_for(asked, stack).stack(), host))
+        planned = judge(plan_for(asked, stack).stack(), host)
+        assert {finding.cause for finding in planned if finding.blocks} <= {"wrong-platform"}
     # The search skips releases; the three just above its answer are tried in full.
     assert not any(best_form(asked, offer).fits for offer in newer[-3:])

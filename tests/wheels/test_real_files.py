@@ -85,6 +85,7 @@ def test_the_row_read_from_a_wheel_is_the_catalogs(wheel, requirement, framework
     [
         ("nvidia-cudnn-cu12==9.29.0.40", "v100", ["gpu-too-old"]),
         ("nvidia-cudnn-cu12==9.10.2.21", "v100", []),
+        ("nvidia-cufft-cu12==11.4.1.4", "h100", []),
         ("torch==1.12.1", "a100", ["gpu-too-new"]),
     ],
 )

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, reduce
 from itertools import takewhile
 
 from envbuild import catalog
@@ -14,6 +14,10 @@ _NOISE = re.compile(
     r"nvidia|geforce|tesla|grid|gpu|laptop|mobile|notebook|with|max|q|design|generation|edition|embedded"
     r"|pcie?|e|sxm\d?|nvl|hbm\w*|\d+[gc]b?|\d+q|gb|mig|ti|super|oem|lhr|d|v\d|active"
 )
+# Letters that vGPU profiles and clusters append to a model: A100D, v100l.
+_SUFFIX = re.compile(r"[dl]|dx|x\d+")
+# No name is longer, and the search for its words grows quickly with its length.
+_LONGEST_GLUED = 32
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,50 @@ def cards_named(name: str, driver: str | None = None) -> tuple[Card, ...]:
     """One card for each capability and kind that fits; none for a name that is not known."""
     if capability := as_capability(name):
         return (Card(capability, capability),)
-    found = _starting_with(name) if name.rstrip().endswith(("...", "…")) else _matching(_words(name))
+    if is_other_makers(name):
+        return ()
+    is_cut_short, words = name.rstrip().endswith(("...", "…")), _words(name)
+    found = _starting_with(name) if is_cut_short else _matching(words)
+    if not found and not is_cut_short:
+        words = tuple(piece for word in words for piece in _split_glued(word) or [word])
+        found = _matching(words)
     # A card that this driver cannot drive is not the one meant, unless no other fits.
     found = [card for card in found if _drives(driver, card)] or found
-    distinct: dict[tuple[str, GpuKind | None], Card] = {}
+    alike: dict[tuple[str, GpuKind | None], list[Card]] = {}
     for card in sorted(found, key=lambda card: (card.sm, not card.verified, len(card.name))):
-        first = distinct.setdefault((card.capability, card.kind), card)
-        if first.name != card.name and not name.rstrip().endswith(("...", "…")):
-            # "A100" is any of several models, and none of their names is the one meant.
-            distinct[card.capability, card.kind] = replace(first, name=_shared_start(first.name, card.name))
-    return tuple(distinct.values())
+        alike.setdefault((card.capability, card.kind), []).append(card)
+    return tuple(cards[0] if is_cut_short else _best_named(cards, words) for cards in alike.values())
+
+
+def is_other_makers(name: str) -> bool:
+    text = " ".join(re.findall(r"[a-z0-9]+", name.lower()))
+    return "nvidia" not in text and bool(re.search(rf"\b({'|'.join(catalog.gpus().other_makers)})\b", text))
+
+
+def _best_named(cards: list[Card], typed: tuple[str, ...]) -> Card:
+    """One card for several that are alike, named by what the closest of their names have in common."""
+    shared = {card: len(set(typed) & set(_words(card.name))) for card in cards}
+    closest = [card for card in cards if shared[card] == max(shared.values())]
+    # "A100" is any of several models, and none of their names is the one meant.
+    return replace(closest[0], name=reduce(_shared_start, (card.name for card in closest)))
+
+
+def _split_glued(word: str) -> list[str] | None:
+    """The known words that a name without spaces is made of: rtx6000ada, a10080gb. None if there are none."""
+    if len(word) > _LONGEST_GLUED:
+        return None
+    for end in range(len(word), 1, -1):
+        head, rest = word[:end], word[end:]
+        if head in _vocabulary() or _NOISE.fullmatch(head):
+            tail = [] if not rest or _SUFFIX.fullmatch(rest) else _split_glued(rest)
+            if tail is not None:
+                return [head, *tail]
+    return None
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    return frozenset(word for _, words, _ in _cards() for word in words)
 
 
 def _shared_start(one: str, other: str) -> str:
@@ -74,12 +112,15 @@ def known_names() -> list[str]:
 
 
 def _words(name: str) -> tuple[str, ...]:
+    # A count that is glued to the name: "4xA100".
+    text = re.sub(r"\b\d+x(?=[a-z]|\d{4})", " ", name.lower().replace("_", " "))
     text = re.sub(
         r"\b(rtx|gtx|gt(?!x)|tesla|quadro|titan(?=[xv]))(?=[a-z]?\d|[xv])",
         r"\1 ",
-        name.lower().replace("_", " "),
+        text,
     )
-    text = re.sub(r"(?<=\d)(ti|super)|(?<=\d\d[1-9]0)[sd]\b|(?<=v100)dx?\b", r" \1", text)
+    text = re.sub(r"(?<=\d\d[1-9]0)s\b", "super", text)
+    text = re.sub(r"(?<=\d)(ti|super)|(?<=\d\d[1-9]0)d\b", r" \1", text)
     # Counts and memory sizes: "4x A100", "A100 x 8", "80 GB", "1g.10gb".
     text = re.sub(r"\b\d+ ?x\b|\bx ?\d+\b|\b(\d+) gi?b\b", " ", text)
     return tuple(word for word in re.findall(r"[a-z0-9]+", text) if word != "nvidia")

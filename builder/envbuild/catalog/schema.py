@@ -5,6 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from envbuild.causes import Cause
+
 GpuKind = Literal["datacenter", "workstation", "geforce"]
 
 
@@ -34,6 +36,7 @@ class GpuGroup(Row):
 class Gpus(Table):
     architectures: tuple[Architecture, ...]
     on_arm: tuple[str, ...]
+    other_makers: tuple[str, ...]
     models: tuple[GpuGroup, ...]
 
 
@@ -57,6 +60,34 @@ class CudnnWheel(Row):
     cuda: tuple[int, ...]
 
 
+class Fault(Row):
+    """A known failure of some CUDA versions on some GPUs, though the framework has code that reaches them."""
+
+    cause: Cause
+    cuda: str
+    sm: tuple[int, int]
+    # The releases that have it, by framework. Empty for all frameworks.
+    frameworks: dict[str, str] = {}
+    # The versions of the library at fault. Where the audit sees that library, they decide.
+    library: tuple[str, str] | None = None
+    rules_out: bool = False
+    effect: str
+    fix: str
+
+
+class CudaPackages(Row):
+    toolkit_extras: dict[int, tuple[str, ...]]
+    toolkit_wheels: tuple[str, ...]
+    conda_libraries: tuple[str, ...]
+    conda_compiler: tuple[str, ...]
+
+
+class NcclRange(Row):
+    since: str
+    date: datetime.date
+    lowest_sm: int
+
+
 class Cuda(Table):
     toolkits: tuple[Toolkit, ...]
     drivers: dict[int, str]
@@ -64,6 +95,9 @@ class Cuda(Table):
     cudnn_wheels: tuple[CudnnWheel, ...]
     ptxas_wheels: tuple[str, ...]
     pythons: dict[str, datetime.date]
+    nccl: tuple[NcclRange, ...]
+    faults: tuple[Fault, ...]
+    packages: CudaPackages
 
 
 class Image(Row):
@@ -131,6 +165,26 @@ class Bound(Row):
     why: str
 
 
+class WheelTags(Row):
+    """How files on a framework's own index are named. A field that is left out matches anything."""
+
+    package: str | None = None
+    versions: str = ""
+    build: str | None = None
+    # Without its processor, which the plan's platform adds.
+    platform: str
+    interpreter: str | None = None
+    abi: str | None = None
+
+
+class TritonPtxas(Row):
+    releases: str
+    # The major version of the drivers that cannot load what Triton's own ptxas makes.
+    driver_cuda: int
+    sm: tuple[int, int]
+    needs: str
+
+
 class FrameworkTable(Table):
     releases: tuple[Release, ...]
     frontends: tuple[Frontend, ...] = ()
@@ -139,6 +193,13 @@ class FrameworkTable(Table):
     bounds: tuple[Bound, ...]
     companions: dict[str, dict[str, str]] = {}
     same_series: tuple[str, ...] = ()
+    cpu_twins: tuple[str, ...] = ()
+    undeclared: tuple[str, ...] = ()
+    apt: dict[str, str] = {}
+    toolkit_extras: tuple[str, ...] = ()
+    from_own_index: dict[str, str] = {}
+    wheel_tags: tuple[WheelTags, ...] = ()
+    triton_ptxas: TritonPtxas | None = None
 
 
 class FrameworkFiles(Row):

@@ -9,13 +9,17 @@ from envbuild.plan import rules
 from envbuild.plan.candidates import candidates
 from envbuild.plan.choose import Choice, best_form, choose, fitting, substitution
 from envbuild.plan.judge import judge, unknown_gpu
+from envbuild.plan.nearest import leading_to, nearest_without
+from envbuild.plan.nearest import nearest_stack as nearest_stack
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 from envbuild.versions import v
 
-# Those that another stack could avoid.
+# The causes that another stack could avoid.
 MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
+# The warnings that a newer stack could avoid.
+_CAUSES_OF_NEW_GPUS = ("gpu-too-new", "wrong-result")
 
 
 def check_stack(stack: Stack, host: Host) -> list[Finding]:
@@ -29,8 +33,14 @@ def check_stack(stack: Stack, host: Host) -> list[Finding]:
             for f in findings
         ]
     obstacle = next((f for f in findings if f.blocks and f.cause in MACHINE_CAUSES), None)
+    risk = next((f for f in findings if f.cause in _CAUSES_OF_NEW_GPUS), None)
+    if any(finding.cause == "wrong-platform" and finding.blocks for finding in findings):
+        # No other stack would run there either.
+        obstacle = risk = None
     if obstacle:
-        findings[findings.index(obstacle)] = replace(obstacle, fix=_way_out(stack, host, obstacle))
+        findings[findings.index(obstacle)] = _with_way_out(obstacle, stack, host)
+    elif risk and (better := nearest_without(risk.cause, stack, host)):
+        findings[findings.index(risk)] = leading_to(better, stack, risk)
     return ranked([*host.problems, *findings, *(what_is_missing(host) if stack.cuda else [])])
 
 
@@ -97,11 +107,10 @@ def what_is_missing(host: Host) -> list[Finding]:
     return []
 
 
-def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
-    advice = [obstacle.fix]
+def _with_way_out(obstacle: Finding, stack: Stack, host: Host) -> Finding:
+    advice = []
     if nearest := nearest_stack(stack, host):
-        build = f" ({nearest.build.name})" if nearest.build else ""
-        advice.append(f"The nearest stack that fits is {nearest}{build}, CUDA from {nearest.origin}.")
+        obstacle = leading_to(nearest, stack, obstacle)
     elif len(host.candidates) > 1:
         advice.append("No one stack suits all of these GPUs: ask for each with --gpu.")
     else:
@@ -109,18 +118,7 @@ def _way_out(stack: Stack, host: Host, obstacle: Finding) -> str:
     suited = (each for each in _later_drivers(host) if not any(f.blocks for f in judge(stack, each)))
     if later := next(suited, None):
         advice.append(f"{stack} would run on driver {later.driver}.")
-    return " ".join(filter(None, advice))
-
-
-def nearest_stack(stack: Stack, host: Host) -> Stack | None:
-    request = Request(stack.framework, host=host)
-    releases = offers(request)
-    newer = sum(v(offer.version) > v(stack.version) for offer in releases)
-    by_distance = [offer for _, offer in sorted(enumerate(releases), key=lambda entry: abs(entry[0] - newer))]
-    for choice in fitting(request, by_distance):
-        if not any(finding.cause == "gpu-too-new" for finding in choice.findings):
-            return choice.stack
-    return next((choice.stack for choice in fitting(request, releases)), None)
+    return replace(obstacle, fix=" ".join(filter(None, [obstacle.fix, *advice])))
 
 
 def _later_drivers(host: Host) -> list[Host]:

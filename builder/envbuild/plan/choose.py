@@ -15,6 +15,7 @@ from envbuild.plan.releases import Offer, offers
 from envbuild.plan.request import Request
 from envbuild.plan.rules import coverage
 from envbuild.plan.stack import Stack
+from envbuild.remedies import SetKey
 from envbuild.versions import starts_with, v
 
 # Runs on everything from Maxwell to Blackwell, so it is the choice while the driver is unknown.
@@ -53,6 +54,7 @@ def fitting(request: Request, admitted: Iterable[Offer], exact: bool = True) -> 
     for offer in admitted:
         builds = FRAMEWORKS[request.framework].builds(offer.binary)
         likely = [build for build in builds if not _is_hopeless(build, request.host)]
+        # Releases with the same builds and Pythons fail for the same reason.
         alike = (*map(id, likely), request.python and offer.binary.python)
         if alike in failed or (builds and not likely and request.origin != "none"):
             continue
@@ -82,9 +84,9 @@ def substitution(request: Request, stack: Stack) -> list[Finding]:
         f"{stack.framework} {stack.version} cannot be had with CUDA {request.cuda}. "
         f"The plan has CUDA {stack.cuda}, which needs no toolkit on the machine."
     )
-    return [
-        Finding("cuda-mismatch", "warning", message, f"Ask for CUDA {stack.cuda}, or for none in particular.")
-    ]
+    planned = SetKey(stack.cuda, key="cuda")
+    fix = f"Set {planned.in_words}, or ask for no CUDA in particular."
+    return [Finding("cuda-mismatch", "warning", message, fix, remedies=(planned,))]
 
 
 def _is_asked(request: Request, stack: Stack) -> bool:
@@ -105,6 +107,7 @@ def _demerits(choice: Choice, request: Request) -> tuple[float, ...]:
     return (
         other_major,
         not choice.fits,
+        _hides_a_refusal(choice),
         sum(finding.severity == "error" for finding in choice.findings),
         sum(finding.severity == "warning" for finding in choice.findings),
         stack.build.own_index,
@@ -115,6 +118,11 @@ def _demerits(choice: Choice, request: Request) -> tuple[float, ...]:
         -v(stack.build.cuda).minor,
         -number if of_its_day and not beyond_driver else number,
     )
+
+
+def _hides_a_refusal(choice: Choice) -> bool:
+    """Whether a form is ruled out by doubtful facts alone. It only warns, so it must not beat one that fails."""
+    return all(finding.doubtful and not finding.inconclusive for finding in choice.findings if finding.blocks)
 
 
 def _demands(request: Request) -> str:

@@ -10,6 +10,7 @@ from envbuild.plan import rules
 from envbuild.plan.candidates import PLAIN_BASE, cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan, PlannedFramework
+from envbuild.plan.recipe import ptxas_for_triton
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 from envbuild.versions import minor, v
@@ -18,6 +19,8 @@ STATED = "as asked"
 # Before this, XLA compiled on one thread, and it aborts on a flag that it does not know.
 PARALLEL_XLA_SINCE = datetime.date(2021, 5, 1)
 SERIAL_XLA = "--xla_gpu_force_compilation_parallelism=1"
+# Where an image links the ptxas of its wheels.
+LINKED_PTXAS = "/usr/local/cuda/bin/ptxas"
 
 
 def plan_for(request: Request, stack: Stack) -> Plan:
@@ -55,13 +58,20 @@ def plan_for(request: Request, stack: Stack) -> Plan:
     )
 
 
+def can_compile_serially(stack: Stack) -> bool:
+    """Whether the stack's XLA knows the flag that turns parallel compilation off."""
+    # Patch releases are dated later than their XLA, so the date that counts is the build's first.
+    first = FRAMEWORKS[stack.framework].binaries.get(stack.build.first if stack.build else "")
+    return first is not None and first.date >= PARALLEL_XLA_SINCE
+
+
 def _variables(request: Request, stack: Stack) -> dict[str, str]:
     env = {}
     too_new = rules.ptxas_suits_driver(stack, request.host.driver)
-    # Patch releases are dated later than their XLA, so the date that counts is the build's first.
-    first = FRAMEWORKS[stack.framework].binaries.get(stack.build.first if stack.build else "")
-    if too_new and too_new.severity == "warning" and first and first.date >= PARALLEL_XLA_SINCE:
+    if too_new and too_new.severity == "warning" and can_compile_serially(stack):
         env["XLA_FLAGS"] = SERIAL_XLA
+    if ptxas_for_triton(stack, request.host):
+        env["TRITON_PTXAS_PATH"] = LINKED_PTXAS
     toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
     if request.compilers and toolkit:
         wanted = {card.sm for card in request.host.cards} or set(stack.build.sm if stack.build else ())

@@ -1,11 +1,13 @@
 """Applies every rule to a stack, for each GPU of a host."""
 
 from envbuild import catalog
-from envbuild.catalog.gpu_names import Card, known_names
+from envbuild.catalog.gpu_names import Card, is_other_makers, known_names
 from envbuild.errors import did_you_mean
 from envbuild.findings import Finding, ranked, unknown
 from envbuild.host import Gpu, Host
 from envbuild.plan import rules
+from envbuild.plan.base_image import image_starts
+from envbuild.plan.faults import known_faults
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
 
@@ -24,11 +26,14 @@ def judge(stack: Stack, host: Host) -> list[Finding]:
     for gpu, cards in host.candidates.items():
         found += of_gpu(gpu, {card: _of_card(stack, card, driver) for card in cards})
     if driver and not host.cards:
-        found.append(rules.image_starts(stack, None, driver))
+        found.append(image_starts(stack, None, driver))
     return ranked(filter(None, found))
 
 
 def unknown_gpu(name: str) -> Finding:
+    if is_other_makers(name):
+        fix = "CUDA needs one of NVIDIA's. For the CPU alone, pass --cpu or set `cuda: none`."
+        return unknown("unknown-gpu", f"'{name}' is not an NVIDIA GPU.", fix)
     fix = did_you_mean(name, known_names()) + CAPABILITY_HINT
     return unknown("unknown-gpu", f"The catalog has no GPU named '{name}'.", fix)
 
@@ -61,24 +66,41 @@ def _of_card(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
         return [unknown("unknown-gpu", f"The catalog has no architecture for {card}.", "Update envbuild.")]
     found = [
         rules.driver_drives_gpu(card, driver) if driver else None,
-        rules.framework_covers_gpu(stack, card, driver),
-        rules.machine_is_x86(card),
-        rules.toolkit_covers_gpu(stack, card),
-        rules.cudnn_covers_gpu(stack, card),
-        rules.ptxas_knows_gpu(stack, card),
-        rules.image_starts(stack, card, driver) if driver else None,
+        *missing_code(stack, card, driver),
+        rules.platform_suits_gpu(stack.platform, card, stack.is_planned),
+        image_starts(stack, card, driver) if driver else None,
     ]
     # One reason for each cause is enough.
     firsts: dict[str, Finding] = {}
     for finding in ranked(filter(None, found)):
         firsts.setdefault(finding.cause, finding)
-    return list(firsts.values())
+    return with_faults(list(firsts.values()), known_faults(stack, card))
+
+
+def missing_code(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
+    """A finding for each part of the stack that has no machine code for the card."""
+    found = [
+        rules.framework_covers_gpu(stack, card, driver),
+        rules.toolkit_covers_gpu(stack, card),
+        rules.cudnn_covers_gpu(stack, card),
+        rules.ptxas_knows_gpu(stack, card),
+    ]
+    return list(filter(None, found))
+
+
+def with_faults(findings: list[Finding], faults: list[Finding]) -> list[Finding]:
+    """A fault adds nothing to a refusal of the same cause. One that blocks replaces milder words on it."""
+    refused = {finding.cause for finding in findings if finding.blocks}
+    faults = [fault for fault in faults if fault.cause not in refused]
+    replaced = {fault.cause for fault in faults if fault.blocks}
+    return [*(finding for finding in findings if finding.cause not in replaced), *faults]
 
 
 def of_gpu(gpu: Gpu, by_card: dict[Card, list[Finding]]) -> list[Finding]:
+    """The findings of all cards that the name may mean, or a question where only some are ruled out."""
     if not by_card:
         return [unknown_gpu(gpu.name)]
-    blocked = {card: findings[0] for card, findings in by_card.items() if any(f.blocks for f in findings)}
+    blocked = [card for card, findings in by_card.items() if any(finding.blocks for finding in findings)]
     if len(blocked) in (0, len(by_card)):
         return [finding for findings in by_card.values() for finding in findings]
     fitting = ", ".join(str(card) for card in by_card if card not in blocked)

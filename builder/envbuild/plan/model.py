@@ -46,8 +46,11 @@ class Plan(Record):
     reasons: dict[str, str] = {}
     platform: Platform = DEFAULT_PLATFORM
 
-    def stack(self) -> Stack:
-        """The plan as the rules see it, with today's catalog."""
+    def stack(self, keeps_compat: bool = False) -> Stack:
+        """The plan as the rules see it, with today's catalog.
+
+        `keeps_compat` is what `needs_forward_compatibility` says of the profile's target.
+        """
         framework, planned = FRAMEWORKS[self.framework.name], self.framework
         binary: Release | None = framework.binaries.get(planned.binary)
         builds = framework.builds(binary) if binary else []
@@ -68,4 +71,6 @@ class Plan(Record):
             ptxas=self.ptxas,
             is_known=is_known,
             platform=self.platform,
+            is_planned=True,
+            keeps_compat=keeps_compat,
         )

@@ -4,39 +4,51 @@ from envbuild import catalog
 from envbuild.host import Host
 from envbuild.plan.candidates import cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.stack import Stack
 from envbuild.versions import v
 
-_CONDA_LIBRARIES = (
-    *("cuda-cudart", "cuda-cupti", "cuda-nvcc-tools", "cuda-nvrtc", "nccl"),
-    *("libcublas", "libcufft", "libcurand", "libcusolver", "libcusparse", "libnvjitlink"),
-)
-_TOOLKIT_WHEELS = (
-    *("cuda-crt", "cuda-cupti", "cuda-nvcc", "cuda-nvrtc", "cuda-runtime", "nvjitlink", "nvtx", "nvvm"),
-    *("cublas", "cufft", "cufile", "curand", "cusolver", "cusparse"),
-)
-_CONDA_COMPILER = ("cuda-nvcc-impl", "cuda-cudart-dev", "libcublas-dev", "libcusolver-dev", "libcusparse-dev")
-
 
 def cuda_wheels(stack: Stack, host: Host) -> list[str]:
-    if not stack.cuda or not stack.build or FRAMEWORKS[stack.framework].brings_cuda:
+    if not stack.cuda or not stack.build:
         return []
+    if FRAMEWORKS[stack.framework].brings_cuda:
+        ptxas = ptxas_for_triton(stack, host)
+        return [ptxas] if ptxas else []
     major, toolkit = v(stack.cuda).major, catalog.toolkit(stack.cuda)
     # Builds from before CUDA came as wheels have NCCL linked in.
-    nccl = [f"nvidia-nccl-cu{major}"] if stack.build.prefers_wheels else []
+    nccl = [f"nvidia-nccl-cu{major}{_nccl_bound(stack, host)}"] if stack.build.prefers_wheels else []
     if stack.origin == "conda" and major < 12:
         return nccl + ([f"nvidia-cuda-nvcc-cu11=={stack.ptxas}"] if stack.ptxas else [])
     if stack.origin != "pip":
         return []
-    parts = "cublas,cudart,cufft,cupti,curand,cusolver,cusparse,nvcc,nvrtc"
-    parts += ",nvjitlink" * (major >= 12) + ",crt,nvvm" * (major >= 13)
+    by_major = catalog.cuda().packages.toolkit_extras
+    extras = ",".join(name for since, names in by_major.items() if since <= major for name in names)
     ceiling = cudnn_ceiling(host)
     cudnn = f"=={stack.cudnn}" if stack.cudnn else f"<{ceiling}" if ceiling else ""
     return [
-        f"cuda-toolkit[{parts}]=={(toolkit and toolkit.wheels) or f'{stack.cuda}.*'}",
+        f"cuda-toolkit[{extras}]=={(toolkit and toolkit.wheels) or f'{stack.cuda}.*'}",
         f"nvidia-cudnn-cu{major}{cudnn}",
         *nccl,
     ]
+
+
+def ptxas_for_triton(stack: Stack, host: Host) -> str | None:
+    """The wheel with an older ptxas, where the driver cannot load what Triton's own compiles."""
+    row = FRAMEWORKS[stack.framework].table.triton_ptxas
+    if not (row and stack.cuda and host.driver and is_within(stack.version, row.releases)):
+        return None
+    is_old_driver = v(catalog.driver_cuda(host.driver)).major == v(stack.cuda).major == row.driver_cuda
+    can_compile = not host.cards or any(row.sm[0] <= card.sm <= row.sm[1] for card in host.cards)
+    return row.needs if is_old_driver and can_compile else None
+
+
+def _nccl_bound(stack: Stack, host: Host) -> str:
+    """Holds NCCL below the release that drops one of the GPUs. A later framework may need that release."""
+    for row in catalog.cuda().nccl:
+        if stack.binary.date < row.date and any(card.sm < row.lowest_sm for card in host.cards):
+            return f"<{row.since}"
+    return ""
 
 
 def cuda_conda_specs(stack: Stack, host: Host, cudnn: str | None, compilers: bool) -> list[str]:
@@ -44,7 +56,8 @@ def cuda_conda_specs(stack: Stack, host: Host, cudnn: str | None, compilers: boo
     if not stack.cuda or not stack.build:
         return []
     cuda, tag = v(stack.cuda), catalog.image_tag(stack.base_image)
-    compiler = _CONDA_COMPILER if compilers and not (tag and tag["flavour"] == "devel") else ()
+    packages = catalog.cuda().packages
+    compiler = packages.conda_compiler if compilers and not (tag and tag["flavour"] == "devel") else ()
     if stack.origin != "conda" and not compiler:
         return []
     lowest = stack.build.accepts[0] if stack.build.accepts else f"{cuda.major}.0"
@@ -56,7 +69,8 @@ def cuda_conda_specs(stack: Stack, host: Host, cudnn: str | None, compilers: boo
     cudnn_spec = f"cudnn={cudnn}" if cudnn else f"cudnn>={needed},<{ceiling}"
     if cuda.major < 12:
         return [f"cudatoolkit{span}", cudnn_spec, *compiler]
-    return [f"cuda-version{span}", cudnn_spec, *_CONDA_LIBRARIES, *compiler]
+    nccl = [f"nccl{bound}"] if (bound := _nccl_bound(stack, host)) else []
+    return [f"cuda-version{span}", cudnn_spec, *packages.conda_libraries, *nccl, *compiler]
 
 
 def undated_cuda_wheels(stack: Stack) -> set[str]:
@@ -64,5 +78,6 @@ def undated_cuda_wheels(stack: Stack) -> set[str]:
     if not stack.cuda:
         return set()
     major = v(stack.cuda).major
-    names = {f"nvidia-{name}{'' if major >= 13 else f'-cu{major}'}" for name in _TOOLKIT_WHEELS}
+    suffix = "" if major >= 13 else f"-cu{major}"
+    names = {f"nvidia-{name}{suffix}" for name in catalog.cuda().packages.toolkit_wheels}
     return {"cuda-toolkit", f"nvidia-cudnn-cu{major}", *names}

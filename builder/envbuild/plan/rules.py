@@ -8,9 +8,9 @@ from envbuild.catalog.gpu_names import Card
 from envbuild.causes import Cause
 from envbuild.findings import Finding, Severity
 from envbuild.plan.stack import Stack
+from envbuild.platforms import Platform
+from envbuild.remedies import Remedy, SetKey
 from envbuild.versions import at_least, minor, v
-
-OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
 
 
 def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Literal["native", "ptx", "none"]:
@@ -20,20 +20,26 @@ def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Litera
     return "ptx" if any(target <= sm for target in ptx) else "none"
 
 
-def _refusal(cause: Cause, message: str, fix: str = "", verified: bool = True) -> Finding:
+def refusal(
+    cause: Cause, message: str, fix: str = "", verified: bool = True, remedies: tuple[Remedy, ...] = ()
+) -> Finding:
+    """An error, or a warning that still blocks the planner where the fact behind it is unverified."""
     if verified:
-        return Finding(cause, "error", message, fix)
-    return Finding(cause, "warning", f"{message} (This rests on an unverified fact.)", fix, doubtful=True)
+        return Finding(cause, "error", message, fix, remedies=remedies)
+    message += " (This rests on an unverified fact.)"
+    return Finding(cause, "warning", message, fix, doubtful=True, remedies=remedies)
 
 
 def python_range(stack: Stack) -> Finding | None:
     lowest, highest = stack.binary.python
     if not stack.is_known or v(lowest) <= v(minor(stack.python)) <= v(highest):
         return None
-    return _refusal(
+    nearest = SetKey(lowest if v(stack.python) < v(lowest) else highest, key="python")
+    return refusal(
         "wheel-unavailable",
         f"{stack.framework} {stack.version} has wheels for Python {lowest} to {highest}, not {stack.python}.",
-        f"Set `python: {highest}`, or leave `python` out.",
+        f"Set {nearest.in_words}, or leave `python` out.",
+        remedies=(nearest,),
     )
 
 
@@ -42,14 +48,16 @@ def cuda_suits_build(stack: Stack) -> Finding | None:
     if not build or not build.accepts or not stack.cuda:
         return None
     lowest, highest = build.accepts
-    release = f"{stack.framework} {stack.version}"
+    release, made_for = f"{stack.framework} {stack.version}", SetKey(build.cuda, key="cuda")
     if not v(lowest) <= v(stack.cuda) <= v(highest):
         span = lowest if lowest == highest else f"{lowest} to {highest}"
         message = f"{release} loads the libraries of CUDA {span}, not {stack.cuda}."
-        return _refusal("cuda-mismatch", message, f"Set `cuda: {build.cuda}`, or leave `cuda` out.")
+        fix = f"Set {made_for.in_words}, or leave `cuda` out."
+        return refusal("cuda-mismatch", message, fix, remedies=(made_for,))
     if v(stack.cuda) < v(build.cuda):
         message = f"{release} is made for CUDA {build.cuda}. It loads {stack.cuda}, which its makers do not support."
-        return Finding("cuda-mismatch", "warning", message, f"Use CUDA {build.cuda} if the driver allows.")
+        fix = f"Set {made_for.in_words}, if the driver allows."
+        return Finding("cuda-mismatch", "warning", message, fix, remedies=(made_for,))
     return None
 
 
@@ -59,11 +67,14 @@ def cudnn_suits_build(stack: Stack) -> Finding | None:
     needed = stack.build.cudnn
     if v(stack.cudnn).major == v(needed).major and at_least(stack.cudnn, needed):
         return None
-    return _refusal(
+    # Setting `cuda` as a whole also drops its `cudnn` and `from`.
+    plain = SetKey(stack.build.cuda, key="cuda")
+    return refusal(
         "cudnn-mismatch",
         f"{stack.framework} {stack.version} needs cuDNN {needed} or a later {v(needed).major}.x, "
         f"not {stack.cudnn}.",
-        "Leave `cuda.cudnn` and `cuda.from` out, so that the plan can choose.",
+        f"Set {plain.in_words}, with no `cudnn` or `from`, so that the plan can choose.",
+        remedies=(plain,),
     )
 
 
@@ -75,7 +86,7 @@ def driver_floor(stack: Stack, driver: str) -> Finding | None:
     toolkit = catalog.toolkit(stack.cuda) or next(same_major, None)
     if toolkit is None or at_least(driver, toolkit.oldest_driver):
         return None
-    return _refusal(
+    return refusal(
         "driver-too-old",
         f"{stack} needs driver {toolkit.oldest_driver} or later. "
         f"Driver {driver} goes up to CUDA {catalog.driver_cuda(driver)}.",
@@ -104,14 +115,14 @@ def ptxas_suits_driver(stack: Stack, driver: str | None) -> Finding | None:
 def driver_drives_gpu(card: Card, driver: str) -> Finding | None:
     row, branch = catalog.architecture(card.capability), catalog.driver_branch(driver)
     if row and row.last_driver and branch > row.last_driver:
-        return _refusal(
+        return refusal(
             "gpu-too-old",
             f"Driver {driver} no longer drives {card}: {row.name} ends with driver {row.last_driver}.",
             f"Install driver {row.last_driver}.",
             card.verified and "last_driver" not in row.unverified,
         )
     if row and row.first_driver and branch < row.first_driver:
-        return _refusal(
+        return refusal(
             "driver-too-old",
             f"{card} needs driver {row.first_driver} or later, not {driver}.",
             f"Install driver {row.first_driver} or later.",
@@ -120,10 +131,15 @@ def driver_drives_gpu(card: Card, driver: str) -> Finding | None:
     return None
 
 
-def machine_is_x86(card: Card) -> Finding | None:
-    if not card.name.startswith(catalog.gpus().on_arm):
+def platform_suits_gpu(platform: Platform, card: Card, is_image: bool) -> Finding | None:
+    """An error for an image or its plan, and a warning for bare versions, which carry over."""
+    if not card.name.startswith(catalog.gpus().on_arm) or platform is not Platform.AMD64:
         return None
-    message = f"{card} comes with an Arm processor, and envbuild's images are for x86-64."
+    if is_image:
+        message = f"{card} comes with an Arm processor, which cannot run an image for {platform}."
+        fix = "On that machine, install the Arm wheels of the stack that `envbuild suggest` names."
+        return Finding("wrong-platform", "error", message, fix)
+    message = f"{card} comes with an Arm processor, and envbuild's images are for {platform}."
     return Finding("wrong-platform", "warning", message, "The versions carry over; the image does not.")
 
 
@@ -132,7 +148,7 @@ def toolkit_covers_gpu(stack: Stack, card: Card) -> Finding | None:
     if toolkit is None or card.sm >= toolkit.sm[0]:
         return None
     message = f"CUDA {stack.cuda} has no code for {card}: it starts at sm_{toolkit.sm[0]}."
-    return _refusal("gpu-too-old", message, verified=card.verified)
+    return refusal("gpu-too-old", message, verified=card.verified)
 
 
 def framework_covers_gpu(stack: Stack, card: Card, driver: str | None) -> Finding | None:
@@ -144,9 +160,9 @@ def framework_covers_gpu(stack: Stack, card: Card, driver: str | None) -> Findin
     if route == "none":
         targets = ", ".join(f"sm_{target}" for target in build.sm)
         cause: Cause = "gpu-too-old" if card.sm < min(build.sm) else "gpu-too-new"
-        return _refusal(cause, f"{subject} has no code for {card}, only for {targets}.", verified=verified)
+        return refusal(cause, f"{subject} has no code for {card}, only for {targets}.", verified=verified)
     if driver and v(catalog.driver_cuda(driver)) < v(build.cuda):
-        return _refusal(
+        return refusal(
             "compiler-too-new",
             f"{subject} reaches {card} only through PTX from CUDA {build.cuda}, "
             f"which driver {driver} cannot compile.",
@@ -160,7 +176,7 @@ def cudnn_covers_gpu(stack: Stack, card: Card) -> Finding | None:
         return None
     lowest, highest = catalog.cudnn_range(stack.cudnn).sm
     if card.sm < lowest:
-        return _refusal(
+        return refusal(
             "gpu-too-old",
             f"cuDNN {stack.cudnn} has no code for {card}: it starts at sm_{lowest}. Convolutions would fail.",
             verified=card.verified and "cudnn" not in stack.build.unverified,
@@ -184,38 +200,3 @@ def ptxas_knows_gpu(stack: Stack, card: Card) -> Finding | None:
         return None
     message = f"ptxas {toolkit.version} does not know {card}, so XLA must leave compiling to the driver."
     return Finding("gpu-too-new", "warning", message, "Use a newer CUDA, if the framework accepts it.")
-
-
-def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None:
-    """NVIDIA_REQUIRE_CUDA, and then the image's own libcuda, which stands in for an older driver's."""
-    tag = catalog.image_tag(stack.base_image)
-    if tag is None or v(minor(tag["cuda"])) <= v(catalog.driver_cuda(driver)):
-        return None
-    image, branch, kind = catalog.image(tag["cuda"]), catalog.driver_branch(driver), card and card.kind
-    subject = f"The base image's CUDA {minor(tag['cuda'])} is newer than driver {driver}"
-    if image is None:
-        return _refusal("driver-too-old", f"{subject}, so it may refuse to start.", OTHER_BASE, False)
-    exceptions = {"all": True, "professional": kind != "geforce", "datacenter": kind in ("datacenter", None)}
-    admitted = branch >= (image.any_driver_from or branch + 1) or any(
-        exceptions[group] and branch in branches for group, branches in image.older_drivers.items()
-    )
-    if not admitted:
-        message = f"{subject}, and its NVIDIA_REQUIRE_CUDA stops the container from starting."
-        return _refusal("driver-too-old", message, OTHER_BASE, not image.unverified)
-    toolkit = catalog.toolkit(tag["cuda"])
-    return forward_compatibility(subject, v(toolkit.driver).major if toolkit else branch, card)
-
-
-def forward_compatibility(subject: str, image_branch: int, card: Card | None) -> Finding:
-    """What comes of an image whose own libcuda, of a later branch, is used in place of the driver's."""
-    row, kind = catalog.architecture(card.capability) if card else None, card and card.kind
-    if row and row.last_driver and image_branch > row.last_driver:
-        message = f"{subject}, and the libcuda that it brings no longer drives {card}."
-        return _refusal("driver-mismatch", message, OTHER_BASE)
-    if kind == "datacenter":
-        return Finding("driver-mismatch", "info", f"{subject}; a data-center GPU allows that.")
-    if kind == "geforce":
-        message = f"{subject}. The container starts, and CUDA then fails on {card} with error 804."
-        return _refusal("driver-mismatch", message, OTHER_BASE)
-    message = f"{subject}. On all but data-center GPUs, CUDA can then fail with error 804."
-    return Finding("driver-mismatch", "warning", message, OTHER_BASE)

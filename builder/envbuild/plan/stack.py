@@ -24,6 +24,10 @@ class Stack:
     # False when the catalog lacks the release, and `binary` and `build` are placeholders.
     is_known: bool = True
     platform: Platform = DEFAULT_PLATFORM
+    # True for a profile's plan, which is built for `platform` alone. Bare versions carry over to another.
+    is_planned: bool = False
+    # The image keeps its base's own libcuda, for the sake of the profile's target.
+    keeps_compat: bool = False
 
     def __str__(self) -> str:
         release = f"{self.framework} {self.version}"

@@ -6,6 +6,15 @@ sources:
   cudnn_wheels: the nvidia-cudnn wheels on PyPI, less 9.10.0 and 9.10.1, which JAX rejects
   ptxas_wheels: the nvidia-cuda-nvcc-cu11 wheels on PyPI; conda-forge has no ptxas before CUDA 12
   pythons: the first release of each Python, from python.org
+  nccl: makefiles/common.mk at the tags of NVIDIA/nccl, and the device code in nvidia-nccl-cu12 2.32.7
+  faults: >-
+    CUDA 10: tensorflow/tensorflow issues 44832 and 43718, NVlabs/stylegan2-ada 61, alexanderkroner/saliency 25.
+    cuFFT: pytorch/pytorch issues 88038 and 89556. NVRTC: pytorch/pytorch issue 87595, mended for 1.13.
+    Those reports are from Ada; CUDA first knows Hopper in the same release.
+    cuBLAS: the warning that XLA prints, and NVIDIA's patch notes as quoted in pytorch/pytorch pull request 178333.
+    CUDA 13.1 has cuBLAS 13.2, and PyTorch takes the patched 13.1.1 from 2.12 on (the wheels' metadata).
+    NCCL: as under `nccl`, with the version that each PyTorch pins
+  packages: the metadata of cuda-toolkit on PyPI, and conda-forge's CUDA packages
 # driver: shipped with the toolkit. oldest_driver: the floor under minor-version compatibility.
 # sm: the lowest and highest target. wheels: the release of the cuda-toolkit package that pins its libraries.
 toolkits:
@@ -99,3 +108,50 @@ pythons:
   3.13: 2024-10-07
   3.14: 2025-10-07
   3.15: 2026-10-01
+# The releases of NCCL that drop GPUs.
+nccl:
+  - {since: 2.28, date: 2025-09-02, lowest_sm: 60}
+# Each warns. With rules_out, the planner also looks for another stack.
+faults:
+  - cause: gpu-too-new
+    cuda: "<11"
+    sm: [80, 999]
+    rules_out: true
+    effect: its libraries predate that GPU, and public reports show cuBLAS failures and silently wrong numbers
+    fix: Use a release that is built for CUDA 11 or later.
+  - cause: gpu-too-new
+    cuda: ">=11,<11.8"
+    sm: [89, 999]
+    effect: cuFFT does not know that GPU, so Fourier transforms can fail with CUFFT_INTERNAL_ERROR
+    fix: Use CUDA 11.8 or later, if the code needs them.
+  - cause: gpu-too-new
+    cuda: ">=11,<11.8"
+    sm: [89, 999]
+    frameworks: {torch: "<1.13"}
+    effect: NVRTC does not know that GPU, so TorchScript and operations that compile at run time, such as prod, fail
+    fix: Use PyTorch 1.13 or later, if the code needs them.
+  - cause: wrong-result
+    cuda: ">=12.8,<13.1"
+    sm: [100, 119]
+    frameworks: {jax: ">=0", tensorflow: ">=0", torch: "<2.12"}
+    library: [cublas, ">=12.8,<13.2,!=13.1.1.*,!=13.1.2.*"]
+    effect: cuBLAS 12.8 to 13.1 can give silently wrong results while a kernel runs on another stream
+    fix: Use cuBLAS 13.2 or later, which comes with CUDA 13.1 and needs driver 580, or keep to one stream.
+  - cause: gpu-too-old
+    cuda: ">=12,<13"
+    sm: [50, 59]
+    frameworks: {jax: ">=0.7.2", torch: ">=2.11"}
+    effect: NCCL 2.28 and later start at sm_60, so training on several GPUs fails
+    fix: Train on one GPU, or use JAX up to 0.7.1 or PyTorch up to 2.10.
+packages:
+  # The extras of cuda-toolkit that XLA needs, by the major version that adds them.
+  toolkit_extras:
+    11: [cublas, cudart, cufft, cupti, curand, cusolver, cusparse, nvcc, nvrtc]
+    12: [nvjitlink]
+    13: [crt, nvvm]
+  # The wheels that cuda-toolkit pins, less "nvidia-" and the suffix of the CUDA version.
+  toolkit_wheels: [cuda-crt, cuda-cupti, cuda-nvcc, cuda-nvrtc, cuda-runtime, nvjitlink, nvtx, nvvm, cublas, cufft,
+    cufile, curand, cusolver, cusparse]
+  conda_libraries: [cuda-cudart, cuda-cupti, cuda-nvcc-tools, cuda-nvrtc, nccl, libcublas, libcufft, libcurand,
+    libcusolver, libcusparse, libnvjitlink]
+  conda_compiler: [cuda-nvcc-impl, cuda-cudart-dev, libcublas-dev, libcusolver-dev, libcusparse-dev]

@@ -1,7 +1,8 @@
 # GPU models by compute capability. Names are as nvidia-smi prints them, less "NVIDIA" and "Laptop GPU".
 sources:
   architectures: NVIDIA's data-center driver documentation; each first driver from Volta on is that of the first toolkit to target it
-  on_arm: the products' names, in which G stands for NVIDIA's Grace processor
+  on_arm: the products' names, in which G stands for NVIDIA's Grace processor; Amazon offers the T4G only with its Graviton
+  other_makers: the makers' and products' names
   models: developer.nvidia.com/cuda-gpus and /cuda-legacy-gpus; from Turing on, the names and PCI ids in NVIDIA/open-gpu-kernel-modules 595.45.04
 # first_driver and last_driver are driver branches.
 architectures:
@@ -20,7 +21,9 @@ architectures:
   - {name: Blackwell, capability: 12.0, first_driver: 570}
   - {name: Blackwell, capability: 12.1, first_driver: 575}
 # These come only with Arm processors.
-on_arm: [GH200, GB200, GB10]
+on_arm: [GH200, GB200, GB300, GB10, T4G]
+# Patterns for names that resemble NVIDIA's, such as Apple M4 or Arc A40.
+other_makers: [apple, mac(book)?, 'm\d (pro|max|ultra)', amd, radeon, instinct, intel, arc, gaudi, tpu, ascend]
 # kind decides whether a container may use a newer CUDA than the driver (forward compatibility).
 models:
   - capability: 2.0
@@ -165,7 +168,7 @@ models:
     names: [Tesla V100S-PCIE-32GB]
   - capability: 7.5
     kind: datacenter
-    names: [DGX Display, Tesla T4]
+    names: [DGX Display, Tesla T4, T4G]
   - capability: 7.5
     kind: geforce
     names: [GeForce GTX 1630, GeForce GTX 1650, GeForce GTX 1650 SUPER, GeForce GTX 1650 Ti,

@@ -6,6 +6,7 @@ sources:
   builds: the build defaults, README and changelog at each tag, and the metadata of the plugin wheels. JAX's own index was not read, so a file that it lacks may be listed. Up to 0.1.75 the capabilities were given as plain numbers, for which the build also keeps PTX
   dependencies: jaxlib's setup.py at each tag
   bounds: the changelog (NumPy 2 support arrives in 0.4.26); jax/_src/scipy/linalg.py up to 0.4.23
+  wheel_tags: the names of jaxlib's files. JAX's own index was not read
 releases:
   - {version: 0.1.57, date: 2020-11-09, python: [3.6, 3.9], own_index: true}
   - {version: 0.1.58, date: 2021-01-11, python: [3.6, 3.9], own_index: true}
@@ -271,3 +272,8 @@ dependencies:
 bounds:
   - {releases: "<0.4.26", needs: "numpy<2", why: "it was built against NumPy 1"}
   - {releases: "<0.4.24", needs: "scipy<1.13", why: "it imports scipy.linalg.tril, which SciPy 1.13 removed"}
+# The first row that matches names a file.
+wheel_tags:
+  - {versions: ">=0.3.20", platform: manylinux2014}
+  - {versions: ">=0.3.7", abi: none, platform: manylinux2014}
+  - {abi: none, platform: manylinux2010}

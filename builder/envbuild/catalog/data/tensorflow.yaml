@@ -5,6 +5,7 @@ sources:
   builds: the tested configurations in tensorflow/docs (site/en/install/source.md at 7c3650212), and build_info.py and the metadata of the wheels
   bounds: the wheels' metadata, which lacks them; tensorflow/tensorflow issue 56266
   same_series: the metadata of their wheels on PyPI; tf-keras 2.14.1 and 2.15.0 declare no TensorFlow
+  cpu_twins: the wheels on PyPI, which install into the same folder
 releases:
   - {version: 1.15.0, date: 2019-10-16, python: [3.5, 3.7]}
   - {version: 1.15.2, date: 2020-01-26, python: [3.5, 3.7]}
@@ -103,3 +104,4 @@ bounds:
   - {releases: "<2.10", needs: "protobuf<3.21", why: "its generated code predates protobuf 4"}
 # Packages whose major and minor version must be TensorFlow's.
 same_series: [tensorflow-text, tf-keras]
+cpu_twins: [tensorflow-cpu]

@@ -6,6 +6,12 @@ sources:
   dependencies: the metadata of the same release's wheel on PyPI
   bounds: the wheels' metadata, which lacks them; PyTorch 2.3 is the first to be built against NumPy 2
   companions: the metadata of their wheels on PyPI, and where that names no exact release, the tables in torchaudio's manual and torchcodec's README. torchtext 0.18 declares no ceiling, and is built against 2.3. torchaudio 2.11.0 refuses another minor version of CUDA (the notes of 2.11.1), and PyPI's torch has one from 2.15 on
+  undeclared: the wheels' metadata, which names no NumPy from 1.9 on
+  apt: torch.compile builds C and C++ at run time
+  toolkit_extras: the metadata of the wheels on PyPI
+  from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10
+  wheel_tags: the index's URLs as public lock files and logs record them; PyPI's file for torchvision 0.29.2. The index itself was not read
+  triton_ptxas: pytorch/pytorch issue 119054; the wheels of triton 2.0.0 and 2.1.0, which hold ptxas 12 and read TRITON_PTXAS_PATH
 releases:
   - {version: 1.4.0, date: 2020-01-15, python: [3.5, 3.8]}
   - {version: 1.5.0, date: 2020-04-21, python: [3.5, 3.8]}
@@ -162,3 +168,19 @@ companions:
   torchcodec:
     {0.0.3: "==2.4.*", 0.1: "==2.5.*", 0.2: "==2.6.*", 0.3: "==2.7.*", 0.6: "==2.8.*", 0.8: "==2.9.*",
      0.10: "==2.10.*", 0.11: "==2.11.*", 0.12: ">=2.11"}
+undeclared: [numpy]
+apt: {g++: ">=2"}
+toolkit_extras: [cublas, cudart, cufft, cufile, cupti, curand, cusolver, cusparse, nvjitlink, nvrtc, nvtx]
+# The releases of PyTorch for which a companion has a wheel for each build.
+from_own_index: {torchvision: ">=0", torchaudio: ">=1.10"}
+# The first row that matches names a file.
+wheel_tags:
+  - {package: torch, versions: ">=2.7", platform: manylinux_2_28}
+  - {package: torch, build: cu126, platform: manylinux_2_28}
+  - {package: torchvision, versions: ">=0.29.2", interpreter: py3, abi: none, platform: manylinux_2_28}
+  - {package: torchvision, versions: ">=0.22", platform: manylinux_2_28}
+  - {package: torchaudio, versions: ">=2.11.1", interpreter: py3, abi: none, platform: manylinux_2_28}
+  - {package: torchaudio, versions: ">=2.7", platform: manylinux_2_28}
+  - {platform: linux}
+# Triton starts at Volta, and on Hopper it needs the ptxas of CUDA 12.
+triton_ptxas: {releases: ">=2", driver_cuda: 11, sm: [70, 89], needs: nvidia-cuda-nvcc-cu11==11.8.89}

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import quote
+
+from packaging.specifiers import SpecifierSet
 
 from envbuild import catalog
-from envbuild.catalog.schema import Build, FrameworkTable, Frontend, Release, Span
+from envbuild.catalog.schema import Build, FrameworkTable, Frontend, Release, Span, WheelTags
 from envbuild.plan.stack import Stack
 from envbuild.versions import v
 
@@ -19,9 +22,33 @@ class OwnIndex:
     version: str
     # These come from the same index when something needs them.
     companions: tuple[str, ...]
-    # For an index out of reach: where files should be, with {name} and {version}, and what this one needs.
-    file_url: str
+    # The rest stands in for an index that is out of reach: what this wheel needs, and where files should be.
     needs: tuple[str, ...]
+    folder_url: str
+    stack: Stack
+    naming: tuple[WheelTags, ...]
+
+    def url_of(self, name: str, version: str) -> str:
+        """Where the index should have this package or a companion. `version` ends in the build's name."""
+        return f"{self.folder_url}/{name}-{quote(version)}-{self._tags(name, version)}.whl"
+
+    @property
+    def file_url(self) -> str:
+        """The URL of the package's own file, with {name} and {version} left open."""
+        return f"{self.folder_url}/{{name}}-{{version}}-{self._tags(self.package, self.version)}.whl"
+
+    def _tags(self, name: str, version: str) -> str:
+        row = next(
+            row
+            for row in self.naming
+            if row.package in (None, name)
+            and row.build in (None, v(version).local)
+            and is_within(version, row.versions)
+        )
+        interpreter, abi = python_tags(self.stack.python)
+        return (
+            f"{row.interpreter or interpreter}-{row.abi or abi}-{row.platform}_{self.stack.platform.machine}"
+        )
 
 
 class Framework:
@@ -30,10 +57,16 @@ class Framework:
     binary_package: str
     # The wheel's own dependencies fix CUDA and cuDNN, and it needs no ptxas of ours.
     brings_cuda = False
-    # Packages that would overwrite the framework with a build that has no CUDA.
-    cpu_twins: tuple[str, ...] = ()
-    # Packages that it needs in practice and does not declare.
-    undeclared: tuple[str, ...] = ()
+
+    @property
+    def cpu_twins(self) -> tuple[str, ...]:
+        """Packages that would overwrite the framework with a build that has no CUDA."""
+        return self.table.cpu_twins
+
+    @property
+    def undeclared(self) -> tuple[str, ...]:
+        """Packages that it needs in practice and does not declare."""
+        return self.table.undeclared
 
     def requirements(self, stack: Stack) -> list[str]:
         """Exact pins of the framework's own wheels."""
@@ -43,7 +76,7 @@ class Framework:
         return None
 
     def system_packages(self, stack: Stack) -> list[str]:
-        return []
+        return [name for name, releases in self.table.apt.items() if is_within(stack.version, releases)]
 
     def presumed_build(self, version: str, cuda: str) -> Build:
         """How a release beyond the catalog is probably installed: like the newest one."""
@@ -74,6 +107,11 @@ class Framework:
 
     def presumed_release(self, version: str) -> Release:
         return self.table.releases[-1].model_copy(update={"version": version})
+
+
+def is_within(version: str, specifier: str) -> bool:
+    """A nightly or a local build counts as the release that it belongs to."""
+    return v(version).base_version in SpecifierSet(specifier)
 
 
 def _holds(span: Span, version: str) -> bool:

@@ -1,5 +1,5 @@
 from envbuild.catalog.schema import Build
-from envbuild.plan.frameworks.base import Framework, OwnIndex, extra, python_tags
+from envbuild.plan.frameworks.base import Framework, OwnIndex, extra
 from envbuild.plan.stack import Stack
 from envbuild.settings import JAX_INDEX
 from envbuild.versions import v
@@ -22,14 +22,6 @@ class Jax(Framework):
         build, jaxlib = stack.build, stack.binary.version
         if not (build or stack.binary).own_index:
             return None
-        interpreter, abi = python_tags(stack.python)
-        tags = "-".join(
-            [
-                interpreter,
-                abi if v(jaxlib) >= v("0.3.20") else "none",
-                "manylinux2014_x86_64" if v(jaxlib) >= v("0.3.7") else "manylinux2010_x86_64",
-            ]
-        )
         folder = build.name.partition(".")[0] if build else "nocuda"
         return OwnIndex(
             url=f"{JAX_INDEX}/{'jax_cuda_releases' if build else 'jax_releases'}.html",
@@ -37,7 +29,9 @@ class Jax(Framework):
             package="jaxlib",
             version=f"{jaxlib}+{build.name}" if build else jaxlib,
             companions=(),
-            file_url=f"{JAX_INDEX}/{folder}/{{name}}-{{version}}-{tags}.whl",
+            folder_url=f"{JAX_INDEX}/{folder}",
+            stack=stack,
+            naming=self.table.wheel_tags,
             needs=self.dependencies(stack.binary),
         )
 

@@ -4,7 +4,6 @@ from envbuild.plan.stack import Stack
 
 class TensorFlow(Framework):
     name = binary_package = "tensorflow"
-    cpu_twins = ("tensorflow-cpu",)
 
     def requirements(self, stack: Stack) -> list[str]:
         # Without CUDA it is the same wheel: packages that depend on it know no tensorflow-cpu.

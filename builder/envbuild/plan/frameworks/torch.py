@@ -1,17 +1,14 @@
 from envbuild import catalog
 from envbuild.catalog.schema import Build
-from envbuild.plan.frameworks.base import Framework, OwnIndex, python_tags
+from envbuild.plan.frameworks.base import Framework, OwnIndex, is_within
 from envbuild.plan.stack import Stack
 from envbuild.settings import TORCH_INDEX
 from envbuild.versions import v
-
-_LIBRARIES = "cublas,cudart,cufft,cufile,cupti,curand,cusolver,cusparse,nvjitlink,nvrtc,nvtx"
 
 
 class Torch(Framework):
     name = binary_package = "torch"
     brings_cuda = True
-    undeclared = ("numpy",)
 
     def requirements(self, stack: Stack) -> list[str]:
         index = self.own_index(stack)
@@ -21,23 +18,18 @@ class Torch(Framework):
         if stack.build and not stack.build.own_index:
             return None
         variant = stack.build.name if stack.build else "cpu"
-        manylinux = v(stack.version) >= v("2.7") or variant == "cu126"
-        tags = "-".join(
-            [*python_tags(stack.python), "manylinux_2_28_x86_64" if manylinux else "linux_x86_64"]
-        )
+        companions = self.table.from_own_index
         return OwnIndex(
             url=f"{TORCH_INDEX}/{variant}",
             is_flat=False,
             package="torch",
             version=f"{stack.version}+{variant}",
-            companions=("torchvision", "torchaudio"),
-            file_url=f"{TORCH_INDEX}/{variant}/{{name}}-{{version}}-{tags}.whl",
+            companions=tuple(name for name in companions if is_within(stack.version, companions[name])),
+            folder_url=f"{TORCH_INDEX}/{variant}",
+            stack=stack,
+            naming=self.table.wheel_tags,
             needs=self._needs(stack),
         )
-
-    def system_packages(self, stack: Stack) -> list[str]:
-        # torch.compile builds C and C++ at run time.
-        return ["g++"] if v(stack.version) >= v("2") else []
 
     def presumed_build(self, version: str, cuda: str) -> Build:
         default = next(build for build in reversed(self.table.builds) if not build.own_index)
@@ -57,7 +49,7 @@ class Torch(Framework):
         wanted = [need for need in listed if need not in plain and (major > 11 or "nccl" in need)]
         return (
             *plain,
-            f"cuda-toolkit[{_LIBRARIES}]=={toolkit.wheels}",
+            f"cuda-toolkit[{','.join(self.table.toolkit_extras)}]=={toolkit.wheels}",
             f"nvidia-cudnn-cu{major}=={stack.cudnn}",
             # NCCL's wheels for CUDA 11 stop before the ones that later releases pin.
             *(need.format(cuda=major) if major > 11 else "nvidia-nccl-cu11" for need in wanted),

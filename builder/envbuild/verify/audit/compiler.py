@@ -3,10 +3,12 @@
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
 from envbuild.findings import Finding, Severity
+from envbuild.remedies import SetKey
 from envbuild.verify.audit.evidence import Ptxas, Trials
 from envbuild.verify.audit.installed import Installed
 
-_SUPPLY = "Install NVIDIA's nvcc wheel for this CUDA, or use a `devel` base."
+_COMPILERS = SetKey("true", key="compilers")
+_SUPPLY = f"Install NVIDIA's nvcc wheel for this CUDA, or use a `devel` base, as {_COMPILERS.in_words} does."
 
 
 def absent_tools(framework: Installed, trials: Trials, is_complete: bool) -> list[Finding]:
@@ -20,15 +22,19 @@ def absent_tools(framework: Installed, trials: Trials, is_complete: bool) -> lis
     )
     found = []
     if trials.libdevice is None:
-        found.append(Finding("compiler-missing", worst, f"libdevice is not {place}.", _SUPPLY))
+        found.append(_missing(worst, f"libdevice is not {place}."))
     if trials.ptxas is None:
         # TensorFlow falls back on the driver's compiler.
         severity = worst if framework.layout.compiles_on_request_before is None else "warning"
-        found.append(Finding("compiler-missing", severity, f"ptxas is not {place}.", _SUPPLY))
+        found.append(_missing(severity, f"ptxas is not {place}."))
     elif trials.ptxas.error:
         message = f"{trials.ptxas.path} does not run: {trials.ptxas.error}"
-        found.append(Finding("compiler-missing", worst, message, _SUPPLY))
+        found.append(_missing(worst, message))
     return found
+
+
+def _missing(severity: Severity, message: str) -> Finding:
+    return Finding("compiler-missing", severity, message, _SUPPLY, remedies=(_COMPILERS,))
 
 
 def ptxas_for(ptxas: Ptxas | None, card: Card) -> list[Finding]:

@@ -9,10 +9,14 @@ from envbuild.findings import Finding, ranked, unknown
 from envbuild.host import Host
 from envbuild.plan import rules
 from envbuild.plan.advice import what_is_missing
-from envbuild.plan.describe import SERIAL_XLA
+from envbuild.plan.describe import SERIAL_XLA, can_compile_serially
+from envbuild.plan.faults import known_faults
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.judge import of_gpu
+from envbuild.plan.judge import of_gpu, with_faults
+from envbuild.plan.nearest import first_change, leading_to, nearest_stack, nearest_without
 from envbuild.plan.stack import Stack
+from envbuild.platforms import DEFAULT_PLATFORM, Platform
+from envbuild.remedies import SetKey
 from envbuild.verify.audit import compiler, container, linkage
 from envbuild.verify.audit.evidence import Library, Survey, Trials, family
 from envbuild.verify.audit.installed import Installed
@@ -24,10 +28,12 @@ from envbuild.versions import minor
 class Evidence:
     kind: Literal["image", "folder", "wheel"]
     survey: Survey
-    # The one that trains first.
+    # The first is the one that trains.
     frameworks: list[Installed]
     trials: Trials
     env: dict[str, str] = field(default_factory=dict)
+    # What an image is built for.
+    platform: Platform = DEFAULT_PLATFORM
 
     def version_of(self, name: str) -> str | None:
         """As the library itself said, or else as its file or package is named."""
@@ -62,27 +68,47 @@ def judge(evidence: Evidence, host: Host) -> Audit:
         )
     elif framework:
         found += _of_framework(evidence, framework, host)
-
-    def of_card(card: Card | None) -> list[Finding]:
-        own = (
-            container.container_findings(evidence.env, evidence.survey, card, host.driver)
-            if host.driver
-            else []
-        )
-        if card:
-            own += filter(None, [rules.driver_drives_gpu(card, host.driver) if host.driver else None])
-            own += coverage_findings(judged, card, host.driver)
-            own += compiler.ptxas_for(evidence.trials.ptxas, card)
-        return ranked(own)
-
+    stack = _stack(evidence, framework) if framework and judged else None
     for gpu, cards in host.candidates.items():
-        found += of_gpu(gpu, {card: of_card(card) for card in cards})
-    found += [] if host.cards else of_card(None)
+        found += of_gpu(gpu, {card: _of_card(evidence, stack, judged, card, host) for card in cards})
+    if host.driver and not host.cards:
+        found += container.container_findings(evidence.env, evidence.survey, None, host.driver)
     return Audit(ranked([*found, *what_is_missing(host)]), judged, _summary(evidence, framework))
 
 
+def _of_card(
+    evidence: Evidence, stack: Stack | None, judged: list[Judged], card: Card, host: Host
+) -> list[Finding]:
+    found: list[Finding] = []
+    if evidence.kind == "image":
+        found += filter(None, [rules.platform_suits_gpu(evidence.platform, card, is_image=True)])
+    if host.driver:
+        found += container.container_findings(evidence.env, evidence.survey, card, host.driver)
+        found += filter(None, [rules.driver_drives_gpu(card, host.driver)])
+    core = coverage_findings([each for each in judged if each.role == "core"], card, host.driver)
+    if stack:
+        # A library that lacks code for an old GPU is found from its own file.
+        faults = [
+            each for each in known_faults(stack, card, evidence.version_of) if each.cause != "gpu-too-old"
+        ]
+        core = ranked(with_faults(core, faults))
+        core[:1] = [_with_nearest(each, stack, host) for each in core[:1]]
+    found += [*core, *coverage_findings([each for each in judged if each.role != "core"], card, host.driver)]
+    return ranked([*found, *compiler.ptxas_for(evidence.trials.ptxas, card)])
+
+
+def _with_nearest(finding: Finding, stack: Stack, host: Host) -> Finding:
+    """Offers the nearest stack, unless that is the one whose files were just found wanting."""
+    nearest = nearest_stack(stack, host) if finding.blocks else nearest_without(finding.cause, stack, host)
+    if nearest is None:
+        return finding
+    # The files do not tell where CUDA came from, so only versions are compared.
+    seen = replace(stack, origin=nearest.origin, base_image=nearest.base_image)
+    return leading_to(nearest, seen, finding) if first_change(seen, nearest) else finding
+
+
 def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
-    """Not the copies that lose to another, nor those of NVIDIA's that the framework never loads."""
+    """The libraries to judge: all but copies that lose to another, and NVIDIA's that are never loaded."""
     survey, table = evidence.survey, catalog.libraries()
     winners = {load.name: load.path for load in evidence.trials.loads}
     core = {each.path for each in framework.core_files} if framework else set()
@@ -105,14 +131,19 @@ def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
         for each in filter(is_used, survey.libraries)
     ]
     if evidence.kind == "wheel" and not any(each.role == "core" and each.library.code for each in judged):
-        return [replace(each, role="core") for each in judged]
+        # The wheel is the subject, so its libraries are core, except for those that merely come with them.
+        has_main = any(each.role == "lazy" and each.library.code for each in judged)
+        judged = [
+            each if has_main and each.role == "optional" else replace(each, role="core") for each in judged
+        ]
     return sorted(judged, key=lambda each: ("core", "lazy", "optional").index(each.role))
 
 
 def _of_framework(evidence: Evidence, framework: Installed, host: Host) -> list[Finding]:
     trials = evidence.trials
     if evidence.kind == "image":
-        found = linkage.unloadable(framework, trials) + container.shadowed_driver(trials)
+        found = linkage.unloadable(framework, trials, evidence.env.get("LD_LIBRARY_PATH", ""))
+        found += container.shadowed_driver(trials)
     else:
         found = linkage.not_inside(framework, trials, evidence.kind == "wheel")
     found += linkage.mismatched_plugins(framework) + linkage.doubled(evidence.survey, trials)
@@ -123,12 +154,18 @@ def _of_framework(evidence: Evidence, framework: Installed, host: Host) -> list[
         found.append(Finding("unknown-release", "info", message))
     stack = _stack(evidence, framework)
     too_old = rules.driver_floor(stack, host.driver) if host.driver else None
+    too_old = too_old and _with_nearest(too_old, stack, host)
     too_new = None if too_old or not host.driver else rules.ptxas_suits_driver(stack, host.driver)
     if too_new and SERIAL_XLA in evidence.env.get("XLA_FLAGS", ""):
         too_new = replace(too_new, severity="info", fix="")
+    elif too_new and too_new.severity == "warning" and can_compile_serially(stack):
+        flags = f"{evidence.env.get('XLA_FLAGS', '')} {SERIAL_XLA}".strip()
+        serial = SetKey(flags, key="env.XLA_FLAGS")
+        too_new = replace(too_new, fix=f"Set {serial.in_words}. {too_new.fix}", remedies=(serial,))
     mismatches = filter(None, [rules.cuda_suits_build(stack), rules.cudnn_suits_build(stack)])
-    fix = "Install that version, and remove the others."
-    return [*filter(None, [too_old, too_new]), *found, *(replace(each, fix=fix) for each in mismatches)]
+    reinstall = "Install that version, and remove the others. In a profile:"
+    found += [replace(each, fix=f"{reinstall} {each.fix}") for each in mismatches]
+    return [*filter(None, [too_old, too_new]), *found]
 
 
 def _stack(evidence: Evidence, framework: Installed) -> Stack:
@@ -139,7 +176,7 @@ def _stack(evidence: Evidence, framework: Installed) -> Stack:
     cuda = evidence.version_of("cudart") or (framework.build and framework.build.cuda) or runtime
     release = FRAMEWORKS[framework.name].presumed_release(framework.version.public)
     return Stack(
-        framework=framework.package,
+        framework=framework.name,
         version=str(framework.version),
         binary=release,
         python=release.python[0],

@@ -22,7 +22,8 @@ _CONSEQUENCE: dict[Role, str] = {
     "lazy": " Only the operations that use it would fail.",
     "optional": " Training does not need it.",
 }
-_SUGGEST = "`envbuild suggest` names a stack for this GPU."
+_OTHER_BUILD = "Install a release that has code for this GPU, or compile it for this GPU."
+_MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -89,17 +90,19 @@ def coverage_findings(judged: list[Judged], card: Card, driver: str | None) -> l
 def _finding(
     group: list[Judged], card: Card, driver: str | None, route: Route, role: Role, is_too_old: bool
 ) -> Finding:
-    names = ", ".join(each.label for each in group[:5]) + f" and {len(group) - 5} more" * (len(group) > 5)
+    names = ", ".join(each.label for each in group[:_MOST_NAMED])
+    if len(group) > _MOST_NAMED:
+        names += f" and {len(group) - _MOST_NAMED} more"
     targets = {code for each in group for code in each.targets}
     severity = _SEVERITY[role] if card.verified or role != "core" else "warning"
-    fix = "" if role == "optional" else _SUGGEST
+    fix = "" if role == "optional" else _OTHER_BUILD
     if route == "ptx":
         message = (
             f"Only PTX reaches {card} in {names}. The driver must compile it, which is slow and can fail."
         )
-        return Finding(
-            "gpu-too-new", "warning" if role == "core" else "info", message, fix * (role == "core")
-        )
+        if role == "core":
+            return Finding("gpu-too-new", "warning", message, fix)
+        return Finding("gpu-too-new", "info", message)
     if route == "ptx-too-new":
         newest = max((code.ptx for code in targets if code.ptx and code.reaches(card.sm)), key=v)
         message = (

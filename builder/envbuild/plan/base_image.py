@@ -1,0 +1,51 @@
+"""The rules for an nvidia/cuda base image whose CUDA is newer than the driver."""
+
+from envbuild import catalog
+from envbuild.catalog.gpu_names import Card
+from envbuild.findings import Finding
+from envbuild.plan.rules import refusal
+from envbuild.plan.stack import Stack
+from envbuild.versions import minor, v
+
+OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
+WITHOUT_COMPAT = (
+    "Delete /usr/local/cuda/compat from the image. envbuild does, unless the profile's `target` needs it."
+)
+
+
+def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None:
+    """Whether NVIDIA_REQUIRE_CUDA admits the driver, and what then comes of the base's own libcuda."""
+    tag = catalog.image_tag(stack.base_image)
+    if tag is None or v(minor(tag["cuda"])) <= v(catalog.driver_cuda(driver)):
+        return None
+    image, branch, kind = catalog.image(tag["cuda"]), catalog.driver_branch(driver), card and card.kind
+    subject = f"The base image's CUDA {minor(tag['cuda'])} is newer than driver {driver}"
+    if image is None:
+        return refusal("driver-too-old", f"{subject}, so it may refuse to start.", OTHER_BASE, False)
+    exceptions = {"all": True, "professional": kind != "geforce", "datacenter": kind in ("datacenter", None)}
+    admitted = branch >= (image.any_driver_from or branch + 1) or any(
+        exceptions[group] and branch in branches for group, branches in image.older_drivers.items()
+    )
+    if not admitted:
+        message = f"{subject}, and its NVIDIA_REQUIRE_CUDA stops the container from starting."
+        return refusal("driver-too-old", message, OTHER_BASE, not image.unverified)
+    if not stack.keeps_compat:
+        message = f"{subject}. It starts, and envbuild's image has no libcuda that this GPU would refuse."
+        return Finding("driver-mismatch", "info", message)
+    toolkit = catalog.toolkit(tag["cuda"])
+    return forward_compatibility(subject, v(toolkit.driver).major if toolkit else branch, card)
+
+
+def forward_compatibility(subject: str, image_branch: int, card: Card | None) -> Finding:
+    """What comes of an image whose own libcuda, of a later branch, is used in place of the driver's."""
+    row, kind = catalog.architecture(card.capability) if card else None, card and card.kind
+    if row and row.last_driver and image_branch > row.last_driver:
+        message = f"{subject}, and the libcuda that it brings no longer drives {card}."
+        return refusal("driver-mismatch", message, WITHOUT_COMPAT)
+    if kind == "datacenter":
+        return Finding("driver-mismatch", "info", f"{subject}; a data-center GPU allows that.")
+    if kind == "geforce":
+        message = f"{subject}. The container starts, and CUDA then fails on {card} with error 804."
+        return refusal("driver-mismatch", message, WITHOUT_COMPAT)
+    message = f"{subject}. On all but data-center GPUs, CUDA can then fail with error 804."
+    return Finding("driver-mismatch", "warning", message, WITHOUT_COMPAT)

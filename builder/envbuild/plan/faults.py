@@ -1,0 +1,30 @@
+"""Known failures of a CUDA version on a GPU that the framework's own code does reach."""
+
+from collections.abc import Callable
+
+from envbuild import catalog
+from envbuild.catalog.gpu_names import Card
+from envbuild.catalog.schema import Fault
+from envbuild.findings import Finding
+from envbuild.plan.frameworks.base import is_within
+from envbuild.plan.stack import Stack
+
+VersionOf = Callable[[str], str | None]
+
+
+def known_faults(stack: Stack, card: Card, version_of: VersionOf = lambda _: None) -> list[Finding]:
+    """`version_of` gives the version of a library that was seen, such as 12.9.1.4 for "cublas"."""
+    return [
+        Finding(row.cause, "warning", f"{stack} on {card}: {row.effect}.", row.fix, doubtful=row.rules_out)
+        for row in catalog.cuda().faults
+        if row.sm[0] <= card.sm <= row.sm[1] and _has_fault(stack, row, version_of)
+    ]
+
+
+def _has_fault(stack: Stack, row: Fault, version_of: VersionOf) -> bool:
+    if row.library and (seen := version_of(row.library[0])):
+        return is_within(seen, row.library[1])
+    releases = row.frameworks.get(stack.framework) if row.frameworks else ""
+    if stack.cuda is None or releases is None:
+        return False
+    return is_within(stack.cuda, row.cuda) and is_within(stack.version, releases)

@@ -1,0 +1,70 @@
+"""The stack nearest to one that does not suit a machine, and the change to a profile that leads there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from envbuild.causes import Cause
+from envbuild.findings import Finding
+from envbuild.host import Host
+from envbuild.plan.choose import Choice, fitting
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.judge import missing_code
+from envbuild.plan.releases import Offer, offers
+from envbuild.plan.request import Request
+from envbuild.plan.stack import Stack
+from envbuild.remedies import SetKey
+from envbuild.versions import v
+
+
+def nearest_stack(stack: Stack, host: Host) -> Stack | None:
+    """The nearest release with machine code for the GPUs, or else the newest that PTX lets run."""
+    request = Request(stack.framework, host=host)
+    releases = offers(request)
+    newer = sum(v(offer.version) > v(stack.version) for offer in releases)
+    by_distance = [offer for _, offer in sorted(enumerate(releases), key=lambda entry: abs(entry[0] - newer))]
+    for choice in fitting(request, by_distance):
+        if not any(missing_code(choice.stack, card, host.driver) for card in host.cards):
+            return choice.stack
+    return next((choice.stack for choice in fitting(request, releases)), None)
+
+
+def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
+    """The same release or the next that fits and has no warning of this cause, which newer GPUs bring."""
+    choices = fitting(Request(stack.framework, host=host), _first_of_each_build(stack))
+    return next((choice.stack for choice in choices if not _has(cause, choice)), None)
+
+
+def leading_to(nearest: Stack, stack: Stack, finding: Finding) -> Finding:
+    """The finding, with the nearest stack in its fix and the first change towards it as its remedy."""
+    build = f" ({nearest.build.name})" if nearest.build else ""
+    offer = f"The nearest stack that fits is {nearest}{build}, CUDA from {nearest.origin}"
+    change = first_change(stack, nearest)
+    offer += f": set `{change.profile_line}`." if change else "."
+    return replace(finding, fix=f"{finding.fix} {offer}".strip(), remedies=(change,) if change else ())
+
+
+def first_change(stack: Stack, wanted: Stack) -> SetKey | None:
+    """The most important key in which they differ. The plan derives the lesser ones from it."""
+    if v(v(stack.version).base_version) != v(v(wanted.version).base_version):
+        return SetKey(f"{wanted.framework}=={wanted.version}", key="framework")
+    keys = {
+        "cuda": (stack.cuda, wanted.cuda),
+        "cuda.from": (stack.origin, wanted.origin),
+        "base_image": (stack.base_image, wanted.base_image),
+        "cuda.cudnn": (stack.cudnn, wanted.cudnn),
+    }
+    return next((SetKey(new, key=key) for key, (old, new) in keys.items() if new and new != old), None)
+
+
+def _first_of_each_build(stack: Stack) -> Iterator[Offer]:
+    """From this release onwards, less those that have the same builds as the one before."""
+    previous = None
+    for offer in reversed(offers(Request(stack.framework))):
+        builds = FRAMEWORKS[stack.framework].builds(offer.binary)
+        if v(offer.version) >= v(v(stack.version).base_version) and builds != previous:
+            previous = builds
+            yield offer
+
+
+def _has(cause: Cause, choice: Choice) -> bool:
+    return any(finding.cause == cause for finding in choice.findings)
