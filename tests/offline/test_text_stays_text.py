@@ -7,7 +7,6 @@ import os
 import re
 import runpy
 import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
@@ -25,8 +24,7 @@ from envbuild.export.slurm import slurm
 from envbuild.files import shipped
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.schema import Profile
-from envbuild.render.image import render
-from envbuild.settings import Settings
+from envbuild.render.own_files import own_files
 from rig.system import program
 
 LOCK = read_lock(beside(shipped("profiles") / f"{K80}.yaml"))
@@ -148,10 +146,11 @@ def test_no_source_is_written_outside_src(yard, tmp_path_factory, first, second)
     profile = accepted(source=[{"path": yard / "code", "into": into} for into in (first, second)])
     folder = tmp_path_factory.mktemp("context") / "new"
     with contextlib.suppress(InputError):
-        context = render(profile, LOCK, Settings(), "c")
+        context = own_files(profile, LOCK).files
         context.write_folder(folder)
-        copied = [name for name, content in context.files.items() if isinstance(content, Path)]
-        assert all((folder / name).parent.resolve().is_relative_to(folder / "src") for name in copied)
+        copied = [name for name, entry in context.entries.items() if not isinstance(entry, bytes)]
+        places = [(folder / name).parent.resolve() / (folder / name).name for name in copied]
+        assert all(place.is_relative_to(folder / "src") for place in places)
     assert [path.name for path in (yard / "outside").iterdir()] == ["file"]
 
 
@@ -160,9 +159,12 @@ def test_no_source_is_written_outside_src(yard, tmp_path_factory, first, second)
 @example(path="../outside/file")
 def test_no_patch_reaches_outside_its_folder(yard, path):
     replacement = {"file": path, "replace": "old", "with": "old, patched", "count": 1}
-    diff = {"name": "a.diff", "diff": f"--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n-old\n+new\n"}
+    diff = {"name": "a.diff", "diff": "a.diff"}
+    (yard / "a.diff").write_text(f"--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n-old\n+new\n")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(PATCHER["apply_diff"].__globals__, "PATCH", program("patch", "patch"))
+        # The script looks for diffs beside itself.
+        patch.setitem(PATCHER["apply_diff"].__globals__, "__file__", str(yard / "apply_patches.py"))
         for apply, entry in ((PATCHER["apply_diff"], diff), (PATCHER["replace"], replacement)):
             with contextlib.suppress(PATCHER["PatchError"]):
                 apply(entry, yard / "code")
