@@ -35,6 +35,7 @@ Cause = Literal[
     "apt-key",
     "base-image-gone",
     "build-failed",
+    "compiled-from-source",
     "disk-full",
     "hash-mismatch",
     "large-source",

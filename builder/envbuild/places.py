@@ -13,7 +13,10 @@ FULL_BYTES = 100 * 2**20
 # The names that envbuild gives in each folder of its cache, which may hold other people's files too.
 # Locks are not listed, and so outlive `prune`: they name the images. Only 0.2 wrote receipts.
 _CACHE_NAMES = {
-    **dict.fromkeys(("checkouts", "git", "micromamba", "passed", "index", "receipts"), r"[0-9a-f]{16,64}"),
+    **dict.fromkeys(
+        ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists", "receipts"),
+        r"[0-9a-f]{16,64}",
+    ),
     "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
     "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
 }

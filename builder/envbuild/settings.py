@@ -21,6 +21,7 @@ USUAL_VARIABLES = {
     "index_url": ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL"),
     "ca_bundle": ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"),
 }
+_DOWNLOADS = ("index_url", "conda_mirror", "jax_index", "torch_index", "wheel_mirror")
 _PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 
 
@@ -79,6 +80,10 @@ class Settings(BaseModel):
     conda_mirror: Url | None = Field(None, description="URL of a mirror of the conda-forge channel.")
     jax_index: Url = Field(JAX_INDEX, description="Mirror of JAX's own wheel index.")
     torch_index: Url = Field(TORCH_INDEX, description="Mirror of PyTorch's own wheel index.")
+    wheel_mirror: Url | None = Field(
+        None,
+        description="Mirror of the pages of extensions' makers: https://HOST/PATH is read at MIRROR/HOST/PATH.",
+    )
     ca_bundle: Path | None = Field(None, description="PEM file of certificates to trust when downloading.")
     proxy: Url | None = Field(None, description="HTTP proxy for locking and building.")
     build_network: Word | None = Field(None, description="Docker network for build steps, such as host.")
@@ -92,7 +97,7 @@ class Settings(BaseModel):
 
     @property
     def download_urls(self) -> list[str]:
-        return [url for url in (self.index_url, self.conda_mirror, self.jax_index, self.torch_index) if url]
+        return [url for name in _DOWNLOADS if (url := getattr(self, name))]
 
     @property
     def urls_with_login(self) -> list[str]:
@@ -100,9 +105,8 @@ class Settings(BaseModel):
 
     def for_images(self) -> "Settings":
         """With no login in any URL that an image keeps."""
-        names = ("index_url", "conda_mirror", "jax_index", "torch_index")
         return self.model_copy(
-            update={name: without_login(url) for name in names if (url := getattr(self, name))}
+            update={name: without_login(url) for name in _DOWNLOADS if (url := getattr(self, name))}
         )
 
     def mirrored(self, url: str) -> str:
@@ -110,6 +114,9 @@ class Settings(BaseModel):
             if url.startswith(f"{original}/"):
                 return mirror + url.removeprefix(original)
         return url
+
+    def from_makers(self, url: str) -> str:
+        return f"{self.wheel_mirror}/{url.partition('://')[2]}" if self.wheel_mirror else url
 
     def proxy_variables(self) -> dict[str, str]:
         """In both cases, since tools disagree on which they read."""

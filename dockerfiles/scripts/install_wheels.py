@@ -117,7 +117,7 @@ def adopt(prefix: Path, *flags: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="the layer's requirements files")
+    parser.add_argument("folder", type=Path, help="the layer's requirements files, or an extension's wheel")
     parser.add_argument("--headers", help="a folder in site-packages to drop, unless there is a compiler")
     parser.add_argument("--prefix", type=Path, help="install apart from Python, for --adopt")
     parser.add_argument("--adopt", action="store_true", help="the folder is such a prefix")
@@ -127,7 +127,10 @@ def main() -> None:
         return adopt(given.folder)
     site = site_under(given.prefix) if given.prefix else SITE
     lists, before = sorted(given.folder.glob("*.txt")), records(site)
-    if given.side_by_side:
+    compiled = list(given.folder.glob("*.whl"))
+    if compiled:
+        run(*uv_pip("install", "--no-deps", *compiled))
+    elif given.side_by_side:
         install_side_by_side(lists)
     else:
         install_in_turn(lists, given.prefix)

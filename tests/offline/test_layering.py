@@ -7,7 +7,7 @@ import envbuild
 
 PACKAGE = Path(envbuild.__file__).parent
 # Each may import those before it.
-LAYERS = ["plan", "lock", "source", "render", "engine", "verify", "workflow", "cli"]
+LAYERS = ["plan", "source", "lock", "render", "engine", "verify", "workflow", "cli"]
 
 
 def imports():

@@ -35,7 +35,7 @@ def lock_command(profile: str, upgrade: bool, variant: Variant, settings: Settin
     with live_progress("lock") as progress:
         current = locked(project, Tools(settings, progress), LockPolicy(upgrade=upgrade, complete=True))
     lock, findings = current.lock, current.findings()
-    counts = f"{len(lock.wheels)} Python and {sum(len(each.packages) for each in lock.conda.values())} conda packages"
+    counts = f"{len(lock.packages)} Python and {sum(len(each.packages) for each in lock.conda.values())} conda packages"
     state = f"Wrote {current.path}" if current.changed else f"{current.path} is up to date"
     data = {
         "verdict": verdict(findings),

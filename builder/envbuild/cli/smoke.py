@@ -7,7 +7,7 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
-from envbuild.probe.main import CHECKS, FRAMEWORKS
+from envbuild.probe.main import CHECKS, FRAMEWORKS, OWN_CHECKS
 from envbuild.profile import values
 from envbuild.settings import Settings
 from envbuild.verify.smoke import SmokeOptions
@@ -33,7 +33,7 @@ from envbuild.workflow.verifying import smoke_of
 @click.option(
     "--only",
     multiple=True,
-    type=click.Choice([*CHECKS, "import", "script"]),
+    type=click.Choice([*CHECKS, *OWN_CHECKS]),
     metavar="CHECK",
     help="Run this check; repeatable.",
 )

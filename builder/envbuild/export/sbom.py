@@ -15,11 +15,16 @@ def sbom(job: Job) -> str:
         {"type": "container", "name": name}
         for name in filter(None, [lock.plan.base_image, lock.plan.toolkit_image])
     ]
-    conda = {package.file: package for each in lock.conda.values() for package in each.packages}
+    conda = {
+        package.file: package
+        for name, each in lock.conda.items()
+        if name != "toolchain"
+        for package in each.packages
+    }
     components = [
         *bases,
         *map(_conda, [lock.micromamba, *conda.values()]),
-        *map(_wheel, lock.wheels),
+        *map(_wheel, lock.packages),
         *map(_source, lock.source),
     ]
     return json_text(

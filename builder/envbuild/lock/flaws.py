@@ -14,9 +14,34 @@ def flaws_of(lock: Lock, profile: Profile) -> list[Finding]:
     return [*_strays(lock, profile), *_unhashed(lock), *_tokens(lock)]
 
 
+def slow_compiles(lock: Lock) -> list[Finding]:
+    """No flaw, but worth knowing before a build."""
+    reasons = {
+        "unreachable": (
+            "its makers' page of wheels could not be reached",
+            "Set `wheel_mirror`, and lock with --upgrade.",
+        ),
+        "no-match": (
+            "its makers have no wheel for this framework, CUDA and Python",
+            "Another release may have one.",
+        ),
+    }
+    return [
+        Finding(
+            "compiled-from-source",
+            "info",
+            f"{each.package.name} {each.package.version} is locked as source, since {reasons[each.prebuilt][0]}. "
+            "Compiling it will be slow.",
+            reasons[each.prebuilt][1],
+        )
+        for each in lock.extensions
+        if each.prebuilt in reasons
+    ]
+
+
 def _strays(lock: Lock, profile: Profile) -> list[Finding]:
     """Locks from before the resolver was held to the framework's companions may have another's."""
-    versions = {wheel.name: wheel.version for wheel in lock.wheels}
+    versions = {wheel.name: wheel.version for wheel in lock.wheels if wheel.version}
     overridden, framework = set(map(requirement_name, profile.overrides)), lock.plan.framework
     return [
         Finding(
@@ -25,7 +50,7 @@ def _strays(lock: Lock, profile: Profile) -> list[Finding]:
             f"The lock has {bound.name} {version}, which is not made for {framework.name} {framework.version}.",
             f"Run `envbuild lock`, which takes {bound}.",
         )
-        for bound in map(Requirement, companion_bounds(lock.plan))
+        for bound in map(Requirement, companion_bounds(lock.plan, versions))
         if (version := versions.get(bound.name))
         and bound.name not in overridden
         and not bound.specifier.contains(version, prereleases=True)
@@ -46,7 +71,7 @@ def _unhashed(lock: Lock) -> list[Finding]:
 
 
 def _tokens(lock: Lock) -> list[Finding]:
-    urls = {url for wheel in lock.wheels for url in (wheel.index, wheel.find_links, wheel.url) if url}
+    urls = {url for wheel in lock.packages for url in (wheel.index, wheel.find_links, wheel.url) if url}
     return [
         Finding(
             "secret-in-image",

@@ -19,7 +19,9 @@ FORMAT = 3
 Layer = Literal["cuda", "framework", "dependencies", "packages"]
 MAX_ADDITIONS = 8
 
-EnvironmentName = Literal["tools", "python", "cuda"]
+EnvironmentName = Literal["tools", "python", "cuda", "toolchain"]
+# Why an extension is compiled, and not taken from its makers.
+Prebuilt = Literal["not-offered", "no-match", "unreachable"]
 
 # A lock travels with a repository, so its text is trusted no more than a profile's.
 Sha256 = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{64}", "a sha256", "64 hex digits"))]
@@ -81,10 +83,24 @@ class Wheel(Record):
     sdist: bool = False
     # Its index was out of reach: the URL and the dependencies are the catalog's.
     no_hash: bool = False
+    # Format 3. An extension that its makers compiled, at `url`.
+    prebuilt: bool = False
 
     @property
     def is_built(self) -> bool:
         return self.sdist or self.git is not None
+
+
+class Extension(Record):
+    """Format 3. A package that is compiled apart from the image, against its framework."""
+
+    package: Wheel
+    # Its folder under /src, where `package` names no other place.
+    path: values.InnerPath | None = None
+    cuda: bool = False
+    env: dict[values.Variable, values.Line] = {}
+    prebuilt: Prebuilt = "not-offered"
+    tools: list[Wheel] = []
 
 
 class Lock(Record):
@@ -98,7 +114,15 @@ class Lock(Record):
     micromamba: CondaPackage
     conda: dict[EnvironmentName, CondaEnvironment]
     wheels: list[Wheel]
+    extensions: list[Extension] = []
+    # The `devel` image whose nvcc compiles them, unless the base or conda-forge has one.
+    nvcc_image: values.Image | None = None
     source: list[Checkout] = []
+
+    @property
+    def packages(self) -> list[Wheel]:
+        """Every Python package in the image."""
+        return [*self.wheels, *(each.package for each in self.extensions)]
 
     @property
     def shows_wholeness(self) -> bool:
@@ -107,7 +131,8 @@ class Lock(Record):
 
     @property
     def entries(self) -> int:
-        return len(self.wheels) + len(self.source) + sum(len(each.packages) for each in self.conda.values())
+        lists = [self.packages, self.source, *(each.tools for each in self.extensions)]
+        return sum(map(len, [*lists, *(each.packages for each in self.conda.values())]))
 
 
 def plan_inputs(profile: Profile) -> str:
@@ -118,7 +143,16 @@ def plan_inputs(profile: Profile) -> str:
 
 
 def inputs(profile: Profile) -> str:
-    keys = {"package_dates", "packages", "constraints", "overrides", "exclude", "indexes", "conda"}
+    keys = {
+        "package_dates",
+        "packages",
+        "constraints",
+        "overrides",
+        "exclude",
+        "indexes",
+        "conda",
+        "extensions",
+    }
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
     return digest([plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs])

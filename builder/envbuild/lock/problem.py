@@ -6,19 +6,14 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from envbuild.lock.uv import OUTPUT
+from envbuild.lock.built.description import Description
+from envbuild.lock.uv import OUTPUT, Place
 from envbuild.plan.frameworks.base import OwnIndex
 from envbuild.platforms import Platform
 from envbuild.versions import v
 
 # The manylinux versions that uv has a platform name for, below 2.31.
 _OLD_MANYLINUX = (28, 17)
-
-
-@dataclass(frozen=True)
-class Place:
-    url: str
-    is_flat: bool
 
 
 @dataclass
@@ -29,6 +24,8 @@ class Problem:
     as_of: datetime.date | None
     requirements: list[str]
     constraints: list[str] = field(default_factory=list)
+    # The constraints that come from the plan, and not from the profile.
+    bounds: list[str] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
     # Package names: those that ignore `as_of`, those with a day or a place of their own, and versions to keep.
@@ -38,6 +35,8 @@ class Problem:
     preferred: dict[str, str] = field(default_factory=dict)
     # A wheel out of reach, for which an empty one with the catalog's dependencies stands in.
     stand_in: OwnIndex | None = None
+    # Releases without a wheel, whose requirements uv is told so that it need not build them.
+    described: list[Description] = field(default_factory=list)
 
     def write(self, folder: Path) -> list[str]:
         (folder / "pyproject.toml").write_text(self._project(), "utf-8")
@@ -47,8 +46,11 @@ class Problem:
         header = 'lock-version = "1.0"\ncreated-by = "envbuild"'
         (folder / OUTPUT).write_text("\n".join([header, *(preferences or ["packages = []"])]), "utf-8")
         arguments = ["pyproject.toml", "--python-version", self.python, "--python-platform", self._platform()]
+        # It also takes the place of the user's own configuration.
+        (folder / "uv.toml").write_text("".join(map(_metadata_table, self.described)), "utf-8")
+        arguments += ["--config-file", "uv.toml"]
         for name, lines in (
-            ("constraints", self.constraints),
+            ("constraints", [*self.bounds, *self.constraints]),
             ("overrides", self.overrides),
             ("excludes", self.excluded),
         ):
@@ -62,7 +64,8 @@ class Problem:
         dated = {name: day for name, day in self.dates.items() if name not in self.undated}
         arguments += [f"--exclude-newer-package={name}={day}T23:59:59Z" for name, day in dated.items()]
         if self.stand_in:
-            _write_stand_in(self.stand_in, folder / "stand-in")
+            wheel = self.stand_in
+            write_stand_in(Description(wheel.package, wheel.version, list(wheel.needs)), folder / "stand-in")
             arguments += ["--find-links", "stand-in"]
         return arguments
 
@@ -89,12 +92,26 @@ class Problem:
         return "\n".join(lines)
 
 
-def _write_stand_in(wheel: OwnIndex, folder: Path) -> None:
-    stem = f"{wheel.package}-{wheel.version}"
-    metadata = ["Metadata-Version: 2.1", f"Name: {wheel.package}", f"Version: {wheel.version}"]
-    metadata += [f"Requires-Dist: {need}" for need in wheel.needs]
+def _metadata_table(release: Description) -> str:
+    fields = {
+        "name": release.name,
+        "version": release.version,
+        "requires-dist": release.requires,
+        "provides-extra": release.extras,
+    }
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
+    return "[[dependency-metadata]]\n" + "".join(lines)
+
+
+def write_stand_in(release: Description, folder: Path) -> Path:
+    """An empty wheel with the release's requirements."""
+    stem = f"{release.name.replace('-', '_')}-{release.version}"
+    metadata = ["Metadata-Version: 2.1", f"Name: {release.name}", f"Version: {release.version}"]
+    metadata += [f"Provides-Extra: {extra}" for extra in release.extras]
+    metadata += [f"Requires-Dist: {need}" for need in release.requires]
     folder.mkdir(exist_ok=True)
-    with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as archive:
+    with zipfile.ZipFile(path := folder / f"{stem}-py3-none-any.whl", "w") as archive:
         archive.writestr(f"{stem}.dist-info/METADATA", "\n".join(metadata) + "\n")
         archive.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         archive.writestr(f"{stem}.dist-info/RECORD", "")
+    return path

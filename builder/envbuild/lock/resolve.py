@@ -7,12 +7,12 @@ from envbuild.errors import InputError
 from envbuild.lock import conda, git, model
 from envbuild.lock.additions import with_additions
 from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
-from envbuild.lock.uv import Resolver, Sandbox
-from envbuild.lock.wheels import WheelLocker
+from envbuild.lock.wheels import Sandbox, lock_packages
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
 from envbuild.plan.recipe import cuda_conda_specs, cuda_wheels
 from envbuild.plan.request import request_for
+from envbuild.plan.toolchain import toolchain_for
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.progress import Progress
@@ -58,15 +58,28 @@ def resolve(
         ],
     )
     progress.step("Locking the Python packages")
-    locker = WheelLocker(profile, draft.plan, settings, Resolver(draft, settings, sandbox, progress))
-    earlier = same_day.wheels if same_day else []
-    wheels = with_additions(locker.lock(earlier), earlier)
+    found = lock_packages(profile, draft, same_day, sandbox, settings, progress)
+    wheels = with_additions(found.wheels, same_day.wheels if same_day else [])
     _require_gpu_build(profile, draft.plan, wheels)
-    return draft.model_copy(
-        update={
-            "wheels": wheels,
-            "plan": _with_wheel_versions(draft.plan, wheels),
-        }
+    locked = {
+        "wheels": wheels,
+        "extensions": found.extensions,
+        "plan": _with_wheel_versions(draft.plan, wheels),
+    }
+    return _with_toolchain(draft.model_copy(update=locked), previous, settings, progress)
+
+
+def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progress: Progress) -> Lock:
+    if lock.plan.cuda is None or not any(each.cuda for each in lock.extensions):
+        return lock
+    has_headers = any(wheel.name.startswith("nvidia-cusparse") for wheel in lock.wheels)
+    toolchain = toolchain_for(lock.plan, lock.plan.cuda, has_headers)
+    environment = previous.conda.get("toolchain") if previous else None
+    if environment is None or environment.specs != toolchain.conda_specs:
+        progress.step("Locking the compilers")
+        environment = conda.solve(toolchain.conda_specs, lock.plan, settings)
+    return lock.model_copy(
+        update={"conda": lock.conda | {"toolchain": environment}, "nvcc_image": toolchain.image}
     )
 
 

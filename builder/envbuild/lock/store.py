@@ -56,6 +56,10 @@ def lock_text(lock: Lock) -> str:
     data = lock.model_dump(mode="json", exclude_defaults=True)
     # One line a package keeps diffs and merges readable.
     data["wheels"] = [_OneLine(wheel) for wheel in data["wheels"]]
+    for extension in data.get("extensions", []):
+        extension.update(
+            package=_OneLine(extension["package"]), tools=list(map(_OneLine, extension.get("tools", [])))
+        )
     for name, environment in data["conda"].items():
         packages = [_OneLine(package) for package in environment["packages"]]
         data["conda"][name] = {"channel": lock.conda[name].channel, **environment, "packages": packages}

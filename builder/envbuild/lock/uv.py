@@ -1,98 +1,104 @@
-"""Runs uv's resolver: on this machine, and in a container once that takes running a package's code."""
+"""Runs uv's resolver on this machine, where it may run no package's code."""
 
 import os
 import re
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from uv import find_uv_bin
 
+from envbuild import network
 from envbuild.errors import InputError, OutsideError
 from envbuild.files import parse_toml
-from envbuild.lock.model import Lock
-from envbuild.network import NETWORK_FIX
+from envbuild.lock.model import Checkout, Wheel
 from envbuild.progress import Progress
 from envbuild.settings import Settings
 from envbuild.urls import redacted
 
 OUTPUT = "pylock.toml"
 
-_NEEDS_BUILD = re.compile(r"Failed to build|Failed to download and build|build backend returned an error")
-_GIT_FAILED = re.compile(r"Failed to download and build `([\w.-]+) @ (git\+[^`\s]+)`")
+# A pylock.toml's entry for one package.
+Resolved = dict[str, Any]
+
+_NEEDS_BUILD = re.compile(r"Failed to (?:download and )?build\s+`([\w.-]+)(?:==([^`\s]+)|\s+@\s+([^`\s]+))`")
 _NETWORK = re.compile(r"Failed to fetch|Request failed|error sending request|HTTP status|timed out")
 
 
-class Sandbox(Protocol):
-    def resolve(self, draft: Lock, arguments: list[str], folder: Path) -> tuple[int, str]:
-        """Runs uv under the draft's Python in a copy of the folder, and copies OUTPUT back.
+@dataclass(frozen=True)
+class Place:
+    """An index, or a page of links."""
 
-        Returns uv's exit status and what it printed.
-        """
-
-
-class GitDependencyError(OutsideError):
-    """A package depends on a git URL, which uv could not fetch."""
-
-    def __init__(self, name: str, url: str, said: str) -> None:
-        super().__init__(f"cannot fetch {name} from {url}:", NETWORK_FIX, said=said)
-        self.name, self.url = name, url
+    url: str
+    is_flat: bool
 
 
-class Resolver:
-    def __init__(self, draft: Lock, settings: Settings, sandbox: Sandbox, progress: Progress) -> None:
-        self._draft, self._settings, self._sandbox, self._progress = draft, settings, sandbox, progress
+class NoMetadataError(OutsideError):
+    """uv needs a package's requirements, and cannot read them without building it."""
 
-    def compile(self, arguments: list[str], folder: Path) -> list[dict[str, Any]]:
-        """The `packages` of the resolution."""
-        index = ["--default-index", self._settings.index_url] if self._settings.index_url else []
-        arguments = ["pip", "compile", *arguments, *index, "--output-file", OUTPUT]
-        arguments += ["--no-config", "--no-python-downloads", "--quiet", "--color", "never"]
-        with self._progress.waiting_for(self._settings.index_url or "the package index"):
-            status, said = self._on_this_machine(arguments, folder)
-        if status and _NEEDS_BUILD.search(said):
-            status, said = self._sandbox.resolve(self._draft, arguments, folder)
-        if status:
-            raise _failure(redacted(said))
-        packages: list[dict[str, Any]] = parse_toml((folder / OUTPUT).read_text("utf-8")).get("packages", [])
-        return packages
+    def __init__(self, name: str, version: str | None, url: str | None, said: str) -> None:
+        super().__init__(f"cannot read what {name} requires:", "Pin a release that has a wheel.", said=said)
+        self.name, self.version, self.url = name, version, url
 
-    def _on_this_machine(self, arguments: list[str], folder: Path) -> tuple[int, str]:
-        # --no-build would pass over a release that has only an sdist, and quietly take an older one. So
-        # builds are allowed, and made to fail before any code runs: no Python starts with this PYTHONHOME.
-        # uv's own look at the interpreter is isolated from the variable.
-        kept = ("UV_CACHE_DIR", "UV_HTTP_TIMEOUT", "UV_HTTP_RETRIES")
-        env = {
-            name: value for name, value in os.environ.items() if not name.startswith("UV_") or name in kept
-        }
+
+class UnresolvableError(InputError):
+    """The requirements contradict each other, or the index lacks one."""
+
+
+def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Progress) -> list[Resolved]:
+    command = [find_uv_bin(), "pip", "compile", *arguments, "--output-file", OUTPUT]
+    command += ["--default-index", settings.index_url] if settings.index_url else []
+    command += ["--no-python-downloads", "--quiet", "--color", "never"]
+    # --no-build would pass over a release that has only an sdist, and quietly take an older one. So
+    # builds are allowed, and made to fail before any code runs: no Python starts with this PYTHONHOME.
+    # uv's own look at the interpreter is isolated from the variable.
+    command += ["--python", sys.executable, "--no-build-isolation"]
+    kept = ("UV_CACHE_DIR", "UV_HTTP_TIMEOUT", "UV_HTTP_RETRIES")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("UV_") or name in kept}
+    env |= settings.network_variables() | {"PYTHONHOME": str(folder / "no-python"), "UV_NO_WRAP": "1"}
+    with progress.waiting_for(settings.index_url or "the package index"):
         done = subprocess.run(
-            [find_uv_bin(), *arguments, "--python", sys.executable, "--no-build-isolation"],
-            cwd=folder,
-            env={**env, **self._settings.network_variables(), "PYTHONHOME": str(folder / "no-python")},
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
+            command, cwd=folder, env=env, capture_output=True, text=True, errors="replace", check=False
         )
-        return done.returncode, done.stderr
+    if done.returncode:
+        raise _failure(done.stderr)
+    packages: list[Resolved] = parse_toml((folder / OUTPUT).read_text("utf-8")).get("packages", [])
+    return packages
 
 
-def _failure(said: str) -> Exception:
-    text = "\n".join(said.strip().splitlines()[-25:])
-    if wanted := _GIT_FAILED.search(said):
-        return GitDependencyError(wanted[1], wanted[2], text)
-    if _NETWORK.search(said):
-        return OutsideError("cannot read the package index:", NETWORK_FIX, said=text)
-    if _NEEDS_BUILD.search(said):
-        return OutsideError(
-            "a package that has no wheel failed to build:",
-            "Pin a release that has a wheel, or give it what it lacks with `apt` or `compilers: true`.",
-            said=text,
-        )
-    return InputError(
+def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> Wheel:
+    """`place` is as the lock names it, which is without this machine's mirrors."""
+    name, version = package["name"], package.get("version")
+    if vcs := package.get("vcs"):
+        checkout = Checkout(url=vcs["url"], commit=vcs["commit-id"], subdirectory=vcs.get("subdirectory"))
+        return Wheel(name=name, version=version, git=checkout)
+    files = package.get("wheels") or [package.get("archive") or package["sdist"]]
+    hashes = {
+        file.get("hashes", {}).get("sha256") or network.download(file["url"], settings) for file in files
+    }
+    return Wheel(
+        name=name,
+        version=version,
+        index=place.url if place and not place.is_flat else None,
+        find_links=place.url if place and place.is_flat else None,
+        url=package.get("archive", {}).get("url"),
+        sdist=not files[0].get("url", "").endswith(".whl"),
+        sha256=sorted(hashes),
+    )
+
+
+def _failure(printed: str) -> Exception:
+    said = redacted("\n".join(printed.strip().splitlines()[-25:]))
+    wanted = _NEEDS_BUILD.search(printed)
+    if wanted and (wanted[3] or not _NETWORK.search(printed)):
+        return NoMetadataError(wanted[1], wanted[2], wanted[3], said)
+    if _NETWORK.search(printed):
+        return OutsideError("cannot read the package index:", network.NETWORK_FIX, said=said)
+    return UnresolvableError(
         "the packages cannot be resolved:",
         "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
         "and a later `as_of` admits newer ones.",
-        said=text,
+        said=said,
     )

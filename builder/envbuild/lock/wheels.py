@@ -1,200 +1,216 @@
-"""Resolves a profile's Python packages for its plan, and sorts them into layers."""
+"""Resolves a profile's Python packages for its plan, and sorts them into layers and extensions."""
 
-import datetime
 import re
-import shutil
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qs, quote, urlsplit
+from typing import Protocol
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import network
-from envbuild.errors import InputError
-from envbuild.lock import git
-from envbuild.lock.model import Checkout, Layer, Wheel
-from envbuild.lock.problem import Place, Problem
-from envbuild.lock.uv import GitDependencyError, Resolver
-from envbuild.plan.companions import companion_bounds
+from envbuild.lock.built.description import Description
+from envbuild.lock.built.extensions import ExtensionLocker
+from envbuild.lock.built.prebuilt import find_prebuilt
+from envbuild.lock.built.sources import Source, Sources
+from envbuild.lock.model import Extension, Layer, Lock, Wheel
+from envbuild.lock.problem import Problem
+from envbuild.lock.requirements import from_conda, own_packages, problem_for
+from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, locked_wheel, resolve
+from envbuild.lock.wholeness import applies
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.frameworks.base import OwnIndex
-from envbuild.plan.model import Plan
-from envbuild.plan.recipe import cuda_wheels, undated_cuda_wheels
-from envbuild.plan.request import exact_pin, names_framework, request_for
-from envbuild.profile.load import conda_name
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
+from envbuild.progress import Progress
 from envbuild.settings import Settings
+from envbuild.versions import v
 
 # nvidia-ml-py is a small monitor, which many loggers bring.
 _CUDA = re.compile(r"nvidia-(?!ml-py)|cuda-toolkit")
-_COMPANIONS_FOLLOW_IN = datetime.timedelta(days=60)
+# A resolver that backtracks can ask for one old sdist after another.
+_MOST_SDISTS = 60
 
 
-def _checkouts_in(wheels: list[Wheel]) -> dict[tuple[str, str | None], Checkout]:
-    return {(wheel.git.url, wheel.git.rev): wheel.git for wheel in wheels if wheel.git}
+class Sandbox(Protocol):
+    def describe(self, lock: Lock, source: Source, tools: list[Wheel] | None) -> Description:
+        """Runs a setup script among the lock's packages and these tools; with None, among those that it declares."""
 
 
-class WheelLocker:
-    def __init__(self, profile: Profile, plan: Plan, settings: Settings, resolver: Resolver) -> None:
-        self._profile, self._plan, self._settings, self._resolver = profile, plan, settings, resolver
-        self._stack = plan.stack()
-        self._framework = FRAMEWORKS[plan.framework.name]
-        self._from_conda = {canonicalize_name(conda_name(spec)) for spec in profile.conda}
-        self._own_index = self._framework.own_index(self._stack)
-        if self._own_index and self._own_index.package in self._from_conda:
-            self._own_index = None
-        self._own = self._framework.requirements(self._stack)
-        # As the lock names them, which is without this machine's mirrors.
-        self._places: dict[str, Place] = {
-            canonicalize_name(name): Place(index.url or index.find_links or "", is_flat=index.url is None)
-            for index in profile.indexes
-            for name in index.packages
-        }
-        self._checkouts: dict[str, Checkout] = {}
-        overridden = set(map(requirement_name, profile.overrides))
-        self._bounds = [bound for bound in plan.bounds if requirement_name(bound) not in overridden]
-        self._companions = [
-            each for each in companion_bounds(plan) if requirement_name(each) not in overridden
-        ]
+@dataclass(frozen=True)
+class LockedPackages:
+    wheels: list[Wheel]
+    extensions: list[Extension]
 
-    def lock(self, previous: list[Wheel]) -> list[Wheel]:
-        with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
-            folder = Path(scratch).resolve()
-            problem = self._problem(previous, folder)
-            resolved = self._solve_with_git(problem, previous, folder)
-            if self._own_index and not problem.stand_in:
-                # What depends on the framework's build must come from the same index.
-                strays = [name for name in self._own_index.companions if name in resolved]
-                if strays:
-                    self._take_from_own_index(problem, self._own_index, strays)
-                    resolved = self._solve(problem, folder)
-            versions = {
-                name: package["version"] for name, package in resolved.items() if "version" in package
-            }
-            shared = {wheel.name: wheel.version for wheel in previous if wheel.layer != "packages"}
-            # The same versions of the framework need the same, and a second solve takes as long as the first.
-            if shared and shared.items() <= versions.items():
-                needed = set(shared)
-            else:
-                needed = set(
-                    self._solve(replace(problem, requirements=self._own, preferred=versions), folder)
-                )
-        return [
-            self._wheel(package, problem, self._layer(name, needed)) for name, package in resolved.items()
-        ]
 
-    def _solve_with_git(
-        self, problem: Problem, previous: list[Wheel], folder: Path
-    ) -> dict[str, dict[str, Any]]:
-        """A package may itself depend on a git URL. The container has no git, so each is fetched here."""
-        fetched = set()
-        while True:
-            try:
-                return self._solve(problem, folder)
-            except GitDependencyError as wanted:
-                name = canonicalize_name(wanted.name)
-                if name in fetched:
-                    raise
-                fetched.add(name)
-                # The profile's own word on that package wins.
-                own = (text for text in self._profile.packages if requirement_name(text) == name)
-                text = next(own, f"{name} @ {wanted.url.replace('git+git://', 'git+https://')}")
-                problem.overrides.append(self._local(text, _checkouts_in(previous), folder))
+def lock_packages(
+    profile: Profile,
+    draft: Lock,
+    previous: Lock | None,
+    sandbox: Sandbox,
+    settings: Settings,
+    progress: Progress,
+) -> LockedPackages:
+    with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
+        return _Locker(profile, draft, previous, sandbox, settings, progress, Path(scratch).resolve()).lock()
 
-    def _solve(self, problem: Problem, folder: Path) -> dict[str, dict[str, Any]]:
-        mirrored = {
-            name: replace(at, url=self._settings.mirrored(at.url)) for name, at in self._places.items()
-        }
-        arguments = replace(problem, places=mirrored).write(folder)
-        try:
-            return {package["name"]: package for package in self._resolver.compile(arguments, folder)}
-        except InputError as error:
-            if ours := [bound for bound in self._bounds if bound in error.said]:
-                error.fix += f" The plan adds {', '.join(ours)}; `envbuild show` says why."
-            if held := [each for each in self._companions if f" {requirement_name(each)}" in error.said]:
-                error.fix += (
-                    f" Only {', '.join(held)} goes with {self._stack.framework} {self._stack.version}."
-                )
-            raise
 
-    def _problem(self, previous: list[Wheel], folder: Path) -> Problem:
-        profile, host = self._profile, request_for(self._profile).host
-        earlier = _checkouts_in(previous)
-        # An excluded one is dropped here already, so that its repository is not fetched.
-        excluded = set(map(canonicalize_name, profile.exclude))
-        packages = [
-            text
-            for text in profile.packages
-            if not names_framework(text, profile) and requirement_name(text) not in excluded
-        ]
-        requirements = [*self._own, *cuda_wheels(self._stack, host), *self._places]
-        requirements += [
-            *self._framework.undeclared,
-            *(self._local(text, earlier, folder) for text in packages),
-        ]
-        stated = [*requirements, *profile.constraints, *profile.overrides]
-        problem = Problem(
-            python=self._plan.python,
-            platform=self._plan.platform,
-            glibc=self._plan.glibc,
-            as_of=profile.as_of,
-            requirements=requirements,
-            constraints=[*self._bounds, *self._companions, *profile.constraints],
-            overrides=[self._local(text, earlier, folder) for text in profile.overrides],
-            excluded=[*profile.exclude, *sorted(self._from_conda)],
-            undated={requirement_name(text) for text in stated if exact_pin(Requirement(text).specifier)},
-            dates={canonicalize_name(name): day for name, day in profile.package_dates.items()},
-            preferred={wheel.name: wheel.version for wheel in previous if wheel.version},
-        )
-        # Other indexes seldom give upload times.
-        problem.undated |= {*self._places, *undated_cuda_wheels(self._stack)}
-        # A pinned framework may be younger than `as_of`, and the companions made for it are then so too.
-        released = self._stack.binary.date + _COMPANIONS_FOLLOW_IN
-        if profile.as_of and profile.as_of < released:
-            problem.dates = dict.fromkeys(map(requirement_name, self._companions), released) | problem.dates
+class _Locker:
+    def __init__(
+        self,
+        profile: Profile,
+        draft: Lock,
+        previous: Lock | None,
+        sandbox: Sandbox,
+        settings: Settings,
+        progress: Progress,
+        folder: Path,
+    ) -> None:
+        self._profile, self._draft, self._previous, self._sandbox = profile, draft, previous, sandbox
+        self._settings, self._progress, self._folder = settings, progress, folder
+        self._earlier = previous.packages if previous else []
+        self._problem = problem_for(profile, draft.plan, self._earlier)
+        self._sources = Sources(profile, draft, self._earlier, self._describe, settings, progress)
+        self._extensions = ExtensionLocker(profile, draft, settings, progress)
+        framework, stack = FRAMEWORKS[draft.plan.framework.name], draft.plan.stack()
+        self._own = framework.requirements(stack)
+        index = framework.own_index(stack)
+        is_supplied = index and index.package in {*from_conda(profile), *self._problem.places}
+        self._own_index = None if is_supplied else index
+
+    def lock(self) -> LockedPackages:
+        problem = self._problem
+        self._reach_own_index()
+        # Reading these may add overrides, for the URLs that they depend on in turn.
+        stated, problem.overrides = problem.overrides, []
+        problem.overrides[:0] = [self._readable(text) for text in stated]
+        problem.requirements = [self._readable(text) for text in problem.requirements]
+        for entry in self._profile.extensions:
+            if not entry.package:
+                problem.requirements.append(" @ ".join(self._stand_in(self._sources.of_extension(entry))))
+        resolved = self._solve(problem)
+        if self._own_index and not problem.stand_in:
+            # What depends on the framework's build must come from the same index.
+            strays = [
+                name for name in self._own_index.companions if name in resolved.keys() - problem.places.keys()
+            ]
+            if strays:
+                self._take_from_own_index(strays)
+                resolved = self._solve(problem)
+        return self._sorted_out(self._in_layers(resolved))
+
+    def _reach_own_index(self) -> None:
         if index := self._own_index:
             page = index.url if index.is_flat else f"{index.url}/{index.package}/"
-            if index.package in self._places:
-                self._own_index = None
-            elif network.is_reachable(self._settings.mirrored(page), self._settings):
-                named = {requirement_name(text) for text in packages}
-                self._take_from_own_index(
-                    problem, index, [index.package, *named.intersection(index.companions)]
-                )
+            if network.is_reachable(self._settings.mirrored(page), self._settings):
+                named = set(map(requirement_name, own_packages(self._profile, self._draft.plan)))
+                self._take_from_own_index([index.package, *named.intersection(index.companions)])
             else:
-                problem.stand_in = index
-        return problem
+                self._problem.stand_in = index
 
-    def _take_from_own_index(self, problem: Problem, index: OwnIndex, names: list[str]) -> None:
-        self._places |= dict.fromkeys(map(canonicalize_name, names), Place(index.url, index.is_flat))
-        problem.requirements += names
-        problem.undated.update(names)
+    def _take_from_own_index(self, names: list[str]) -> None:
+        assert self._own_index is not None
+        self._problem.places |= dict.fromkeys(names, Place(self._own_index.url, self._own_index.is_flat))
+        self._problem.requirements += names
+        self._problem.undated.update(names)
 
-    def _local(self, text: str, earlier: dict[tuple[str, str | None], Checkout], folder: Path) -> str:
-        """A git requirement becomes a folder, so that neither uv nor the image needs git or credentials."""
+    def _solve(self, problem: Problem) -> dict[str, Resolved]:
+        """Tells uv the requirements of each source that it cannot read, until it has an answer."""
+        asked: list[tuple[str, str | None, str | None]] = []
+        while True:
+            places = {
+                name: replace(at, url=self._settings.mirrored(at.url)) for name, at in problem.places.items()
+            }
+            arguments = replace(problem, places=places).write(self._folder)
+            try:
+                return {
+                    each["name"]: each
+                    for each in resolve(arguments, self._folder, self._settings, self._progress)
+                }
+            except NoMetadataError as wanted:
+                if (wanted.name, wanted.version, wanted.url) in asked or len(asked) > _MOST_SDISTS:
+                    raise
+                asked.append((wanted.name, wanted.version, wanted.url))
+                self._learn(canonicalize_name(wanted.name), wanted.version, wanted.url)
+            except UnresolvableError as error:
+                named = {
+                    each: re.search(rf"(?<![\w-]){requirement_name(each)}[<>=!]", error.said)
+                    for each in problem.bounds
+                }
+                if ours := [bound for bound, mention in named.items() if mention]:
+                    error.fix += f" The plan adds {', '.join(ours)}; `envbuild show` says why."
+                raise
+
+    def _learn(self, name: str, version: str | None, url: str | None) -> None:
+        if url:
+            self._take_from_url(Requirement(f"{name} @ {url}"))
+            return
+        place = self._problem.places.get(name)
+        at = {"find_links" if place.is_flat else "index": place.url} if place else {}
+        source = self._sources.of_index(Wheel(name=name, version=version).model_copy(update=at))
+        described = self._with_readable_requirements(self._sources.description(source))
+        self._problem.described.append(replace(described, name=name, version=version or "0"))
+
+    def _readable(self, text: str) -> str:
+        """A URL of a source becomes that of a stand-in, so that neither uv nor the image needs git or a login."""
         requirement = Requirement(text)
-        if not (requirement.url or "").startswith("git+"):
+        if not requirement.url or requirement.url.partition("#")[0].endswith(".whl"):
             return text
-        parts = urlsplit((requirement.url or "").removeprefix("git+"))
-        path, _, rev = parts.path.partition("@")
-        url = f"{parts.scheme}://{parts.netloc}{path}"
-        checkout = earlier.get((url, rev or None)) or git.pin(
-            url, rev or None, self._profile.as_of, self._settings
-        )
-        subdirectory = parse_qs(parts.fragment).get("subdirectory", [None])[0]
-        checkout = Checkout(url=url, rev=checkout.rev, commit=checkout.commit, subdirectory=subdirectory)
-        name = canonicalize_name(requirement.name)
-        self._checkouts[name] = checkout
-        tree = git.working_tree(checkout, self._settings)
-        shutil.copytree(
-            tree, folder / "git" / name, symlinks=True, dirs_exist_ok=True, ignore=lambda *_: [".git"]
-        )
-        requirement.url = f"file://${{PROJECT_ROOT}}/git/{name}/{quote(subdirectory or '')}"
+        if not applies(requirement, self._draft.plan):
+            requirement.url = None
+        else:
+            requirement.name, requirement.url = self._stand_in(self._sources.of_url(requirement))
         return str(requirement)
+
+    def _stand_in(self, source: Source) -> tuple[str, str]:
+        description = self._sources.description(source)
+        # First without its requirements, which may lead back to it.
+        self._sources.stand_in(source, description, self._folder)
+        return self._sources.stand_in(source, self._with_readable_requirements(description), self._folder)
+
+    def _with_readable_requirements(self, description: Description) -> Description:
+        requires = []
+        for each in map(Requirement, description.requires):
+            if each.url and applies(each, self._draft.plan):
+                each.name, each.url = self._take_from_url(each), None
+            requires.append(str(each))
+        return replace(description, requires=requires)
+
+    def _take_from_url(self, requirement: Requirement) -> str:
+        """For a package's own dependency on a URL, where the profile's word on that package wins. Returns its name."""
+        name = canonicalize_name(requirement.name)
+        if name in self._sources.direct or name in map(canonicalize_name, self._problem.excluded):
+            return name
+        stated = (*self._profile.overrides, *self._profile.packages)
+        own = next((text for text in stated if requirement_name(text) == name), None)
+        override = self._readable(own or f"{name} @ {requirement.url}")
+        self._problem.overrides.append(override)
+        return requirement_name(override)
+
+    def _describe(self, source: Source) -> Description:
+        if not source.is_extension:
+            return self._sandbox.describe(self._draft, source, None)
+        framework = self._draft.plan.framework.name
+        needs_framework = framework in {*source.files.imports, *(each.name for each in source.files.tools)}
+        alone = replace(self._problem, requirements=self._own, overrides=[])
+        wheels = self._in_layers(self._solve(alone), is_framework_alone=True) if needs_framework else []
+        tools = self._extensions.tools(source, wheels, [])
+        return self._sandbox.describe(self._draft.model_copy(update={"wheels": wheels}), source, tools)
+
+    def _in_layers(self, resolved: dict[str, Resolved], is_framework_alone: bool = False) -> list[Wheel]:
+        versions = {name: each["version"] for name, each in resolved.items() if "version" in each}
+        shared = {wheel.name: wheel.version for wheel in self._earlier if wheel.layer != "packages"}
+        if is_framework_alone:
+            needed = set(resolved)
+        elif shared and shared.items() <= versions.items():
+            # The same versions of the framework need the same, and a second solve takes as long as the first.
+            needed = set(shared)
+        else:
+            needed = set(self._solve(replace(self._problem, requirements=self._own, preferred=versions)))
+        return [
+            self._wheel(each).model_copy(update={"layer": self._layer(name, needed)})
+            for name, each in resolved.items()
+        ]
 
     def _layer(self, name: str, needed: set[str]) -> Layer:
         if _CUDA.match(name):
@@ -203,32 +219,51 @@ class WheelLocker:
             return "framework"
         return "dependencies" if name in needed else "packages"
 
-    def _wheel(self, package: dict[str, Any], problem: Problem, layer: Layer) -> Wheel:
-        name, version = package["name"], package.get("version")
-        if name in self._checkouts:
-            return Wheel(name=name, version=version, layer=layer, git=self._checkouts[name])
-        if vcs := package.get("vcs"):
-            checkout = Checkout(url=vcs["url"], commit=vcs["commit-id"], subdirectory=vcs.get("subdirectory"))
-            return Wheel(name=name, version=version, layer=layer, git=checkout)
-        index = problem.stand_in
+    def _wheel(self, package: Resolved) -> Wheel:
+        name, index = package["name"], self._problem.stand_in
+        if name in self._sources.direct:
+            return self._sources.direct[name].package
         if index and name in (index.package, *index.companions):
             version = "+".join([package["version"].partition("+")[0], *index.version.split("+")[1:]])
-            url = index.file_url.format(name=name, version=quote(version))
-            return Wheel(name=name, version=version, layer=layer, url=url, no_hash=True)
-        files = package.get("wheels") or [package.get("archive") or package["sdist"]]
-        place = self._places.get(name)
-        return Wheel(
-            name=name,
-            version=version,
-            layer=layer,
-            index=place.url if place and not place.is_flat else None,
-            find_links=place.url if place and place.is_flat else None,
-            url=package.get("archive", {}).get("url"),
-            sdist=not files[0].get("url", "").endswith(".whl"),
-            sha256=sorted(
-                {
-                    file.get("hashes", {}).get("sha256") or network.download(file["url"], self._settings)
-                    for file in files
-                }
-            ),
+            return Wheel(name=name, version=version, url=index.url_of(name, version), no_hash=True)
+        return locked_wheel(package, self._problem.places.get(name), self._settings)
+
+    def _sorted_out(self, wheels: list[Wheel]) -> LockedPackages:
+        """What must be compiled leaves the list of wheels, unless its makers have compiled it."""
+        found = LockedPackages([], [])
+        for wheel in wheels:
+            source = self._sources.direct.get(wheel.name)
+            if source is None and wheel.sdist and wheel.layer == "packages":
+                source = self._sources.of_index(wheel)
+            if source and source.is_extension and wheel.layer == "packages":
+                made = self._compiled(source, wheels)
+                if isinstance(made, Wheel):
+                    found.wheels.append(made)
+                else:
+                    found.extensions.append(made)
+            else:
+                found.wheels.append(wheel)
+        return found
+
+    def _compiled(self, source: Source, wheels: list[Wheel]) -> Wheel | Extension:
+        package, previous = source.package, self._previous
+        same_plan = previous if previous and previous.plan_inputs == self._draft.plan_inputs else None
+        compiled = (each for each in same_plan.extensions) if same_plan else ()
+        earlier = next((each for each in compiled if each.package.name == package.name), None)
+        # The makers' wheel is of the release as they publish it, with no variables or changes of the user's.
+        if package.git or package.url or source.path or source.env:
+            return self._extensions.extension(source, wheels, earlier, "not-offered")
+        for each in same_plan.wheels if same_plan else ():
+            if each.prebuilt and (each.name, v(each.version or "0").public) == (
+                package.name,
+                package.version,
+            ):
+                return each.model_copy(update={"addition": 0})
+        if earlier and earlier.package == package:
+            return self._extensions.extension(source, wheels, earlier, earlier.prebuilt)
+        found = find_prebuilt(
+            package.name, package.version or "0", self._draft.plan, self._settings, self._progress
+        )
+        return (
+            found if isinstance(found, Wheel) else self._extensions.extension(source, wheels, earlier, found)
         )

@@ -7,14 +7,19 @@ from envbuild.plan.model import Plan
 from envbuild.versions import minor, v
 
 
-def companion_bounds(plan: Plan) -> list[str]:
-    """Constraints for the resolver. Many of these wheels declare no framework, or only a floor."""
+def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str]:
+    """Constraints for the resolver. Many of these wheels declare no framework, or only a floor.
+
+    A companion that is pinned to a release from before the catalog's first is left alone: those are plain Python.
+    """
     release, table = plan.framework.version, FRAMEWORKS[plan.framework.name].table
     if v(release).is_prerelease:
         # The companions of a nightly are nightlies, which the catalog does not list.
         return []
     bounds = [f"{name}=={minor(release)}.*" for name in table.same_series]
     for name, rows in table.companions.items():
+        if pins and name in pins and v(pins[name]) < v(next(iter(rows))):
+            continue
         suits = {version: release in SpecifierSet(releases) for version, releases in rows.items()}
         if any(suits.values()) or plan.stack().is_known:
             bounds.append(name + _specifier(suits))

@@ -13,6 +13,7 @@ from envbuild.plan.model import Plan, PlannedFramework
 from envbuild.plan.recipe import ptxas_for_triton
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
+from envbuild.plan.toolchain import architectures
 from envbuild.versions import minor, v
 
 STATED = "as asked"
@@ -72,10 +73,8 @@ def _variables(request: Request, stack: Stack) -> dict[str, str]:
         env["XLA_FLAGS"] = SERIAL_XLA
     if ptxas_for_triton(stack, request.host):
         env["TRITON_PTXAS_PATH"] = LINKED_PTXAS
-    toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
-    if request.compilers and toolkit:
-        wanted = {card.sm for card in request.host.cards} or set(stack.build.sm if stack.build else ())
-        targets = sorted({min(sm, toolkit.sm[1]) for sm in wanted if sm >= toolkit.sm[0]})
+    if request.compilers and stack.cuda:
+        targets = architectures(stack, request.host)
         env["CUDA_HOME"] = "/usr/local/cuda"
         env["CUDAARCHS"] = ";".join(map(str, targets))
         env["TORCH_CUDA_ARCH_LIST"] = ";".join(f"{sm // 10}.{sm % 10}" for sm in targets) + "+PTX"

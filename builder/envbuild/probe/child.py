@@ -12,6 +12,7 @@ import sys
 import traceback
 from pathlib import Path
 
+from . import entry, extensions
 from .outcome import CheckError, Details, NotApplicableError
 
 
@@ -21,11 +22,13 @@ def run(framework: str, check: str, device: str, result: Path) -> None:
     faulthandler.register(signal.SIGUSR1)
     try:
         details = _perform(framework, check, device)
-        outcome = {"status": "passed", "summary": details.pop("summary"), "details": details}
+        outcome: Details = {"status": "passed", "summary": details.pop("summary"), "details": details}
     except NotApplicableError as reason:
         outcome = {"status": "skipped", "summary": str(reason)}
     except CheckError as error:
-        outcome = {"status": "failed", "summary": str(error), "cause": error.cause}
+        outcome = {"status": "failed", "summary": str(error), "cause": error.cause, "parts": error.parts}
+        for part in error.parts:
+            print(part["log"], file=sys.stderr)
     except Exception as error:
         traceback.print_exc()
         lines = [line.strip() for line in str(error).splitlines() if line.strip()]
@@ -35,10 +38,14 @@ def run(framework: str, check: str, device: str, result: Path) -> None:
 
 def _perform(framework: str, check: str, device: str) -> Details:
     kind, _, subject = check.partition(" ")
+    if kind in ("import", "extension") and framework == "torch":
+        # Its extensions link libraries that are found only once it has loaded them.
+        importlib.import_module(framework)
+    if kind == "extension":
+        return extensions.imported(subject)
+    if kind == "entry":
+        return entry.load(entry.SOURCE / subject)
     if kind == "import":
-        if framework == "torch":
-            # Its extensions link libraries that are found only once it has loaded them.
-            importlib.import_module(framework)
         importlib.import_module(subject)
         return {"summary": "imported"}
     if kind == "script":

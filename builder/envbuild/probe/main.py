@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from . import child, installed, machine, supervisor, trials
+from . import child, extensions, installed, machine, supervisor, trials
 from .report import report
 
 FRAMEWORKS = ("jax", "torch", "tensorflow")
@@ -28,6 +28,8 @@ CHECKS = (
     "transfer",
     "all-reduce",
 )
+# The kinds of check that a profile adds.
+OWN_CHECKS = ("extension", "import", "entry", "script")
 CONFIG = Path(__file__).resolve().parent.parent / "smoke.json"
 
 
@@ -35,6 +37,10 @@ def main() -> int:
     if sys.argv[1:2] == ["--child"]:
         framework, check, device, result = sys.argv[2:]
         child.run(framework, check, device, Path(result))
+        return 0
+    if sys.argv[1:2] == ["--load"]:
+        importlib.import_module(sys.argv[2])
+        print(f"\n{json.dumps(extensions.load_errors(json.loads(sys.argv[3])))}", end="")
         return 0
     parser = _parser()
     options = parser.parse_args()
@@ -55,7 +61,9 @@ def main() -> int:
         options.device if options.device != "auto" else "gpu" if has_cuda and machine.has_gpu() else "cpu"
     )
     names = [name for name in CHECKS if framework == "jax" or name != "cost-analysis"]
+    names += [f"extension {name}" for name in config.get("extensions", {})]
     names += [f"import {module}" for module in config.get("imports", [])]
+    names += [f"entry {config['entry']}"] if config.get("entry") else []
     names += [f"script {options.config.parent / script}" for script in config.get("scripts", [])]
     if options.only:
         names = [name for name in names if name.partition(" ")[0] in ("devices", *options.only)]
@@ -83,7 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--only",
         action="append",
-        choices=(*CHECKS, "import", "script"),
+        choices=(*CHECKS, *OWN_CHECKS),
         help="run this check; may be repeated",
     )
     add("--time-limit", type=float, default=300, metavar="SECONDS", help="for each check (default: 300)")

@@ -10,9 +10,11 @@ Details = Dict[str, Any]
 
 
 class CheckError(Exception):
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: str, message: str, parts: list[dict[str, str]] | None = None) -> None:
         super().__init__(message)
         self.cause = cause
+        # Separate failures, each with a `summary` and a `log`.
+        self.parts = parts or []
 
 
 class NotApplicableError(Exception):

@@ -16,7 +16,7 @@ _FIXES = {
 def report(checks: list[dict[str, Any]], device: str, has_cuda: bool, emulated: bool) -> dict[str, Any]:
     failed = [check for check in checks if check["status"] == "failed"]
     crashed = [check for check in failed if emulated and _may_be_the_emulator(check)]
-    findings = [_failure(check) for check in failed if check not in crashed]
+    findings = [finding for check in failed if check not in crashed for finding in _failures(check)]
     verdict = "fail" if findings else "unknown" if crashed else None
     for check in crashed[:1]:
         message = f"{check['name']}: {check['summary']}. Under emulation that says nothing of the image."
@@ -48,9 +48,14 @@ def _may_be_the_emulator(check: dict[str, Any]) -> bool:
     return check.get("cause") in ("crash", "timeout") or "AVX" in check["summary"]
 
 
-def _failure(check: dict[str, Any]) -> dict[str, Any]:
-    cause, message = check.get("cause", "check-failed"), f"{check['name']}: {check['summary']}"
-    return _finding(cause, "error", message, _FIXES.get(cause, "Read this check's log."), check["name"])
+def _failures(check: dict[str, Any]) -> list[dict[str, Any]]:
+    """One for each part, with that part's index."""
+    cause, parts = check.get("cause", "check-failed"), check.get("parts")
+    fix = _FIXES.get(cause, "Read this check's log.")
+    return [
+        {**_finding(cause, "error", f"{check['name']}: {part['summary']}", fix, check["name"]), "part": at}
+        for at, part in enumerate(parts or [check])
+    ]
 
 
 def _compiler_failure(check: dict[str, Any]) -> dict[str, Any]:

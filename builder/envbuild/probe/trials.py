@@ -14,6 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from .extensions import libraries_of
+from .outcome import CheckError
 from .survey import read_library, survey
 
 TIME_LIMIT_S = 120
@@ -71,8 +73,23 @@ def _survey(config: Path) -> dict[str, Any]:
     ]
     found = survey(sites, [Path(folder) for folder in dict.fromkeys(folders)])
     with contextlib.suppress(OSError, ValueError):
-        found["framework"] = json.loads(config.read_text()).get("framework")
+        stated = json.loads(config.read_text())
+        found["framework"] = stated.get("framework")
+        found["extensions"] = _extensions(stated.get("extensions", {}), found["framework"])
     return found
+
+
+def _extensions(wanted: dict[str, bool], framework: str) -> list[dict[str, Any]]:
+    seen = []
+    for name, needs_cuda in wanted.items():
+        with contextlib.suppress(CheckError):
+            seen.append({"name": name, "needs_cuda": needs_cuda, "files": list(map(str, libraries_of(name)))})
+    for each in seen:
+        # In a process of its own, since loading a library runs its code.
+        command = [sys.executable, str(Path(__file__).parent), "--load", framework, json.dumps(each["files"])]
+        with contextlib.suppress(ValueError):
+            each["load_errors"] = json.loads(_run(command)[1].rpartition("\n")[2])
+    return seen
 
 
 def _library_path() -> list[str]:

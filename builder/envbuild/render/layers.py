@@ -51,7 +51,7 @@ def wheel_layers(profile: Profile, lock: Lock) -> list[WheelLayer]:
     for wheel in sorted(lock.wheels, key=lambda wheel: wheel.addition):
         groups.setdefault(_layer_of(wheel), []).append(wheel)
     # Thousands of C++ headers are of no use where nothing could have brought a compiler.
-    may_compile = profile.compilers or profile.apt or profile.conda or profile.setup
+    may_compile = profile.compilers or profile.apt or profile.conda or profile.setup or lock.extensions
     headers = None if may_compile else _HEADERS.get(lock.plan.framework.name)
     return [
         WheelLayer(name, wheels, headers if name == "framework" else None)

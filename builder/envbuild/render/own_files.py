@@ -5,12 +5,14 @@ import json
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from envbuild.catalog import distributions
 from envbuild.errors import InputError
 from envbuild.files import read_bytes, read_text
 from envbuild.findings import Finding
 from envbuild.lock.model import Lock
 from envbuild.lock.store import lock_text
 from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
 from envbuild.render.context import Context
 from envbuild.source.entries import Folder
 from envbuild.source.snapshot import snapshot
@@ -77,5 +79,24 @@ def _add_checks(files: Context, profile: Profile, lock: Lock) -> None:
         "cuda": lock.plan.cuda,
         "imports": profile.smoke.imports,
         "scripts": list(scripts),
+        "entry": profile.smoke.entry,
+        "extensions": _to_prove(profile, lock),
     }
     files.add_text("smoke/smoke.json", json.dumps(wanted, indent=1))
+
+
+def _to_prove(profile: Profile, lock: Lock) -> dict[str, bool]:
+    """The extensions that `smoke` imports, and whether `audit` expects CUDA code in each."""
+    asked = {requirement_name(each.package) for each in profile.extensions if each.package}
+    from_git = {each.git for each in profile.extensions if each.git}
+    found = {
+        each.name: each.prebuilt and bool(lock.plan.cuda)
+        for each in lock.wheels
+        if each.prebuilt or each.name in asked
+    }
+    for each in lock.extensions:
+        package = each.package
+        is_asked = each.path or package.name in asked or (package.git and package.git.url in from_git)
+        if is_asked or each.cuda or distributions.named(package.name).built_against_torch:
+            found[package.name] = each.cuda
+    return found

@@ -11,7 +11,7 @@ from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 from envbuild.render import steps
 from envbuild.render.context import Context
-from envbuild.render.layers import apt_layers, wheel_layers
+from envbuild.render.layers import WheelLayer, apt_layers, wheel_layers
 from envbuild.render.steps import Recipe, Step, Toolkit
 from envbuild.versions import minor
 
@@ -20,6 +20,9 @@ RECIPE_VERSION = 1
 
 # GKE mounts the driver here, and does not tell the loader.
 _DRIVER_FOLDER = "/usr/local/nvidia"
+_FOR_BUILDING = re.compile(
+    r".*-dev|build-essential|cmake|gfortran|git|make|ninja-build|patchelf|pkg-config|swig"
+)
 _HOME = {"HOME": "/home/envbuild"}
 
 
@@ -27,17 +30,18 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
     """The steps run from least to most often changed."""
     plan, layers = lock.plan, wheel_layers(profile, lock)
     early_apt, late_apt = apt_layers(profile, lock)
-    found = _python_steps(plan, early_apt)
-    if "cuda" in lock.conda:
-        found.append(steps.InstallCondaCuda())
-    found += [steps.InstallWheels(layer) for layer in layers if layer.is_shared]
+    found = _framework_steps(lock, layers, early_apt)
     if plan.cuda:
         keeps_compat = needs_forward_compatibility(plan, request_for(profile).host)
-        found.append(steps.LinkCuda(plan.cuda_from, plan.cuda, _toolkit(plan), keeps_compat))
+        found.append(steps.LinkCuda(plan.cuda_from, plan.cuda, _toolkit(plan.toolkit_image), keeps_compat))
+    if lock.extensions:
+        found.append(_compiling(lock, late_apt))
     if late_apt:
         found.append(steps.InstallSystemPackages(late_apt))
     found += [steps.InstallWheels(layer) for layer in layers if not layer.is_shared]
-    found += _own_steps(profile, plan)
+    if lock.extensions:
+        found.append(steps.InstallExtensions([each.package.name for each in lock.extensions]))
+    found += _own_steps(profile, lock)
     described = {
         "title": " ".join(name.split()),
         "description": profile.description,
@@ -51,7 +55,7 @@ def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
     """The image's first layers alone, in which the resolver may run setup scripts."""
     early_apt, late_apt = apt_layers(profile, lock)
     late = [steps.InstallSystemPackages(late_apt)] if late_apt else []
-    return Recipe(lock, [*_python_steps(lock.plan, early_apt), *late])
+    return Recipe(lock, [*_framework_steps(lock, wheel_layers(profile, lock), early_apt), *late])
 
 
 def image_tag(name: str, profile: Profile, own_files: Context) -> str:
@@ -69,22 +73,38 @@ def tag_for(name: str, inputs: object) -> str:
     return f"envbuild/{repository[:100]}:{digest([RECIPE_VERSION, inputs])[:12]}"
 
 
-def _python_steps(plan: Plan, apt: list[str]) -> list[Step]:
-    path = ["/opt/python/bin"]
+def _framework_steps(lock: Lock, layers: list[WheelLayer], apt: list[str]) -> list[Step]:
+    plan, path = lock.plan, ["/opt/python/bin"]
     if plan.cuda and not catalog.image_tag(plan.base_image):
         path += [f"{_DRIVER_FOLDER}/bin", "/usr/local/cuda/bin"]
-    system = [steps.InstallSystemPackages(apt)] if apt else []
-    return [*system, steps.InstallPython(plan.python, plan.glibc, path)]
+    found: list[Step] = [steps.InstallSystemPackages(apt)] if apt else []
+    found.append(steps.InstallPython(plan.python, plan.glibc, path))
+    if "cuda" in lock.conda and layers:
+        found.append(steps.InstallCondaCuda())
+    return [*found, *(steps.InstallWheels(layer) for layer in layers if layer.is_shared)]
 
 
-def _toolkit(plan: Plan) -> Toolkit | None:
-    tag = catalog.image_tag(plan.base_image)
-    if plan.toolkit_image is None or tag is None:
-        return None
-    return Toolkit(plan.toolkit_image, f"/usr/local/cuda-{minor(tag['cuda'])}")
+def _toolkit(image: str | None) -> Toolkit | None:
+    tag = catalog.image_tag(image) if image else None
+    return Toolkit(image, f"/usr/local/cuda-{minor(tag['cuda'])}") if image and tag else None
 
 
-def _own_steps(profile: Profile, plan: Plan) -> list[Step]:
+def _compiling(lock: Lock, apt: list[str]) -> steps.CompileExtensions:
+    # Only what a build can use, so that adding a library for run time compiles nothing.
+    for_building = [name for name in apt if _FOR_BUILDING.fullmatch(name.partition("=")[0])]
+    groups = []
+    for cuda, packages in ((False, sorted({*for_building, "build-essential"})), (True, for_building)):
+        if extensions := [each for each in lock.extensions if each.cuda == cuda]:
+            groups.append(
+                steps.CompilerGroup(
+                    cuda, steps.InstallSystemPackages(packages) if packages else None, extensions
+                )
+            )
+    return steps.CompileExtensions(groups, _toolkit(lock.nvcc_image))
+
+
+def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
+    plan = lock.plan
     variables = _variables(profile, plan)
     sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
     library_path = [f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
@@ -94,6 +114,8 @@ def _own_steps(profile: Profile, plan: Plan) -> list[Step]:
         found.append(steps.AddSource())
     if profile.patches:
         found.append(steps.ApplyPatches())
+    if folders := {each.package.name: each.path for each in lock.extensions if each.path}:
+        found.append(steps.LinkInPlace(folders))
     if profile.setup:
         found.append(steps.RunSetup(profile.setup))
     if profile.setup and "HOME" not in variables:

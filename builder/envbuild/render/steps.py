@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from envbuild.lock.model import Lock
+from envbuild.lock.model import Extension, Lock
 from envbuild.platforms import Platform
 from envbuild.render.layers import WheelLayer
 
@@ -59,6 +59,41 @@ class LinkCuda(Step):
 
 
 @dataclass(frozen=True)
+class CompilerGroup:
+    """Extensions that take the same compilers."""
+
+    cuda: bool
+    apt: InstallSystemPackages | None
+    extensions: list[Extension]
+
+    @property
+    def stage(self) -> str:
+        return "with-nvcc" if self.cuda else "with-gcc"
+
+
+@dataclass(frozen=True)
+class CompileExtensions(Step):
+    """Works on a copy of what the steps before it have made, and keeps only the wheels."""
+
+    template = "compile"
+    groups: list[CompilerGroup]
+    toolkit: Toolkit | None
+
+
+@dataclass(frozen=True)
+class InstallExtensions(Step):
+    template = "extensions"
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class LinkInPlace(Step):
+    template = "in-place"
+    # Each extension's folder under /src.
+    folders: dict[str, str]
+
+
+@dataclass(frozen=True)
 class SetVariables(Step):
     template = "environment"
     variables: dict[str, str]
@@ -106,6 +141,16 @@ class Recipe:
     @property
     def toolkit(self) -> Toolkit | None:
         return next((step.toolkit for step in self.steps if isinstance(step, LinkCuda)), None)
+
+    @property
+    def compiling(self) -> CompileExtensions | None:
+        return next((step for step in self.steps if isinstance(step, CompileExtensions)), None)
+
+    @property
+    def other_images(self) -> list[str]:
+        """Those that files are copied from."""
+        toolkits = (self.toolkit, self.compiling.toolkit if self.compiling else None)
+        return [toolkit.image for toolkit in toolkits if toolkit]
 
     @property
     def wheel_layers(self) -> list[WheelLayer]:

@@ -21,7 +21,15 @@ def support_files(recipe: Recipe, settings: Settings, channel: str) -> Context:
     files = Context()
     online = templates().get_template("scripts/online.j2").render(settings=settings)
     files.add_text("bootstrap/online", online)
-    _add_scripts(files, "bootstrap", "install_wheels.py", "link-cuda", "envbuild-smoke", "envbuild_user.py")
+    _add_scripts(
+        files,
+        "bootstrap",
+        "install_wheels.py",
+        "link-cuda",
+        "envbuild-smoke",
+        "envbuild_user.py",
+        "link_in_place.py",
+    )
     files.add_text("bootstrap/tools.txt", _conda_list(conda["tools"], channel))
     files.add_text("bootstrap/python.txt", _conda_list(conda["python"], channel))
     for step in recipe.steps:
@@ -29,7 +37,9 @@ def support_files(recipe: Recipe, settings: Settings, channel: str) -> Context:
             case steps.InstallCondaCuda():
                 files.add_text("cuda.txt", _conda_list(conda["cuda"], channel))
             case steps.InstallWheels():
-                add_wheel_list(files, recipe.lock, step.layer, settings)
+                add_wheel_list(files, recipe.lock, step.layer, settings, f"wheels/{step.layer.name}")
+            case steps.CompileExtensions() if "toolchain" in conda:
+                files.add_text("toolchain.txt", _conda_list(conda["toolchain"], channel))
             case steps.ApplyPatches():
                 _add_scripts(files, "patches", "apply_patches.py")
             case steps.AddProbe():

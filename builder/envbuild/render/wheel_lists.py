@@ -11,8 +11,7 @@ from envbuild.settings import Settings
 IN_IMAGE = "/opt/envbuild"
 
 
-def add_wheel_list(files: Context, lock: Lock, layer: WheelLayer, settings: Settings) -> None:
-    folder = f"wheels/{layer.name}"
+def add_wheel_list(files: Context, lock: Lock, layer: WheelLayer, settings: Settings, folder: str) -> None:
     groups: dict[tuple[bool, str, str], list[Wheel]] = {}
     for wheel in layer.wheels:
         alone = wheel.name if layer.installs_side_by_side else ""
@@ -41,5 +40,6 @@ def _line(wheel: Wheel, folder: str, settings: Settings) -> str:
     if wheel.git:
         path = PurePosixPath(IN_IMAGE, folder, "git", wheel.name, wheel.git.subdirectory or "")
         return f"{wheel.name} @ file://{quote(str(path))}"
-    pin = f"{wheel.name} @ {settings.mirrored(wheel.url)}" if wheel.url else f"{wheel.name}=={wheel.version}"
+    url = wheel.url and (settings.from_makers if wheel.prebuilt else settings.mirrored)(wheel.url)
+    pin = f"{wheel.name} @ {url}" if url else f"{wheel.name}=={wheel.version}"
     return pin + "".join(f" --hash=sha256:{digest}" for digest in wheel.sha256)

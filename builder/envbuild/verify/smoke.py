@@ -15,6 +15,8 @@ from envbuild.verify.probing import NoReportError, Probe
 
 # The probe has measured these, so a log can add nothing.
 _MEASURED = ("cpu-only-build", "wrong-device", "wrong-result", "timeout")
+_IMPORTING = ("import ", "entry ", "extension ")
+_NO_GPU = ("no-container-runtime", "gpu-not-visible")
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,7 @@ def smoke(probe: Probe, options: SmokeOptions, progress: Progress) -> SmokeRepor
         report = _run(probe, options, False, progress)
         severity: Severity = "warning" if report.device == "gpu" else "error"
         refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)
-        consequences = ("no-container-runtime", "gpu-not-visible")
-        own = [finding for finding in report.findings if finding.cause not in consequences]
+        own = [finding for finding in report.findings if finding.cause not in _NO_GPU]
         return replace(report, findings=ranked([*own, refused]))
 
 
@@ -59,8 +60,19 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
         if finding.cause == "emulation":
             finding = replace(finding, inconclusive=True)
         elif finding.severity == "error" and finding.cause not in _MEASURED:
-            causes = root_causes(_evidence(checks[finding.check], options), Given(options.host, spec))
+            check = checks[finding.check]
+            part = (check.get("parts") or [check])[seen["part"]]
+            causes = root_causes(_evidence(part, options), Given(options.host, spec))
             finding = _with_cause(finding, causes[0]) if causes else finding
+            if options.device != "gpu" and check["name"].startswith(_IMPORTING) and finding.cause in _NO_GPU:
+                message = f"{finding.message.rstrip('.')}. This import needs a GPU, and was not tried."
+                finding = Finding(
+                    "gpu-not-exercised",
+                    "warning",
+                    message,
+                    "Run `envbuild smoke` on the GPU machine.",
+                    check=finding.check,
+                )
         findings.append(finding)
     return findings
 

@@ -6,7 +6,9 @@ from envbuild.findings import Finding, unknown
 from envbuild.host import Host
 from envbuild.plan import advice
 from envbuild.plan.choose import substitution
+from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.describe import plan_for
+from envbuild.plan.extension_rules import check_extensions
 from envbuild.plan.model import Plan
 from envbuild.plan.releases import UnknownReleaseError
 from envbuild.plan.request import request_from_flags
@@ -24,8 +26,9 @@ class Checked:
 
 
 def check_plan(project: Project, plan: Plan, host: Host) -> list[Finding]:
-    findings = advice.check_stack(plan.stack(), host)
-    return findings if project.variant else findings + substitution(project.request, plan.stack())
+    stack = plan.stack(keeps_compat=needs_forward_compatibility(plan, project.target))
+    findings = advice.check_stack(stack, host) + check_extensions(project.loaded.profile, plan, host)
+    return findings if project.variant else findings + substitution(project.request, stack)
 
 
 def check_profile(project: Project, host: Host) -> Checked:

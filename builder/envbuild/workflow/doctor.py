@@ -8,6 +8,7 @@ from envbuild.findings import Finding, Verdict, verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
 from envbuild.plan import advice
+from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.judge import judge
 from envbuild.platforms import DEFAULT_PLATFORM
 from envbuild.profile.load import load_profile, shipped_profiles
@@ -45,9 +46,16 @@ def examine(given: Host | None, tools: Tools) -> Examination:
             Finding("no-gpu", "warning", "This machine has no nvidia-smi, and so no usable GPU.", fix)
         )
     names = shipped_profiles() if host.is_known else ()
-    verdicts = {name: verdict(judge(Project(load_profile(name)).plan.stack(), host)) for name in names}
+    projects = {name: Project(load_profile(name)) for name in names}
+    verdicts = {name: verdict(_of_profile(project, host)) for name, project in projects.items()}
     fitting: dict[str, Verdict] = {name: each for name, each in verdicts.items() if each in ("ok", "warning")}
     return Examination(host, findings, report, fitting)
+
+
+def _of_profile(project: Project, host: Host) -> list[Finding]:
+    return judge(
+        project.plan.stack(keeps_compat=needs_forward_compatibility(project.plan, project.target)), host
+    )
 
 
 def _of_engine(engine: Engine, report: EngineReport, host: Host) -> list[Finding]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from envbuild.errors import InputError
 from envbuild.findings import Finding
 from envbuild.lock import model
-from envbuild.lock.flaws import flaws_of
+from envbuild.lock.flaws import flaws_of, slow_compiles
 from envbuild.lock.model import Lock
 from envbuild.lock.resolve import resolve
 from envbuild.lock.store import write_lock
@@ -57,7 +57,7 @@ class Locked:
         return f"{repository}:{self.tag.removeprefix('envbuild/').replace(':', '-')}"
 
     def findings(self) -> list[Finding]:
-        return flaws_of(self.lock, self.profile)
+        return [*flaws_of(self.lock, self.profile), *slow_compiles(self.lock)]
 
 
 def locked(project: Project, tools: Tools, policy: LockPolicy | None = None) -> Locked:

@@ -19,12 +19,15 @@ def make_image(
     """`long_labels` could exceed the length of a Dockerfile's line, so the engine is given them directly."""
     engine, settings, progress = tools.engine, tools.settings, tools.progress
     base = engine.images.ensure(settings.image(recipe.base_image), recipe.platform, progress)
-    if recipe.toolkit:
-        engine.images.ensure(settings.image(recipe.toolkit.image), recipe.platform, progress)
+    for image in recipe.other_images:
+        engine.images.ensure(settings.image(image), recipe.platform, progress)
     labels = recipe.labels | {BASE_LABEL: base.id}
     if base.digest:
         labels["org.opencontainers.image.base.digest"] = base.digest
-    files, netrc = all_files(recipe, own, settings, progress), netrc_for(download_urls(profile, settings))
+    files, netrc = (
+        all_files(recipe, own, profile, settings, progress),
+        netrc_for(download_urls(profile, settings)),
+    )
     engine.builder.build(
         BuildRequest(replace(recipe, labels=labels), files, tag, long_labels, netrc), progress
     )

@@ -11,24 +11,51 @@ from envbuild import network
 from envbuild.errors import OutsideError
 from envbuild.files import staged
 from envbuild.lock import git
+from envbuild.lock.built.fetching import from_index
 from envbuild.lock.conda import channel_url
-from envbuild.lock.model import CondaPackage, Lock
+from envbuild.lock.model import CondaPackage, Extension, Lock
 from envbuild.places import cache_entry
+from envbuild.profile.schema import Profile
 from envbuild.progress import Progress
 from envbuild.render.context import Context
+from envbuild.render.extension_files import add_build_files, add_own_folder, context_folder
 from envbuild.render.steps import Recipe
 from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
 from envbuild.source.entries import File
 
 
-def all_files(recipe: Recipe, own: Context, settings: Settings, progress: Progress) -> Context:
+def all_files(
+    recipe: Recipe, own: Context, profile: Profile, settings: Settings, progress: Progress
+) -> Context:
     files = support_files(recipe, settings, channel_url(settings)) | own
     files |= bootstrap_files("bootstrap", recipe.lock, settings, progress)
     for folder, checkout in files.checkouts:
         progress.step(f"Checking out {checkout.url} at {checkout.commit[:8]}")
         files.add_folder(folder, git.working_tree(checkout, settings))
+    for extension in recipe.lock.extensions:
+        _add_extension(files, extension, recipe.lock, profile, settings, progress)
     return files
+
+
+def _add_extension(
+    files: Context, extension: Extension, lock: Lock, profile: Profile, settings: Settings, progress: Progress
+) -> None:
+    package, folder = extension.package, context_folder(extension)
+    if extension.path:
+        add_own_folder(files, extension)
+        project = extension.path
+    elif package.git:
+        files.add_folder(f"{folder}/source", git.working_tree(package.git, settings))
+        project = package.git.subdirectory or "."
+    else:
+        # Under one name, whether it came from the cache or the index.
+        project = "archive"
+        (files.entries[f"{folder}/source/{project}"],) = from_index(
+            package, lock, settings, progress
+        ).entries.values()
+    tools, for_images = extension.tools, settings.for_images()
+    add_build_files(files, folder, lock, profile, package.name, project, extension.env, tools, for_images)
 
 
 def bootstrap_files(folder: str, lock: Lock, settings: Settings, progress: Progress) -> Context:

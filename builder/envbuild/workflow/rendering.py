@@ -25,7 +25,9 @@ def render(project: Project, folder: Path | None, policy: LockPolicy, tools: Too
     current = locked(project, tools, policy)
     text = dockerfile(current.recipe, tools.settings, for_buildkit=tools.settings.builder == "buildx")
     if folder:
-        files = all_files(current.recipe, current.own_files.files, tools.settings, tools.progress)
+        files = all_files(
+            current.recipe, current.own_files.files, current.profile, tools.settings, tools.progress
+        )
         files.add_text("Dockerfile", text)
         with staged(folder.resolve()) as scratch:
             files.write_folder(scratch)

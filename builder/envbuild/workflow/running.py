@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from envbuild.engine.protocols import GpuRefusedError, Job
 from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
 from envbuild.errors import InputError, OutsideError
-from envbuild.plan.advice import check_stack
 from envbuild.plan.model import Plan
+from envbuild.workflow.advising import check_plan
 from envbuild.workflow.building import ORIGINS, ensure_image
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.mounts import mounts_for
@@ -47,7 +47,7 @@ def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[s
     current, options = _prepared(project, request, tools)
     _require_local_engine(tools)
     if options.gpus != "none" and not request.force:
-        _require_fit(current.lock.plan, options.gpus, tools)
+        _require_fit(project, current.lock.plan, options.gpus, tools)
     current, origin = ensure_image(current, tools)
     if tools.settings.registry:
         tools.progress.step(f"{ORIGINS[origin]}: {current.tag}")
@@ -83,13 +83,13 @@ def _require_local_engine(tools: Tools) -> None:
         )
 
 
-def _require_fit(plan: Plan, gpus: str, tools: Tools) -> None:
+def _require_fit(project: Project, plan: Plan, gpus: str, tools: Tools) -> None:
     host, indices = engine_host(tools), gpus.split(",")
     if all(index.isdecimal() for index in indices):
         host = replace(
             host, gpus=tuple(gpu for number, gpu in enumerate(host.gpus) if str(number) in indices)
         )
-    errors = [finding for finding in check_stack(plan.stack(), host) if finding.severity == "error"]
+    errors = [finding for finding in check_plan(project, plan, host) if finding.severity == "error"]
     if errors:
         raise InputError(
             f"the image cannot use this machine's GPUs. {' '.join(each.message for each in errors)}",

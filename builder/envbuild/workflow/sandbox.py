@@ -1,23 +1,21 @@
-"""A container with the image's Python, in which the resolver may run packages' setup scripts."""
+"""A container with the image's Python, in which a package's setup script may run to tell its requirements."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from envbuild.credentials import SECRET, download_urls, netrc_for
 from envbuild.engine.protocols import Engine, Job
 from envbuild.errors import OutsideError
-from envbuild.lock.model import Lock
-from envbuild.lock.uv import OUTPUT
+from envbuild.lock.built.description import Description, from_metadata
+from envbuild.lock.built.sources import Source
+from envbuild.lock.model import Lock, Wheel
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
+from envbuild.render.extension_files import FOLDER, add_build_files
 from envbuild.render.recipe import resolver_recipe, tag_for
 from envbuild.workflow.making import make_image
 from envbuild.workflow.tools import Tools
 
-_FOLDER = "/opt/envbuild/resolve"
-_RESOLVE = (
-    f'/opt/envbuild/bootstrap/online uv "$@" --python /opt/python/bin/python >/dev/null && cat {OUTPUT}'
-)
+_LAST_LINES = 20
 
 
 @dataclass(frozen=True)
@@ -28,34 +26,39 @@ class Sandbox:
     base_image: str
     tools: Tools
 
-    def resolve(self, draft: Lock, arguments: list[str], folder: Path) -> tuple[int, str]:
-        engine, settings, image = self._engine(), self.tools.settings, self._image(draft)
-        self.tools.progress.step("Resolving in a container, since a package has no wheel")
-        files = Context()
-        files.add_folder(_FOLDER.lstrip("/"), folder)
+    def describe(self, lock: Lock, source: Source, tools: list[Wheel] | None) -> Description:
+        engine, settings, image = self._engine(), self.tools.settings, self._image(lock)
+        package, tree = source.package, source.files.tree
+        subject = source.path or (package.git.url if package.git else package.name)
+        self.tools.progress.step(
+            f"Running the setup script of {subject} in a container, for its requirements"
+        )
+        folder = FOLDER.lstrip("/")
+        files = Context({f"{folder}/source/{name}": entry for name, entry in tree.entries.items()})
+        add_build_files(
+            files, folder, lock, self.profile, package.name, tree.project, source.env, tools or [], settings
+        )
         # The container is removed afterwards, and never becomes a layer.
         files.add_text(SECRET, netrc_for(download_urls(self.profile, settings)))
-        job = Job(
-            image,
-            draft.platform,
-            ["/bin/sh", "-c", _RESOLVE, "resolve", *arguments],
-            network=settings.build_network,
-            env=settings.proxy_variables(),
-            workdir=_FOLDER,
-            files=files,
-        )
-        ended = engine.runner.run(job)
-        if ended.status == 0:
-            (folder / OUTPUT).write_text(ended.stdout, "utf-8")
-        return ended.status, ended.stderr
+        command = ["/opt/envbuild/bootstrap/online", "python", f"{FOLDER}/build_source.py"]
+        command.append("describe-isolated" if tools is None else "describe")
+        env = settings.proxy_variables()
+        job = Job(image, lock.platform, command, network=settings.build_network, env=env, files=files)
+        ended = engine.runner.run(job, self.tools.progress.output)
+        if ended.status:
+            raise OutsideError(
+                f"{subject} has no wheel, and its setup script failed:",
+                "Pin a release that has a wheel, or give it what it lacks with `apt`.",
+                said="\n".join(ended.stderr.strip().splitlines()[-_LAST_LINES:]),
+            )
+        return from_metadata(ended.stdout)
 
     def _engine(self) -> Engine:
         try:
             return self.tools.engine
         except OutsideError as error:
-            error.problem = (
-                f"a package has no wheel, and its setup code is run only in a container, but {error.problem}"
-            )
+            reason = "a package has no wheel, and its setup code is run only in a container"
+            error.problem = f"{reason}, but {error.problem}"
             raise
 
     def _image(self, draft: Lock) -> str:

@@ -7,8 +7,9 @@ from envbuild.digests import digest
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.host.local import this_machine
+from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.judge import judge
-from envbuild.plan.model import Plan
+from envbuild.plan.request import request_for
 from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.progress import Progress
 from envbuild.render.recipe import RECIPE_VERSION
@@ -79,7 +80,7 @@ def audit_once(current: Locked, host: Host, tools: Tools) -> list[Finding]:
 def smoke_once(current: Locked, tools: Tools) -> list[Finding]:
     """An image that has passed on this machine is not tested again by `build`."""
     host = engine_host(tools)
-    device, remarks = _device_after_build(current.lock.plan, host)
+    device, remarks = _device_after_build(current, host)
     probe, progress = _remembering(_probe_in(current, tools), f"smoke on {device} of {host}", tools)
     findings = probe.kept_if_passing(smoke(probe, SmokeOptions(device, host=host), progress).findings)
     if probe.passed_on:
@@ -88,11 +89,13 @@ def smoke_once(current: Locked, tools: Tools) -> list[Finding]:
     return findings + remarks
 
 
-def _device_after_build(plan: Plan, host: Host) -> tuple[str, list[Finding]]:
+def _device_after_build(current: Locked, host: Host) -> tuple[str, list[Finding]]:
     """The GPU, if there is one and the plan suits it. Images are often built for another machine."""
+    plan = current.lock.plan
     if plan.cuda is None or not host.gpus:
         return "cpu", []
-    obstacle = next((finding for finding in judge(plan.stack(), host) if finding.blocks), None)
+    stack = plan.stack(keeps_compat=needs_forward_compatibility(plan, request_for(current.profile).host))
+    obstacle = next((finding for finding in judge(stack, host) if finding.blocks), None)
     if obstacle is None:
         return "gpu", []
     message = f"The plan was not made for this machine ({host}). {obstacle.message}"

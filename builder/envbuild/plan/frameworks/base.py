@@ -32,11 +32,6 @@ class OwnIndex:
         """Where the index should have this package or a companion. `version` ends in the build's name."""
         return f"{self.folder_url}/{name}-{quote(version)}-{self._tags(name, version)}.whl"
 
-    @property
-    def file_url(self) -> str:
-        """The URL of the package's own file, with {name} and {version} left open."""
-        return f"{self.folder_url}/{{name}}-{{version}}-{self._tags(self.package, self.version)}.whl"
-
     def _tags(self, name: str, version: str) -> str:
         row = next(
             row

@@ -56,12 +56,20 @@ class Package(Seen):
     from_conda: bool
 
 
+class SeenExtension(Seen):
+    name: str
+    needs_cuda: bool
+    files: tuple[str, ...]
+    load_errors: dict[str, str] = {}
+
+
 class Survey(Seen):
     sites: tuple[str, ...]
     packages: dict[str, Package]
     libraries: tuple[Library, ...]
     # The profile's, in an image of envbuild's.
     framework: str | None = None
+    extensions: tuple[SeenExtension, ...] = ()
 
     def short(self, path: str) -> str:
         """Relative to site-packages, if it lies there."""

@@ -5,6 +5,8 @@ import json
 from envbuild.engine.protocols import NoShellError
 from envbuild.findings import unknown
 from envbuild.host import Host
+from envbuild.plan.rules import platform_suits_gpu
+from envbuild.platforms import DEFAULT_PLATFORM
 from envbuild.progress import Progress
 from envbuild.verify.audit.container import container_findings
 from envbuild.verify.audit.evidence import Survey, Trials
@@ -31,6 +33,9 @@ def audit_image(
         nothing = Survey(sites=(), packages={}, libraries=())
         cards = (host.cards or [None]) if host.driver else []
         found = [each for card in cards for each in container_findings(env, nothing, card, host.driver or "")]
+        found += filter(
+            None, (platform_suits_gpu(DEFAULT_PLATFORM, card, is_image=True) for card in host.cards)
+        )
         return Audit(
             [*found, unknown("no-python", f"The files of {probe.name} were not examined: {said}.", fix)]
         )

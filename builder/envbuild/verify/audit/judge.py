@@ -19,6 +19,7 @@ from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.remedies import SetKey
 from envbuild.verify.audit import compiler, container, linkage
 from envbuild.verify.audit.evidence import Library, Survey, Trials, family
+from envbuild.verify.audit.extensions import extension_findings
 from envbuild.verify.audit.installed import Installed
 from envbuild.verify.audit.kernels import Judged, Role, coverage_findings
 from envbuild.versions import minor
@@ -73,6 +74,7 @@ def judge(evidence: Evidence, host: Host) -> Audit:
         found += of_gpu(gpu, {card: _of_card(evidence, stack, judged, card, host) for card in cards})
     if host.driver and not host.cards:
         found += container.container_findings(evidence.env, evidence.survey, None, host.driver)
+    found += extension_findings(evidence.survey, host)
     return Audit(ranked([*found, *what_is_missing(host)]), judged, _summary(evidence, framework))
 
 

@@ -1,0 +1,1 @@
+"""Packages that have no wheel: reading their source, and locking what it takes to compile them."""

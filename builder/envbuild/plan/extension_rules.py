@@ -1,0 +1,52 @@
+"""What is known against a profile's compiled packages, before anything is locked or built."""
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.catalog import distributions
+from envbuild.findings import Finding
+from envbuild.host import Host
+from envbuild.plan.model import Plan
+from envbuild.profile.schema import Profile
+from envbuild.remedies import Exclude, SetKey
+from envbuild.versions import v
+
+
+def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
+    texts = [*profile.packages, *(each.package for each in profile.extensions if each.package)]
+    excluded, findings = set(map(canonicalize_name, profile.exclude)), []
+    for requirement in map(Requirement, texts):
+        name = canonicalize_name(requirement.name)
+        if plan.cuda is None or name in excluded:
+            continue
+        findings += _too_old(name, requirement, host)
+        if distributions.named(name).compiles_at_first_use and not profile.compilers:
+            remedy = SetKey("true", key="compilers")
+            message = f"{name} compiles its operators at first use, and the image has no nvcc."
+            findings.append(
+                Finding("compiler-missing", "warning", message, f"Set {remedy.in_words}.", remedies=(remedy,))
+            )
+    return findings
+
+
+def _too_old(name: str, requirement: Requirement, host: Host) -> list[Finding]:
+    """For the newest release that the requirement admits, which is what a lock would take."""
+    floors = distributions.named(name).compiling.oldest_gpu
+    stated = [each for each in requirement.specifier if each.operator in ("==", "<", "<=", "~=")]
+
+    def reaches(release: str) -> bool:
+        limits = ((each.operator, v(each.version.removesuffix(".*"))) for each in stated)
+        return all(
+            limit > v(release) or (operator != "<" and limit == v(release)) for operator, limit in limits
+        )
+
+    floor = next((floors[release] for release in reversed(floors) if reaches(release)), None)
+    too_old = [card for card in host.cards if floor and v(card.capability) < v(floor)]
+    if not too_old:
+        return []
+    remedy = Exclude(name)
+    message = (
+        f"{requirement} needs a GPU of compute capability {floor} or later, and cannot run on {too_old[0]}."
+    )
+    fix = f"If the code can do without it, add {remedy.in_words}."
+    return [Finding("gpu-too-old", "error", message, fix, remedies=(remedy,))]

@@ -1,0 +1,53 @@
+"""Which nvcc and gcc compile a plan's extensions, and for which GPUs."""
+
+from dataclasses import dataclass
+
+from envbuild import catalog
+from envbuild.errors import InputError
+from envbuild.host import Host
+from envbuild.plan.model import Plan
+from envbuild.plan.stack import Stack
+from envbuild.versions import minor, v
+
+# For each CUDA from that version on: a gcc that its nvcc accepts, and that the code of its day compiles with.
+_GCC = {"10.0": 7, "11.0": 9, "11.4": 10, "12.0": 11, "13.0": 12}
+_NVCC = ("cuda-nvcc-impl", "cuda-cudart-dev", "cuda-driver-dev", "cuda-profiler-api")
+_LIBRARY_HEADERS = ("libcublas-dev", "libcurand-dev", "libcusolver-dev", "libcusparse-dev")
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    conda_specs: list[str]
+    # The `devel` image to take nvcc from. None where the base has it, or conda-forge.
+    image: str | None
+
+
+def architectures(stack: Stack, host: Host) -> list[int]:
+    """The target's GPUs, or else all of the framework's. One that nvcc does not know gets the nearest below it."""
+    toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
+    wanted = {card.sm for card in host.cards} or set(stack.build.sm if stack.build else ())
+    if toolkit is None:
+        return sorted(wanted)
+    return sorted({min(sm, toolkit.sm[1]) for sm in wanted if sm >= toolkit.sm[0]})
+
+
+def toolchain_for(plan: Plan, cuda: str, has_headers: bool) -> Toolchain:
+    """`has_headers` says that NVIDIA's wheels in the image bring the libraries' headers."""
+    gcc = max((each for since, each in _GCC.items() if v(since) <= v(cuda)), default=7)
+    compilers = [
+        f"gxx_{plan.platform.conda_subdir}={gcc}",
+        f"sysroot_{plan.platform.conda_subdir}<=2.28",
+        "ninja",
+    ]
+    base = catalog.image_tag(plan.base_image)
+    if base and base["flavour"] == "devel" and v(base["cuda"]).major == v(cuda).major:
+        return Toolchain(compilers, None)
+    if v(cuda).major >= 12:
+        headers = () if has_headers else _LIBRARY_HEADERS
+        return Toolchain([*compilers, f"cuda-version={minor(cuda)}", *_NVCC, *headers], None)
+    if image := catalog.image(cuda):
+        return Toolchain(compilers, image.reference("devel"))
+    raise InputError(
+        f"an extension needs the nvcc of CUDA {cuda}, which is in no image or package that envbuild knows",
+        "Use a release of the framework with CUDA 11 or later, or a `base_image` that is a `devel` one.",
+    )

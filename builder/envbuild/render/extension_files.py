@@ -1,0 +1,107 @@
+"""The files from which an extension is compiled. They alone decide whether it must be compiled again."""
+
+import json
+import re
+from pathlib import PurePosixPath
+
+from envbuild.catalog import distributions
+from envbuild.files import shipped
+from envbuild.lock.built.description import BuildFiles
+from envbuild.lock.built.tree import from_entries
+from envbuild.lock.model import Extension, Lock, Wheel
+from envbuild.plan.request import request_for
+from envbuild.plan.toolchain import architectures
+from envbuild.profile.schema import Profile
+from envbuild.render.context import Context
+from envbuild.render.layers import WheelLayer
+from envbuild.render.wheel_lists import add_wheel_list
+from envbuild.settings import Settings
+from envbuild.source.entries import Entry, File, Folder
+
+# Where they are in the container that compiles.
+FOLDER = "/opt/envbuild/build"
+
+_SCRIPTS = ("build_source.py", "build_environment.py", "pretend_gpu.py")
+_NEVER_COMPILED = (".py", ".ipynb", ".yaml", ".yml", ".gin", ".sh")
+
+
+def context_folder(extension: Extension) -> str:
+    return f"extensions/{extension.package.name}"
+
+
+def add_build_files(
+    files: Context,
+    folder: str,
+    lock: Lock,
+    profile: Profile,
+    name: str,
+    project: str,
+    env: dict[str, str],
+    tools: list[Wheel],
+    settings: Settings,
+) -> None:
+    """All but the source, which goes into `source`. `project` is its archive or its folder there."""
+    for script in _SCRIPTS:
+        files.add_text(f"{folder}/{script}", (shipped("dockerfiles") / "scripts" / script).read_text("utf-8"))
+    add_wheel_list(files, lock, WheelLayer("tools", tools), settings, f"{folder}/tools")
+    record = distributions.named(name).compiling
+    job = {
+        "project": project,
+        "env": record.env | env,
+        "as_of": None if tools or not lock.as_of else str(lock.as_of),
+        "cuda": lock.plan.cuda,
+        "architectures": architectures(lock.plan.stack(), request_for(profile).host),
+        "gigabytes_a_job": record.gigabytes_a_job,
+    }
+    files.add_text(f"{folder}/job.json", json.dumps(job, indent=1))
+
+
+def add_own_folder(files: Context, extension: Extension) -> None:
+    """Copies an extension's folder of the source, with the patches that touch it. `files` must hold both."""
+    folder, path = context_folder(extension), PurePosixPath(extension.path or ".")
+    source = {
+        name.removeprefix("src/"): entry
+        for name, entry in files.entries.items()
+        if name.startswith("src/") and not isinstance(entry, bytes)
+    }
+    inside = {name: entry for name, entry in source.items() if path in PurePosixPath(name).parents}
+    inside = _less_the_program(inside) if extension.path == "." else inside
+    listed = files.entries.get("patches/patches.json")
+    patches = []
+    for patch in json.loads(listed) if isinstance(listed, bytes) else ():
+        diff = files.entries.get(f"patches/{patch.get('diff')}")
+        touched = _touched_by(diff) if isinstance(diff, bytes) else {patch["file"]}
+        if "package" not in patch and touched & inside.keys():
+            patches.append(patch)
+            inside |= {name: source[name] for name in touched & source.keys()}
+            files.entries |= {f"{folder}/{patch['diff']}": diff} if diff else {}
+    if patches:
+        files.add_text(f"{folder}/patches.json", json.dumps(patches, indent=1))
+        files.entries[f"{folder}/apply_patches.py"] = files.entries["patches/apply_patches.py"]
+    files.entries |= {f"{folder}/source/{name}": entry for name, entry in inside.items()}
+
+
+def _less_the_program(entries: dict[str, Entry]) -> dict[str, Entry]:
+    """A repository that is itself the extension is imported from /src, so editing its Python compiles nothing."""
+    if any(name.startswith("src/") and name.endswith(".py") for name in entries):
+        return entries
+    imported = BuildFiles(from_entries(entries, ".", "")).imports
+
+    def is_needed(path: PurePosixPath) -> bool:
+        is_read_by_setup = path.name in ("setup.py", "__init__.py") or "version" in path.name
+        return (
+            path.suffix not in _NEVER_COMPILED
+            or is_read_by_setup
+            or path.parts[0].removesuffix(".py") in imported
+        )
+
+    return {
+        name: entry
+        for name, entry in entries.items()
+        if entry != Folder() and (not isinstance(entry, File) or is_needed(PurePosixPath(name)))
+    }
+
+
+def _touched_by(diff: bytes) -> set[str]:
+    names = re.findall(rb"(?m)^(?:\+\+\+|---) [^/\s]+/([^\t\r\n]+)", diff)
+    return {name.decode(errors="surrogateescape") for name in names}

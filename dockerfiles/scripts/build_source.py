@@ -1,0 +1,105 @@
+"""Builds the source beside this script: build_source.py describe|describe-isolated|compile|compile-cuda.
+
+To describe is to print its metadata. To compile is to leave its wheel in /wheels.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from build_environment import environment
+
+HERE = Path(__file__).parent
+# Where the image has the source, so that a patch and a compiler's message name the same files.
+SOURCE = Path("/src")
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+_ERROR = re.compile(
+    r"\b(fatal )?error( #[\w-]+)?: (?!command|subprocess|metadata|failed)|^\s*\w+(Error|Exception)\b|nvcc fatal"
+    r"|undefined reference|Killed|^\s*Error compiling Cython"
+)
+
+
+def unpacked(project: str) -> Path:
+    given = HERE / "source" / project
+    if given.is_dir():
+        shutil.rmtree(SOURCE, ignore_errors=True)
+        shutil.copytree(HERE / "source", SOURCE, symlinks=True)
+        return SOURCE / project
+    archive: Any = zipfile.ZipFile(given) if zipfile.is_zipfile(given) else tarfile.open(given)  # noqa: SIM115
+    with archive:
+        archive.extractall(SOURCE)
+    inside = list(SOURCE.iterdir())
+    return inside[0] if len(inside) == 1 and inside[0].is_dir() else SOURCE
+
+
+def run(command: list[Any], env: dict[str, str] | None = None) -> None:
+    """On failure the first real error is said again, since the last lines are all that the user is shown."""
+    lines = []
+    with subprocess.Popen(
+        list(map(str, command)), env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+    ) as process:
+        for line in process.stdout or ():
+            lines.append(line.rstrip()[:400])
+            print(lines[-1], file=sys.stderr, flush=True)
+    if process.returncode:
+        sys.exit("\n".join(first_error(lines)))
+
+
+def first_error(lines: list[str]) -> list[str]:
+    at = next((at for at, line in enumerate(lines) if _ERROR.search(line)), None)
+    if at is None:
+        return ["The build failed."]
+    # Python's error follows its place, and a compiler's comes before its own.
+    is_pythons = re.match(r"\s*\w+(Error|Exception)\b", lines[at])
+    shown = lines[max(at - 4, 0) : at + 2] if is_pythons else lines[at : at + 8]
+    return ["The first error:", *(line for line in shown if line.strip())]
+
+
+def describe_isolated(project: Path, job: dict[str, Any]) -> None:
+    dated = [f"--exclude-newer={job['as_of']}T23:59:59Z"] if job["as_of"] else []
+    install = ["uv", "pip", "install", "--no-config", "--python", sys.executable, "--no-deps"]
+    run([*install, "--target=/described", *dated, project])
+    sys.stdout.buffer.write(next(Path("/described").glob("*-info/METADATA")).read_bytes())
+
+
+def describe(project: Path, env: dict[str, str]) -> None:
+    run(
+        [*PIP, "install", "--dry-run", "--report=/report.json", "--no-deps", "--no-build-isolation", project],
+        env,
+    )
+    metadata = json.loads(Path("/report.json").read_bytes())["install"][0]["metadata"]
+    print(f"Name: {metadata['name']}\nVersion: {metadata['version']}")
+    for key, field in (("requires_dist", "Requires-Dist"), ("provides_extra", "Provides-Extra")):
+        print("".join(f"{field}: {value}\n" for value in metadata.get(key, [])), end="")
+
+
+def main(verb: str) -> None:
+    job = json.loads((HERE / "job.json").read_bytes())
+    project = unpacked(job["project"])
+    if verb == "describe-isolated":
+        return describe_isolated(project, job)
+    run(["/opt/envbuild/bootstrap/online", "wheels", HERE / "tools"])
+    if verb == "describe":
+        return describe(project, environment(job, with_cuda=job["cuda"] is not None))
+    if (HERE / "patches.json").exists():
+        run([sys.executable, HERE / "apply_patches.py", HERE / "patches.json", SOURCE])
+    # What an earlier build left on the user's machine is of another Python or GPU.
+    for stale in project.glob("build/*.linux-*"):
+        shutil.rmtree(stale, ignore_errors=True)
+    env = environment(job, with_cuda=verb == "compile-cuda")
+    print(f"Compiling with {env['MAX_JOBS']} jobs", file=sys.stderr, flush=True)
+    return run(
+        [*PIP, "wheel", "--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir=/wheels", project], env
+    )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

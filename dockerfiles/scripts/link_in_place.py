@@ -1,0 +1,35 @@
+"""Links an extension's libraries into its folder of the source, where `build_ext --inplace` would put them.
+
+link_in_place.py NAME FOLDER
+"""
+
+from __future__ import annotations
+
+import csv
+import os
+import re
+import sys
+import sysconfig
+from pathlib import Path
+
+SITE = Path(sysconfig.get_path("purelib"))
+
+
+def normal(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def main(name: str, folder: str) -> None:
+    records = SITE.glob("*.dist-info/RECORD")
+    record = next(each for each in records if normal(each.parent.name.partition("-")[0]) == normal(name))
+    for path, *_ in filter(None, csv.reader(record.read_text("utf-8").splitlines())):
+        if path.endswith(".so") and not path.startswith(".."):
+            link = Path(folder, path)
+            link.parent.mkdir(parents=True, exist_ok=True)
+            if os.path.lexists(link):
+                link.unlink()
+            link.symlink_to(SITE / path)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
