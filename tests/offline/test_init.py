@@ -2,21 +2,22 @@
 
 import datetime
 import os
+from functools import partial
+from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
-from envbuild.adopt.draft import Wishes, draft_for
-from envbuild.adopt.layout import Origin
+import adopting
+from adopting import MAIN
+from envbuild.adopt.options import InitOptions
 from envbuild.adopt.tree import Tree
+from envbuild.errors import InputError
 from envbuild.host import Host
-from envbuild.plan.advice import check_stack
 from envbuild.profile.load import load_profile
-from envbuild.profile.write import profile_text
-from envbuild.workflow.planning import current_plan
-from envbuild.workflow.variant import Variant
+from envbuild.workflow.initializing import initialize
 from serving import commit
 
-MAIN = "\nif __name__ == '__main__': pass\n"
 EXPORT = """name: paper
 channels: [pytorch, defaults]
 dependencies:
@@ -38,32 +39,9 @@ prefix: /home/someone/envs/paper
 """
 
 
-class Adopted:
-    def __init__(self, draft, path):
-        self.findings, self.text = draft.findings, profile_text(draft.entries)
-        path.write_text(self.text)
-        self.loaded = load_profile(str(path))
-        self.profile = self.loaded.profile
-
-    def said(self, cause):
-        return "\n".join(each.message for each in self.findings if each.cause == cause)
-
-
 @pytest.fixture
-def adopt(write, tmp_path):
-    def run(files, gpu=None, driver=None, day="2022-06-01", **wishes):
-        for name, text in files.items():
-            write(f"repo/{name}", text)
-        host = Host.named([gpu] if gpu else [], driver)
-        wanted = Wishes(host, as_of=day and datetime.date.fromisoformat(day), **wishes)
-        draft = draft_for(Tree(tmp_path / "repo"), Origin(profile_folder=tmp_path), wanted)
-        adopted = Adopted(draft, tmp_path / "p.yaml")
-        stack = current_plan(adopted.loaded, Variant()).stack()
-        assert stack == draft.plan.stack()
-        assert not [each for each in check_stack(stack, host) if each.severity == "error"]
-        return adopted
-
-    return run
+def adopt(tmp_path):
+    return partial(adopting.adopt, tmp_path)
 
 
 def test_pips_syntax_and_each_dropped_line_with_its_place(adopt):
@@ -93,10 +71,10 @@ def test_pips_syntax_and_each_dropped_line_with_its_place(adopt):
         "scikit-learn",
     ]
     assert got.profile.constraints == ["idna<3"]
-    places = {
-        line.split(":")[1] for line in f"{got.said('line-dropped')}\n{got.said('line-changed')}".split("\n")
-    }
-    assert places == {"3", "5", "6", "7", "10", "11", "12", "13", "14"}
+    said = f"{got.said('line-dropped')}\n{got.said('line-changed')}"
+    for number in (3, 5, 6, 7, 10, 11, 13, 14):
+        assert f"requirements.txt:{number}" in said
+    assert "2 lines (pywin32, dataclasses)" in said
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
@@ -112,7 +90,7 @@ def test_a_conda_export(adopt):
     assert (profile.framework, profile.python, profile.cuda.version) == ("torch==1.10.1", "3.8", "11.3")
     assert profile.packages == ["tqdm==4.62.3", "scipy==1.7.*", "pandas<2,>=1.1", "einops==0.3.2", "six"]
     assert profile.conda == ["ffmpeg"]
-    assert "environment.yml:7: dropped lame" in got.said("line-dropped")
+    assert "environment.yml:4 and on: dropped 2 lines (libgcc-mutex, lame)" in got.said("line-dropped")
 
 
 @pytest.mark.parametrize(
@@ -140,7 +118,8 @@ def test_a_conda_export(adopt):
 def test_project_files_are_read_and_not_run(adopt, tmp_path, monkeypatch, name, text):
     monkeypatch.chdir(tmp_path)
     profile = adopt({name: text}, day="2024-01-01").profile
-    assert (profile.framework, profile.python, profile.packages) == ("torch==1.13.1", "3.8", ["tqdm<5,>=4.1"])
+    assert (profile.framework, profile.python) == ("torch==1.13.1", "3.8")
+    assert list(map(Requirement, profile.packages)) == [Requirement("tqdm>=4.1,<5")]
     assert not list(tmp_path.rglob("ran"))
 
 
@@ -172,8 +151,7 @@ def test_a_package_from_elsewhere_is_not_looked_for_on_pypi(adopt):
     got = adopt(
         {"pyproject.toml": project + "clip = {git = 'https://example.org/c'}\nmine = {path = 'libs/mine'}"}
     )
-    assert got.profile.packages == ["clip @ git+https://example.org/c"]
-    assert all(name in got.said("line-dropped") for name in ("libs/mine", "flash-attn"))
+    assert got.profile.packages == ["clip @ git+https://example.org/c", "flash-attn"]
 
 
 def test_the_file_for_training_is_chosen_and_the_others_named(adopt):
@@ -185,7 +163,7 @@ def test_the_file_for_training_is_chosen_and_the_others_named(adopt):
     got = adopt(files)
     assert got.profile.framework == "jax==0.3.4"
     assert "requirements-tpu.txt" in got.said("other-files")
-    assert adopt(files, file="requirements-tpu.txt").profile.framework == "jax==0.3.1"
+    assert adopt(files, file=Path("requirements-tpu.txt")).profile.framework == "jax==0.3.1"
 
 
 def test_a_readme_and_a_dockerfile_fill_in_what_the_file_leaves_open(adopt):
@@ -235,27 +213,13 @@ x = np.int if hasattr(np, "int") else int
     files = {"requirements.txt": "jax\nflax", "train.py": code + MAIN, "model.py": "from flax import optim"}
     got = adopt({**files, "old.py": "import jax.api"}, day="2025-01-01")
     assert got.profile.framework == "jax==0.4.23"
-    assert got.profile.constraints == ["flax<0.6.0", "numpy<1.24"]
+    assert got.profile.constraints == ["flax<0.6.0", "numpy<1.24", "scipy<1.13"]
     for words in (
-        "jax.random.PRNGKeyArray (train.py:5)",
+        "train.py:5 uses jax.random.PRNGKeyArray",
         "model.py:1 uses flax.optim",
         "train.py:5 uses numpy.float",
     ):
         assert words in got.text
-
-
-def test_undeclared_imports_are_reported_and_neither_installed_nor_smoke_tested(adopt):
-    files = {
-        "requirements.txt": "torch\nopencv-python\nPyYAML",
-        "train.py": f"import os, cv2, yaml, torch\nfrom lab import fine, needy{MAIN}",
-        "lab/fine.py": "def f():\n    import lazily",
-        "lab/needy.py": "\nimport pycolmap",
-    }
-    got = adopt(files)
-    assert got.said("undeclared-import") == "Imported, and in no file: pycolmap (lab/needy.py:2)."
-    assert got.profile.packages == ["opencv-python", "PyYAML"]
-    assert got.profile.smoke.imports == ["cv2", "yaml", "lab.fine"]
-    assert "libgl1" in got.profile.apt
 
 
 def test_old_torch_moves_the_least_that_runs_on_a_new_gpu(adopt):
@@ -329,25 +293,49 @@ def test_odd_names_stay_text(adopt):
     assert "bad.py" in got.said("file-unreadable")
 
 
-def test_a_git_url_is_pinned_as_of_the_day(envbuild, tmp_path):
+def test_a_git_url_is_pinned_as_of_the_day(tmp_path):
     first = commit(tmp_path / "paper", {"requirements.txt": "torch==1.9.0"}, "2021-07-01")
     commit(tmp_path / "paper", {"requirements.txt": "torch==2.1.0"}, "2024-01-01")
-    ran = envbuild("init", (tmp_path / "paper").as_uri(), "--as-of", "2022-01-01", "--json")
-    profile = load_profile(str(tmp_path / "envbuild.yaml")).profile
+    options = InitOptions(Host(), as_of=datetime.date(2022, 1, 1))
+    draft = initialize((tmp_path / "paper").as_uri(), options, tmp_path / "p.yaml")
+    profile = load_profile(str(tmp_path / "p.yaml")).profile
     assert (profile.source[0].rev, profile.framework, profile.target.gpu) == (first, "torch==1.9.0", [])
-    assert "targets none" in ran.json["profile"]
+    assert "targets none" in draft.text
 
 
-def test_what_cannot_be_done_is_said(envbuild, write, tmp_path):
-    write("repo/requirements.txt", "flask")
-    assert "name JAX, TensorFlow or PyTorch" in envbuild("init", "repo", status=2).err
-    assert "no file absent.txt" in envbuild("init", "repo", "--file", "absent.txt", status=2).err
-    assert "neither a folder nor a git URL" in envbuild("init", "absent", status=2).err
-    write("repo/environment.yml", "```yaml\ndependencies: [pytorch]\n```")
-    assert "environment.yml:1: not valid YAML" in envbuild("init", "repo", status=2).err
+@pytest.mark.parametrize(
+    ("files", "options", "words"),
+    [
+        ({"requirements.txt": "flask"}, {}, "name JAX, TensorFlow or PyTorch"),
+        ({"a.py": ""}, {"file": Path("absent.txt")}, "--file: the repository has no file absent.txt"),
+        ({"train.py": ""}, {"entry": Path("trian.py")}, "Did you mean 'train.py'"),
+        ({"run.sh": ""}, {"entry": Path("run.sh")}, "run.sh is not a Python script"),
+        (
+            {"environment.yml": "```yaml\ndependencies: [pytorch]\n```"},
+            {},
+            "environment.yml:1: not valid YAML",
+        ),
+        ({"Pipfile": "[packages"}, {}, "Pipfile: not valid TOML"),
+    ],
+)
+def test_what_cannot_be_done_is_said(adopt, files, options, words):
+    with pytest.raises(InputError) as raised:
+        adopt(files, **options)
+    assert words in f"{raised.value.problem} {raised.value.fix}"
+
+
+def test_the_command_names_the_entry_scripts_and_says_that_nothing_was_verified(envbuild, write):
+    write("repo/train.py", f"import torch{MAIN}")
+    write("repo/finetune.py", f"import torch{MAIN}")
+    report = envbuild("init", "repo", "--entry", "finetune.py", "--gpu", "a100", "--json").json
+    assert (report["entry"], report["other_entries"]) == ("finetune.py", ["train.py"])
+    assert "not-verified" in [finding["cause"] for finding in report["findings"]]
+    assert "already exists" in envbuild("init", "repo", status=2).err
+    assert "neither a folder nor a git URL" in envbuild("init", "absent", "--force", status=2).err
+
+
+def test_no_profile_is_written_for_a_gpu_that_nothing_runs_on(envbuild, write, tmp_path):
     write("repo/requirements.txt", "torch==2.1.0")
-    assert (
-        "No profile was written"
-        in envbuild("init", "repo", "--gpu", "GTX 580", "--driver", "390", status=1).out
-    )
+    ran = envbuild("init", "repo", "--gpu", "GTX 580", "--driver", "390", status=1)
+    assert "No profile was written" in ran.out
     assert not (tmp_path / "envbuild.yaml").exists()

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +13,17 @@ from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.files import MAX_TEXT_BYTES
 
-_BLOCKS = ("body", "orelse", "finalbody", "handlers")
-_LIMITING = re.compile(r"hasattr|version|TYPE_CHECKING", re.IGNORECASE)
+_TESTS_FOR_SUPPORT = re.compile(r"hasattr|version|TYPE_CHECKING|is_\w+_available", re.IGNORECASE)
+
+
+class Need(IntEnum):
+    """How surely an import is run. Along a chain of imports, the weakest link counts."""
+
+    # The code copes with its failure.
+    OPTIONAL = 0
+    # It is in a function or under a condition.
+    POSSIBLE = 1
+    CERTAIN = 2
 
 
 @dataclass(frozen=True)
@@ -21,8 +31,12 @@ class Import:
     # With the imported name, which may or may not be a module. Relative ones start with dots.
     name: str
     line: int
-    # In a function, under a condition, or where a failure is caught.
-    is_optional: bool
+    need: Need
+
+    @property
+    def top(self) -> str:
+        """The top-level module, which is empty for a relative import."""
+        return self.name.partition(".")[0]
 
 
 @dataclass
@@ -32,6 +46,10 @@ class Module:
     removed: dict[str, int] = field(default_factory=dict)
     is_script: bool = False
     is_readable: bool = True
+    # Strings that may name folders which it adds to sys.path.
+    path_words: list[str] = field(default_factory=list)
+    # It is a package that lists its folder and imports all that is there.
+    imports_siblings: bool = False
 
 
 def read_modules(tree: Tree) -> dict[Path, Module]:
@@ -48,7 +66,11 @@ def _read(path: Path) -> Module:
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Module(is_readable=False)
     module, aliases = Module(is_script=b"__main__" in source), {}
-    for node, is_optional, is_guarded in _imports(syntax.body, False, False):
+    if b"sys.path" in source:
+        module.path_words = _path_words(syntax)
+    if path.name == "__init__.py" and re.search(rb"glob|listdir|scandir|iter_modules|walk_packages", source):
+        module.imports_siblings = bool(re.search(rb"__all__ = \[\s*\w|import_module|__import__", source))
+    for node, need in _imports(syntax.body, Need.CERTAIN):
         prefix = (
             "." * node.level + (f"{node.module}." if node.module else "")
             if isinstance(node, ast.ImportFrom)
@@ -56,10 +78,10 @@ def _read(path: Path) -> Module:
         )
         for alias in node.names:
             name = prefix + alias.name
-            module.imports.append(Import(name, node.lineno, is_optional or is_guarded))
+            module.imports.append(Import(name, node.lineno, need))
             top = alias.name.partition(".")[0]
             aliases[alias.asname or top] = name if alias.asname else prefix + top
-            if not is_guarded and (api := distributions.removed_api(name)):
+            if need > Need.OPTIONAL and (api := distributions.removed_api(name)):
                 module.removed.setdefault(api.name, node.lineno)
     # Walking every expression costs more than parsing, so the text must first give a reason to.
     aliases.pop("*", None)
@@ -88,31 +110,58 @@ def _removed(dotted: str, aliases: dict[str, str]) -> str | None:
     return api.name if api else None
 
 
-def _imports(
-    block: list[ast.stmt], is_optional: bool, is_guarded: bool
-) -> Iterator[tuple[ast.Import | ast.ImportFrom, bool, bool]]:
+def _path_words(syntax: ast.Module) -> list[str]:
+    """The strings in statements on sys.path, and in assignments to names such as `lib_path`."""
+    statements = [
+        node
+        for node in ast.walk(syntax)
+        if (isinstance(node, ast.Call) and re.search(r"sys\.path|add_\w*path", ast.unparse(node.func)))
+        or (isinstance(node, ast.Assign) and node in syntax.body and _names_a_folder(node.targets[0]))
+    ]
+    constants = (each for node in statements for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return [each.value for each in constants if isinstance(each.value, str)]
+
+
+def _names_a_folder(target: ast.expr) -> bool:
+    return bool(re.search(r"(?i)path|dir|root", ast.unparse(target)))
+
+
+def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[ast.Import | ast.ImportFrom, Need]]:
     for node in block:
         if isinstance(node, ast.Import | ast.ImportFrom):
-            yield node, is_optional, is_guarded
+            yield node, need
+        elif isinstance(node, ast.Try):
+            yield from _imports(node.body + node.orelse, need if _gives_up(node) else Need.OPTIONAL)
+            for handler in node.handlers:
+                yield from _imports(handler.body, Need.OPTIONAL)
+            yield from _imports(node.finalbody, need)
         elif hasattr(node, "body"):
-            for name in _BLOCKS:
-                if inner := getattr(node, name, None):
-                    yield from _imports(
-                        inner, True, is_guarded or isinstance(node, ast.Try) or _is_version_test(node)
-                    )
+            inner = [*node.body, *getattr(node, "orelse", ())]
+            yield from _imports(inner, min(need, _need_inside(node)))
+
+
+def _gives_up(node: ast.Try) -> bool:
+    """Whether a failure in it still ends the program."""
+    return all(isinstance(handler.body[-1], ast.Raise) for handler in node.handlers)
+
+
+def _need_inside(node: ast.stmt) -> Need:
+    if isinstance(node, ast.With | ast.ClassDef):
+        return Need.CERTAIN
+    return Need.OPTIONAL if _is_version_test(node) else Need.POSSIBLE
 
 
 def _is_version_test(node: ast.AST) -> bool:
     if not isinstance(node, ast.If | ast.IfExp) or not isinstance(
-        node.test, ast.Compare | ast.Call | ast.Name
+        node.test, ast.Compare | ast.Call | ast.Name | ast.Attribute
     ):
         return False
     names = (getattr(each, "id", None) or getattr(each, "attr", "") for each in ast.walk(node.test))
-    return any(map(_LIMITING.search, names))
+    return any(map(_TESTS_FOR_SUPPORT.search, names))
 
 
 def _uses(syntax: ast.AST, aliases: dict[str, str]) -> Iterator[tuple[str, int]]:
-    """Not where the code copes with the API's absence."""
+    """Each use of a removed API with its line, except where the code copes with its absence."""
     pending = [syntax]
     while pending:
         node = pending.pop()

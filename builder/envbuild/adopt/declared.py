@@ -1,125 +1,140 @@
-"""What a repository says that it needs."""
+"""What one of a repository's files says that it needs."""
 
+import posixpath
 import re
 import sys
-from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
-
-from envbuild import catalog
+from envbuild.adopt.lines import Hint, Line, Place, is_one_of
+from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
 from envbuild.errors import BadValueError
-from envbuild.findings import Finding, Severity
 from envbuild.profile import values
+from envbuild.profile.requirements_file import Statement
+from envbuild.settings import redacted
 
-_LINUX = {
-    "sys_platform": "linux",
-    "platform_system": "Linux",
-    "platform_machine": "x86_64",
-    "os_name": "posix",
-    "extra": "",
-}
+_GITHUB_ARCHIVE = re.compile(
+    r"(?<!\+)(https://github\.com/[\w.-]+/[\w.-]+)/archive/(?:refs/(?:heads|tags)/)?([\w./-]+)\.(?:zip|tar\.gz)"
+)
 
 
 @dataclass(frozen=True)
-class Line:
-    text: str
-    place: str
+class LocalPackage:
+    """A folder of the repository that is to be installed."""
 
-    @property
-    def requirement(self) -> Requirement:
-        return Requirement(self.text)
-
-    @property
-    def name(self) -> str:
-        return canonicalize_name(self.requirement.name)
-
-    @property
-    def is_for_linux(self) -> bool:
-        return any(map(self.applies, catalog.cuda().pythons))
-
-    def applies(self, python: str) -> bool:
-        """In an image with this Python."""
-        marker, versions = (
-            self.requirement.marker,
-            {"python_version": python, "python_full_version": f"{python}.9"},
-        )
-        try:
-            return not marker or marker.evaluate(_LINUX | versions)
-        except (UndefinedComparison, UndefinedEnvironmentName):
-            return True
+    folder: Path
+    place: Place
+    extras: tuple[str, ...] = ()
 
 
 @dataclass
 class Declared:
     packages: list[Line] = field(default_factory=list)
     constraints: list[Line] = field(default_factory=list)
-    conda: list[Line] = field(default_factory=list)
+    extras: dict[str, list[Line]] = field(default_factory=dict)
+    local: list[LocalPackage] = field(default_factory=list)
+    # Conda packages that no record knows. PyPI's project of that name may be another one.
+    unknown_conda: list[Line] = field(default_factory=list)
+    conda: list[str] = field(default_factory=list)
     # Programs that were asked of PyPI.
-    programs: list[Line] = field(default_factory=list)
+    programs: list[str] = field(default_factory=list)
     # Versions, and for Python also ranges, most trusted first.
-    python: list[Line] = field(default_factory=list)
-    cuda: list[Line] = field(default_factory=list)
-    # Requirements files that have been read, and whether as constraints.
-    included: set[tuple[Path, bool]] = field(default_factory=set)
-    notes: list[Finding] = field(default_factory=list)
+    python: list[Hint] = field(default_factory=list)
+    cuda: list[Hint] = field(default_factory=list)
+    # The distribution that the file itself describes.
+    project_name: str | None = None
+    notes: Notes = field(default_factory=Notes)
 
-    def add(self, text: str, place: str, is_constraint: bool = False) -> None:
-        """One requirement in pip's syntax, unless it has no place in an image."""
+    def take(self, statements: Iterable[Statement]) -> None:
+        for each in statements:
+            place = Place(each.file, each.number)
+            if each.error:
+                self.notes.dropped(place, each.text, each.error.problem, each.error.fix)
+            elif each.kind == "local-path":
+                self.add_local(each.text, place)
+            elif each.kind == "framework-index":
+                self.note_cuda(each.text, place)
+            elif each.kind == "index":
+                fix = "If it has packages that PyPI lacks, name it and them under `indexes`."
+                self.notes.dropped(place, redacted(each.text), "each package is taken from one index", fix)
+            elif each.kind == "option":
+                self.notes.dropped(place, each.text, "a lock has no such option")
+            else:
+                self.add(each.text, place, self.constraints if each.kind == "constraint" else self.packages)
+
+    def note_cuda(self, text: str, place: Place) -> None:
+        """Takes the CUDA version from the name of one of PyTorch's indexes."""
+        if match := re.search(r"whl/cu(\d\d)(\d)\b", text):
+            self.cuda.append(Hint(f"{match[1]}.{match[2]}", str(place)))
+
+    def add_local(self, text: str, place: Place) -> None:
+        written, _, extras = text.removeprefix("file:").partition("[")
+        folder = Path(posixpath.normpath(place.file.parent / written))
+        if ".." in folder.parts or folder.is_absolute() or written.startswith("~"):
+            fix = "Add that folder to `source`."
+            self.notes.dropped(place, text, "it is a path outside the repository", fix)
+        else:
+            self.local.append(LocalPackage(folder, place, tuple(re.findall(r"[\w-]+", extras))))
+
+    def add(
+        self, text: str, place: Place, into: list[Line] | None = None, is_from_conda: bool = False
+    ) -> None:
+        """Adds one requirement in pip's syntax, to `packages` by default, unless an image has no use for it."""
         name, _, location = (part.strip() for part in text.partition(" @ "))
         if location.startswith("file:"):
-            self.changed(place, name, "its file:// path was on the author's machine, so it is not pinned")
+            self.notes.changed(
+                place, name, "its file:// path was on the author's machine, so it is not pinned"
+            )
             text = name
-        elif text.startswith((".", "/", "file:")):
-            is_itself = text.partition("[")[0].rstrip("/") == "."
-            why = "the repository is in /src, on Python's path" if is_itself else "it is a local path"
-            return self.dropped(place, text, why, "" if is_itself else "Install it with a `setup` command.")
         try:
-            # pip takes any fragment after a URL, and old files use the git:// protocol that hosts have closed.
-            line = Line(values.requirement(_modern(text)), place)
+            line = Line(values.requirement(_with_usable_url(text)), place, is_from_conda)
         except BadValueError as error:
-            return self.dropped(place, "a line", error.problem, error.fix)
-        table = distributions.repositories()
-        if not line.is_for_linux:
-            self.dropped(place, line.name, "its marker is for another platform or an old Python")
-        elif line.name in sys.stdlib_module_names and not line.requirement.specifier:
-            self.dropped(place, line.name, "it is part of Python")
-        elif distributions.named(line.name).built_against_torch:
-            fix = f"Set `compilers: true`, and add to `setup`: pip install --no-build-isolation --no-deps '{line.text}'"
-            self.dropped(place, line.name, "it is compiled against the installed torch", fix)
-        elif is_one_of(line.name, table.cuda):
-            self.dropped(place, line.name, "the plan supplies CUDA")
-        elif is_one_of(line.name, table.system):
-            self.dropped(place, line.name, "it belongs to the author's system")
+            self.notes.dropped(place, "a line", error.problem, error.fix)
+            return
+        if why := _why_unwanted(line):
+            self.notes.dropped(place, line.name, why)
         elif distributions.named(line.name).means_program:
-            self.programs.append(line)
-            self.changed(place, line.name, "the program is installed, and not PyPI's package of that name")
-        elif meant := distributions.misnamed_as(line.name):
-            self.packages.append(Line(meant, place))
-            self.changed(place, line.name, f"its name is {meant}")
+            self.programs.append(line.name)
+            self.notes.changed(
+                place, line.name, "the program is installed, and not PyPI's package of that name"
+            )
         else:
-            (self.constraints if is_constraint else self.packages).append(line)
-        return None
+            (self.packages if into is None else into).append(self._rightly_named(line))
 
-    def dropped(self, place: str, what: str, why: str, fix: str = "") -> None:
-        severity: Severity = "warning" if fix else "info"
-        self.notes.append(Finding("line-dropped", severity, f"{place}: dropped {what}: {why}.", fix))
+    def _rightly_named(self, line: Line) -> Line:
+        name = distributions.misnamed_as(line.name)
+        if name is None:
+            return line
+        self.notes.changed(line.place, f"{line.name} to {name}", "the distribution has another name")
+        requirement = line.requirement
+        requirement.name = name
+        # The version of a placeholder such as sklearn says nothing about the real one.
+        return replace(line, text=str(requirement) if requirement.url or name in values.FRAMEWORKS else name)
 
-    def changed(self, place: str, what: str, why: str) -> None:
-        self.notes.append(Finding("line-changed", "info", f"{place}: changed {what}: {why}."))
+
+def _why_unwanted(line: Line) -> str | None:
+    table = distributions.repositories()
+    if not line.is_for_linux:
+        return "its marker is for another platform or an old Python"
+    if line.name in sys.stdlib_module_names:
+        return "it is part of Python"
+    if is_one_of(line.name, table.cuda):
+        return "the plan supplies CUDA"
+    if is_one_of(line.name, table.system):
+        return "it belongs to the author's system"
+    return None
 
 
-def _modern(text: str) -> str:
-    text = text.replace("git+git://", "git+https://")
-    text = f"git+https://{text[6:]}" if text.startswith("git://") else text
+def _with_usable_url(text: str) -> str:
+    """Hosts have closed the git:// protocol, and the hash of an archive that GitHub makes can change."""
+    text = re.sub(r"(?:git\+)?git://", "git+https://", text)
     text = re.sub(r"git\+(git@[\w.-]+):", r"git+ssh://\1/", text)
+    text = re.sub(r"git\+ssh://git@github\.com/", "git+https://github.com/", text)
+    text = _GITHUB_ARCHIVE.sub(r"git+\1@\2", text)
+    if " @ " in text:
+        text = re.sub(r"egg=[\w.-]+&?", "", text).rstrip("#&")
+    # pip takes any fragment after a URL.
     address, _, fragment = text.partition("#")
     return text if "=" in fragment else address
-
-
-def is_one_of(name: str, patterns: tuple[str, ...]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)

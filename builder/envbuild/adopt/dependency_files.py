@@ -1,115 +1,229 @@
-"""Finds a repository's dependency files, and chooses among them."""
+"""Finds a repository's dependency files, and takes the one that belongs to the entry script."""
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from envbuild.adopt.conda_files import read_conda_file, read_conda_list
-from envbuild.adopt.declared import Declared
-from envbuild.adopt.pip_files import read_pip_file
-from envbuild.adopt.project_files import read_pyproject, read_setup_cfg, read_setup_py
+from envbuild.adopt.declared import Declared, LocalPackage
+from envbuild.adopt.lines import Line
+from envbuild.adopt.notes import some_of
+from envbuild.adopt.project_files import LOCK_FILES, read_lock, read_pipfile, read_pyproject
+from envbuild.adopt.setup_files import read_setup_cfg, read_setup_py
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.findings import Finding
-
-Reader = Callable[[Tree, Path, Declared], None]
+from envbuild.plan.request import framework_of
+from envbuild.profile.requirements_file import Reader
+from envbuild.profile.values import FRAMEWORKS
 
 
 def _read_list(tree: Tree, path: Path, found: Declared) -> None:
-    is_condas = re.search(r"(?m)^[\w.-]+=[^=\s]+=\w+$", tree.text(path))
-    (read_conda_list if is_condas else read_pip_file)(tree, path, found)
+    if re.search(r"(?m)^[\w.-]+=[^=\s]+=\w+$", tree.text(path)):
+        read_conda_list(tree, path, found)
+    else:
+        found.take(Reader(tree.root).file(path))
 
 
+@dataclass(frozen=True)
+class _Kind:
+    pattern: str
+    suffixes: tuple[str, ...]
+    read: Callable[[Tree, Path, Declared], None]
+    # A package's own metadata is looser than any list made for running it.
+    is_metadata: bool = False
+
+
+_LIST = _Kind(r".*(requirement|reqs)[\w./-]*\.(txt|in)", (".txt", ".in"), _read_list)
 # In order of preference: the files that pin most come first.
-_KINDS: tuple[tuple[str, Reader], ...] = (
-    (r"(.*/)?([\w.-]*env[\w.-]*|conda[\w.-]*)\.ya?ml", read_conda_file),
-    (r".*(requirement|reqs)[\w./-]*\.(txt|in)", _read_list),
-    (r"(.*/)?pyproject\.toml", read_pyproject),
-    (r"(.*/)?setup\.cfg", read_setup_cfg),
-    (r"(.*/)?setup\.py", read_setup_py),
+_KINDS = (
+    _Kind(
+        r"(.*/)?([\w.-]*env[\w.-]*|conda[\w.-]*|requirements[\w.-]*)\.ya?ml",
+        (".yml", ".yaml"),
+        read_conda_file,
+    ),
+    _LIST,
+    _Kind(r"(.*/)?Pipfile", ("Pipfile",), read_pipfile),
+    _Kind(r"(.*/)?pyproject\.toml", (".toml",), read_pyproject, is_metadata=True),
+    _Kind(r"(.*/)?setup\.cfg", (".cfg",), read_setup_cfg, is_metadata=True),
+    _Kind(r"(.*/)?setup\.py", (".py",), read_setup_py, is_metadata=True),
 )
-_BY_SUFFIX = {
-    ".yml": read_conda_file,
-    ".yaml": read_conda_file,
-    ".toml": read_pyproject,
-    ".cfg": read_setup_cfg,
-    ".py": read_setup_py,
-}
 _FOR_SOMETHING_ELSE = re.compile(
-    r"(?i)(?<![a-z])(dev|tests?|docs?|lint|tpu|cpu|mac(os)?|osx|win(dows)?|rocm|demo|examples?|optional|extras?|third.?party|docker)(?![a-z])"
+    r"(?i)(?<![a-z])(dev|tests?|docs?|lint|tpu|cpu|mac(os)?|osx|win(dows)?|rocm|demo|examples?|optional|extras?"
+    r"|third.?party|docker|build|readthedocs)(?![a-z])"
 )
-_MOST_CANDIDATES = 30
+_MOST_CANDIDATES = 40
 
 
-def read_declared(tree: Tree, named: Path | None) -> tuple[Path | None, Declared]:
+@dataclass
+class Dependencies:
+    path: Path | None = None
+    declared: Declared = field(default_factory=Declared)
+    # What other files and extras name. One of these is installed only if the code imports it.
+    mentioned: list[Line] = field(default_factory=list)
+    lock: Path | None = None
+    locked: list[Line] = field(default_factory=list)
+    # The folder of each distribution that the repository itself holds.
+    projects: dict[str, Path] = field(default_factory=dict)
+    findings: list[Finding] = field(default_factory=list)
+    unreadable: list[InputError] = field(default_factory=list)
+
+
+def read_dependencies(tree: Tree, named: Path | None, entry: Path | None) -> Dependencies:
+    found = Dependencies()
+    files = _read_all(tree, entry, found.unreadable)
+    found.projects = {
+        each.project_name: at.parent for at, each in reversed(files.items()) if each.project_name
+    }
     if named:
-        full = next((at.resolve() for at in (tree.root / named, named) if at.is_file()), None)
-        if full is None or not full.is_relative_to(tree.root):
-            raise InputError(
-                f"--file: the repository has no file {named}", "Name it relative to the repository."
-            )
-        path, found = full.relative_to(tree.root), Declared()
-        _BY_SUFFIX.get(path.suffix, _read_list)(tree, path, found)
-        return path, found
-    read, unreadable = _read_all(tree)
-    if not read:
-        return None, Declared(notes=unreadable)
-    chosen = min(read, key=lambda path: _demerits(path, read))
-    found = read[chosen]
-    found.python += [line for other in read.values() if other is not found for line in other.python]
-    used = {line.place.rpartition(":")[0] for line in found.packages}
-    if others := [
-        str(path) for path in read if path != chosen and str(path) not in used and read[path].packages
-    ]:
-        message = f"Read {chosen}, and not {', '.join(others)}."
-        found.notes.append(Finding("other-files", "info", message, "--file chooses another."))
-    found.notes += unreadable
-    return chosen, found
+        found.path = tree.relative(named, "--file")
+        kind = next((kind for kind in _KINDS if found.path.name.endswith(kind.suffixes)), _LIST)
+        kind.read(tree, found.path, found.declared)
+    else:
+        eligible = [at for at, each in files.items() if _has_content(each) and _may_serve(tree, at, entry)]
+        found.path = min(eligible, key=lambda path: _demerits(path, files, entry), default=None)
+        found.declared = files[found.path] if found.path else found.declared
+    others = {path: each for path, each in files.items() if path != found.path}
+    declared = found.declared
+    declared.packages += _training_extra(declared)
+    _add_local_projects(found, files)
+    declared.python += [
+        hint for path, each in others.items() if _is_above(path, entry) for hint in each.python
+    ]
+    found.mentioned = [line for extra in declared.extras.values() for line in extra]
+    for path, each in others.items():
+        lines = [
+            line for listed in (each.packages, each.unknown_conda, *each.extras.values()) for line in listed
+        ]
+        found.mentioned += lines if _may_serve(tree, path, entry) else map(_without_versions, lines)
+    _read_lock(tree, found)
+    used = {line.place.file for line in declared.packages}
+    unused = [str(path) for path, each in others.items() if each.packages and path not in used]
+    if unused and found.path and not named:
+        message = f"Read {found.path}, and not {some_of(unused)}."
+        found.findings.append(Finding("other-files", "info", message, "--file chooses another."))
+    found.findings += [
+        Finding("file-unreadable", "warning", f"Passed over {error.message}.", error.fix)
+        for error in found.unreadable
+    ]
+    return found
 
 
-def _read_all(tree: Tree) -> tuple[dict[Path, Declared], list[Finding]]:
-    read, unreadable = {}, []
-    shallow = [
-        path for path in tree.files if len(path.parts) <= 3 and path.suffix in (".txt", ".in", *_BY_SUFFIX)
-    ]
-    candidates = [
-        (path, reader)
-        for path in shallow
-        for pattern, reader in _KINDS
-        if re.fullmatch(pattern, path.as_posix(), re.I)
-    ]
-    for path, reader in candidates[:_MOST_CANDIDATES]:
+def _without_versions(line: Line) -> Line:
+    """The pins of some other code need not suit the entry script's packages."""
+    return line if line.requirement.url else replace(line, text=line.name)
+
+
+def _kind_of(path: Path) -> _Kind | None:
+    kinds = (kind for kind in _KINDS if path.name.endswith(kind.suffixes))
+    return next((kind for kind in kinds if re.fullmatch(kind.pattern, path.as_posix(), re.I)), None)
+
+
+def _read_all(tree: Tree, entry: Path | None, unreadable: list[InputError]) -> dict[Path, Declared]:
+    kinds = {
+        path: kind
+        for path in tree.files
+        if (kind := _kind_of(path)) and (len(path.parts) <= 3 or _is_above(path, entry))
+    }
+    files = {}
+    for path in sorted(kinds, key=lambda path: not _is_above(path, entry))[:_MOST_CANDIDATES]:
         found = Declared()
         try:
-            reader(tree, path, found)
+            kinds[path].read(tree, path, found)
         except InputError as error:
-            unreadable.append(
-                Finding("file-unreadable", "warning", f"Passed over {error.message}.", error.fix)
-            )
-        if found.packages or found.notes or found.python:
-            read[path] = found
-    return read, unreadable
+            unreadable.append(error)
+        else:
+            files[path] = found
+    return files
 
 
-def _demerits(path: Path, read: dict[Path, Declared]) -> tuple[object, ...]:
-    found = read[path]
+def _has_content(found: Declared) -> bool:
+    return bool(
+        found.packages or found.local or found.unknown_conda or found.notes.all or _training_extra(found)
+    )
+
+
+def _is_above(path: Path, entry: Path | None) -> bool:
+    return path.parent in (entry.parents if entry else [Path()])
+
+
+def _may_serve(tree: Tree, path: Path, entry: Path | None) -> bool:
+    """A file that lies with other Python code belongs to that code."""
+    if entry is None or _is_above(path, entry):
+        return True
+    return not any(each.suffix == ".py" and each.parent == path.parent for each in tree.files)
+
+
+def _names_a_framework(lines: list[Line]) -> bool:
+    return any(framework_of(line.requirement) in FRAMEWORKS for line in lines)
+
+
+def _training_extra(found: Declared) -> list[Line]:
+    """The extras that are named for training, and one with a framework if that is still missing."""
+    lines = [line for name, extra in found.extras.items() if "train" in name for line in extra]
+    fitting = [name for name, extra in found.extras.items() if _names_a_framework(extra)]
+    if fitting and not _names_a_framework(found.packages + lines):
+        best = min(fitting, key=lambda name: (not re.search("gpu|cu", name), len(found.extras[name])))
+        lines += found.extras[best]
+    return lines
+
+
+def _demerits(path: Path, files: dict[Path, Declared], entry: Path | None) -> tuple[object, ...]:
+    found, kind = files[path], _kind_of(path) or _LIST
+    packages = found.packages + _training_extra(found)
     is_included = any(
-        line.place.startswith(f"{path}:")
-        for other in read.values()
-        if other is not found
-        for line in other.packages
+        line.place.file == path for at, other in files.items() if at != path for line in other.packages
     )
-    kind = next(at for at, (pattern, _) in enumerate(_KINDS) if re.fullmatch(pattern, path.as_posix(), re.I))
-    is_for_something_else = bool(_FOR_SOMETHING_ELSE.search(path.as_posix()))
-    has_framework = any(re.match(r"jax|torch$|tensorflow(-gpu)?$", line.name) for line in found.packages)
-    # A package's own metadata is looser than any list made for running it.
-    is_loose = kind > 1
+    is_above = _is_above(path, entry)
     return (
-        not found.packages,
-        is_for_something_else,
-        not has_framework,
-        is_loose,
+        not (packages or found.local),
+        bool(_FOR_SOMETHING_ELSE.search(path.name if is_above else path.as_posix())),
+        -len(path.parts) if is_above else 0,
+        not _names_a_framework(packages),
+        kind.is_metadata,
         len(path.parts),
-        kind,
+        _KINDS.index(kind),
         is_included,
+        len(path.name),
     )
+
+
+def _add_local_projects(found: Dependencies, files: dict[Path, Declared]) -> None:
+    """Puts the needs of the repository's own packages in their place, so that none is looked for on PyPI."""
+    declared, done = found.declared, set()
+    _claim_own_packages(found)
+    for local in declared.local:
+        if (local.folder, local.extras) in done:
+            continue
+        done.add((local.folder, local.extras))
+        for path, project in files.items():
+            if path.parent == local.folder and (_kind_of(path) or _LIST).is_metadata:
+                extras = [line for extra in local.extras for line in project.extras.get(extra, [])]
+                listed = {line.name for line in declared.packages}
+                declared.packages += [
+                    replace(line, why=f"from {line.place}")
+                    for line in project.packages + extras
+                    if line.name not in listed
+                ]
+                _claim_own_packages(found)
+
+
+def _claim_own_packages(found: Dependencies) -> None:
+    declared = found.declared
+    for line in [line for line in declared.packages if line.name in found.projects]:
+        declared.packages.remove(line)
+        declared.local.append(
+            LocalPackage(found.projects[line.name], line.place, tuple(line.requirement.extras))
+        )
+        declared.notes.changed(line.place, line.name, "the repository's own copy is used")
+
+
+def _read_lock(tree: Tree, found: Dependencies) -> None:
+    folder = found.path.parent if found.path else Path()
+    found.lock = next((folder / name for name in LOCK_FILES if folder / name in tree.files), None)
+    try:
+        found.locked = read_lock(tree, found.lock) if found.lock else []
+    except InputError as error:
+        found.lock = None
+        found.unreadable.append(error)

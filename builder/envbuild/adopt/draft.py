@@ -1,55 +1,29 @@
 """Puts the pieces together, as the entries of a profile."""
 
 import contextlib
-import datetime
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from envbuild.adopt import packages, removals
-from envbuild.adopt.code import read_modules
-from envbuild.adopt.declared import Declared, Line
-from envbuild.adopt.dependency_files import read_declared
+from envbuild.adopt import bounds, packages
+from envbuild.adopt.dates import Day, day_of_code, day_of_profile
+from envbuild.adopt.entry import command_for
 from envbuild.adopt.fitting import Fitted, fit
-from envbuild.adopt.framework import implied_pins, meant_release, training_framework
-from envbuild.adopt.hints import read_hints
-from envbuild.adopt.imports import Imports
-from envbuild.adopt.layout import Origin, laid_out
+from envbuild.adopt.framework import intended_release, version_hints
+from envbuild.adopt.layout import Origin, search_path_entry, source_entry
+from envbuild.adopt.lines import Line
+from envbuild.adopt.options import Draft, InitOptions
+from envbuild.adopt.patches import find_patches
+from envbuild.adopt.remarks import remarks
+from envbuild.adopt.survey import Survey, survey
 from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import Usage
 from envbuild.errors import InputError
 from envbuild.findings import Finding
-from envbuild.host import Host
 from envbuild.plan.describe import plan_for
-from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
-from envbuild.plan.request import Request, exact_pin, framework_of
+from envbuild.plan.request import Request
 from envbuild.profile.requirements_file import read_requirements
 from envbuild.profile.write import Commented, Entry
-from envbuild.versions import starts_with
 
-# How long after a framework's release the packages around it have caught up.
-_SETTLES_IN = datetime.timedelta(days=30)
 _LONG_LIST = 20
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """From the command line."""
-
-    host: Host
-    framework: str | None = None
-    python: str | None = None
-    cuda: str | None = None
-    as_of: datetime.date | None = None
-    file: Path | None = None
-
-
-@dataclass(frozen=True)
-class Draft:
-    findings: list[Finding]
-    # None when nothing runs on the host.
-    plan: Plan | None = None
-    entries: list[Entry] = field(default_factory=list)
 
 
 def stack_entries(request: Request, plan: Plan, reasons: dict[str, str]) -> list[Entry]:
@@ -66,108 +40,96 @@ def stack_entries(request: Request, plan: Plan, reasons: dict[str, str]) -> list
     ]
 
 
-def draft_for(tree: Tree, origin: Origin, wishes: Wishes) -> Draft:
-    path, declared = read_declared(tree, wishes.file)
-    hints = read_hints(tree)
-    modules, source = laid_out(tree, origin, read_modules(tree))
-    usage = Usage(modules, hints.readme)
-    spec = wishes.framework or training_framework(declared, usage)
-    pins = implied_pins(declared) or hints.pins
-    day, why_day = (
-        (wishes.as_of, "as asked")
-        if wishes.as_of
-        else tree.date(path) or _undated([*declared.packages, *pins])
+def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
+    found = survey(tree, origin, options)
+    declared, usage = found.dependencies.declared, found.usage
+    written = (
+        Day(options.as_of, "as asked")
+        if options.as_of
+        else day_of_code(tree, found.dependencies, found.pages.pins)
     )
-    meant = meant_release(spec, declared, pins, usage, day)
-    pythons = _asked(wishes.python, "--python") + declared.python + hints.python
-    cudas = _asked(wishes.cuda, "--cuda") + declared.cuda + hints.cuda
-    fitted = fit(meant, wishes.host, pythons + removals.python_bounds(usage), cudas)
+    fitted = _fitted(found, options, written)
     if not isinstance(fitted, Fitted):
-        return Draft(fitted)
+        return Draft(fitted, entry=found.entry, other_entries=found.other_entries)
     stack, plan = fitted.stack, plan_for(fitted.request, fitted.stack)
-    released = next(
-        row.date for row in FRAMEWORKS[stack.framework].releases() if row.version == stack.version
-    )
-    if released > day:
-        why_day = f"a month after {stack.framework} {stack.version}; the code is of {day}"
-        day = min(released + _SETTLES_IN, datetime.date.today())
-    found = packages.suited(declared, fitted)
-    bounds, broken = removals.bounds(usage, stack, found)
-    imports = Imports(usage, found.names | {line.text for line in declared.conda}, stack.framework)
-    dates, smoke = packages.companion_dates(fitted, found, day), imports.for_smoke()
-    listed: Entry = ("packages", list(dict.fromkeys(map(str, found.requirements))), f"from {path}")
-    if path and not origin.git and not fitted.has_moved and _is_fit_to_name(tree.root / path, declared):
-        listed = ("requirements", [origin.path_to(tree.root / path)], "")
+    as_of, lines = day_of_profile(written, stack), packages.suited(declared, fitted)
+    lines += packages.undeclared_needs(lines, as_of.date)
+    limits = bounds.of_removed_apis(usage) + bounds.of_age(lines, stack, written.date, as_of.date)
+    constraints = [Commented(line.text, str(line.place)) for line in declared.constraints]
+    constraints += bounds.constraints(lines, stack, limits, declared.notes)
+    patches = find_patches(tree, usage, lines, stack, found.into)
+    dates = packages.companion_dates(stack, lines, as_of.date)
     optional: list[Entry] = [
         ("package_dates", dates, f"these must be of {stack.framework} {stack.version}'s own time"),
-        listed,
-        ("constraints", [*(Commented(line.text, line.place) for line in declared.constraints), *bounds], ""),
-        ("exclude", found.exclude, ""),
-        ("indexes", found.indexes, ""),
-        ("conda", [line.text for line in declared.conda], ""),
-        packages.system_packages(found, declared),
-        *source,
-        ("smoke", {"imports": smoke} if smoke else {}, f"what {usage.entry} imports"),
+        *_package_entries(tree, origin, found, fitted, lines),
+        ("constraints", constraints, ""),
+        ("exclude", packages.exclusions(lines), ""),
+        ("indexes", [] if options.pypi_only else packages.second_framework_indexes(lines), ""),
+        ("conda", list(dict.fromkeys(declared.conda)), ""),
+        packages.system_packages([*(line.name for line in lines), *declared.programs], found.pages.apt),
+        ("compilers", fitted.request.compilers, found.compiles_at_first_use or ""),
+        source_entry(tree, origin, found.into),
+        ("extensions", list(found.extensions.entries.values()), ""),
+        ("patches", patches.entries, ""),
+        search_path_entry(usage.search_path.added),
+        *_entry_script_entries(found),
     ]
-    entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", day, why_day)]
-    findings = [*_remarks(fitted, wishes, path, usage), *broken, *fitted.choice.findings, *imports.findings()]
-    return Draft(findings + declared.notes, plan, entries + [each for each in optional if each[1]])
+    entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of.date, as_of.why)]
+    return Draft(
+        remarks(found, fitted, options, bounds.broken_apis(usage, stack, lines, patches.places)),
+        plan,
+        entries + [(key, value, why) for key, value, why in optional if value],
+        entry=found.entry,
+        other_entries=found.other_entries,
+        essential=frozenset(found.supplied.essential),
+        unknown_modules=tuple(found.supplied.unknown),
+        own_modules=frozenset(
+            {use.imported.top for use in usage.uses if use.is_local} | found.extensions.modules
+        )
+        - {""},
+    )
 
 
-def _is_fit_to_name(file: Path, declared: Declared) -> bool:
-    """A long list that needs no change stays in its file."""
-    if len(declared.packages) <= _LONG_LIST or any(note.cause == "line-changed" for note in declared.notes):
+def _fitted(found: Survey, options: InitOptions, written: Day) -> Fitted | list[Finding]:
+    declared, pages = found.dependencies.declared, found.pages
+    limits = bounds.of_removed_apis(found.usage) + bounds.of_packages(
+        bounds.stated_versions(declared.packages)
+    )
+    hints = version_hints(found.framework, found.dependencies, pages)
+    intended = intended_release(
+        options.framework or found.framework, declared.packages, hints, limits, written.date
+    )
+    pythons = declared.python + pages.python + bounds.python_limits(declared.packages, found.usage)
+    return fit(intended, options, pythons, declared.cuda + pages.cuda, bool(found.compiles_at_first_use))
+
+
+def _package_entries(
+    tree: Tree, origin: Origin, found: Survey, fitted: Fitted, lines: list[Line]
+) -> list[Entry]:
+    path, added = found.dependencies.path, [Commented(line.text, line.why) for line in lines if line.why]
+    stated = [line for line in lines if not line.why]
+    if path and not origin.git and _can_stay_in(tree.root / path, stated, fitted):
+        return [("requirements", [origin.path_to(tree.root / path)], ""), ("packages", added, "")]
+    return [("packages", [*(line.text for line in stated), *added], f"from {path}" if stated else "")]
+
+
+def _can_stay_in(file: Path, stated: list[Line], fitted: Fitted) -> bool:
+    """Whether the list is long, and the profile would only repeat it."""
+    if len(stated) <= _LONG_LIST or fitted.has_moved:
         return False
     with contextlib.suppress(InputError):
-        lines = [Line(text, "") for text in read_requirements(file, "").packages]
-        return [line.text for line in lines if line.is_for_linux] == [line.text for line in declared.packages]
+        written = [Line(text, stated[0].place) for text in read_requirements(file, "").packages]
+        others = [str(line.requirement) for line in written if line.name != fitted.stack.framework]
+        return others == [line.text for line in stated]
     return False
 
 
-def _asked(value: str | None, flag: str) -> list[Line]:
-    return [Line(value, flag)] if value else []
-
-
-def _undated(lines: list[Line]) -> tuple[datetime.date, str]:
-    today, advice = datetime.date.today(), "there is no git history, so set this to the code's day"
-    for line in lines:
-        framework, pin = FRAMEWORKS.get(framework_of(line.requirement)), exact_pin(line.requirement.specifier)
-        dates = (
-            [row.date for row in framework.releases() if pin and row.version == pin.partition("+")[0]]
-            if framework
-            else []
-        )
-        if dates:
-            # Late enough for the dependencies of the other pins, which may be newer than the framework.
-            return min(dates[0] + datetime.timedelta(days=365), today), f"a year after {line.text}; {advice}"
-    return today, advice
-
-
-def _remarks(fitted: Fitted, wishes: Wishes, path: Path | None, usage: Usage) -> list[Finding]:
-    found = []
-    if fitted.has_moved:
-        why = fitted.reasons["framework"].rstrip(".")
-        message = f"Moved to {fitted.stack.framework} {fitted.stack.version}: {why}."
-        found.append(
-            Finding("framework-moved", "warning", message, "Check the code's results against the paper's.")
-        )
-    for name, asked, taken in (
-        ("Python", wishes.python, fitted.stack.python),
-        ("CUDA", wishes.cuda, fitted.stack.cuda),
-    ):
-        if asked and taken and not starts_with(taken, asked) and not starts_with(asked, taken):
-            found.append(
-                Finding(
-                    "not-as-asked", "warning", f"{name} {asked} does not suit this stack, which has {taken}."
-                )
-            )
-    if path is None:
-        found.append(
-            Finding("no-dependency-file", "warning", "No dependency file was found.", "Name one with --file.")
-        )
-    if unreadable := [str(at) for at, module in usage.modules.items() if not module.is_readable]:
-        message = (
-            f"Files that this Python cannot parse were not read: {len(unreadable)}, from {unreadable[0]} on."
-        )
-        found.append(Finding("file-unreadable", "info", message))
-    return found
+def _entry_script_entries(found: Survey) -> list[Entry]:
+    script = found.usage.entry
+    if script is None or not str(script).isprintable():
+        return []
+    command = command_for(script, found.usage.catalogue, found.pages)
+    return [
+        ("command", command.value, command.origin),
+        ("smoke", {"entry": script}, "all that this script imports must load"),
+    ]

@@ -5,18 +5,25 @@ from dataclasses import dataclass, replace
 
 from packaging.specifiers import SpecifierSet
 
-from envbuild.adopt.declared import Declared, Line
+from envbuild.adopt import ranges
+from envbuild.adopt.bounds import Limit
+from envbuild.adopt.dependency_files import Dependencies
+from envbuild.adopt.lines import Hint, Line
+from envbuild.adopt.pages import Pages
 from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
 from envbuild.errors import InputError
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.request import Request, exact_pin, framework_of, request_for
+from envbuild.plan.request import Request, framework_of, request_for
 from envbuild.profile.schema import Profile
 from envbuild.versions import v
 
+# A framework that often only loads data must be in this many times more files to count as the one that trains.
+_AUXILIARY_HANDICAP = 2.5
+
 
 @dataclass(frozen=True)
-class Meant:
+class IntendedRelease:
     """What the repository asks for, and the release that is taken for that."""
 
     request: Request
@@ -26,57 +33,98 @@ class Meant:
     is_as_asked: bool = True
 
 
-def training_framework(declared: Declared, usage: Usage) -> str:
-    names = [framework_of(line.requirement) for line in declared.packages]
-    importers = {name: usage.importers[name] for name in FRAMEWORKS}
-    importers["tensorflow"] += usage.importers["keras"]
-    # TensorFlow beside another framework is for data and logs, unless it is all over the code.
+def training_framework(dependencies: Dependencies, usage: Usage) -> str:
+    tables, importers = distributions.repositories().frameworks, usage.importers()
     weights = {
-        name: count / (2.5 if name == "tensorflow" else 1) for name, count in importers.items() if count
+        name: sum(importers[module] for module in (name, *table.also_imported_as))
+        / (_AUXILIARY_HANDICAP if table.often_auxiliary else 1)
+        for name, table in tables.items()
     }
-    if weights:
+    if any(weights.values()):
         return max(weights, key=lambda name: weights[name])
-    stated = sorted((name for name in names if name in FRAMEWORKS), key=lambda name: name == "tensorflow")
-    tables = distributions.repositories().frameworks
-    implied = [name for name, table in tables.items() if set(names) & set(table.implied_by)]
-    # A file that lists Flax and TensorFlow is for JAX.
-    candidates = (
-        [name for name in stated if name != "tensorflow"]
-        + [name for name in implied if name == "jax"]
-        + stated
-        + implied
+    names = {framework_of(line.requirement) for line in dependencies.declared.packages}
+    names |= {name for module in importers for name in distributions.providers(module)}
+    signs = {
+        name: (table.often_auxiliary, name not in names)
+        for name, table in tables.items()
+        if names.intersection([name, table.cpu_package, *table.implied_by])
+    }
+    if signs:
+        return min(signs, key=lambda name: signs[name])
+    for error in dependencies.unreadable[:1]:
+        raise InputError(f"no framework was found. Passed over {error.message}.", error.fix)
+    raise InputError(
+        "neither the dependency files nor the code name JAX, TensorFlow or PyTorch",
+        "Check the folder, name the dependency file with --file, or the framework with --framework.",
     )
-    if "tensorflow-cpu" in names:
-        candidates.append("tensorflow")
-    unreadable = next((note for note in declared.notes if note.cause == "file-unreadable"), None)
-    if unreadable and not candidates:
-        raise InputError(f"no framework was found. {unreadable.message}", unreadable.fix)
-    if not candidates:
-        raise InputError(
-            "neither the dependency files nor the code name JAX, TensorFlow or PyTorch",
-            "Check the folder, name the dependency file with --file, or the framework with --framework.",
-        )
-    return candidates[0]
 
 
-def implied_pins(declared: Declared) -> list[Line]:
-    """The torch that a pinned torchvision goes with."""
-    for line in declared.packages:
-        if line.name == "torchvision" and (pin := exact_pin(line.requirement.specifier)):
-            at = v(pin)
-            usual = f"1.{at.minor - 1}.{at.micro}" if at.minor < 15 else f"2.{at.minor - 15}.{at.micro}"
-            torch = distributions.repositories().torchvision.get(at.public, usual)
-            return [Line(f"torch=={torch}", f"{line.place}, whose torchvision needs it")] * (at.minor > 0)
-    return []
+def version_hints(framework: str, dependencies: Dependencies, pages: Pages) -> list[Hint]:
+    """Ranges for a framework that the dependency file leaves open: from a lock, a companion or the pages."""
+    locked = [line for line in dependencies.locked if framework_of(line.requirement) == framework]
+    if locked:
+        return [Hint(f"=={locked[0].pin}", str(locked[0].place))]
+    for line in dependencies.declared.packages:
+        if framework == "torch" and line.name == "torchvision" and line.pin and v(line.pin).minor:
+            return [Hint(f"=={_torch_for(line.pin)}", f"{line.place}, whose torchvision needs it")]
+    named = [line for line in pages.pins if line.name == framework]
+    return [Hint(str(line.requirement.specifier), str(line.place)) for line in named]
 
 
-def meant_release(spec: str, declared: Declared, pins: list[Line], usage: Usage, day: datetime.date) -> Meant:
+def _torch_for(torchvision: str) -> str:
+    at = v(torchvision)
+    usual = f"1.{at.minor - 1}.{at.micro}" if at.minor < 15 else f"2.{at.minor - 15}.{at.micro}"
+    return distributions.repositories().torchvision.get(at.public, usual)
+
+
+def intended_release(
+    spec: str, packages: list[Line], hints: list[Hint], limits: list[Limit], day: datetime.date
+) -> IntendedRelease:
     """`spec` is the framework's name, with a version if the user gave one."""
-    own = request_for(Profile(framework=spec))
-    framework = FRAMEWORKS[own.framework]
+    request, line = _stated_request(spec, packages)
+    framework = FRAMEWORKS[request.framework]
+    why = f"from {line.place}" if line else "as asked"
+    releases = [row for row in framework.releases() if not row.withdrawn or row.version == request.pin]
+    admitted = [row for row in releases if request.versions.contains(row.version)]
+    if not admitted:
+        return _beyond_catalog(request, [row.version for row in releases], why)
+    if request.pin:
+        return IntendedRelease(request, admitted[0].version, why)
+    # Pages that agree on one version know better than the date.
+    if hints and all(
+        ranges.overlap(SpecifierSet(hints[0].value), SpecifierSet(each.value)) for each in hints
+    ):
+        hint = max(hints, key=lambda each: not each.value.endswith("*"))
+        told = [row for row in admitted if SpecifierSet(hint.value).contains(row.version)]
+        if told:
+            newest = [row for row in told if row.date <= day][-1:] or told
+            return IntendedRelease(request, newest[0].version, f"from {hint.origin}")
+    reason = f" of those that {line.place} admits" if request.versions and line else ""
+    if request.binary:
+        admitted = [row for row in admitted if framework.binary_of(row).version == request.binary] or admitted
+    chosen = ([row for row in admitted if row.date <= day][-1:] or admitted)[0]
+    for limit in (limit for limit in limits if limit.name == framework.name):
+        older = [row for row in admitted if limit.versions.contains(row.version)]
+        if older and not limit.versions.contains(chosen.version):
+            chosen, reason = older[-1], f" that is {limit.versions} ({limit.why})"
+            request = replace(request, versions=request.versions & limit.versions)
+    if chosen.date > day:
+        why = f"the oldest in the catalog that fits; the code is of {day}"
+        return IntendedRelease(
+            request, chosen.version, why, bool(request.versions) and chosen is not releases[0]
+        )
+    return IntendedRelease(request, chosen.version, f"the newest on {day}{reason}")
+
+
+def _stated_request(spec: str, packages: list[Line]) -> tuple[Request, Line | None]:
+    """What the user asks for, or else what the repository does, with the line that names the framework."""
+    asked = request_for(Profile(framework=spec))
+    if asked.versions:
+        return asked, None
+    framework = FRAMEWORKS[asked.framework]
     lines = [
         line
-        for line in declared.packages
+        for line in packages
         if framework_of(line.requirement) in (framework.name, framework.binary_package)
     ]
     named = [
@@ -84,50 +132,16 @@ def meant_release(spec: str, declared: Declared, pins: list[Line], usage: Usage,
         for line in lines
         if framework_of(line.requirement) == framework.name and not line.requirement.url
     ]
-    stated = named[0].text.partition(";")[0] if named and not own.versions else spec
-    request = request_for(
-        Profile(framework=stated, packages=[] if own.versions else [line.text for line in lines])
+    stated = named[0].text.partition(";")[0] if named else spec
+    return request_for(Profile(framework=stated, packages=[line.text for line in lines])), next(
+        iter(named), None
     )
-    why = "as asked" if own.versions else f"from {named[0].place}" if named else ""
-    releases = [row for row in framework.releases() if not row.withdrawn or row.version == request.pin]
-    admitted = [row for row in releases if request.versions.contains(row.version)]
-    if not admitted:
-        return _beyond_catalog(request, [row.version for row in releases], why)
-    if request.pin:
-        return Meant(request, admitted[0].version, why)
-    # A README or a companion that names one version, where the file names none, knows better than the date.
-    told = {
-        pin: line
-        for line in reversed(pins)
-        if line.name == framework.name and (pin := exact_pin(line.requirement.specifier))
-    }
-    if len(told) == 1 and any(row.version in told for row in admitted):
-        ((version, line),) = told.items()
-        return Meant(request, version, f"from {line.place}")
-    reasons = [f"of those that {named[0].place} admits"] if request.versions and named else []
-    if request.binary:
-        admitted = [row for row in admitted if framework.binary_of(row).version == request.binary] or admitted
-    newest = [row for row in admitted if row.date <= day][-1:] or admitted[:1]
-    for name, place in usage.removed.items():
-        api = distributions.removed_apis()[name]
-        older = [row for row in admitted if v(row.version) < v(api.removed)]
-        if api.package == framework.name and older and v(newest[0].version) >= v(api.removed):
-            newest, reasons = older[-1:], [f"that has {name} ({place})"]
-            request = replace(request, versions=request.versions & SpecifierSet(f"<{api.removed}"))
-    if newest[0].date > day:
-        return Meant(
-            request,
-            newest[0].version,
-            f"the oldest in the catalog that fits; the code is of {day}",
-            is_as_asked=bool(request.versions) and newest[0] is not releases[0],
-        )
-    return Meant(request, newest[0].version, " ".join([f"the newest on {day}", *reasons]))
 
 
-def _beyond_catalog(request: Request, versions: list[str], why: str) -> Meant:
-    wanted = v(next(iter(request.versions)).version.removesuffix(".*"))
+def _beyond_catalog(request: Request, versions: list[str], why: str) -> IntendedRelease:
+    wanted = ranges.lowest(request.versions) or v(versions[0])
     nearest = next((version for version in versions if v(version) >= wanted), versions[-1])
-    why = f"{request} ({why}) is not in the catalog, which has {versions[0]} to {versions[-1]}; this is the nearest"
-    return Meant(
-        replace(request, versions=SpecifierSet(), binary=None, build=None), nearest, why, is_as_asked=False
-    )
+    span = f"{versions[0]} to {versions[-1]}"
+    why = f"{request} ({why}) is not in the catalog, which has {span}; this is the nearest"
+    unbound = replace(request, versions=SpecifierSet(), binary=None, build=None)
+    return IntendedRelease(unbound, nearest, why, is_as_asked=False)

@@ -1,73 +1,157 @@
-"""Compares what the code imports with what is declared. Nothing is ever installed by an import's name."""
+"""Supplies what the code imports and the dependency file leaves out.
 
-from dataclasses import dataclass
-from pathlib import Path
+A module is matched to a distribution by the catalog's records or by the repository's own words. A name that
+only looks right is reported, since PyPI's project of that name may be another one.
+"""
 
-from envbuild.adopt.code import Import
-from envbuild.adopt.usage import Usage
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from packaging.utils import canonicalize_name
+
+from envbuild.adopt.code import Need
+from envbuild.adopt.dependency_files import Dependencies
+from envbuild.adopt.lines import Line
+from envbuild.adopt.pages import Pages
+from envbuild.adopt.usage import Usage, Use
 from envbuild.catalog import distributions
 from envbuild.findings import Finding
-
-# Each is a process of its own in the smoke test.
-MOST_SMOKE_IMPORTS = 15
+from envbuild.plan.request import framework_of
 
 
-@dataclass(frozen=True)
-class Imports:
-    usage: Usage
-    packages: set[str]
-    framework: str
-
-    def is_declared(self, module: str) -> bool:
-        plain = module.replace("_", "-").lower()
-        names = distributions.providers(module) or (plain, f"py{plain}", f"python-{plain}", f"{plain}-py")
-        brought = (name for package in self.packages for name in distributions.named(package).brings)
-        return module in (*brought, self.framework, *distributions.repositories().always_there) or bool(
-            self.packages & set(names)
-        )
-
-    def _undeclared(self, path: Path) -> list[Import]:
-        outside = self.usage.outside(path)
-        return [
-            each
-            for each in outside
-            if not each.is_optional and not self.is_declared(each.name.partition(".")[0])
-        ]
+@dataclass
+class Supplied:
+    # The distributions that hold what the entry script is sure to import.
+    essential: set[str] = field(default_factory=set)
+    unknown: dict[str, Use] = field(default_factory=dict)
 
     def findings(self) -> list[Finding]:
-        places: dict[str, str] = {}
-        for path in self.usage.files:
-            for each in self._undeclared(path):
-                places.setdefault(each.name.partition(".")[0], f"{path}:{each.line}")
-        listed = ", ".join(
-            f"{name} ({at})" for name, at in places.items() if not self.usage.is_somewhere_local(name)
-        )
+        if not self.unknown:
+            return []
+        listed = ", ".join(f"{name} ({use.place})" for name, use in self.unknown.items())
         fix = (
             "Some may come with other packages. Add the rest to `packages` or `source`, after checking that the "
             "package of that name is the one meant."
         )
-        return (
-            [Finding("undeclared-import", "warning", f"Imported, and in no file: {listed}.", fix)]
-            if listed
-            else []
-        )
+        return [
+            Finding("undeclared-import", "warning", f"Imported, and in no file or record: {listed}.", fix)
+        ]
 
-    def for_smoke(self) -> list[str]:
-        """The entry point's own, as far as they are known to be there."""
-        usage, entry = self.usage, self.usage.entry
-        if entry is None:
-            return []
-        direct = [each for each in usage.modules[entry].imports if not each.is_optional]
-        tops = [each.name.partition(".")[0] for each in usage.outside(entry) if not each.is_optional]
-        names = [top for top in tops if top != self.framework and self.is_declared(top)]
-        for each in direct:
-            files = usage.local_files(each, entry)
-            module = ".".join(files[-1].with_suffix("").parts).removesuffix(".__init__") if files else ""
-            reached = [path for start in files for path in usage.reached_from(start, at_import=True)]
-            if (
-                module
-                and f"{each.name}.".startswith(f"{module}.")
-                and not any(map(self._undeclared, reached))
-            ):
-                names.append(module)
-        return [name for name in dict.fromkeys(names) if name.isascii()][:MOST_SMOKE_IMPORTS]
+
+def holds(line: Line, module: str) -> bool:
+    """Whether a requirement that the repository wrote stands for a top-level module."""
+    if line.name in distributions.known():
+        return module in distributions.modules_of(line.name)
+    plain = canonicalize_name(module)
+    lookalikes = (f"py{plain}", f"python-{plain}", f"{plain}-py", f"{plain}-python", f"{plain}-pytorch")
+    is_build_of_it = bool(re.fullmatch(rf"{re.escape(plain)}-(gpu|cpu|nightly|cu(da)?\d+x?)", line.name))
+    return (
+        line.name == plain
+        or is_build_of_it
+        or (line.name in lookalikes and not distributions.providers(module))
+    )
+
+
+def supply_imports(
+    dependencies: Dependencies,
+    pages: Pages,
+    usage: Usage,
+    preparing: list[Usage],
+    framework: str,
+    built: set[str],
+) -> Supplied:
+    """Adds to the declared packages.
+
+    `preparing` is for the scripts that prepare data, and `built` has the modules of the repository's extensions.
+    """
+    declared, found = dependencies.declared, Supplied()
+    _settle_unknown_conda(dependencies, usage)
+    mentioned = [
+        line
+        for line in (*pages.installed.packages, *pages.installed.unknown_conda, *dependencies.mentioned)
+        if line.name not in dependencies.projects
+    ]
+    aside = [
+        replace(use, need=min(use.need, Need.POSSIBLE)) for each in preparing for use in each.third_party
+    ]
+    for use in _distinct(sorted(usage.third_party + aside, key=lambda use: -use.need)):
+        top, implied = use.imported.top, distributions.needed_for(use.imported.name)
+        if not implied and (top == framework or top in built):
+            continue
+        line = _provider(use, declared.packages)
+        if line is None and (line := _missing_line(use, mentioned + dependencies.locked, usage)):
+            declared.packages.append(line)
+        if use.need == Need.CERTAIN and line:
+            found.essential.add(line.name)
+        elif use.need == Need.CERTAIN and not _is_accounted_for(top, declared.packages, usage):
+            found.unknown.setdefault(top, use)
+    if dependencies.path is None:
+        _add_the_rest(mentioned, dependencies)
+    return found
+
+
+def _distinct(uses: list[Use]) -> Iterable[Use]:
+    """The first use of each top-level module, and of each dotted name that needs more than its module."""
+    first: dict[tuple[str, str | None], Use] = {}
+    for use in uses:
+        first.setdefault((use.imported.top, distributions.needed_for(use.imported.name)), use)
+    return first.values()
+
+
+def _provider(use: Use, lines: list[Line]) -> Line | None:
+    if implied := distributions.needed_for(use.imported.name):
+        return next((line for line in lines if line.name in distributions.variants(implied)), None)
+    return next((line for line in lines if holds(line, use.imported.top)), None)
+
+
+def _missing_line(use: Use, mentioned: list[Line], usage: Usage) -> Line | None:
+    top, table = use.imported.top, distributions.repositories()
+    is_certain, implied = use.need == Need.CERTAIN, distributions.needed_for(use.imported.name)
+    why = f"{use.place} imports {use.imported.name if implied else top}"
+    if line := _provider(use, mentioned):
+        is_risky = line.requirement.url or not distributions.named(line.name).is_light
+        if is_certain or not is_risky:
+            return replace(line, why=f"{why}; from {line.place}")
+        return None
+    name = implied or next(iter(distributions.providers(top)), None)
+    if name is None or (not implied and top in (*table.namespaces, *table.always_there)):
+        return None
+    # A lazy import that shares its name with one of the repository's own modules may mean that one.
+    is_worth_a_try = use.need == Need.POSSIBLE and distributions.named(name).is_light
+    if is_certain or (is_worth_a_try and top not in usage.catalogue.holders):
+        return Line(distributions.requirement_for(name), use.place, why=why)
+    return None
+
+
+def _is_accounted_for(top: str, lines: list[Line], usage: Usage) -> bool:
+    brought = (module for line in lines for module in distributions.named(line.name).brings)
+    return top in (*brought, *distributions.repositories().always_there) or top in usage.catalogue.holders
+
+
+def _settle_unknown_conda(dependencies: Dependencies, usage: Usage) -> None:
+    """One is taken from PyPI only if some file of the repository imports a module of its name."""
+    declared = dependencies.declared
+    for line in declared.unknown_conda:
+        if any(holds(line, top) for top in usage.catalogue.imported_tops if top):
+            declared.packages.append(line)
+        else:
+            why = "the code does not import it, and PyPI may have another project under its conda name"
+            declared.notes.dropped(line.place, line.name, why)
+
+
+def _add_the_rest(mentioned: list[Line], dependencies: Dependencies) -> None:
+    """Where the pages are the only list of dependencies, their harmless packages are all installed."""
+    packages = dependencies.declared.packages
+    for line in mentioned:
+        record = distributions.known().get(line.name)
+        listed = {framework_of(each.requirement) for each in packages}
+        is_new = not listed.intersection(distributions.variants(line.name))
+        if (
+            record
+            and record.is_light
+            and is_new
+            and line.place.file.suffix != ".txt"
+            and not line.requirement.url
+        ):
+            packages.append(replace(line, why=f"from {line.place}"))

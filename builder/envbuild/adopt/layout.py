@@ -21,19 +21,22 @@ class Origin:
         return Path(os.path.relpath(path, self.profile_folder)).as_posix()
 
 
-def laid_out(
-    tree: Tree, origin: Origin, modules: dict[Path, Module]
-) -> tuple[dict[Path, Module], list[Entry]]:
-    """The modules by their places under /src, and the entries that put them there."""
-    source = {"git": origin.git, "rev": origin.commit} if origin.git else {"path": origin.path_to(tree.root)}
+def folder_under_src(tree: Tree, origin: Origin, modules: dict[Path, Module]) -> Path:
+    """The repository's own name if it is itself the package that its code imports, and else /src itself."""
     name = (origin.git or tree.root.name).rstrip("/").rpartition("/")[2].removesuffix(".git")
-    imported = {each.name.partition(".")[0] for module in modules.values() for each in module.imports}
-    inside = {part.removesuffix(".py") for path in modules for part in path.parts}
-    if name in imported - inside and Path("__init__.py") in modules:
-        moved = {name / path: module for path, module in modules.items()}
-        return moved, [("source", source | {"into": name}, "the repository is itself the package")]
-    under_src = {
-        path.parts[1].removesuffix(".py") for path in modules if path.parts[0] == "src" and path.parts[1:]
-    }
-    env: list[Entry] = [("env", {"PYTHONPATH": "/src:/src/src"}, "its packages are in src")]
-    return modules, [("source", source, ""), *(env if under_src & imported else [])]
+    is_imported = any(each.top == name for module in modules.values() for each in module.imports)
+    is_inside = any(name in path.with_suffix("").parts for path in modules)
+    return Path(name) if is_imported and not is_inside and Path("__init__.py") in modules else Path()
+
+
+def source_entry(tree: Tree, origin: Origin, into: Path) -> Entry:
+    source = {"git": origin.git, "rev": origin.commit} if origin.git else {"path": origin.path_to(tree.root)}
+    if into.parts:
+        return "source", source | {"into": str(into)}, "the repository is itself the package"
+    return "source", source, ""
+
+
+def search_path_entry(folders: list[Path]) -> Entry:
+    usable = [f"/src/{at}" for at in dict.fromkeys(folders) if str(at).isprintable() and ":" not in str(at)]
+    env = {"PYTHONPATH": ":".join(["/src", *usable])} if usable else {}
+    return "env", env, "the code imports modules from these folders"

@@ -1,75 +1,83 @@
-"""Reads pyproject.toml, setup.cfg and the literal parts of setup.py."""
+"""Reads pyproject.toml and Pipfile, and the locks that Poetry, uv and Pipenv keep beside them."""
 
-import ast
-import configparser
+import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from envbuild.adopt.declared import Declared, Line
-from envbuild.adopt.pip_files import note_cuda
+from packaging.utils import canonicalize_name
+from poetry.core.constraints.version import Version, VersionRange, VersionUnion, parse_constraint
+
+from envbuild.adopt.declared import Declared
+from envbuild.adopt.lines import Hint, Line, Place
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.files import parse_toml
 
+LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
+
 
 def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
-    text = tree.text(path)
+    text, data = _parsed(tree, path)
+    poetry, sources = _table(data, "tool", "poetry"), _table(data, "tool", "uv", "sources")
+    name = _inner(data, "project", "name") or poetry.get("name")
+    found.project_name = canonicalize_name(str(name)) if name else None
+    groups = _table(data, "dependency-groups") | _table(data, "project", "optional-dependencies")
+    lists = [(found.packages, _inner(data, "project", "dependencies"))]
+    lists += [(found.extras.setdefault(extra, []), listed) for extra, listed in groups.items()]
+    for into, listed in lists:
+        for written in listed if isinstance(listed, list) else ():
+            if isinstance(written, str):
+                _add_with_uv_source(written, sources, Place.of_words(path, text, written), found, into)
+    if python := _inner(data, "project", "requires-python"):
+        found.python.append(Hint(str(python), str(Place.of_words(path, text, "requires-python"))))
+    found.note_cuda(text, Place.of_words(path, text, "whl/cu"))
+    _add_table(_table(poetry, "dependencies"), path, text, found, found.packages)
+    for group in _table(poetry, "group"):
+        into = found.extras.setdefault(group, [])
+        _add_table(_table(poetry, "group", group, "dependencies"), path, text, found, into)
+
+
+def read_pipfile(tree: Tree, path: Path, found: Declared) -> None:
+    text, data = _parsed(tree, path)
+    _add_table(_table(data, "packages"), path, text, found, found.packages)
+    if python := _inner(data, "requires", "python_version"):
+        found.python.append(Hint(str(python), str(Place.of_words(path, text, "python_version"))))
+
+
+def read_lock(tree: Tree, path: Path) -> list[Line]:
+    """The pins of a lock. A package that it holds in several versions, for several platforms, is left out."""
+    text, data = _parsed(tree, path)
+    listed = data.get("package") if isinstance(data.get("package"), list) else []
+    pairs = [
+        (str(_inner(each, "name")), str(_inner(each, "version")))
+        for each in listed or ()
+        if not _is_from_elsewhere(_table(each, "source"))
+    ]
+    pairs += [(name, str(_inner(each, "version"))) for name, each in _table(data, "default").items()]
+    versions: dict[str, set[str]] = {}
+    for name, version in pairs:
+        versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
+    found = Declared()
+    for name, (version, *others) in versions.items():
+        if not others:
+            found.add(f"{name}=={version}", Place.of_words(path, text, f'"{name}"'))
+    return found.packages
+
+
+def _is_from_elsewhere(source: dict[str, Any]) -> bool:
+    return bool(source) and "registry" not in source and source.get("type") != "legacy"
+
+
+def _parsed(tree: Tree, path: Path) -> tuple[str, dict[str, Any]]:
+    text, is_json = tree.text(path), path.name == "Pipfile.lock"
     try:
-        data = parse_toml(text)
-    except ValueError as error:
+        return text, _table(json.loads(text) if is_json else parse_toml(text))
+    except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{path}: not valid TOML: {error}", "Correct it, or name another with --file."
+            f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}",
+            "Correct it, or name another with --file.",
         ) from error
-    listed = _inner(data, "project", "dependencies")
-    python = _inner(data, "project", "requires-python")
-    poetry = _inner(data, "tool", "poetry", "dependencies")
-    written = _strings(listed)
-    written += (
-        []
-        if _names_a_framework(written)
-        else _training_extra(_inner(data, "project", "optional-dependencies"))
-    )
-    texts = [(_with_uv_source(each, _inner(data, "tool", "uv", "sources")), each) for each in written]
-    note_cuda(text, _place(path, text, "whl/cu"), found)
-    for name, wanted in poetry.items() if isinstance(poetry, dict) else ():
-        if name == "python":
-            python = _from_poetry("", wanted)
-        elif not _inner(wanted, "optional"):
-            texts.append((_from_poetry(name, wanted), f"\n{name} "))
-    for requirement, words in texts:
-        found.add(requirement, _place(path, text, words))
-    found.python += [Line(str(python), _place(path, text, "python ="))] if python else []
-
-
-def _strings(listed: Any) -> list[str]:
-    return [each for each in listed if isinstance(each, str)] if isinstance(listed, list) else []
-
-
-def _names_a_framework(requirements: list[str]) -> bool:
-    return any(re.match(r"(jax|torch|tensorflow)(?![\w-])", each) for each in requirements)
-
-
-def _training_extra(extras: Any) -> list[str]:
-    """The one that names a framework, and for choice a GPU."""
-    named = {name: _strings(each) for name, each in extras.items()} if isinstance(extras, dict) else {}
-    fitting = [name for name, each in named.items() if _names_a_framework(each)]
-    return named[min(fitting, key=lambda name: not re.search("gpu|cu", name))] if fitting else []
-
-
-def _with_uv_source(requirement: str, sources: Any) -> str:
-    """Without this, a package from git or a folder would be looked for on PyPI by its name."""
-    name = re.split(r"[^\w.-]", requirement)[0]
-    source = _inner(sources, name)
-    source = source[0] if source and isinstance(source, list) else source
-    if _inner(source, "workspace"):
-        return f"./{name}"
-    return (
-        _from_poetry(name, source)
-        if any(_inner(source, key) for key in ("git", "url", "path"))
-        else requirement
-    )
 
 
 def _inner(data: Any, *keys: str) -> Any:
@@ -78,84 +86,77 @@ def _inner(data: Any, *keys: str) -> Any:
     return data
 
 
-def _from_poetry(name: str, wanted: Any) -> str:
-    wanted = wanted[0] if wanted and isinstance(wanted, list) else wanted
-    table = wanted if isinstance(wanted, dict) else {"version": wanted}
-    name += f"[{','.join(map(str, table['extras']))}]" if isinstance(table.get("extras"), list) else ""
-    if "git" in table:
-        rev = table.get("rev") or table.get("tag") or table.get("branch")
-        return f"{name} @ git+{table['git']}" + (f"@{rev}" if rev else "")
-    if "url" in table or "path" in table:
-        return f"{name} @ {table['url']}" if "url" in table else f"./{table['path']}"
-    version = str(table.get("version", "*")).replace(" ", "")
-    match = re.fullmatch(r"([\^~]?)(\d+(?:\.\d+)*)", version)
-    if match is None or not match[1]:
-        return name + ("" if version == "*" else f"=={version}" if version[:1].isdecimal() else version)
-    parts = [int(part) for part in match[2].split(".")]
-    # ^ keeps the first number that is not zero, and ~ the minor version.
-    kept = (
-        next((at for at, part in enumerate(parts) if part), len(parts) - 1)
-        if match[1] == "^"
-        else min(1, len(parts) - 1)
-    )
-    return f"{name}>={match[2]},<{'.'.join(map(str, [*parts[:kept], parts[kept] + 1]))}"
+def _table(data: Any, *keys: str) -> dict[str, Any]:
+    inner = _inner(data, *keys)
+    return inner if isinstance(inner, dict) else {}
 
 
-def read_setup_cfg(tree: Tree, path: Path, found: Declared) -> None:
-    text, config = tree.text(path), configparser.ConfigParser(interpolation=None, inline_comment_prefixes="#")
-    try:
-        config.read_string(text)
-    except configparser.Error as error:
-        raise InputError(
-            f"{path}: not a valid setup.cfg: {error}", "Correct it, or name another with --file."
-        ) from error
-    for line in filter(None, config.get("options", "install_requires", fallback="").split("\n")):
-        found.add(line, _place(path, text, line))
-    if python := config.get("options", "python_requires", fallback=""):
-        found.python.append(Line(python, _place(path, text, "python_requires")))
+def _add_with_uv_source(
+    requirement: str, sources: dict[str, Any], place: Place, found: Declared, into: list[Line]
+) -> None:
+    """Without its source, a package from git or a folder would be looked for on PyPI by its name."""
+    name = re.split(r"[^\w.-]", requirement)[0]
+    source = sources.get(name)
+    source = _table(source[0] if source and isinstance(source, list) else source)
+    if source.get("workspace"):
+        found.add_local(name, place)
+    elif source.keys() & {"git", "url", "path"}:
+        _add_entry(name, source, place, found, into)
+    else:
+        found.add(requirement, place, into)
 
 
-def read_setup_py(tree: Tree, path: Path, found: Declared) -> None:
-    try:
-        nodes = list(ast.walk(ast.parse(tree.text(path))))
-    except (SyntaxError, ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid Python 3: {error}", "Name another file with --file.") from error
-    assigned = {
-        target.id: node.value
-        for node in nodes
-        if isinstance(node, ast.Assign)
-        for target in node.targets
-        if isinstance(target, ast.Name)
-    }
-    for node in (node for node in nodes if isinstance(node, ast.keyword)):
-        value = assigned.get(node.value.id, node.value) if isinstance(node.value, ast.Name) else node.value
-        if node.arg == "python_requires" and isinstance(value, ast.Constant):
-            found.python.append(Line(str(value.value), f"{path}:{value.lineno}"))
-        items = (
-            [*getattr(value, "elts", [value]), *_added_to(node.value, nodes)]
-            if node.arg == "install_requires"
-            else []
+def _add_table(table: dict[str, Any], path: Path, text: str, found: Declared, into: list[Line]) -> None:
+    """Adds Poetry's or Pipenv's `name = constraint` entries."""
+    for name, wanted in table.items():
+        place = Place.of_words(path, text, f"\n{name} ")
+        for each in wanted if isinstance(wanted, list) else [wanted]:
+            entry = each if isinstance(each, dict) else {"version": each}
+            target = found.extras.setdefault("optional", []) if entry.get("optional") else into
+            try:
+                if name == "python":
+                    found.python.append(Hint(pip_specifier(str(entry.get("version", "*"))), str(place)))
+                else:
+                    _add_entry(name, entry, place, found, target)
+            except ValueError as error:
+                found.notes.dropped(place, name, str(error).rstrip("."), "Add it to `packages`.")
+
+
+def _add_entry(name: str, entry: dict[str, Any], place: Place, found: Declared, into: list[Line]) -> None:
+    if "path" in entry:
+        found.add_local(str(entry["path"]), place)
+        return
+    if isinstance(entry.get("extras"), list):
+        name += f"[{','.join(map(str, entry['extras']))}]"
+    if "git" in entry:
+        revision = next((f"@{entry[key]}" for key in ("rev", "ref", "tag", "branch") if key in entry), "")
+        folder = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
+        text = f"{name} @ git+{str(entry['git']).removeprefix('git+')}{revision}{folder}"
+    elif "url" in entry:
+        text = f"{name} @ {entry['url']}"
+    else:
+        text = name + pip_specifier(str(entry.get("version", "*")))
+    markers = [f"({entry['markers']})"] if "markers" in entry else []
+    if "platform" in entry:
+        markers.append(f"sys_platform == '{entry['platform']}'")
+    if "python" in entry:
+        bounds = re.findall(r"([<>=!]+)([^,]+)", pip_specifier(str(entry["python"])))
+        markers += [f"python_full_version {operator} '{version}'" for operator, version in bounds]
+    found.add(f"{text} ; {' and '.join(markers)}" if markers else text, place, into)
+
+
+def pip_specifier(constraint: str) -> str:
+    """One of Poetry's constraints in pip's syntax. That has no "or", so the newest alternative is taken."""
+    parsed = parse_constraint(constraint)
+    if isinstance(parsed, VersionUnion) and "|" not in constraint:
+        # Only `!=` makes a union without "or", and pip writes that the same way.
+        return ",".join(
+            part if part.startswith("!=") else pip_specifier(part)
+            for part in constraint.replace(" ", "").split(",")
         )
-        for item in items:
-            if isinstance(item, ast.Constant):
-                found.add(str(item.value), f"{path}:{item.lineno}")
-            else:
-                fix = "Add what it gives to `packages`, or name another file with --file."
-                found.dropped(f"{path}:{item.lineno}", "an expression", "setup.py is not run", fix)
-
-
-def _added_to(variable: ast.expr, nodes: list[ast.AST]) -> Iterator[ast.expr]:
-    """By `+=`, `append` and `extend`."""
-    name = getattr(variable, "id", "")
-    for node in nodes:
-        added = []
-        if isinstance(node, ast.AugAssign) and getattr(node.target, "id", None) == name:
-            added = [node.value]
-        elif isinstance(node, ast.Call) and ast.unparse(node.func) in (f"{name}.append", f"{name}.extend"):
-            added = node.args
-        yield from (item for each in added for item in getattr(each, "elts", [each]))
-
-
-def _place(path: Path, text: str, written: str) -> str:
-    before = text[: max(text.find(written), 0) + 1]
-    return f"{path}:{before.count(chr(10)) + 1}"
+    newest = parsed.ranges[-1] if isinstance(parsed, VersionUnion) else parsed
+    if isinstance(newest, Version):
+        return f"=={newest}"
+    if not isinstance(newest, VersionRange):
+        raise ValueError(f"no version meets {constraint}")
+    return "" if newest.is_any() else str(newest)

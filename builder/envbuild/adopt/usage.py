@@ -1,121 +1,85 @@
-"""What the code that trains uses: its entry point, and all that this reaches."""
+"""What the code that trains uses: its entry script, and all that this reaches."""
 
 import re
-import sys
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from envbuild.adopt.code import Import, Module
-from envbuild.profile.values import FRAMEWORKS
+from envbuild.adopt.code import Import, Need
+from envbuild.adopt.lines import Place
+from envbuild.adopt.search_path import Catalogue, SearchPath, is_standard
 
-_ENTRY_NAMES = ("train", "main", "run", "pretrain", "finetune", "inference", "demo")
-_MOST_ENTRIES = 10
-_ASIDE = re.compile(r"(?i)(?<![a-z])(tests?|docs?|third.?party|vendor|setup|conftest)(?![a-z])")
-# Gone from the Python that envbuild may run on, and there in the image's.
-_OLD_STANDARD = {"distutils", "imp", "cgi", "imghdr", "pipes", "lib2to3", "audioop", "tomllib"}
+_NOT_FOR_TRAINING = re.compile(r"(?i)(?<![a-z])(tests?|docs?|third.?party|vendor|setup|conftest)(?![a-z])")
+
+
+def is_aside(path: Path) -> bool:
+    return bool(_NOT_FOR_TRAINING.search(str(path)))
 
 
 @dataclass(frozen=True)
+class Use:
+    """An import in a file that is reached."""
+
+    imported: Import
+    place: Place
+    need: Need
+    is_local: bool
+
+    @property
+    def is_third_party(self) -> bool:
+        return bool(self.imported.top) and not self.is_local and not is_standard(self.imported.top)
+
+
 class Usage:
-    modules: dict[Path, Module]
-    readme: str
-
-    @cached_property
-    def entry(self) -> Path | None:
-        def demerits(path: Path) -> tuple[object, ...]:
-            known = [at for at, name in enumerate(_ENTRY_NAMES) if path.stem.startswith(name)]
-            mentions = self.readme.count(path.name) + self.readme.count(
-                f"-m {'.'.join(path.with_suffix('').parts)} "
-            )
-            return len(path.parts), known != [0], not mentions, not known, known, -mentions
-
-        scripts = [
-            path for path, module in self.modules.items() if module.is_script and not _ASIDE.search(str(path))
-        ]
-        likely = sorted(scripts, key=demerits)[:_MOST_ENTRIES]
-        return next(filter(self._reaches_a_framework, likely), next(iter(likely), None))
-
-    def _reaches_a_framework(self, script: Path) -> bool:
-        imports = (each for path in self.reached_from(script) for each in self.modules[path].imports)
-        return any(each.name.partition(".")[0] in FRAMEWORKS for each in imports)
-
-    @cached_property
-    def files(self) -> list[Path]:
-        """With no entry point, all but tests."""
-        return (
-            self.reached_from(self.entry)
-            if self.entry
-            else [path for path in self.modules if not _ASIDE.search(str(path))]
+    def __init__(self, catalogue: Catalogue, entry: Path | None) -> None:
+        """With no entry script, all files but tests and the like count as reached."""
+        self.catalogue, self.entry = catalogue, entry
+        self.search_path = SearchPath(catalogue, [entry.parent, Path()] if entry else [Path()])
+        self.files: dict[Path, Need] = {}
+        self._uses: dict[Path, list[Use]] = {}
+        self.reach(
+            [entry] if entry else [path for path in catalogue.modules if not is_aside(path)], Need.CERTAIN
         )
 
-    def reached_from(self, start: Path, at_import: bool = False) -> list[Path]:
-        reached, seen = [start], {start}
-        for path in reached:
-            for each in self.modules[path].imports:
-                fresh = (
-                    []
-                    if at_import and each.is_optional
-                    else [at for at in self.local_files(each, path) if at not in seen]
-                )
-                reached += fresh
-                seen.update(fresh)
-        return reached
+    def reach(self, starts: Iterable[Path], need: Need) -> None:
+        pending = deque((path, need) for path in starts)
+        while pending:
+            path, need = pending.popleft()
+            if path in self.files and self.files[path] >= need:
+                continue
+            self.files[path], self._uses[path] = need, []
+            module = self.catalogue.modules[path]
+            self.search_path.extend_as(path)
+            for each in module.imports:
+                files, inner = self.search_path.files_of(each, path), min(need, each.need)
+                self._uses[path].append(Use(each, Place(path, each.line), inner, bool(files)))
+                for file in files:
+                    # What it adds to sys.path already counts for the next import here.
+                    self.search_path.extend_as(file)
+                    pending.append((file, inner))
+            if module.imports_siblings:
+                pending += ((file, need) for file in self.catalogue.by_folder[path.parent])
 
-    def local_files(self, imported: Import, importer: Path) -> list[Path]:
-        """The repository's files that an import runs."""
-        name = imported.name.lstrip(".")
-        level, parts = len(imported.name) - len(name), name.split(".")
-        if level:
-            roots = list(importer.parents)[level - 1 : level]
-        elif parts[0] in self._local_names:
-            is_loose = (
-                self.modules[importer].is_script or importer.with_name("__init__.py") not in self.modules
-            )
-            roots = [Path(), *[importer.parent] * is_loose, Path("src")]
-        else:
-            return []
-        for root in roots:
-            stems = [
-                root.joinpath(*parts[:count]) for count in range(1, len(parts) + 1) if parts[count - 1] != "*"
-            ]
-            files = (at for stem in stems for at in (stem / "__init__.py", Path(f"{stem}.py")))
-            found = [at for at in files if at in self.modules and (level or at != importer)]
-            if found:
-                return found
-        return []
+    @property
+    def uses(self) -> list[Use]:
+        return [use for uses in self._uses.values() for use in uses]
 
-    @cached_property
-    def _local_names(self) -> set[str]:
-        return {part.removesuffix(".py") for path in self.modules for part in path.parts}
+    @property
+    def third_party(self) -> list[Use]:
+        """The surest first."""
+        return sorted((use for use in self.uses if use.is_third_party), key=lambda use: -use.need)
 
-    def outside(self, path: Path) -> list[Import]:
-        """A file's imports of installed packages."""
-        return [
-            each
-            for each in self.modules[path].imports
-            if (top := each.name.partition(".")[0])
-            and top not in sys.stdlib_module_names
-            and top not in _OLD_STANDARD
-            and not self.local_files(each, path)
-        ]
-
-    def is_somewhere_local(self, module: str) -> bool:
-        """Perhaps reached through sys.path."""
-        return module in self._local_names
-
-    @cached_property
     def importers(self) -> Counter[str]:
         """How many of the files import each package."""
-        return Counter(
-            top for path in self.files for top in {each.name.partition(".")[0] for each in self.outside(path)}
-        )
+        return Counter(top for top, _ in {(use.imported.top, use.place.file) for use in self.third_party})
 
     @cached_property
-    def removed(self) -> dict[str, str]:
+    def removed(self) -> dict[str, Place]:
         """Each removed API, with the place of its first use."""
-        found: dict[str, str] = {}
+        found: dict[str, Place] = {}
         for path in self.files:
-            found = {name: f"{path}:{line}" for name, line in self.modules[path].removed.items()} | found
+            for name, line in self.catalogue.modules[path].removed.items():
+                found.setdefault(name, Place(path, line))
         return found

@@ -5,6 +5,8 @@ from functools import cache
 from envbuild import catalog
 from envbuild.catalog.package_schema import Distribution, Distributions, RemovedApi, Repositories
 
+_UNKNOWN = Distribution()
+
 
 @cache
 def repositories() -> Repositories:
@@ -18,12 +20,49 @@ def known() -> dict[str, Distribution]:
 
 def named(name: str) -> Distribution:
     """The record of a canonical name; an empty one where nothing is known."""
-    return known().get(name) or Distribution()
+    return known().get(name, _UNKNOWN)
 
 
 def providers(module: str) -> list[str]:
     """The distributions that are known to hold a top-level module, the usual one first."""
-    return [name for name in known() if module in modules_of(name)]
+    return list(_by_module().get(module, ()))
+
+
+@cache
+def _by_module() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in sorted(known(), key=lambda name: named(name).variant_of is not None):
+        for module in modules_of(name):
+            found.setdefault(module, []).append(name)
+    return found
+
+
+def needed_for(imported: str) -> str | None:
+    """The distribution that a dotted name needs where its top-level module does not tell."""
+    while imported and imported not in _by_dotted_name():
+        imported = imported.rpartition(".")[0]
+    return _by_dotted_name().get(imported)
+
+
+@cache
+def _by_dotted_name() -> dict[str, str]:
+    return {dotted: name for name, record in known().items() for dotted in record.needed_by}
+
+
+def variants(name: str) -> list[str]:
+    """The distributions that install the same files as this one, itself included."""
+    usual = named(name).variant_of or name
+    return [usual, *(other for other, record in known().items() if record.variant_of == usual)]
+
+
+def requirement_for(name: str, version: str | None = None) -> str:
+    """How to ask for it: by git URL where PyPI has another project, or nothing, under its name."""
+    record = named(name)
+    if record.git is None:
+        return f"{name}=={version}" if version else name
+    revision = f"@{record.tag.format(version=version)}" if record.tag and version else ""
+    folder = f"#subdirectory={record.subdirectory}" if record.subdirectory else ""
+    return f"{name} @ git+{record.git}{revision}{folder}"
 
 
 def modules_of(name: str) -> tuple[str, ...]:

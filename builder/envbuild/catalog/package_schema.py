@@ -1,5 +1,7 @@
 """The shape of the data files on Python packages. docs/catalog.md explains the fields."""
 
+import datetime
+
 from envbuild.catalog.schema import Row, Table
 
 
@@ -18,16 +20,74 @@ class RemovedApi(Row):
     use: str
 
 
+class Bound(Row):
+    """A requirement that some releases should have declared. It may be on `python`."""
+
+    releases: str
+    needs: str
+    why: str
+
+
+class Undeclared(Row):
+    """Packages that some releases import and do not declare."""
+
+    releases: str
+    # The day of the first release that no longer does.
+    until: datetime.date
+    needs: tuple[str, ...]
+
+
+class Upheaval(Row):
+    """A release that broke much of the code written before it."""
+
+    release: str
+    date: datetime.date
+    # The newest Python that the release before it has wheels for, if it is compiled.
+    last_python: str | None = None
+
+
+class Rewrite(Row):
+    """Text that fails with some releases of a framework, and text that does the same there."""
+
+    when: str
+    old: str
+    new: str
+    # The installed file that holds the text, and the releases that have it. Without them, any user's code.
+    file: str | None = None
+    releases: str = ""
+
+
 class Distribution(Row):
     modules: tuple[str, ...] | None = None
+    needed_by: tuple[str, ...] = ()
     brings: tuple[str, ...] = ()
     misnamed_as: tuple[str, ...] = ()
     conda_names: tuple[str, ...] = ()
+    conda_versions_differ: bool = False
+    variant_of: str | None = None
+    conflicts: tuple[str, ...] = ()
+    git: str | None = None
+    subdirectory: str | None = None
+    tag: str | None = None
     apt: tuple[str, ...] = ()
     means_program: bool = False
     built_against_torch: bool = False
+    compiles_at_first_use: bool = False
+    heavy: bool = False
     fast_moving: bool = False
+    first_wheels: dict[str, str] = {}
+    unusable: dict[str, str] = {}
+    bounds: tuple[Bound, ...] = ()
+    undeclared: tuple[Undeclared, ...] = ()
+    upheavals: tuple[Upheaval, ...] = ()
+    rewrites: tuple[Rewrite, ...] = ()
     removed: tuple[Removal, ...] = ()
+
+    @property
+    def is_light(self) -> bool:
+        """Whether it installs from a wheel, and can be added on a hint without endangering the lock."""
+        is_compiled = self.built_against_torch or self.compiles_at_first_use or "build-essential" in self.apt
+        return not (self.heavy or self.git or is_compiled)
 
 
 class Distributions(Table):
@@ -37,6 +97,11 @@ class Distributions(Table):
 class Neighbours(Row):
     implied_by: tuple[str, ...]
     tied: tuple[str, ...]
+    also_imported_as: tuple[str, ...] = ()
+    often_auxiliary: bool = False
+    cpu_package: str | None = None
+    cpu_index_has: tuple[str, ...] = ()
+    takes_old_neighbours: bool = False
     companions: tuple[str, ...] = ()
     companions_follow_in_days: int = 0
 
@@ -44,8 +109,13 @@ class Neighbours(Row):
 class Repositories(Table):
     frameworks: dict[str, Neighbours]
     cuda: tuple[str, ...]
+    cuda_toolkits: tuple[str, ...]
     system: tuple[str, ...]
     torchvision: dict[str, str]
     conda_programs: tuple[str, ...]
     conda_libraries: tuple[str, ...]
+    apt: tuple[str, ...]
     always_there: tuple[str, ...]
+    namespaces: tuple[str, ...]
+    nearly_always_locked: tuple[str, ...]
+    first_use_build_tools: tuple[str, ...]

@@ -1,11 +1,12 @@
-"""pip's requirements files, with their includes."""
+"""pip's requirements files, with their includes. A profile refuses a line that it cannot use; `init` notes it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from envbuild.errors import BadValueError, InputError
+from envbuild.errors import BadValueError
 from envbuild.files import read_text
 from envbuild.profile.values import requirement
 from envbuild.settings import JAX_INDEX, TORCH_INDEX
@@ -14,71 +15,130 @@ MAX_INCLUDE_DEPTH = 10
 MAX_INCLUDES = 1000
 
 _OPTION = re.compile(r"(--[a-z-]+|-[a-z])[ =]*(.*)")
-INCLUDES, CONSTRAINTS, EDITABLE = ("-r", "--requirement"), ("-c", "--constraint"), ("-e", "--editable")
-INDEXES = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links")
-HARMLESS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "--only-binary")
+_INCLUDES, _CONSTRAINTS, _EDITABLE = ("-r", "--requirement"), ("-c", "--constraint"), ("-e", "--editable")
+_INDEXES = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links")
+_HARMLESS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "--only-binary")
+_LOCAL_PATH = re.compile(r"[./~]|file:|[\w.-]+/[\w./-]*(\[.*\])?$")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What one line asks for."""
+
+    file: Path
+    number: int
+    kind: Literal["requirement", "constraint", "local-path", "framework-index", "index", "option", "include"]
+    text: str
+    # Why an include was not followed.
+    error: BadValueError | None = None
+
+
+@dataclass
+class Reader:
+    # A repository's folder. Paths are then relative to it, and an include is read once and must be inside it.
+    root: Path | None = None
+    _read: list[tuple[Path, bool]] = field(default_factory=list)
+
+    def file(
+        self, path: Path, named_at: str = "", is_constraint: bool = False, outer: tuple[Path, ...] = ()
+    ) -> Iterator[Statement]:
+        if self.root and (path, is_constraint) in self._read:
+            return
+        self._read.append((path, is_constraint))
+        for number, line in logical_lines(read_text(self._on_disk(path), named_at)):
+            yield from self.line(path, number, line, is_constraint, (*outer, self._on_disk(path).resolve()))
+
+    def line(
+        self, path: Path, number: int, line: str, is_constraint: bool = False, outer: tuple[Path, ...] = ()
+    ) -> Iterator[Statement]:
+        match = _OPTION.fullmatch(line)
+        option, value = (match[1], match[2]) if match else ("", line)
+        if option in ("", *_EDITABLE):
+            text, *trailing = re.split(r"(?<!\s)\s+(?=--?[a-z])", value)
+            if _LOCAL_PATH.match(text) or (option and re.fullmatch(r"[\w.-]+", text)):
+                yield Statement(path, number, "local-path", text)
+            else:
+                yield Statement(path, number, "constraint" if is_constraint else "requirement", text)
+            for each in trailing:
+                if each.startswith(_INDEXES):
+                    yield from self.line(path, number, each)
+        elif option in (*_INCLUDES, *_CONSTRAINTS):
+            try:
+                inner = self._included(path.parent / value.removeprefix("file:"), outer)
+            except BadValueError as error:
+                yield Statement(path, number, "include", line, error)
+            else:
+                yield from self.file(
+                    inner, f"{path}:{number}", is_constraint or option in _CONSTRAINTS, outer
+                )
+        elif option in _INDEXES:
+            is_planned = value.startswith((JAX_INDEX, TORCH_INDEX))
+            yield Statement(path, number, "framework-index" if is_planned else "index", value)
+        elif option not in _HARMLESS:
+            yield Statement(path, number, "option", option)
+
+    def _on_disk(self, path: Path) -> Path:
+        return self.root / path if self.root else path
+
+    def _included(self, path: Path, outer: tuple[Path, ...]) -> Path:
+        full = self._on_disk(path).resolve()
+        if full in outer:
+            raise BadValueError(f"{path} includes itself", "Remove this line.")
+        if len(outer) > MAX_INCLUDE_DEPTH:
+            raise BadValueError(
+                f"includes are more than {MAX_INCLUDE_DEPTH} deep, and so nested too deeply",
+                "Merge some of the files.",
+            )
+        if len(self._read) > MAX_INCLUDES:
+            raise BadValueError(f"includes are more than {MAX_INCLUDES:,} in all", "Merge some of the files.")
+        if self.root is None:
+            return path
+        if not (full.is_relative_to(self.root) and full.is_file()):
+            raise BadValueError("the repository has no such file", "Add its packages to `packages`.")
+        return full.relative_to(self.root)
 
 
 @dataclass
 class Requirements:
     packages: list[str] = field(default_factory=list)
     constraints: list[str] = field(default_factory=list)
-    files: int = 0
 
 
 def read_requirements(path: Path, named_at: str) -> Requirements:
+    """For a profile, which must mean every line."""
     found = Requirements()
-    _read(path, named_at, found.packages, found, ())
+    for statement in Reader().file(path, named_at):
+        try:
+            _take(statement, found)
+        except BadValueError as error:
+            raise error.at(f"{statement.file}:{statement.number}") from error
     return found
 
 
-def _read(path: Path, named_at: str, into: list[str], found: Requirements, outer: tuple[Path, ...]) -> None:
-    if path.resolve() in outer:
-        raise InputError(f"{named_at}: {path} includes itself", "Remove this line.")
-    if len(outer) > MAX_INCLUDE_DEPTH or found.files > MAX_INCLUDES:
-        raise InputError(
-            f"{named_at}: includes are more than {MAX_INCLUDE_DEPTH} deep, or more than {MAX_INCLUDES:,} in all",
-            "Merge some of the files.",
-        )
-    found.files += 1
-    for number, line in logical_lines(read_text(path, named_at)):
-        place = f"{path}:{number}"
-        name, value = option_of(line)
-        if name in (*INCLUDES, *CONSTRAINTS):
-            target = into if name in INCLUDES else found.constraints
-            _read(path.parent / value, place, target, found, (*outer, path.resolve()))
-        elif name in INDEXES:
-            # The plan knows the frameworks' own indexes.
-            if not value.startswith((JAX_INDEX, TORCH_INDEX)):
-                raise InputError(
-                    f"{place}: an index cannot be named in a requirements file",
-                    "Remove the line, and name the index and its packages under `indexes` in the profile.",
-                )
-        elif name in ("", *EDITABLE):
-            into.append(_requirement(value, place))
-        elif name not in HARMLESS:
-            raise InputError(f"{place}: the option {name} is not supported", "Remove the line.")
-
-
-def option_of(line: str) -> tuple[str, str]:
-    """A line's option, which is empty for a requirement, and the rest of it."""
-    option = _OPTION.fullmatch(line)
-    return (option[1], option[2]) if option else ("", line)
-
-
-def _requirement(text: str, place: str) -> str:
-    if text.startswith((".", "/", "file:")):
-        raise InputError(
-            f"{place}: {text!r} is a local path",
-            "Remove the line, put the folder under `source`, and install it with a `setup` command.",
-        )
-    try:
-        return requirement(re.sub(r"(?<!\s)\s+--hash[= ]\S+", "", text))
-    except BadValueError as error:
-        raise error.at(place) from error
+def _take(statement: Statement, found: Requirements) -> None:
+    if statement.error:
+        raise statement.error
+    match statement.kind:
+        case "requirement":
+            found.packages.append(requirement(statement.text))
+        case "constraint":
+            found.constraints.append(requirement(statement.text))
+        case "local-path":
+            raise BadValueError(
+                f"{statement.text!r} is a local path",
+                "Remove the line, put the folder under `source`, and name it under `extensions`.",
+            )
+        case "index":
+            raise BadValueError(
+                "an index cannot be named in a requirements file",
+                "Remove the line, and name the index and its packages under `indexes` in the profile.",
+            )
+        case "option":
+            raise BadValueError(f"the option {statement.text} is not supported", "Remove the line.")
 
 
 def logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each with the number of its first line, without comments, and joined where a backslash ends one."""
     parts: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         part = re.sub(r"(^|\s)#.*", "", line).rstrip()

@@ -48,12 +48,19 @@ def comment(text: str) -> str:
 
 
 def _flow(value: object) -> str:
+    if isinstance(value, bool | int):
+        return json.dumps(value)
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items() if item) + "}"
     if isinstance(value, list):
         return "[" + ", ".join(map(_flow, value)) + "]"
     if isinstance(value, datetime.date) or re.fullmatch(
-        r"(?!(?i:null)$)[A-Za-z][\w .<>=+()-]*\w", str(value)
+        r"(?!(?i:null|true|false|yes|no|on|off)$)[A-Za-z][\w .<>=+()-]*\w", str(value)
     ):
         return str(value)
-    return json.dumps(str(value))
+    return _quoted(str(value))
+
+
+def _quoted(text: str) -> str:
+    """JSON's escapes are YAML's too, except for the surrogate pairs that it makes of rare characters."""
+    return '"' + "".join(each if ord(each) > 0xFFFF else json.dumps(each)[1:-1] for each in text) + '"'

@@ -1,52 +1,345 @@
 # What is known of each Python distribution. The fields are described in docs/catalog.md.
 sources:
   removed: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others
-  modules: the top-level folders in the wheels
-  others: the packages' own metadata on PyPI and conda-forge
+  others: model-labelled from knowledge of the packages, and not checked row by row against their wheels
+# An empty record says that the distribution holds the module of its own name.
 # Where several hold one module, the usual one comes first.
 distributions:
-  absl-py: {modules: [absl]}
+  absl-py: {modules: [absl], misnamed_as: [absl]}
+  accelerate: {fast_moving: true}
+  addict: {}
+  aim: {heavy: true}
+  aiofiles: {}
+  aiohttp: {}
+  albumentations: {brings: [cv2], fast_moving: true}
+  ale-py: {}
+  altair: {}
   annoy: {apt: [build-essential]}
-  apex: {built_against_torch: true}
+  anthropic: {}
+  antialiased-cnns: {}
+  antlr4-python3-runtime: {modules: [antlr4]}
+  anyio: {}
+  anytree: {}
+  apache-beam: {heavy: true}
+  apex: {built_against_torch: true, git: "https://github.com/NVIDIA/apex"}
+  appdirs: {}
+  array-record: {}
+  ase: {}
+  astropy: {}
+  astunparse: {}
+  atari-py: {heavy: true}
+  attrs: {modules: [attr, attrs]}
+  audiomentations: {}
+  audioread: {}
+  auraloss: {}
+  av: {conda_names: [pyav]}
+  axial-positional-embedding: {}
+  basicsr:
+    brings: [cv2]
+    heavy: true
+    rewrites:
+      - {when: "torch>=2.2", old: torchvision.transforms.functional_tensor, new: torchvision.transforms.functional,
+         file: basicsr/data/degradations.py, releases: "==1.4.2"}
+  beartype: {}
   beautifulsoup4: {modules: [bs4]}
+  bert-score: {}
   biopython: {modules: [Bio]}
-  box2d-py: {apt: [build-essential]}
+  biotite: {}
+  bitarray: {}
+  bitsandbytes: {heavy: true}
+  black: {}
+  blessed: {}
+  blobfile: {}
+  blosc: {conda_names: [python-blosc]}
+  bokeh: {}
+  boto3: {}
+  botocore: {}
+  botorch: {}
+  bottleneck: {}
+  box2d-py: {apt: [build-essential, swig], modules: [Box2D]}
+  braceexpand: {}
+  brax: {}
   brotli: {conda_names: [brotli-python]}
-  chex: {fast_moving: true}
+  bsuite: {}
+  cachetools: {}
+  captum: {}
+  catboost: {}
+  causal-conv1d: {built_against_torch: true}
+  certifi: {}
+  cffi: {}
+  cftime: {}
+  chardet: {}
+  charset-normalizer: {}
+  chess: {}
+  chex: {fast_moving: true, heavy: true, bounds: [{releases: "<0.1.6", needs: "jax<0.4.14", why: it uses DeviceArray}]}
+  chumpy:
+    heavy: true
+    bounds:
+      - {releases: "", needs: "numpy<1.24", why: it imports numpy.bool}
+      - {releases: "", needs: "python<3.11", why: it uses inspect.getargspec}
+  cityscapesscripts: {}
+  clean-fid: {modules: [cleanfid]}
+  clearml: {}
+  cleverhans: {}
+  click: {}
+  clip: {git: "https://github.com/openai/CLIP"}
+  clip-anytorch: {variant_of: clip, modules: [clip]}
+  cloudpickle: {}
+  clu: {misnamed_as: [commonlooputils]}
+  cma: {}
+  cmake: {}
+  colorama: {}
+  colorcet: {}
+  coloredlogs: {}
+  colorlog: {}
+  comet-ml: {}
+  compel: {}
+  configargparse: {}
+  conformer: {}
+  contextlib2: {}
+  contexttimer: {}
+  controlnet-aux: {brings: [cv2]}
+  coolname: {}
+  crafter: {}
+  crcmod: {}
+  cryptography: {}
+  cupy: {heavy: true}
+  cupy-cuda11x: {variant_of: cupy, modules: [cupy]}
+  cupy-cuda12x: {variant_of: cupy, modules: [cupy]}
+  cvxopt: {}
+  cvxpy: {}
+  cycler: {}
+  cython: {modules: [Cython, cython, pyximport], upheavals: [{release: 3, date: 2023-07-17}]}
   cython-bbox: {apt: [build-essential]}
-  d4rl: {apt: [build-essential, libosmesa6-dev, libgl1, patchelf]}
+  cytoolz: {}
+  d3rlpy: {heavy: true}
+  d4rl:
+    apt: [build-essential, libosmesa6-dev, libgl1, patchelf]
+    bounds:
+      - {releases: "", needs: "cython<3", why: mujoco-py does not compile with Cython 3}
+  dacite: {}
   dask: {conda_names: [dask-core]}
-  datasets: {brings: [tqdm, pandas, pyarrow]}
-  detectron2: {built_against_torch: true}
-  diffusers: {fast_moving: true}
-  dlib: {apt: [build-essential]}
-  dm-haiku: {modules: [haiku], fast_moving: true}
+  dataclasses: {heavy: true}
+  dataclasses-json: {}
+  datasets:
+    brings: [tqdm, pandas, pyarrow]
+    fast_moving: true
+    bounds:
+      - {releases: "<2.14.6", needs: "fsspec<2023.10", why: its file patterns fail with later ones}
+      - {releases: "<2.19", needs: "pyarrow<21", why: it uses PyExtensionType}
+  dearpygui: {}
+  debugpy: {}
+  decorator: {}
+  decord: {}
+  deepdiff: {}
+  deepspeed: {compiles_at_first_use: true}
+  defusedxml: {}
+  descartes: {}
+  descript-audio-codec: {modules: [dac]}
+  detectron2: {built_against_torch: true, git: "https://github.com/facebookresearch/detectron2", tag: "v{version}"}
+  dgl: {heavy: true}
+  dgllife: {}
+  diff-gaussian-rasterization: {built_against_torch: true, git: "https://github.com/graphdeco-inria/diff-gaussian-rasterization"}
+  diffrax: {}
+  diffusers: {fast_moving: true, bounds: [{releases: "<0.29", needs: "huggingface-hub<0.26", why: it imports cached_download}]}
+  dill: {}
+  diskcache: {}
+  distrax: {}
+  distro: {}
+  dlib: {apt: [build-essential, cmake]}
+  dm-acme: {modules: [acme], heavy: true}
+  dm-control:
+    apt: [libgl1, libegl1, libosmesa6]
+    bounds:
+      - {releases: "", needs: "python<3.13", why: labmaze has no later wheels}
+  dm-env: {}
+  dm-haiku:
+    modules: [haiku]
+    fast_moving: true
+    misnamed_as: [haiku]
+    heavy: true
+    bounds:
+      - {releases: "<0.0.11", needs: "jax<0.4.24", why: it imports jax.linear_util}
+  dm-launchpad: {modules: [launchpad], heavy: true}
+  dm-pix: {}
+  dm-reverb: {modules: [reverb], heavy: true}
   dm-sonnet: {modules: [sonnet]}
   dm-tree: {modules: [tree]}
-  faiss-cpu: {modules: [faiss], conda_names: [faiss]}
-  faiss-gpu: {modules: [faiss]}
+  dmc2gym: {git: "https://github.com/denisyarats/dmc2gym"}
+  docopt: {}
+  docstring-parser: {}
+  dominate: {}
+  dotmap: {}
+  e3nn: {}
+  e3nn-jax: {}
+  easydict: {}
+  easyocr: {brings: [cv2]}
+  editdistance: {}
+  efficientnet-pytorch: {}
+  einops: {}
+  einops-exts: {}
+  einshape: {}
+  einx: {}
+  ema-pytorch: {}
+  emoji: {}
+  encodec: {}
+  envpool: {heavy: true}
+  equinox: {}
+  etils: {}
+  eva-decord: {variant_of: decord, modules: [decord]}
+  evaluate: {}
+  evosax: {}
+  exifread: {}
+  face-alignment: {}
+  facenet-pytorch: {heavy: true}
+  facexlib: {brings: [cv2]}
+  fairscale: {}
+  fairseq: {built_against_torch: true, bounds: [{releases: "", needs: "python<3.11", why: its dataclasses have mutable defaults}]}
+  faiss-cpu: {modules: [faiss], conda_names: [faiss], conda_versions_differ: true}
+  faiss-gpu: {modules: [faiss], variant_of: faiss-cpu, conda_versions_differ: true, heavy: true}
+  fastai: {heavy: true}
+  fastapi: {}
+  fastcore: {}
+  fastdtw: {}
+  fasteners: {}
+  faster-coco-eval: {}
+  fastparquet: {}
+  fastprogress: {}
   fasttext: {apt: [build-essential]}
   ffmpeg: {apt: [ffmpeg], means_program: true, modules: []}
   ffmpeg-python: {modules: [ffmpeg], apt: [ffmpeg]}
-  flash-attn: {built_against_torch: true}
+  ffmpy: {apt: [ffmpeg]}
+  filelock: {}
+  filterpy: {}
+  fire: {}
+  flake8: {}
+  flash-attn: {built_against_torch: true, misnamed_as: [flash-attention]}
+  flashbax: {}
+  flask: {bounds: [{releases: "<2.3", needs: "werkzeug<3", why: it imports url_quote}]}
+  flatbuffers: {conda_names: [python-flatbuffers]}
+  flatten-dict: {}
   flax:
-    brings: [optax, msgpack]
+    brings: [optax, chex, orbax, msgpack]
     fast_moving: true
     removed:
       - {release: 0.4.0, apis: {flax.nn: flax.linen, flax.deprecated: flax.linen}}
       - {release: 0.6.0, apis: {flax.optim: optax}}
+    heavy: true
+    bounds:
+      - {releases: "<0.4.1", needs: "jax<0.3.16", why: it uses jax.tree_multimap}
+      - {releases: "<0.7.3", needs: "jax<0.4.24", why: it imports jax.linear_util}
+      - {releases: "<0.8.2", needs: "jax<0.4.31", why: it imports jax.experimental.maps}
+      - {releases: "<0.10.1", needs: "jax<0.4.36", why: it reads JAX's old trace state}
+  flaxformer: {git: "https://github.com/google/flaxformer"}
+  free-mujoco-py:
+    variant_of: mujoco-py
+    modules: [mujoco_py]
+    apt: [build-essential, libosmesa6-dev, libgl1, patchelf]
+    bounds:
+      - {releases: "", needs: "cython<3", why: its sources do not compile with Cython 3}
+  freezegun: {}
+  frozendict: {}
+  fsspec: {}
+  ftfy: {}
+  funcy: {}
+  future: {}
+  fuzzywuzzy: {}
+  fvcore: {}
+  g2p-en: {}
+  gast: {}
+  gcsfs: {}
+  gdown: {}
+  gensim: {bounds: [{releases: "<4.3.3", needs: "scipy<1.13", why: it imports scipy.linalg.triu}]}
+  geomloss: {}
+  geopandas: {}
+  geopy: {}
+  gfpgan: {brings: [cv2], heavy: true}
   gin-config: {modules: [gin]}
-  gitpython: {modules: [git]}
-  graphviz: {conda_names: [python-graphviz]}
-  gym: {fast_moving: true}
+  gitpython: {modules: [git], apt: [git]}
+  glfw: {}
+  glob2: {}
+  protobuf: {modules: [google], needed_by: [google.protobuf], fast_moving: true, upheavals: [{release: 3.21, date: 2022-05-25}]}
+  google-api-python-client: {modules: [googleapiclient]}
+  google-auth: {modules: [google], needed_by: [google.auth, google.oauth2]}
+  google-cloud-storage: {modules: [google], needed_by: [google.cloud.storage]}
+  gpustat: {}
+  gputil: {modules: [GPUtil]}
+  gpytorch: {}
+  grad-cam: {modules: [pytorch_grad_cam]}
+  gradio: {heavy: true}
+  grain: {}
+  graphql-core: {modules: [graphql]}
+  graphviz: {conda_names: [python-graphviz], apt: [graphviz]}
+  grpcio: {modules: [grpc]}
+  gsplat: {compiles_at_first_use: true}
+  gym:
+    fast_moving: true
+    bounds:
+      - {releases: "<0.22", needs: "importlib-metadata<5", why: it reads entry points as a dictionary}
+      - {releases: "", needs: "numpy<2", why: it uses numpy.bool8}
+    upheavals:
+      - {release: 0.22, date: 2022-02-17}
+      - {release: 0.26, date: 2022-09-06}
+  gymnasium: {fast_moving: true, upheavals: [{release: 1, date: 2024-10-08}]}
+  gymnax: {}
+  h5py:
+    first_wheels: {3.7: 2.8.0, 3.8: 2.10.0, 3.9: 3.1.0, 3.10: 3.6.0, 3.11: 3.8.0, 3.12: 3.10.0, 3.13: 3.12.1}
+    bounds:
+      - {releases: "<3.11", needs: "numpy<2", why: it was built against NumPy 1}
+  hdbscan: {apt: [build-essential]}
+  hdf5storage: {}
+  hickle: {}
+  higher: {}
+  hjson: {}
+  horovod: {heavy: true, apt: [build-essential, cmake, libopenmpi-dev]}
+  html2text: {}
+  httpx: {}
   huggingface-hub:
     fast_moving: true
     removed:
       - {release: 0.26, apis: {huggingface_hub.cached_download: huggingface_hub.hf_hub_download}}
-  hydra-core: {modules: [hydra]}
+    upheavals:
+      - {release: 0.26, date: 2024-10-18}
+  humanfriendly: {}
+  humanize: {}
+  hydra-core:
+    modules: [hydra]
+    misnamed_as: [hydra]
+    bounds:
+      - {releases: "<1.3", needs: "python<3.11", why: its dataclasses have mutable defaults}
+    upheavals:
+      - {release: 1, date: 2020-09-03}
+      - {release: 1.2, date: 2022-05-17}
+  hyperopt: {}
+  hyperpyyaml: {}
+  icecream: {}
+  idna: {}
+  igraph: {}
+  ijson: {}
+  imagecodecs: {}
+  imagecorruptions: {brings: [cv2]}
+  imagehash: {}
   imageio: {brings: [PIL]}
+  imageio-ffmpeg: {}
+  imagesize: {}
+  imbalanced-learn: {modules: [imblearn]}
+  imgaug: {brings: [cv2], bounds: [{releases: "", needs: "numpy<2", why: it uses numpy.sctypes}]}
+  imgviz: {}
+  immutabledict: {}
+  importlib-metadata: {}
+  importlib-resources: {}
+  imutils: {}
+  inflect: {}
+  inflection: {}
+  inplace-abn: {built_against_torch: true}
   insightface: {apt: [build-essential]}
+  invisible-watermark: {modules: [imwatermark]}
+  iopath: {}
+  ipdb: {}
+  ipykernel: {}
   ipython: {modules: [IPython]}
+  ipywidgets: {}
+  isort: {}
   jax:
     fast_moving: true
     removed:
@@ -54,9 +347,9 @@ distributions:
       - {release: 0.3.2, apis: {jax.ops.index_update: "x.at[i].set(y)", jax.ops.index_add: "x.at[i].add(y)",
          jax.ops.index: jax.numpy.index_exp}}
       - {release: 0.3.15, apis: {jax.test_util.JaxTestCase: ""}}
-      - {release: 0.3.16, apis: {jax.tree_multimap: jax.tree_util.tree_map, jax.tree_util.tree_multimap: jax.tree_util.tree_map,
-         jax.experimental.stax: jax.example_libraries.stax, jax.experimental.optimizers: jax.example_libraries.optimizers,
-         jax.experimental.loops: "", jax.mask: ""}}
+      - {release: 0.3.16, apis: {jax.tree_multimap: jax.tree_util.tree_map,
+         jax.tree_util.tree_multimap: jax.tree_util.tree_map, jax.experimental.stax: jax.example_libraries.stax,
+         jax.experimental.optimizers: jax.example_libraries.optimizers, jax.experimental.loops: "", jax.mask: ""}}
       - {release: 0.3.18, apis: {jax.soft_pmap: ""}}
       - {release: 0.4.9, apis: {jax.numpy.msort: "jax.numpy.sort(a, axis=0)"}}
       - {release: 0.4.11, apis: {jax.experimental.PartitionSpec: jax.sharding.PartitionSpec,
@@ -64,7 +357,8 @@ distributions:
       - {release: 0.4.14, apis: {jax.numpy.DeviceArray: jax.Array, jax.interpreters.xla.DeviceArray: jax.Array,
          jax.ShapedArray: jax.core.ShapedArray, jax.xla: jax.interpreters.xla, jax.pxla: jax.interpreters.pxla,
          jax.interpreters.pxla.ShardedDeviceArray: jax.Array}}
-      - {release: 0.4.16, apis: {jax.lax.prod: math.prod, jax.numpy.product: jax.numpy.prod, jax.numpy.alltrue: jax.numpy.all}}
+      - {release: 0.4.16, apis: {jax.lax.prod: math.prod, jax.numpy.product: jax.numpy.prod,
+         jax.numpy.alltrue: jax.numpy.all}}
       - {release: 0.4.17, apis: {jax.abstract_arrays: jax.core}}
       - {release: 0.4.24, apis: {jax.random.PRNGKeyArray: jax.Array, jax.random.KeyArray: jax.Array,
          jax.linear_util: jax.extend.linear_util, jax.prng: jax.extend.random, jax.tree_util.register_keypaths: "",
@@ -81,56 +375,356 @@ distributions:
       - {release: 0.7.0, apis: {jax.extend.ffi: jax.ffi, jax.lax.infeed: "", jax.lax.outfeed: ""}}
       - {release: 0.8.0, apis: {jax.util: ""}}
       - {release: 0.10.0, apis: {jax.device_put_replicated: jax.device_put, jax.device_put_sharded: jax.device_put}}
-  jaxlib: {fast_moving: true}
-  jupyter: {brings: [IPython]}
-  keras:
-    conda_names: [keras-gpu]
-    fast_moving: true
-    removed:
-      - {release: 2.13, apis: {keras.engine: keras}}
+    heavy: true
+    bounds:
+      - {releases: "<0.4.24", needs: "scipy<1.13", why: it imports scipy.linalg.tril}
+    rewrites:
+      - {when: "jax>=0.3.16", old: jax.tree_multimap, new: jax.tree_util.tree_map}
+      - {when: "jax>=0.4.25", old: from jax.config import config, new: from jax import config}
+  jaxlib: {fast_moving: true, heavy: true}
+  jaxopt: {}
+  jaxtyping: {}
+  jieba: {}
+  jinja2: {bounds: [{releases: "<3", needs: "markupsafe<2.1", why: it imports soft_unicode}]}
+  jiwer: {}
+  jmp: {}
+  joblib: {}
+  jraph: {}
+  json5: {}
+  jsonargparse: {}
+  jsonlines: {}
+  jsonnet: {apt: [build-essential], modules: [_jsonnet]}
+  jsonpickle: {}
+  jsonschema: {}
+  jumanji: {}
+  jupyter: {brings: [IPython], heavy: true}
+  jupyterlab: {heavy: true}
+  k-diffusion: {heavy: true}
+  kaggle: {}
+  kaldi-io: {}
+  kaldiio: {}
+  kaleido: {conda_names: [python-kaleido]}
+  kaolin: {built_against_torch: true, git: "https://github.com/NVIDIAGameWorks/kaolin", tag: "v{version}"}
+  keras: {conda_names: [keras-gpu], fast_moving: true, removed: [{release: 2.13, apis: {keras.engine: keras}}], heavy: true}
+  keras-applications: {}
+  keras-preprocessing: {}
+  kiwisolver: {}
+  kornia: {fast_moving: true, upheavals: [{release: 0.5, date: 2021-03-17}]}
+  labmaze: {}
+  langchain: {heavy: true}
+  langdetect: {}
   lap: {apt: [build-essential]}
-  librosa: {apt: [libsndfile1]}
-  matplotlib: {modules: [matplotlib, mpl_toolkits], conda_names: [matplotlib-base], brings: [PIL, dateutil]}
+  levenshtein: {modules: [Levenshtein]}
+  librosa:
+    apt: [libsndfile1]
+    fast_moving: true
+    bounds:
+      - {releases: "<0.8", needs: "numba<0.49", why: it imports numba.decorators}
+      - {releases: "<0.8", needs: "resampy<0.3", why: later ones need a newer numba}
+      - {releases: "<0.9", needs: "numpy<1.24", why: it uses numpy.complex}
+    upheavals:
+      - {release: 0.10, date: 2023-02-20}
+  liger-kernel: {heavy: true}
+  lightgbm: {apt: [libgomp1]}
+  lightly: {}
+  lightning: {fast_moving: true}
+  lightning-bolts: {modules: [pl_bolts]}
+  lightning-utilities: {}
+  line-profiler: {}
+  linear-attention-transformer: {}
+  lion-pytorch: {}
+  littleutils: {}
+  llvmlite: {}
+  lm-eval: {misnamed_as: [lm-evaluation-harness], heavy: true}
+  lmdb: {conda_names: [python-lmdb]}
+  local-attention: {}
+  loguru: {}
+  loralib: {}
+  lpips: {}
+  lvis: {brings: [cv2]}
+  lxml: {}
+  lz4: {}
+  mako: {}
+  mamba-ssm: {built_against_torch: true}
+  markdown: {}
+  markdown2: {}
+  markupsafe: {}
+  matplotlib:
+    modules: [matplotlib, mpl_toolkits]
+    conda_names: [matplotlib-base]
+    brings: [PIL, dateutil]
+    fast_moving: true
+    first_wheels: {3.7: 2.2.2, 3.8: 3.1.2, 3.9: 3.3.3, 3.10: 3.5.0, 3.11: 3.6.0, 3.12: 3.7.3, 3.13: 3.9.2}
+    bounds:
+      - {releases: "<3.8.4", needs: "numpy<2", why: it was built against NumPy 1}
+  matplotlib-inline: {}
+  mediapipe: {brings: [cv2], heavy: true}
   mediapy: {apt: [ffmpeg], brings: [PIL, matplotlib]}
+  medpy: {}
+  memory-profiler: {}
+  meshio: {}
+  mido: {}
+  minigrid: {}
+  minkowskiengine: {built_against_torch: true, modules: [MinkowskiEngine], apt: [libopenblas-dev]}
+  mir-eval: {}
+  mjrl: {git: "https://github.com/aravindr93/mjrl"}
   ml-collections: {brings: [yaml]}
-  mmcv-full: {built_against_torch: true}
+  ml-dtypes: {}
+  mlflow: {heavy: true}
+  mmcls: {heavy: true}
+  mmcv: {brings: [cv2], built_against_torch: true, upheavals: [{release: 2, date: 2023-04-06}]}
+  mmcv-full:
+    built_against_torch: true
+    variant_of: mmcv
+    modules: [mmcv]
+    brings: [cv2]
+    bounds:
+      - {releases: "", needs: "yapf<0.40.2", why: it passes an argument that was removed}
+  mmcv-lite: {variant_of: mmcv, modules: [mmcv]}
+  mmdet: {heavy: true, upheavals: [{release: 3, date: 2023-04-06}]}
+  mmdet3d: {heavy: true}
+  mmengine: {brings: [cv2]}
+  mmpose: {heavy: true}
+  mmpretrain: {heavy: true}
+  mmpycocotools: {variant_of: pycocotools, modules: [pycocotools], apt: [build-essential]}
+  mmsegmentation: {modules: [mmseg], heavy: true}
+  mock: {}
+  monai: {}
+  more-itertools: {}
+  mosaicml-streaming: {modules: [streaming]}
+  motmetrics: {}
+  moviepy: {fast_moving: true, upheavals: [{release: 2, date: 2024-11-19}]}
   mpi4py: {apt: [build-essential, libopenmpi-dev]}
+  mpmath: {}
   msgpack: {conda_names: [msgpack-python]}
-  mujoco-py: {apt: [build-essential, libosmesa6-dev, libgl1, patchelf]}
+  mujoco: {conda_names: [mujoco-python], apt: [libgl1, libegl1, libosmesa6]}
+  mujoco-py:
+    apt: [build-essential, libosmesa6-dev, libgl1, patchelf]
+    bounds:
+      - {releases: "", needs: "cython<3", why: its sources do not compile with Cython 3}
+  multiprocess: {}
+  munch: {}
+  munkres: {}
+  murmurhash: {}
+  musdb: {}
+  mypy: {}
+  natsort: {}
+  natten: {built_against_torch: true}
+  navix: {}
+  nbformat: {}
+  neptune: {}
+  nerfacc: {compiles_at_first_use: true}
+  nest-asyncio: {}
+  netcdf4: {modules: [netCDF4]}
+  networkx:
+    bounds:
+      - {releases: "<2.6", needs: "numpy<1.24", why: it uses numpy.int}
+      - {releases: "<2.4", needs: "python<3.9", why: it imports fractions.gcd}
+    upheavals:
+      - {release: 3, date: 2023-01-08}
+  nibabel: {}
+  nilearn: {}
+  ninja: {}
+  nltk: {}
+  notebook: {heavy: true}
+  num2words: {}
+  numba:
+    fast_moving: true
+    first_wheels: {3.7: 0.39.0, 3.8: 0.47.0, 3.9: 0.53.0, 3.10: 0.55.0, 3.11: 0.57.0, 3.12: 0.59.0, 3.13: 0.61.0}
+  numcodecs: {}
+  numexpr: {}
   numpy:
     fast_moving: true
     removed:
-      - {release: 1.24, apis: {numpy.float: float, numpy.int: int, numpy.object: object, numpy.str: str, numpy.complex: complex,
-         numpy.typeDict: numpy.sctypeDict}}
+      - {release: 1.24, apis: {numpy.float: float, numpy.int: int, numpy.object: object, numpy.str: str,
+         numpy.complex: complex, numpy.typeDict: numpy.sctypeDict}}
       - {release: 2.0, apis: {numpy.float_: numpy.float64, numpy.complex_: numpy.complex128, numpy.string_: numpy.bytes_,
-         numpy.unicode_: numpy.str_, numpy.NaN: numpy.nan, numpy.Inf: numpy.inf, numpy.infty: numpy.inf, numpy.NINF: "-numpy.inf",
-         numpy.issubsctype: numpy.issubdtype, numpy.asfarray: numpy.asarray, numpy.find_common_type: numpy.result_type,
-         numpy.alltrue: numpy.all, numpy.mat: numpy.asmatrix}}
+         numpy.unicode_: numpy.str_, numpy.NaN: numpy.nan, numpy.Inf: numpy.inf, numpy.infty: numpy.inf,
+         numpy.NINF: "-numpy.inf", numpy.issubsctype: numpy.issubdtype, numpy.asfarray: numpy.asarray,
+         numpy.find_common_type: numpy.result_type, numpy.alltrue: numpy.all, numpy.mat: numpy.asmatrix}}
+    first_wheels: {3.7: 1.14.5, 3.8: 1.17.3, 3.9: 1.19.3, 3.10: 1.21.2, 3.11: 1.23.2, 3.12: 1.26.0, 3.13: 2.1.0}
+    upheavals:
+      - {release: 1.24, date: 2022-12-18, last_python: 3.11}
+      - {release: 2, date: 2024-06-16, last_python: 3.12}
+  numpyro: {}
+  nuscenes-devkit: {modules: [nuscenes], brings: [cv2], heavy: true}
+  nvdiffrast:
+    built_against_torch: true
+    compiles_at_first_use: true
+    git: "https://github.com/NVlabs/nvdiffrast"
+    tag: "v{version}"
+  nvidia-ml-py3: {variant_of: nvidia-ml-py, modules: [pynvml]}
+  nvitop: {}
+  ogb: {}
   omegaconf: {brings: [yaml]}
+  onnx: {bounds: [{releases: "<1.13", needs: "protobuf<3.21", why: its generated code is older}]}
   onnxruntime: {modules: [onnxruntime]}
-  onnxruntime-gpu: {modules: [onnxruntime]}
-  opencv-python: {modules: [cv2], misnamed_as: [cv2], apt: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]}
-  opencv-contrib-python: {modules: [cv2], apt: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]}
-  opencv-contrib-python-headless: {modules: [cv2]}
-  opencv-python-headless: {modules: [cv2], conda_names: [opencv, py-opencv]}
-  optax: {brings: [chex], fast_moving: true}
+  onnxruntime-gpu: {modules: [onnxruntime], variant_of: onnxruntime, conflicts: [onnxruntime]}
+  onnxsim: {}
+  open-clip-torch: {modules: [open_clip]}
+  open3d:
+    heavy: true
+    apt: [libgl1, libgomp1, libusb-1.0-0, libx11-6]
+    bounds:
+      - {releases: "<0.19", needs: "python<3.12", why: it has no later wheels}
+  open3d-python: {variant_of: open3d, modules: [open3d]}
+  openai:
+    bounds:
+      - {releases: ">=1,<1.55.3", needs: "httpx<0.28", why: it passes an argument that was removed}
+    upheavals:
+      - {release: 1, date: 2023-11-06}
+  openai-clip: {variant_of: clip, modules: [clip]}
+  openai-whisper: {modules: [whisper], heavy: true, apt: [ffmpeg]}
+  openbabel-wheel: {modules: [openbabel], conda_names: [openbabel], conda_versions_differ: true, apt: [libxrender1, libxext6]}
+  opencv-contrib-python:
+    modules: [cv2]
+    apt: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]
+    variant_of: opencv-python
+    conflicts: [opencv-python, opencv-python-headless, opencv-contrib-python-headless]
+  opencv-contrib-python-headless:
+    modules: [cv2]
+    variant_of: opencv-python
+    conflicts: [opencv-python, opencv-python-headless, opencv-contrib-python]
+  opencv-python:
+    modules: [cv2]
+    misnamed_as: [cv2, opencv]
+    apt: [libgl1, libglib2.0-0, libsm6, libxext6, libxrender1]
+    first_wheels: {3.7: 3.4.2.17, 3.8: 4.1.2.30, 3.9: 4.4.0.46, 3.10: 4.5.4.58}
+    bounds:
+      - {releases: "<4.10.0.84", needs: "numpy<2", why: it was built against NumPy 1}
+    conflicts: [opencv-python-headless, opencv-contrib-python, opencv-contrib-python-headless]
+  opencv-python-headless:
+    modules: [cv2]
+    conda_names: [opencv, py-opencv]
+    variant_of: opencv-python
+    conda_versions_differ: true
+    first_wheels: {3.7: 3.4.2.17, 3.8: 4.1.2.30, 3.9: 4.4.0.46, 3.10: 4.5.4.58}
+    bounds:
+      - {releases: "<4.10.0.84", needs: "numpy<2", why: it was built against NumPy 1}
+    conflicts: [opencv-python, opencv-contrib-python, opencv-contrib-python-headless]
+  openexr: {modules: [OpenEXR, Imath]}
+  openpyxl: {}
+  opt-einsum: {}
+  optax:
+    brings: [chex]
+    fast_moving: true
+    heavy: true
+    bounds:
+      - {releases: "<0.1.2", needs: "jax<0.3.16", why: it uses jax.tree_multimap}
+  optimum: {heavy: true}
+  optree: {}
+  optuna: {}
   orbax-checkpoint: {modules: [orbax], fast_moving: true}
   orbax: {modules: [orbax]}
+  orjson: {}
   ott-jax: {modules: [ott]}
-  pandas: {fast_moving: true}
+  outdated: {}
+  overrides: {}
+  packaging: {}
+  pandas:
+    fast_moving: true
+    first_wheels: {3.7: 0.23.2, 3.8: 0.25.2, 3.9: 1.1.3, 3.10: 1.3.3, 3.11: 1.5.0, 3.12: 2.1.1, 3.13: 2.2.3}
+    bounds:
+      - {releases: "<2.2.2", needs: "numpy<2", why: it was built against NumPy 1}
+    upheavals:
+      - {release: 2, date: 2023-04-03, last_python: 3.11}
+  panopticapi: {git: "https://github.com/cocodataset/panopticapi"}
+  parameterized: {}
+  paramiko: {}
+  pathos: {}
+  patsy: {}
+  peft: {fast_moving: true}
+  performer-pytorch: {}
   pesq: {apt: [build-essential]}
+  pettingzoo: {}
+  pexpect: {}
+  phonemizer: {apt: [espeak-ng]}
   pillow:
     modules: [PIL]
     misnamed_as: [pil]
     fast_moving: true
     removed:
       - {release: 10.0, apis: {PIL.Image.ANTIALIAS: PIL.Image.LANCZOS, PIL.Image.LINEAR: PIL.Image.BILINEAR}}
-  protobuf: {modules: [google]}
+    first_wheels: {3.7: 5.2.0, 3.8: 6.2.1, 3.9: 8.0.0, 3.10: 8.3.2, 3.11: 9.2.0, 3.12: 10.0.0, 3.13: 10.4.0}
+    upheavals:
+      - {release: 10, date: 2023-07-01, last_python: 3.11}
+  pillow-simd: {variant_of: pillow, modules: [PIL], apt: [build-essential, libjpeg-dev, zlib1g-dev], conflicts: [pillow]}
+  piq: {}
+  platformdirs: {}
+  plotly: {}
+  plyfile: {}
+  point-cloud-utils: {}
+  pointnet2-ops:
+    built_against_torch: true
+    git: "https://github.com/erikwijmans/Pointnet2_PyTorch"
+    subdirectory: pointnet2_ops_lib
+  polars: {}
+  pooch: {}
+  portalocker: {}
+  portpicker: {}
+  pot: {modules: [ot]}
+  praat-parselmouth: {modules: [parselmouth]}
+  prefetch-generator: {}
+  pretrainedmodels: {}
+  pretty-midi: {}
+  prettytable: {}
+  prodigyopt: {}
+  proglog: {}
+  progress: {}
+  progressbar2: {modules: [progressbar]}
+  promise: {}
+  psutil: {}
+  ptflops: {}
+  pudb: {}
+  py-cpuinfo: {modules: [cpuinfo]}
+  pyarrow: {}
+  pyaudio: {apt: [build-essential, portaudio19-dev]}
+  pybind11: {}
   pybullet: {apt: [build-essential]}
-  pycocotools: {apt: [build-essential]}
+  pybullet-svl: {variant_of: pybullet, modules: [pybullet], apt: [build-essential]}
+  pycocoevalcap: {}
+  pycocotools: {apt: [build-essential], misnamed_as: [cocoapi]}
+  pycolmap: {heavy: true}
+  pydantic: {fast_moving: true, upheavals: [{release: 2, date: 2023-06-30}]}
+  pydensecrf: {apt: [build-essential]}
+  pydicom: {}
+  pydot: {apt: [graphviz]}
   pydub: {apt: [ffmpeg]}
-  pyopengl: {modules: [OpenGL]}
-  pyqt5: {conda_names: [pyqt]}
+  pyfiglet: {}
+  pyg-lib: {built_against_torch: true, git: "https://github.com/pyg-team/pyg-lib", tag: "{version}"}
+  pygame: {}
+  pygame-ce: {variant_of: pygame, modules: [pygame]}
+  pyglet: {apt: [libgl1, libglu1-mesa, libegl1, libosmesa6]}
+  pygments: {}
+  pyhocon: {}
+  pyjwt: {modules: [jwt]}
+  pykeops: {compiles_at_first_use: true}
+  pyloudnorm: {}
+  pymcubes: {modules: [mcubes]}
+  pymeshlab: {heavy: true, apt: [libgl1, libxrender1]}
+  pymongo: {}
+  pymunk: {}
+  pymupdf: {modules: [fitz]}
+  pynndescent: {}
+  nvidia-ml-py: {modules: [pynvml]}
+  pynvml: {}
+  pyopengl: {modules: [OpenGL], apt: [libgl1, libglu1-mesa, libegl1, libosmesa6]}
+  pyparsing: {}
+  pypinyin: {}
+  pypng: {modules: [png]}
+  pyproj: {}
+  pyqt5: {conda_names: [pyqt], modules: [PyQt5], conda_versions_differ: true, heavy: true}
+  pyquaternion: {}
+  pyrallis: {}
+  pyrender: {apt: [libgl1, libglu1-mesa, libegl1, libosmesa6]}
+  pyro-ppl: {modules: [pyro]}
+  pyserial: {modules: [serial]}
+  pyside6: {modules: [PySide6], heavy: true}
+  pysoundfile: {variant_of: soundfile, modules: [soundfile], apt: [libsndfile1]}
+  pyspng: {}
+  pysptk: {apt: [build-essential]}
+  pystoi: {}
+  pytest: {}
   python:
     modules: []
     removed:
@@ -139,31 +733,168 @@ distributions:
          collections.Sequence: collections.abc.Sequence, collections.Callable: collections.abc.Callable}}
       - {release: 3.11, apis: {inspect.getargspec: inspect.getfullargspec}}
       - {release: 3.12, apis: {imp: importlib, pkgutil.ImpImporter: importlib}}
+  python-box: {modules: [box]}
   python-dateutil: {modules: [dateutil]}
   python-dotenv: {modules: [dotenv]}
+  python-igraph: {modules: [igraph]}
+  python-json-logger: {modules: [pythonjsonlogger]}
+  python-levenshtein: {modules: [Levenshtein]}
+  python-louvain: {modules: [community]}
+  python-magic: {modules: [magic], apt: [libmagic1]}
+  python-slugify: {modules: [slugify]}
+  pytorch-fid: {}
+  pytorch-ignite: {modules: [ignite], conda_names: [ignite]}
   pytorch-lightning:
     brings: [tqdm, yaml]
     fast_moving: true
     removed:
       - {release: 1.5, apis: {pytorch_lightning.metrics: torchmetrics}}
       - {release: 2.0, apis: {pytorch_lightning.utilities.distributed: pytorch_lightning.utilities.rank_zero}}
-  pytorch3d: {built_against_torch: true}
+    bounds:
+      - {releases: ">=1.3,<1.5", needs: "torchmetrics<0.8", why: it imports helpers that were removed}
+      - {releases: ">=1.5,<1.8", needs: "torchmetrics<0.12", why: it imports helpers that were removed}
+    upheavals:
+      - {release: 1.7, date: 2022-08-02}
+      - {release: 2, date: 2023-03-15}
+  pytorch-metric-learning: {}
+  pytorch-msssim: {}
+  pytorch-optimizer: {}
+  pytorch-pretrained-bert: {}
+  pytorch-transformers: {}
+  pytorch-wavelets: {}
+  pytorch3d: {built_against_torch: true, git: "https://github.com/facebookresearch/pytorch3d", tag: "v{version}"}
+  pytorchvideo: {}
+  pyturbojpeg: {modules: [turbojpeg]}
+  pytz: {}
+  pyvirtualdisplay: {apt: [xvfb]}
+  pyvista: {apt: [libgl1, libxrender1]}
+  pywavelets: {modules: [pywt]}
   pyworld: {apt: [build-essential]}
-  pyyaml: {modules: [yaml]}
-  scikit-image: {modules: [skimage], misnamed_as: [skimage], brings: [PIL, imageio], fast_moving: true}
-  scikit-learn: {modules: [sklearn], misnamed_as: [sklearn], fast_moving: true}
-  scikit-video: {apt: [ffmpeg]}
+  pyyaml: {modules: [yaml], misnamed_as: [yaml]}
+  pyzmq: {modules: [zmq]}
+  qudida: {brings: [cv2]}
+  rapidfuzz: {}
+  rasterio: {}
+  ray: {conda_names: [ray-default, ray-core, ray-tune], heavy: true}
+  rdkit: {conda_versions_differ: true, apt: [libxrender1, libxext6]}
+  rdkit-pypi: {variant_of: rdkit, modules: [rdkit], apt: [libxrender1, libxext6]}
+  realesrgan: {brings: [cv2], heavy: true}
+  redis: {conda_names: [redis-py]}
+  regex: {}
+  rembg: {brings: [cv2], heavy: true}
+  requests: {}
+  rerun-sdk: {modules: [rerun]}
+  resampy: {}
+  retry: {}
+  rich: {}
+  rlax: {}
+  robomimic: {heavy: true}
+  robosuite: {heavy: true, apt: [libgl1, libegl1, libosmesa6]}
+  roma: {}
+  rotary-embedding-torch: {}
+  rouge: {}
+  rouge-score: {}
+  rtree: {}
+  ruamel-yaml: {modules: [ruamel], upheavals: [{release: 0.18, date: 2023-10-23}]}
+  s3fs: {}
+  sacrebleu: {}
+  sacred: {}
+  sacremoses: {}
+  safetensors: {}
+  schedulefree: {}
+  scikit-fmm: {modules: [skfmm], apt: [build-essential]}
+  scikit-image:
+    modules: [skimage]
+    misnamed_as: [skimage]
+    brings: [PIL, imageio]
+    fast_moving: true
+    first_wheels: {3.7: 0.14.0, 3.8: 0.16.2, 3.9: 0.18.0, 3.10: 0.19.0, 3.11: 0.20.0, 3.12: 0.22.0, 3.13: 0.25.0}
+    bounds:
+      - {releases: "<0.23", needs: "numpy<2", why: it was built against NumPy 1}
+    upheavals:
+      - {release: 0.19, date: 2021-12-03, last_python: 3.9}
+  scikit-learn:
+    modules: [sklearn]
+    misnamed_as: [sklearn]
+    fast_moving: true
+    first_wheels: {3.7: 0.19.2, 3.8: 0.22.0, 3.9: 0.24.0, 3.10: 1.0.1, 3.11: 1.1.3, 3.12: 1.3.1, 3.13: 1.5.2}
+    bounds:
+      - {releases: "<0.24", needs: "numpy<1.24", why: it uses numpy.float}
+      - {releases: "<1.4.2", needs: "numpy<2", why: it was built against NumPy 1}
+  scikit-optimize: {modules: [skopt]}
+  scikit-video: {apt: [ffmpeg], modules: [skvideo], bounds: [{releases: "", needs: "numpy<1.24", why: it uses numpy.float}]}
   scipy:
     fast_moving: true
     removed:
       - {release: 1.3, apis: {scipy.misc.imread: imageio.imread, scipy.misc.imsave: imageio.imwrite,
          scipy.misc.imresize: PIL.Image.resize}}
+    needed_by: [torchvision.datasets.SVHN]
+    first_wheels: {3.7: 1.1.0, 3.8: 1.3.2, 3.9: 1.5.4, 3.10: 1.7.2, 3.11: 1.9.2, 3.12: 1.11.2, 3.13: 1.14.1}
   seaborn: {conda_names: [seaborn-base]}
-  setuptools: {modules: [setuptools, pkg_resources]}
-  soundfile: {apt: [libsndfile1]}
+  segment-anything: {git: "https://github.com/facebookresearch/segment-anything"}
+  segmentation-models-pytorch: {}
+  selfies: {}
+  sentence-transformers: {bounds: [{releases: "<2.3", needs: "huggingface-hub<0.26", why: it imports cached_download}]}
+  sentencepiece:
+    needed_by: [transformers.T5Tokenizer, transformers.LlamaTokenizer, transformers.XLNetTokenizer, transformers.AlbertTokenizer]
+    first_wheels: {3.7: 0.1.82, 3.8: 0.1.85, 3.9: 0.1.94, 3.10: 0.1.96, 3.11: 0.1.98, 3.12: 0.2.0, 3.13: 0.2.1}
+  seqeval: {}
+  seqio: {heavy: true}
+  setproctitle: {}
+  setuptools: {modules: [setuptools, pkg_resources], needed_by: [torch.utils.cpp_extension]}
+  shapely: {}
+  shimmy: {}
+  shortuuid: {}
+  simple-knn: {built_against_torch: true, git: "https://gitlab.inria.fr/bkerbl/simple-knn.git"}
+  simple-parsing: {}
+  simpleitk: {modules: [SimpleITK]}
+  simplejson: {}
+  six: {}
+  sk-video:
+    variant_of: scikit-video
+    modules: [skvideo]
+    apt: [ffmpeg]
+    bounds:
+      - {releases: "", needs: "numpy<1.24", why: it uses numpy.float}
+  smart-open: {}
+  smplx: {}
+  sortedcontainers: {}
+  sounddevice: {apt: [libportaudio2]}
+  soundfile: {apt: [libsndfile1], conda_names: [pysoundfile]}
+  sox: {apt: [sox]}
+  soxr: {}
+  spacy: {heavy: true}
+  spatial-correlation-sampler: {built_against_torch: true}
+  spconv: {heavy: true}
+  spconv-cu113: {variant_of: spconv, modules: [spconv]}
+  spconv-cu114: {variant_of: spconv, modules: [spconv]}
+  spconv-cu116: {variant_of: spconv, modules: [spconv]}
+  spconv-cu117: {variant_of: spconv, modules: [spconv]}
+  spconv-cu118: {variant_of: spconv, modules: [spconv]}
+  spconv-cu120: {variant_of: spconv, modules: [spconv]}
+  speechbrain: {heavy: true}
+  sqlalchemy: {}
+  stable-baselines3: {}
+  statsmodels: {}
+  streamlit: {heavy: true}
+  submitit: {}
+  supersuit: {}
+  supervision: {brings: [cv2]}
+  sympy: {}
   tables: {conda_names: [pytables]}
+  tabulate: {}
   taming-transformers: {modules: [taming]}
-  tensorboard: {brings: [requests]}
+  taming-transformers-rom1504: {variant_of: taming-transformers, modules: [taming]}
+  tb-nightly: {variant_of: tensorboard, modules: [tensorboard]}
+  tenacity: {}
+  tensorboard:
+    brings: [requests]
+    needed_by: [torch.utils.tensorboard, pytorch_lightning.loggers.TensorBoardLogger, lightning.pytorch.loggers.TensorBoardLogger]
+    bounds:
+      - {releases: "<2.10", needs: "protobuf<3.21", why: its generated code is older}
+  tensorboard-logger: {}
+  tensorboardx: {modules: [tensorboardX], bounds: [{releases: "<2.6", needs: "protobuf<3.21", why: its generated code is older}]}
+  tensordict: {heavy: true}
   tensorflow:
     modules: [tensorflow]
     fast_moving: true
@@ -171,18 +902,75 @@ distributions:
       - {release: 2.0, apis: {tensorflow.contrib: ""}}
       - {release: 2.0, moved_to: tensorflow.compat.v1, apis: {tensorflow.Session: "", tensorflow.InteractiveSession: "",
          tensorflow.placeholder: "", tensorflow.ConfigProto: "", tensorflow.GPUOptions: "", tensorflow.GraphDef: "",
-         tensorflow.GraphKeys: "", tensorflow.get_variable: "", tensorflow.variable_scope: "", tensorflow.get_default_graph: "",
-         tensorflow.reset_default_graph: "", tensorflow.global_variables_initializer: "", tensorflow.trainable_variables: "",
-         tensorflow.set_random_seed: "", tensorflow.random_normal: "", tensorflow.random_uniform: "",
-         tensorflow.truncated_normal: "", tensorflow.log: "", tensorflow.app: "", tensorflow.flags: "", tensorflow.gfile: "",
-         tensorflow.logging: "", tensorflow.layers: "", tensorflow.enable_eager_execution: "", tensorflow.to_float: "",
-         tensorflow.assign: "", tensorflow.python_io: "", tensorflow.train.AdamOptimizer: "",
-         tensorflow.train.GradientDescentOptimizer: "", tensorflow.train.Saver: "", tensorflow.summary.FileWriter: ""}}
+         tensorflow.GraphKeys: "", tensorflow.get_variable: "", tensorflow.variable_scope: "",
+         tensorflow.get_default_graph: "", tensorflow.reset_default_graph: "", tensorflow.global_variables_initializer: "",
+         tensorflow.trainable_variables: "", tensorflow.set_random_seed: "", tensorflow.random_normal: "",
+         tensorflow.random_uniform: "", tensorflow.truncated_normal: "", tensorflow.log: "", tensorflow.app: "",
+         tensorflow.flags: "", tensorflow.gfile: "", tensorflow.logging: "", tensorflow.layers: "",
+         tensorflow.enable_eager_execution: "", tensorflow.to_float: "", tensorflow.assign: "", tensorflow.python_io: "",
+         tensorflow.train.AdamOptimizer: "", tensorflow.train.GradientDescentOptimizer: "", tensorflow.train.Saver: "",
+         tensorflow.summary.FileWriter: ""}}
       - {release: 2.16, apis: {tensorflow.estimator: Keras}}
-  tensorflow-cpu: {modules: [tensorflow]}
+    heavy: true
+    bounds:
+      - {releases: "<2.10", needs: "protobuf<3.21", why: its generated code is older}
+      - {releases: ">=1.15.3,<2", needs: "numpy>=1.16,<1.19", why: its wheels ask for that}
+      - {releases: "<2.5", needs: "numpy<1.20", why: symbolic tensors fail to convert with later ones}
+      - {releases: "<2.4", needs: "h5py<3", why: Keras cannot load its weights with later ones}
+      - {releases: "==2.6.*", needs: "keras<2.7", why: a later Keras registers its metrics twice}
+  tensorflow-addons: {heavy: true}
+  tensorflow-cpu:
+    modules: [tensorflow]
+    variant_of: tensorflow
+    needed_by: [flax.metrics.tensorboard]
+    heavy: true
+    conflicts: [tensorflow]
   tensorflow-datasets: {brings: [tqdm, requests]}
-  tensorflow-gpu: {modules: [tensorflow]}
-  tinycudann: {built_against_torch: true}
+  tensorflow-estimator: {}
+  tensorflow-gan: {heavy: true}
+  tensorflow-gpu: {modules: [tensorflow], variant_of: tensorflow, heavy: true}
+  tensorflow-graphics: {heavy: true}
+  tensorflow-hub: {heavy: true}
+  tensorflow-io: {heavy: true}
+  tensorflow-model-optimization: {}
+  tensorflow-probability: {fast_moving: true}
+  tensorflow-text: {heavy: true}
+  tensorly: {}
+  tensorstore: {}
+  termcolor: {}
+  terminaltables: {}
+  test-tube: {}
+  texttable: {}
+  tf-agents: {heavy: true}
+  tf-keras: {heavy: true}
+  tf-slim: {}
+  tfa-nightly: {variant_of: tensorflow-addons, modules: [tensorflow_addons]}
+  tfds-nightly: {variant_of: tensorflow-datasets, modules: [tensorflow_datasets]}
+  tfp-nightly: {variant_of: tensorflow-probability, modules: [tensorflow_probability]}
+  thop: {}
+  threadpoolctl: {}
+  tianshou: {}
+  tifffile: {}
+  tiktoken: {}
+  timm:
+    misnamed_as: [pytorch-image-models]
+    fast_moving: true
+    upheavals:
+      - {release: 0.6, date: 2022-07-10}
+      - {release: 0.9, date: 2023-05-12}
+    rewrites:
+      - {when: "torch>=1.9", old: from torch._six import container_abcs, new: import collections.abc as container_abcs,
+         file: timm/models/layers/helpers.py, releases: ">=0.3,<0.4"}
+  tinycudann:
+    built_against_torch: true
+    misnamed_as: [tiny-cuda-nn]
+    git: "https://github.com/NVlabs/tiny-cuda-nn"
+    subdirectory: bindings/torch
+  tokenizers: {}
+  toml: {}
+  tomli: {}
+  tomlkit: {}
+  toolz: {}
   torch:
     conda_names: [pytorch, pytorch-gpu, pytorch-cpu]
     fast_moving: true
@@ -191,18 +979,123 @@ distributions:
       - {release: 1.9, apis: {torch._six.container_abcs: collections.abc}}
       - {release: 1.13, apis: {torch.solve: torch.linalg.solve, torch.eig: torch.linalg.eig, torch.lstsq: torch.linalg.lstsq}}
       - {release: 2.0, apis: {torch._six: "", torch.symeig: torch.linalg.eigh}}
-  torch-cluster: {built_against_torch: true}
-  torch-geometric: {conda_names: [pyg]}
-  torch-scatter: {conda_names: [pytorch-scatter], built_against_torch: true}
-  torch-sparse: {built_against_torch: true}
-  torch-spline-conv: {built_against_torch: true}
-  torchaudio: {fast_moving: true}
-  torchtext: {fast_moving: true}
+    misnamed_as: [pytorch]
+    heavy: true
+    rewrites:
+      - {when: "torch>=1.9", old: "from torch._six import container_abcs, string_classes, int_classes",
+         new: "import collections.abc as container_abcs; string_classes, int_classes = (str, bytes), int"}
+      - {when: "torch>=1.9", old: from torch._six import container_abcs, new: import collections.abc as container_abcs}
+      - {when: "torch>=1.9", old: from torch._six import int_classes as _int_classes, new: "_int_classes = int"}
+      - {when: "torch>=2", old: from torch._six import inf, new: from math import inf}
+      - {when: "torch>=2", old: from torch._six import string_classes, new: "string_classes = (str, bytes)"}
+    bounds:
+      - {releases: ">=1.4,<1.11", needs: "setuptools<59.6", why: its TensorBoard writer needs distutils.version}
+  torch-cluster: {built_against_torch: true, conda_names: [pytorch-cluster]}
+  torch-ema: {}
+  torch-fidelity: {}
+  torch-geometric:
+    conda_names: [pyg, pytorch-geometric]
+    misnamed_as: [pytorch-geometric]
+    heavy: true
+    fast_moving: true
+    upheavals:
+      - {release: 2, date: 2021-09-13}
+    undeclared:
+      - {releases: "<2.3", until: 2023-03-23, needs: [torch-scatter, torch-sparse]}
+  torch-optimizer: {}
+  torch-scatter: {conda_names: [pytorch-scatter], built_against_torch: true, misnamed_as: [pytorch-scatter]}
+  torch-sparse: {built_against_torch: true, conda_names: [pytorch-sparse]}
+  torch-spline-conv: {built_against_torch: true, conda_names: [pytorch-spline-conv]}
+  torchaudio: {fast_moving: true, unusable: {2.0.0: 2.0.1}}
+  torchdata: {heavy: true}
+  torchdiffeq: {}
+  torchfile: {}
+  torchgeometry: {}
+  torchinfo: {}
+  torchio: {}
+  torchlibrosa: {}
+  torchmetrics: {fast_moving: true}
+  torchnet: {}
+  torchrl: {heavy: true}
+  torchsde: {}
+  torchsparse:
+    built_against_torch: true
+    apt: [libsparsehash-dev]
+    git: "https://github.com/mit-han-lab/torchsparse"
+    tag: "v{version}"
+  torchsummary: {}
+  torchtext: {fast_moving: true, heavy: true}
+  torchtyping: {}
   torchvision:
     brings: [PIL]
     fast_moving: true
     removed:
       - {release: 0.11, apis: {torchvision.models.utils: torch.hub}}
       - {release: 0.17, apis: {torchvision.transforms.functional_tensor: torchvision.transforms.functional}}
-  transformers: {brings: [tqdm, requests, filelock, regex, tokenizers], fast_moving: true}
-  triton: {conda_names: [torchtriton]}
+    unusable: {0.15.0: 0.15.1, 0.11.0: 0.11.1}
+    rewrites:
+      - {when: "torch>=1.9", old: "float(torchvision.__version__[:3])", new: "float(torchvision.__version__.split(\".\")[1])"}
+      - {when: "torch>=1.10", old: from torchvision.models.utils import load_state_dict_from_url,
+         new: from torch.hub import load_state_dict_from_url}
+  torchviz: {}
+  tornado: {}
+  tqdm: {}
+  transformers:
+    brings: [tqdm, requests, filelock, regex, tokenizers]
+    fast_moving: true
+    upheavals:
+      - {release: 4, date: 2020-11-30}
+      - {release: 5, date: 2026-01-26}
+  transforms3d: {}
+  trax: {heavy: true}
+  trimesh: {}
+  triton: {conda_names: [torchtriton], heavy: true}
+  trl: {fast_moving: true}
+  typed-argument-parser: {modules: [tap]}
+  typeguard: {}
+  typer: {}
+  typing-extensions: {}
+  typing-inspect: {}
+  tyro: {}
+  ujson: {}
+  ultralytics: {brings: [cv2]}
+  umap-learn: {modules: [umap]}
+  unidecode: {}
+  urllib3: {}
+  uvicorn: {}
+  vector-quantize-pytorch: {}
+  visdom: {heavy: true}
+  viser: {}
+  vit-pytorch: {}
+  vllm: {heavy: true}
+  vocos: {}
+  vtk: {apt: [libgl1, libxrender1]}
+  wand: {apt: [libmagickwand-dev]}
+  wandb:
+    needed_by: [pytorch_lightning.loggers.WandbLogger, lightning.pytorch.loggers.WandbLogger]
+    bounds:
+      - {releases: "<0.12.17", needs: "protobuf<3.21", why: its generated code is older}
+  warmup-scheduler: {}
+  webcolors: {}
+  webdataset: {}
+  webrtcvad: {apt: [build-essential]}
+  websocket-client: {modules: [websocket]}
+  websockets: {}
+  werkzeug: {}
+  wget: {conda_names: [python-wget]}
+  wheel: {}
+  wilds: {}
+  wrapt: {}
+  x-transformers: {}
+  xarray: {}
+  xatlas: {}
+  xformers: {heavy: true}
+  xgboost: {conda_names: [py-xgboost]}
+  xlrd: {}
+  xmltodict: {}
+  xxhash: {conda_names: [python-xxhash]}
+  yacs: {}
+  yapf: {}
+  youtokentome: {apt: [build-essential]}
+  zarr: {upheavals: [{release: 3, date: 2025-01-09}]}
+  zstandard: {}

@@ -1,0 +1,160 @@
+"""The repository's own compiled code that the entry script needs, and its local packages."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from envbuild.adopt.code import Need
+from envbuild.adopt.dependency_files import Dependencies
+from envbuild.adopt.lines import Place
+from envbuild.adopt.pages import Pages
+from envbuild.adopt.setup_files import SetupScript
+from envbuild.adopt.tree import Tree
+from envbuild.adopt.usage import Usage, Use
+from envbuild.errors import BadValueError, InputError
+from envbuild.findings import Finding
+from envbuild.profile import values
+from envbuild.profile.write import Commented
+
+_COMPILES = re.compile(r"(?i)extension$|_ext$|^cythonize$")
+_LOADS_AT_FIRST_USE = re.compile(r"cpp_extension\.load|cpp_extension import [^\n]*\bload|pyximport\.install")
+_READS_METADATA = re.compile(
+    r"(?:\bversion|get_distribution)\(\s*(?:__name__|__package__|['\"]([\w.-]+)['\"])\s*\)"
+)
+# These choose another kind of build, or one that the plan decides.
+_UNWANTED_VARIABLE = re.compile(r"SKIP|ROCM|HIP|CPU|ARCH|JOBS|ABI|NO_")
+
+
+@dataclass
+class Extensions:
+    entries: dict[Path, Commented] = field(default_factory=dict)
+    # The top-level modules that they provide.
+    modules: set[str] = field(default_factory=set)
+    findings: list[Finding] = field(default_factory=list)
+
+
+def find_extensions(
+    tree: Tree, usage: Usage, dependencies: Dependencies, pages: Pages, into: Path
+) -> Extensions:
+    """`into` is the repository's folder under /src."""
+    found, uses = Extensions(), usage.uses
+    listed = {local.folder: local.place for local in dependencies.declared.local}
+    for path in (path for path in tree.files if path.name == "setup.py"):
+        try:
+            script = SetupScript(tree, path)
+        except InputError:
+            continue
+        folder, names = path.parent, _compiled_modules(script)
+        # A fallback for the repository's main package is usually an error at the first call.
+        least = Need.POSSIBLE if folder.parts else Need.OPTIONAL
+        use = next((use for use in uses if use.need >= least and _loads(use, into / folder, names)), None)
+        if use or (names and folder in listed):
+            why = f"{use.place} imports {use.imported.name}" if use else f"from {listed[folder]}"
+            entry = {"path": into / folder, "env": _variables_for(script, pages)}
+            found.entries[folder] = Commented(entry, why)
+            found.modules |= {name.partition(".")[0] for name in names}
+    _add_empty_submodules(tree, uses, listed, found)
+    for name, folder in dependencies.projects.items():
+        if folder not in found.entries and (place := _needs_installing(tree, usage, name, into)):
+            found.entries[folder] = Commented(
+                {"path": into / folder}, f"{place} needs {name} to be installed"
+            )
+    return found
+
+
+def _compiled_modules(script: SetupScript) -> list[str]:
+    """Their dotted names, as far as literals give them."""
+    names = []
+    for called, call in script.calls:
+        if _COMPILES.search(called):
+            keywords = {each.arg: script.string(each.value) for each in call.keywords}
+            first = [script.string(item) for argument in call.args[:1] for item in script.items(argument)]
+            for name in filter(None, [keywords.get("name"), *first]):
+                dotted = name.removesuffix(".pyx").replace("/", ".")
+                names.append(f"{keywords['module']}.{dotted}" if keywords.get("module") else dotted)
+    return names
+
+
+def _loads(use: Use, folder: Path, compiled: list[str]) -> bool:
+    parts = use.imported.name.split(".")
+    for name in compiled:
+        top, last = name.partition(".")[0], name.rpartition(".")[2]
+        is_near = folder in use.place.file.parents or folder.name in parts
+        if (use.is_third_party and use.imported.top == top) or (
+            (last in parts or last == "*") and (is_near or top in parts) and _is_own(use, folder)
+        ):
+            return True
+    return False
+
+
+def _is_own(use: Use, folder: Path) -> bool:
+    """Tells the repository's `_C` from, say, `torch._C`."""
+    return use.is_local or not use.imported.top or use.imported.top == folder.name
+
+
+def _variables_for(script: SetupScript, pages: Pages) -> dict[str, str]:
+    """Those that the README sets for its installation, and that the script reads."""
+    return {
+        name: value
+        for name, value in pages.build_variables.items()
+        if name in script.text and not _UNWANTED_VARIABLE.search(name)
+    }
+
+
+def _add_empty_submodules(tree: Tree, uses: list[Use], listed: dict[Path, Place], found: Extensions) -> None:
+    """The source has nothing in their folders, so each is built from its own repository."""
+    for folder, submodule in tree.empty_submodules.items():
+        name = canonicalize_name(folder.name)
+        use = next(
+            (use for use in uses if use.is_third_party and canonicalize_name(use.imported.top) == name), None
+        )
+        places = [place for at, place in listed.items() if at.is_relative_to(folder)]
+        place = use.place if use and use.need > Need.OPTIONAL else next(iter(places), None)
+        if place is None:
+            continue
+        message = f"{place} needs the submodule {folder}, which is not checked out."
+        fix = "Run `git submodule update --init --recursive`, and `envbuild init` again."
+        if _is_absolute_git_url(submodule.url):
+            entry = {"git": submodule.url, "rev": submodule.commit}
+            found.entries[folder] = Commented(
+                entry, f"{place} needs this submodule, which is not checked out"
+            )
+            found.modules.add(use.imported.top if use else folder.name)
+        else:
+            found.findings.append(Finding("package-missing", "warning", message, fix))
+
+
+def _is_absolute_git_url(url: str) -> bool:
+    try:
+        return not values.git_url(url).startswith(".")
+    except BadValueError:
+        return False
+
+
+def _reached_texts(tree: Tree, usage: Usage, into: Path, imported: tuple[str, ...]) -> dict[Path, str]:
+    """The source of the reached files that import one of these."""
+    paths = {
+        use.place.file
+        for use in usage.uses
+        if use.imported.name.startswith(imported) and usage.files[use.place.file] > Need.OPTIONAL
+    }
+    return {path: tree.text(path.relative_to(into)) for path in sorted(paths)}
+
+
+def _needs_installing(tree: Tree, usage: Usage, project: str, into: Path) -> Place | None:
+    """Where the code asks for its own version, which only an installed package has."""
+    for path, text in _reached_texts(tree, usage, into, ("importlib", "pkg_resources")).items():
+        for match in _READS_METADATA.finditer(text):
+            names = [match[1]] if match[1] else path.parts[:-1]
+            if project in {str(canonicalize_name(name)) for name in names} and "NotFound" not in text:
+                return Place.of_words(path, text, match[0])
+    return None
+
+
+def first_use_compilation(tree: Tree, usage: Usage, into: Path) -> Place | None:
+    for path, text in _reached_texts(tree, usage, into, ("torch.utils", "pyximport")).items():
+        if match := _LOADS_AT_FIRST_USE.search(text):
+            return Place.of_words(path, text, match[0])
+    return None

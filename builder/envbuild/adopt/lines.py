@@ -1,0 +1,85 @@
+"""A piece of a repository's text, with the place where it stands."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild import catalog
+from envbuild.plan.request import exact_pin
+
+_LINUX = {
+    "sys_platform": "linux",
+    "platform_system": "Linux",
+    "platform_machine": "x86_64",
+    "os_name": "posix",
+    "extra": "",
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    file: Path
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.number}"
+
+    @classmethod
+    def of_words(cls, file: Path, text: str, words: str) -> "Place":
+        """The first line of `text` that has `words`, for formats whose parsers keep no positions."""
+        return cls(file, text.count("\n", 0, max(text.find(words), 0) + 1) + 1)
+
+
+@dataclass(frozen=True)
+class Hint:
+    """A version, or a range of them, and where it comes from in words."""
+
+    value: str
+    origin: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """A requirement in pip's syntax."""
+
+    text: str
+    place: Place
+    is_from_conda: bool = False
+    # Why it is in the profile, if the dependency file does not list it.
+    why: str = ""
+
+    @property
+    def requirement(self) -> Requirement:
+        return Requirement(self.text)
+
+    @cached_property
+    def name(self) -> str:
+        return canonicalize_name(self.requirement.name)
+
+    @cached_property
+    def pin(self) -> str | None:
+        """Its exact version, without a build such as +cu113."""
+        pin = exact_pin(self.requirement.specifier)
+        return pin.partition("+")[0] if pin else None
+
+    @property
+    def is_for_linux(self) -> bool:
+        return any(map(self.applies, catalog.cuda().pythons))
+
+    def applies(self, python: str) -> bool:
+        """Whether its marker holds in an image with this Python."""
+        marker = self.requirement.marker
+        versions = {"python_version": python, "python_full_version": f"{python}.9"}
+        try:
+            return not marker or marker.evaluate(_LINUX | versions)
+        except (UndefinedComparison, UndefinedEnvironmentName):
+            return True
+
+
+def is_one_of(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)

@@ -1,0 +1,47 @@
+"""What the caller of `init` decides, and what it gets back."""
+
+import datetime
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from envbuild.findings import Finding
+from envbuild.host import Host
+from envbuild.plan.model import Plan
+from envbuild.profile.write import Entry, profile_text
+
+
+@dataclass(frozen=True)
+class InitOptions:
+    host: Host
+    framework: str | None = None
+    python: str | None = None
+    cuda: str | None = None
+    as_of: datetime.date | None = None
+    # The dependency file and the entry script, relative to the repository.
+    file: Path | None = None
+    entry: Path | None = None
+    # Take only stacks that PyPI has, for when the framework's own index is out of reach.
+    pypi_only: bool = False
+    # Draft for a machine without a GPU.
+    cpu: bool = False
+
+
+@dataclass(frozen=True)
+class Draft:
+    findings: list[Finding]
+    # None when nothing runs on the host.
+    plan: Plan | None = None
+    entries: list[Entry] = field(default_factory=list)
+    # The entry script and the other scripts that could be it, relative to the repository.
+    entry: Path | None = None
+    other_entries: list[Path] = field(default_factory=list)
+    # The listed distributions that the entry script is sure to import.
+    essential: frozenset[str] = frozenset()
+    # Imported modules that neither the records nor the repository match to a distribution.
+    unknown_modules: tuple[str, ...] = ()
+    # The top-level names of the repository's own modules, which must never be looked up in an index.
+    own_modules: frozenset[str] = frozenset()
+
+    @property
+    def text(self) -> str:
+        return profile_text(self.entries)

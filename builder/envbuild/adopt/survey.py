@@ -1,0 +1,76 @@
+"""Reads a repository: all that can be known of it before a stack is chosen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild.adopt import entry as entries
+from envbuild.adopt import packages
+from envbuild.adopt.code import Need, read_modules
+from envbuild.adopt.dependency_files import Dependencies, read_dependencies
+from envbuild.adopt.extensions import Extensions, find_extensions, first_use_compilation
+from envbuild.adopt.framework import training_framework
+from envbuild.adopt.imports import Supplied, supply_imports
+from envbuild.adopt.layout import Origin, folder_under_src
+from envbuild.adopt.lines import Line
+from envbuild.adopt.options import InitOptions
+from envbuild.adopt.pages import Pages, read_pages
+from envbuild.adopt.search_path import Catalogue
+from envbuild.adopt.tree import Tree
+from envbuild.adopt.usage import Usage
+from envbuild.catalog import distributions
+from envbuild.errors import InputError
+from envbuild.profile.values import framework_name
+
+
+@dataclass(frozen=True)
+class Survey:
+    # The repository's folder under /src. The paths in `usage` start with it, and the others do not.
+    into: Path
+    entry: Path | None
+    other_entries: list[Path]
+    framework: str
+    pages: Pages
+    dependencies: Dependencies
+    usage: Usage
+    supplied: Supplied
+    extensions: Extensions
+    # Why the image needs compilers, if it does.
+    compiles_at_first_use: str | None
+
+
+def survey(tree: Tree, origin: Origin, options: InitOptions) -> Survey:
+    modules = read_modules(tree)
+    into = folder_under_src(tree, origin, modules)
+    catalogue = Catalogue({into / path: module for path, module in modules.items()})
+    candidates = [at.relative_to(into) for at in entries.entry_candidates(catalogue, read_pages(tree, None))]
+    entry = tree.relative(options.entry, "--entry") if options.entry else next(iter(candidates), None)
+    if entry and entry not in modules:
+        raise InputError(
+            f"--entry: {entry} is not a Python script in the repository's code",
+            "Name the .py file that starts the training.",
+        )
+    pages, dependencies = read_pages(tree, entry), read_dependencies(tree, options.file, entry)
+    catalogue.declared = {line.name for line in dependencies.declared.packages + pages.installed.packages}
+    usage = Usage(catalogue, into / entry if entry else None)
+    usage.reach(list(entries.configured_modules(tree, usage)), Need.POSSIBLE)
+    framework = framework_name(options.framework or training_framework(dependencies, usage))
+    extensions = find_extensions(tree, usage, dependencies, pages, into)
+    preparing = [Usage(catalogue, path) for path in entries.preparation_scripts(catalogue, pages)]
+    supplied = supply_imports(dependencies, pages, usage, preparing, framework, extensions.modules)
+    compiles = _why_compilers(tree, usage, into, dependencies, supplied)
+    packages.pin_as_locked(dependencies.declared, dependencies.locked)
+    others = [path for path in candidates if path != entry]
+    return Survey(into, entry, others, framework, pages, dependencies, usage, supplied, extensions, compiles)
+
+
+def _why_compilers(
+    tree: Tree, usage: Usage, into: Path, dependencies: Dependencies, supplied: Supplied
+) -> str | None:
+    """Also adds the packages that such a compilation needs."""
+    if place := first_use_compilation(tree, usage, into):
+        why, lines = f"{place} compiles at first use", dependencies.declared.packages
+        missing = set(distributions.repositories().first_use_build_tools) - {line.name for line in lines}
+        lines += [Line(name, place, why=why) for name in sorted(missing)]
+        return why
+    compiling = sorted(name for name in supplied.essential if distributions.named(name).compiles_at_first_use)
+    return f"{compiling[0]} compiles at first use" if compiling else None

@@ -1,0 +1,39 @@
+"""Drafts a profile for a made-up repository, and checks what holds for every draft."""
+
+import datetime
+
+from envbuild.adopt.options import InitOptions
+from envbuild.host import Host
+from envbuild.plan.advice import check_stack
+from envbuild.profile.load import load_profile
+from envbuild.workflow.initializing import initialize
+from envbuild.workflow.planning import current_plan
+from envbuild.workflow.variant import Variant
+
+MAIN = "\nif __name__ == '__main__': pass\n"
+
+
+class Adopted:
+    def __init__(self, draft, path):
+        self.draft, self.findings, self.text = draft, draft.findings, draft.text
+        self.loaded = load_profile(str(path))
+        self.profile = self.loaded.profile
+
+    def said(self, cause):
+        return "\n".join(each.message for each in self.findings if each.cause == cause)
+
+
+def adopt(folder, files, gpu=None, driver=None, day="2022-06-01", **options):
+    for name, text in files.items():
+        path = folder / "repo" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    host = Host.named([gpu] if gpu else [], driver)
+    wanted = InitOptions(host, as_of=day and datetime.date.fromisoformat(day), **options)
+    draft = initialize(str(folder / "repo"), wanted, folder / "p.yaml", overwrite=True)
+    adopted = Adopted(draft, folder / "p.yaml")
+    if not adopted.profile.extensions:
+        # Extensions may change the base image, which is the planner's business.
+        assert current_plan(adopted.loaded, Variant()).stack() == draft.plan.stack()
+    assert not [each for each in check_stack(draft.plan.stack(), host) if each.severity == "error"]
+    return adopted

@@ -1,0 +1,208 @@
+"""Where `init` finds a repository's packages, and how it makes them fit together."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+import adopting
+from envbuild.adopt import ranges
+from envbuild.adopt.project_files import pip_specifier
+from envbuild.catalog import distributions
+from envbuild.profile import values
+from envbuild.remedies import Constrain
+
+
+@pytest.fixture
+def adopt(tmp_path):
+    return partial(adopting.adopt, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("poetry", "pip"),
+    [
+        ("^1.9.0rc1", ">=1.9.0rc1,<2.0.0"),
+        ("^0.2.3", ">=0.2.3,<0.3.0"),
+        ("~1.2", ">=1.2,<1.3"),
+        ("^1.2 || ^2.0", ">=2.0,<3.0"),
+        (">=1.2, !=1.5", ">=1.2,!=1.5"),
+        ("1.2.*", "==1.2.*"),
+        ("1.2.3", "==1.2.3"),
+        ("*", ""),
+    ],
+)
+def test_poetrys_constraints(poetry, pip):
+    assert SpecifierSet(pip_specifier(poetry)) == SpecifierSet(pip)
+
+
+def test_a_constraint_that_poetry_cannot_read_is_named(adopt):
+    got = adopt({"pyproject.toml": "[tool.poetry.dependencies]\ntorch = '*'\ntqdm = 'latest'"})
+    assert got.said("line-dropped").startswith("pyproject.toml:3: dropped tqdm")
+
+
+LOCKED = "[[package]]\nname = 'torch'\nversion = '1.10.1'\n[[package]]\nname = 'tqdm'\nversion = '4.60.0'\n"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": "[tool.poetry.dependencies]\ntorch = '^1.9'\ntqdm = '*'", "poetry.lock": LOCKED},
+        {"pyproject.toml": "[project]\ndependencies = ['torch', 'tqdm>=4']", "uv.lock": LOCKED},
+        {
+            "Pipfile": "[packages]\ntorch = '*'\ntqdm = '*'",
+            "Pipfile.lock": json.dumps(
+                {"default": {"torch": {"version": "==1.10.1"}, "tqdm": {"version": "==4.60.0"}}}
+            ),
+        },
+    ],
+)
+def test_a_lock_pins_what_its_file_lists(adopt, files):
+    profile = adopt(files).profile
+    assert (profile.framework, profile.packages) == ("torch==1.10.1", ["tqdm==4.60.0"])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"README.md": "Run `pip install -U labtools==1.2 unrelated -f https://example.org`, and train."},
+        {"docs/INSTALL.md": "conda install -c lab labtools==1.2"},
+        {"Dockerfile": "RUN pip3 install --no-cache-dir \\\n  'labtools==1.2' && rm -rf /tmp"},
+        {"setup.py": "setup(extras_require={'plots': ['labtools==1.2', 'unrelated']})"},
+    ],
+)
+def test_the_repositorys_own_words_supply_an_import(adopt, files):
+    got = adopt({"requirements.txt": "torch", "train.py": "import labtools", **files})
+    assert got.profile.packages == ["labtools==1.2"]
+
+
+def test_a_training_extra_is_taken(adopt):
+    project = (
+        "[project]\ndependencies = ['torch']\n[project.optional-dependencies]\ntrain = ['a']\ndev = ['b']"
+    )
+    assert adopt({"pyproject.toml": project}).profile.packages == ["a"]
+
+
+def test_the_dependency_file_is_the_entry_scripts(adopt):
+    files = {
+        "setup.py": "setup(name='lab', install_requires=['torch', 'tqdm'])",
+        "train.py": "import torch",
+        "scoring/requirements.txt": "tensorflow\nlab",
+        "scoring/score.py": "import tensorflow",
+    }
+    assert adopt(files).profile.packages == ["tqdm"]
+    scoring = adopt(files, entry=Path("scoring/score.py")).profile
+    assert (Requirement(scoring.framework).name, scoring.packages) == ("tensorflow", ["torch", "tqdm"])
+
+
+def test_conda_names_reach_pypi_only_by_a_record_or_an_import(adopt):
+    listed = [
+        "pytorch=2.0.0",
+        "torchvision=0.15.0",
+        "libspatialindex",
+        "labtools",
+        "imageio=2.1.0",
+        {"pip": ["imageio==2.2.0"]},
+    ]
+    got = adopt({"environment.yml": f"dependencies: {json.dumps(listed)}", "a.py": "import labtools"})
+    assert got.profile.packages == ["torchvision==0.15.1", "imageio==2.2.0", "labtools"]
+
+
+def test_urls_are_made_usable(adopt):
+    lines = [
+        "torch",
+        "git+git://example.org/cocoapi.git",
+        "https://github.com/lab/tools/archive/refs/tags/v1.zip",
+    ]
+    assert adopt({"requirements.txt": "\n".join(lines)}).profile.packages == [
+        "pycocotools @ git+https://example.org/cocoapi.git",
+        "tools @ git+https://github.com/lab/tools@v1",
+    ]
+
+
+def test_only_one_opencv_is_installed(adopt):
+    profile = adopt({"requirements.txt": "torch\nopencv-python-headless\nopencv-python==4.5.5.64"}).profile
+    assert profile.packages == ["opencv-python==4.5.5.64"]
+    assert "opencv-python-headless" in profile.exclude
+
+
+def test_a_missing_bound_is_added_and_a_pin_that_breaks_it_is_relaxed(adopt):
+    got = adopt({"requirements.txt": "torch\nlibrosa==0.7.2\nnumba==0.51.2"})
+    assert got.profile.packages == ["librosa==0.7.2", "numba"]
+    assert "numba<0.49" in got.profile.constraints
+    assert adopt({"requirements.txt": "torch\nlibrosa"}).profile.constraints == []
+
+
+def test_what_a_package_imports_and_does_not_declare_is_added(adopt):
+    files = {"requirements.txt": "torch\ntorch-geometric"}
+    assert adopt(files).profile.packages == ["torch-geometric", "torch-scatter", "torch-sparse"]
+    assert adopt(files, day="2024-01-01").profile.packages == ["torch-geometric"]
+
+
+def test_a_pinned_flax_holds_jax_back(adopt):
+    assert (
+        adopt({"requirements.txt": "jax\nflax==0.7.0"}, day="2025-01-01").profile.framework == "jax==0.4.23"
+    )
+
+
+def test_python_and_the_pins_get_wheels_for_each_other(adopt):
+    files = {"requirements.txt": "torch\nscipy==1.5.2"}
+    assert adopt(files, day="2024-01-01").profile.python == "3.8"
+    assert adopt(files, day="2024-01-01", python="3.10").profile.packages == ["scipy~=1.7.2"]
+
+
+def test_releases_that_broke_much_are_held_back_when_the_date_moves(adopt):
+    files = {"requirements.txt": "torch==1.8.1\nnumpy==1.19.5\npytorch-lightning"}
+    profile = adopt(files, "h100", "550", day="2021-05-01").profile
+    assert profile.packages == ["numpy<1.24", "pytorch-lightning"]
+    assert "pytorch-lightning<1.7" in profile.constraints
+
+
+@pytest.mark.parametrize(
+    ("pin", "usual", "on_pypi"),
+    [("torch==1.4.0", "torch==1.7.0", "torch==1.13.0"), ("jax==0.3.25", "jax==0.3.25", "jax==0.4.22")],
+)
+def test_the_stack_can_be_limited_to_pypi(adopt, pin, usual, on_pypi):
+    files = {"requirements.txt": pin}
+    assert adopt(files, "a100", "535").profile.framework == usual
+    got = adopt(files, "a100", "535", pypi_only=True)
+    assert got.profile.framework == on_pypi
+    assert got.said("framework-moved")
+
+
+def test_a_draft_for_the_cpu_has_no_target(adopt):
+    profile = adopt({"requirements.txt": "tensorflow==2.9.1"}, cpu=True).profile
+    assert (profile.cuda.origin, profile.target.gpu) == ("none", [])
+
+
+def test_a_pin_that_lacks_an_api_comes_with_a_remedy(adopt):
+    got = adopt({"requirements.txt": "torch\nnumpy==1.24.1", "train.py": "import numpy\nnumpy.float"})
+    assert [each.remedies for each in got.findings if each.cause == "api-removed"] == [
+        (Constrain("numpy<1.24"),)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("==1.10.0", "<1.9", False),
+        ("==1.2.*", ">=1.2.5", True),
+        ("~=1.2.0", ">=1.3", False),
+        (">=2", "<2", False),
+    ],
+)
+def test_ranges_overlap(first, second, expected):
+    assert ranges.overlap(SpecifierSet(first), SpecifierSet(second)) is expected
+
+
+def test_the_records_agree_with_each_other():
+    known = distributions.known()
+    for name, record in known.items():
+        assert name == canonicalize_name(name)
+        assert values.requirement_name(values.requirement(distributions.requirement_for(name, "1.0"))) == name
+        assert {record.variant_of or name, *record.conflicts} <= known.keys()
+        assert not known.keys() & set(record.misnamed_as)
+        assert all(Requirement(row.needs).name in known for row in record.bounds)
