@@ -7,8 +7,7 @@ from envbuild.host import Host
 from envbuild.plan.advice import check_stack
 from envbuild.profile.load import load_profile
 from envbuild.workflow.initializing import initialize
-from envbuild.workflow.planning import current_plan
-from envbuild.workflow.variant import Variant
+from envbuild.workflow.project import Project
 
 MAIN = "\nif __name__ == '__main__': pass\n"
 
@@ -34,6 +33,6 @@ def adopt(folder, files, gpu=None, driver=None, day="2022-06-01", **options):
     adopted = Adopted(draft, folder / "p.yaml")
     if not adopted.profile.extensions:
         # Extensions may change the base image, which is the planner's business.
-        assert current_plan(adopted.loaded, Variant()).stack() == draft.plan.stack()
+        assert Project(adopted.loaded).plan.stack() == draft.plan.stack()
     assert not [each for each in check_stack(draft.plan.stack(), host) if each.severity == "error"]
     return adopted

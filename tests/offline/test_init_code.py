@@ -197,3 +197,9 @@ def test_a_known_line_that_the_moved_framework_breaks_is_patched(adopt):
         (None, "from math import inf"),
     ]
     assert got.said("api-removed") == ""
+
+
+def test_a_main_block_counts_only_in_the_entry_script(adopt):
+    block = "\nif __name__ == '__main__':\n    import {}"
+    files = {"train.py": "import torch, lab" + block.format("flash_attn"), "lab.py": block.format("wandb")}
+    assert adopt(files).profile.packages == ["flash-attn"]

@@ -15,6 +15,7 @@ from envbuild.adopt.project_files import pip_specifier
 from envbuild.catalog import distributions
 from envbuild.profile import values
 from envbuild.remedies import Constrain
+from serving import commit
 
 
 @pytest.fixture
@@ -206,3 +207,26 @@ def test_the_records_agree_with_each_other():
         assert {record.variant_of or name, *record.conflicts} <= known.keys()
         assert not known.keys() & set(record.misnamed_as)
         assert all(Requirement(row.needs).name in known for row in record.bounds)
+
+
+def test_a_companion_that_is_built_for_another_torch_loses_its_pin(adopt):
+    assert adopt({"requirements.txt": "torch==1.11.0\ntorchvision==0.9.1"}).profile.packages == [
+        "torchvision"
+    ]
+
+
+def test_a_package_whose_wheel_is_empty_is_checked_out(adopt):
+    line = "-e git+https://example.org/t.git@v1#egg=taming-transformers"
+    profile = adopt({"requirements.txt": f"torch\n{line}"}).profile
+    assert (profile.packages, profile.source[1].git, profile.source[1].rev) == (
+        [],
+        "https://example.org/t.git",
+        "v1",
+    )
+    assert profile.env["PYTHONPATH"] == f"/src:/src/{profile.source[1].into}"
+
+
+def test_the_date_is_no_earlier_than_a_pin_from_the_readme(adopt, tmp_path):
+    commit(tmp_path / "repo", {"requirements.txt": "torch", "train.py": "import timm"}, "2021-01-10")
+    commit(tmp_path / "repo", {"README.md": "pip install timm==0.5.4"}, "2022-02-01")
+    assert str(adopt({}, day=None).profile.as_of) == "2022-02-01"

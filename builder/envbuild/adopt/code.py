@@ -45,6 +45,8 @@ class Module:
     # Each removed API, with the first line that uses it.
     removed: dict[str, int] = field(default_factory=dict)
     is_script: bool = False
+    # The lines of the imports directly under `if __name__ == "__main__"`.
+    script_imports: set[int] = field(default_factory=set)
     is_readable: bool = True
     # Strings that may name folders which it adds to sys.path.
     path_words: list[str] = field(default_factory=list)
@@ -66,6 +68,11 @@ def _read(path: Path) -> Module:
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Module(is_readable=False)
     module, aliases = Module(is_script=b"__main__" in source), {}
+    for block in syntax.body if module.is_script else ():
+        if isinstance(block, ast.If) and "__main__" in ast.unparse(block.test):
+            module.script_imports |= {
+                at.lineno for at in block.body if isinstance(at, ast.Import | ast.ImportFrom)
+            }
     if b"sys.path" in source:
         module.path_words = _path_words(syntax)
     if path.name == "__init__.py" and re.search(rb"glob|listdir|scandir|iter_modules|walk_packages", source):

@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import dataclass
 
+from envbuild.adopt import ranges
 from envbuild.adopt.dependency_files import Dependencies
 from envbuild.adopt.lines import Line
 from envbuild.adopt.tree import Tree
@@ -12,6 +13,7 @@ from envbuild.plan.stack import Stack
 
 # How long after a framework's release the packages around it have caught up.
 _SETTLES_IN = datetime.timedelta(days=30)
+_MOST_LINES_DATED = 20
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Day:
 
 def day_of_code(tree: Tree, dependencies: Dependencies, pins: list[Line]) -> Day:
     if dated := tree.date(dependencies.lock or dependencies.path):
-        return Day(*dated)
+        return max([Day(*dated), *_days_of_other_pins(tree, dependencies)], key=lambda day: day.date)
     today, advice = datetime.date.today(), "there is no git history, so set this to the code's day"
     for line in (*dependencies.declared.packages, *dependencies.locked, *pins):
         framework = FRAMEWORKS.get(framework_of(line.requirement))
@@ -32,6 +34,21 @@ def day_of_code(tree: Tree, dependencies: Dependencies, pins: list[Line]) -> Day
                 later = row.date + datetime.timedelta(days=365)
                 return Day(min(later, today), f"a year after {line.text}; {advice}")
     return Day(today, advice)
+
+
+def _days_of_other_pins(tree: Tree, dependencies: Dependencies) -> list[Day]:
+    """A version from another file may be newer than the dependency file."""
+    lines = [
+        line
+        for line in dependencies.declared.packages
+        if line.place.file != dependencies.path and ranges.lowest(line.requirement.specifier)
+    ]
+    places = list(dict.fromkeys(line.place for line in lines))[:_MOST_LINES_DATED]
+    return [
+        Day(date, f"the last change to {place}")
+        for place in places
+        if (date := tree.line_date(place.file, place.number))
+    ]
 
 
 def day_of_profile(written: Day, stack: Stack) -> Day:

@@ -13,7 +13,7 @@ from envbuild.catalog import distributions
 from envbuild.errors import BadValueError
 from envbuild.profile import values
 from envbuild.profile.requirements_file import Statement
-from envbuild.settings import redacted
+from envbuild.urls import redacted
 
 _GITHUB_ARCHIVE = re.compile(
     r"(?<!\+)(https://github\.com/[\w.-]+/[\w.-]+)/archive/(?:refs/(?:heads|tags)/)?([\w./-]+)\.(?:zip|tar\.gz)"

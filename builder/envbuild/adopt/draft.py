@@ -8,7 +8,7 @@ from envbuild.adopt.dates import Day, day_of_code, day_of_profile
 from envbuild.adopt.entry import command_for
 from envbuild.adopt.fitting import Fitted, fit
 from envbuild.adopt.framework import intended_release, version_hints
-from envbuild.adopt.layout import Origin, search_path_entry, source_entry
+from envbuild.adopt.layout import Origin, search_path_entry, source_entry, take_checkouts
 from envbuild.adopt.lines import Line
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.adopt.patches import find_patches
@@ -52,7 +52,8 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     if not isinstance(fitted, Fitted):
         return Draft(fitted, entry=found.entry, other_entries=found.other_entries)
     stack, plan = fitted.stack, plan_for(fitted.request, fitted.stack)
-    as_of, lines = day_of_profile(written, stack), packages.suited(declared, fitted)
+    as_of, lines = day_of_profile(written, stack), packages.suited(declared, fitted, plan)
+    checkouts = take_checkouts(lines)
     lines += packages.undeclared_needs(lines, as_of.date)
     limits = bounds.of_removed_apis(usage) + bounds.of_age(lines, stack, written.date, as_of.date)
     constraints = [Commented(line.text, str(line.place)) for line in declared.constraints]
@@ -68,10 +69,10 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         ("conda", list(dict.fromkeys(declared.conda)), ""),
         packages.system_packages([*(line.name for line in lines), *declared.programs], found.pages.apt),
         ("compilers", fitted.request.compilers, found.compiles_at_first_use or ""),
-        source_entry(tree, origin, found.into),
+        source_entry(tree, origin, found.into, checkouts),
         ("extensions", list(found.extensions.entries.values()), ""),
         ("patches", patches.entries, ""),
-        search_path_entry(usage.search_path.added),
+        search_path_entry([*usage.search_path.added, *checkouts]),
         *_entry_script_entries(found),
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of.date, as_of.why)]

@@ -65,16 +65,12 @@ def version_hints(framework: str, dependencies: Dependencies, pages: Pages) -> l
     if locked:
         return [Hint(f"=={locked[0].pin}", str(locked[0].place))]
     for line in dependencies.declared.packages:
-        if framework == "torch" and line.name == "torchvision" and line.pin and v(line.pin).minor:
-            return [Hint(f"=={_torch_for(line.pin)}", f"{line.place}, whose torchvision needs it")]
+        rows = FRAMEWORKS[framework].table.companions.get(line.name, {})
+        needs = [releases for since, releases in rows.items() if line.pin and v(since) <= v(line.pin)]
+        if needs and ranges.highest(SpecifierSet(needs[-1])):
+            return [Hint(needs[-1], f"{line.place}, whose {line.name} needs it")]
     named = [line for line in pages.pins if line.name == framework]
     return [Hint(str(line.requirement.specifier), str(line.place)) for line in named]
-
-
-def _torch_for(torchvision: str) -> str:
-    at = v(torchvision)
-    usual = f"1.{at.minor - 1}.{at.micro}" if at.minor < 15 else f"2.{at.minor - 15}.{at.micro}"
-    return distributions.repositories().torchvision.get(at.public, usual)
 
 
 def intended_release(

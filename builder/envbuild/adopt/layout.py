@@ -3,10 +3,13 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from envbuild.adopt.code import Module
+from envbuild.adopt.lines import Line
 from envbuild.adopt.tree import Tree
-from envbuild.profile.write import Entry
+from envbuild.catalog import distributions
+from envbuild.profile.write import Commented, Entry
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,26 @@ def folder_under_src(tree: Tree, origin: Origin, modules: dict[Path, Module]) ->
     return Path(name) if is_imported and not is_inside and Path("__init__.py") in modules else Path()
 
 
-def source_entry(tree: Tree, origin: Origin, into: Path) -> Entry:
+def take_checkouts(lines: list[Line]) -> dict[Path, Commented]:
+    """Removes the git packages whose wheels lack their code, and returns their sources by folder."""
+    found = {}
+    for line in list(lines):
+        url = line.requirement.url or ""
+        if distributions.named(line.name).needs_checkout and url.startswith("git+"):
+            lines.remove(line)
+            parts, folder = urlsplit(url.removeprefix("git+")), Path("checkouts", line.name)
+            path, _, revision = parts.path.partition("@")
+            source = {"git": parts._replace(path=path, fragment="").geturl(), "rev": revision, "into": folder}
+            found[folder] = Commented(source, f"{line.name} can be imported only from a checkout")
+    return found
+
+
+def source_entry(tree: Tree, origin: Origin, into: Path, checkouts: dict[Path, Commented]) -> Entry:
     source = {"git": origin.git, "rev": origin.commit} if origin.git else {"path": origin.path_to(tree.root)}
+    why = ""
     if into.parts:
-        return "source", source | {"into": str(into)}, "the repository is itself the package"
-    return "source", source, ""
+        source["into"], why = str(into), "the repository is itself the package"
+    return "source", [source, *checkouts.values()] if checkouts else source, why
 
 
 def search_path_entry(folders: list[Path]) -> Entry:

@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import replace
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from envbuild.adopt import bounds, ranges
@@ -11,7 +12,9 @@ from envbuild.adopt.fitting import Fitted
 from envbuild.adopt.lines import Line, is_one_of
 from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
+from envbuild.plan.companions import companion_bounds
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.model import Plan
 from envbuild.plan.request import exact_pin, framework_of
 from envbuild.plan.stack import Stack
 from envbuild.profile.write import Commented, Entry
@@ -28,11 +31,16 @@ def pin_as_locked(declared: Declared, locked: list[Line]) -> None:
             declared.packages[at] = _with_versions(line, f"=={pin}")
 
 
-def suited(declared: Declared, fitted: Fitted) -> list[Line]:
+def suited(declared: Declared, fitted: Fitted, plan: Plan) -> list[Line]:
     """Each change is noted in `declared`."""
     python, notes = fitted.stack.python, declared.notes
     lines = (_for_stack(line, fitted, notes) for line in declared.packages if line.applies(python))
     usable = [bounds.with_wheels(_obtainable(line, notes), python, notes) for line in lines if line]
+    planned = {each.name: each.specifier for each in map(Requirement, companion_bounds(plan))}
+    for at, line in enumerate(usable):
+        if not ranges.overlap(line.requirement.specifier, planned.get(line.name, SpecifierSet())):
+            notes.changed(line.place, line.text, f"that version is built for another {plan.framework.name}")
+            usable[at] = _with_versions(line, "")
     return _one_of_each(usable, notes)
 
 
@@ -59,9 +67,6 @@ def _for_stack(stated: Line, fitted: Fitted, notes: Notes) -> Line | None:
     if fitted.has_moved and requirement.specifier and is_one_of(name, neighbours.tied):
         notes.changed(line.place, line.text, f"its version went with the old {framework.name}")
         return _with_versions(line, _versions_after_move(line, stack))
-    if line.why and name in neighbours.cpu_index_has:
-        # Each of their releases needs one torch, and a page may have had another in mind.
-        return _with_versions(line, "")
     if any(name in (other.name, other.binary_package) for other in FRAMEWORKS.values()):
         return _for_the_cpu(line, notes)
     if pin and v(pin).local:

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -112,6 +113,12 @@ class Tree:
             if declaring and is_old
             else None
         )
+
+    def line_date(self, path: Path, number: int) -> datetime.date | None:
+        """The day on which a line was committed."""
+        blame = self._git("blame", "--porcelain", f"-L{number},{number}", "HEAD", "--", str(path))
+        time = re.search(r"(?m)^committer-time (\d+)$", blame)
+        return datetime.datetime.fromtimestamp(int(time[1]), datetime.timezone.utc).date() if time else None
 
     def _last_change(self, pattern: str, before: datetime.date | None = None) -> datetime.date | None:
         limit = [f"--before={before}"] if before else []

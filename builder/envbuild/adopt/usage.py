@@ -53,7 +53,13 @@ class Usage:
             module = self.catalogue.modules[path]
             self.search_path.extend_as(path)
             for each in module.imports:
-                files, inner = self.search_path.files_of(each, path), min(need, each.need)
+                is_for_script = each.line in module.script_imports
+                if is_for_script and self.entry not in (path, None):
+                    continue
+                files, inner = (
+                    self.search_path.files_of(each, path),
+                    need if is_for_script else min(need, each.need),
+                )
                 self._uses[path].append(Use(each, Place(path, each.line), inner, bool(files)))
                 for file in files:
                     # What it adds to sys.path already counts for the next import here.

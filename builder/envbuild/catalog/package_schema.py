@@ -69,6 +69,7 @@ class Distribution(Row):
     git: str | None = None
     subdirectory: str | None = None
     tag: str | None = None
+    needs_checkout: bool = False
     apt: tuple[str, ...] = ()
     means_program: bool = False
     built_against_torch: bool = False
@@ -111,7 +112,6 @@ class Repositories(Table):
     cuda: tuple[str, ...]
     cuda_toolkits: tuple[str, ...]
     system: tuple[str, ...]
-    torchvision: dict[str, str]
     conda_programs: tuple[str, ...]
     conda_libraries: tuple[str, ...]
     apt: tuple[str, ...]

@@ -11,7 +11,7 @@ from envbuild.adopt.layout import Origin
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.adopt.tree import Tree
 from envbuild.errors import BadValueError, InputError
-from envbuild.files import write_text
+from envbuild.files import require_new, write_text
 from envbuild.findings import Finding
 from envbuild.lock import git
 from envbuild.plan import advice
@@ -41,8 +41,8 @@ def initialize(
 
     `repository` is a folder or a git URL. Without it, `options.framework` says what is wanted.
     """
-    if path and path.exists() and not overwrite:
-        raise InputError(f"{path} already exists", "Name another file with -o, or overwrite it with --force.")
+    if path and not overwrite:
+        require_new(path)
     problems = [] if options.cpu else advice.of_host(options.host)
     if any(finding.blocks or finding.inconclusive for finding in problems):
         return Draft(problems)

@@ -883,7 +883,7 @@ distributions:
   sympy: {}
   tables: {conda_names: [pytables]}
   tabulate: {}
-  taming-transformers: {modules: [taming]}
+  taming-transformers: {modules: [taming], git: "https://github.com/CompVis/taming-transformers", needs_checkout: true}
   taming-transformers-rom1504: {variant_of: taming-transformers, modules: [taming]}
   tb-nightly: {variant_of: tensorboard, modules: [tensorboard]}
   tenacity: {}
@@ -913,9 +913,9 @@ distributions:
       - {release: 2.16, apis: {tensorflow.estimator: Keras}}
     heavy: true
     bounds:
-      - {releases: "<2.10", needs: "protobuf<3.21", why: its generated code is older}
+      - {releases: "<2.2", needs: "keras<2.4", why: later ones need TensorFlow 2.2}
       - {releases: ">=1.15.3,<2", needs: "numpy>=1.16,<1.19", why: its wheels ask for that}
-      - {releases: "<2.5", needs: "numpy<1.20", why: symbolic tensors fail to convert with later ones}
+      - {releases: ">=2.1,<2.5", needs: "numpy<1.20", why: symbolic tensors fail to convert with later ones}
       - {releases: "<2.4", needs: "h5py<3", why: Keras cannot load its weights with later ones}
       - {releases: "==2.6.*", needs: "keras<2.7", why: a later Keras registers its metrics twice}
   tensorflow-addons: {heavy: true}

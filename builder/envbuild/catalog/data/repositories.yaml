@@ -39,8 +39,6 @@ system: [pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, aptur
   distro-info, language-selector, louis, macaroonbakery, netifaces, pycups, pygobject, python-apt, python-debian, screen-resolution-extra, sos,
   ssh-import-id, systemd-python, ubuntu-*, ufw, unattended-upgrades, usb-creator, xkit, appnope, pywin32, pypiwin32, pywinpty, wincertstore, win-inet-pton,
   mkl-fft, mkl-random, mkl-service, numpy-base, pytorch-mutex, cpuonly, tensorflow-base, tensorflow-macos, tensorflow-metal, "libtpu*"]
-# Each torchvision is for one torch: 0.N.P for 1.(N-1).P, and from 0.15 on for 2.(N-15).P. These are the exceptions.
-torchvision: {0.8.1: 1.7.0, 0.8.2: 1.7.1, 0.11.1: 1.10.0, 0.11.2: 1.10.1, 0.11.3: 1.10.2, 0.15.1: 2.0.0, 0.15.2: 2.0.1}
 # In a conda environment, these are kept as conda packages.
 conda_programs: [ffmpeg, imagemagick, git, git-lfs, cmake, ninja, make, graphviz, nodejs, colmap, openmpi, mpich, sox, swig, wget, curl, unzip, openmm, pdbfixer]
 # And these are what its Python packages were linked against.
