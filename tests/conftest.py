@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    """No test reads the developer's config or cache, or tries the frameworks' own indexes."""
+    """No test reads the developer's config or cache, or tries the frameworks' and extensions' own indexes."""
     home = tmp_path_factory.mktemp("envbuild")
     (home / "config.yaml").touch()
     with pytest.MonkeyPatch.context() as patch:
@@ -19,6 +19,7 @@ def isolated(tmp_path_factory):
         patch.setenv("ENVBUILD_CONFIG", str(home / "config.yaml"))
         patch.setenv("ENVBUILD_JAX_INDEX", UNREACHABLE)
         patch.setenv("ENVBUILD_TORCH_INDEX", UNREACHABLE)
+        patch.setenv("ENVBUILD_WHEEL_MIRROR", UNREACHABLE)
         yield
 
 

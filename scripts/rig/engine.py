@@ -15,6 +15,7 @@ from envbuild.errors import OutsideError
 from rig.bases import system_with_new_docker
 from rig.system import RigError, is_root, program, service
 
+_BRIDGE = Path("/sys/class/net/docker0")
 # Runs a command in another system's folder ($0), which sees this machine's folders in $1 at the same paths.
 # The engine could start no container from a mere chroot.
 _ENTER_SYSTEM = """
@@ -36,6 +37,10 @@ def running_engine_problem() -> OutsideError | None:
     return None
 
 
+def can_start_private_engine() -> bool:
+    return is_root() and not _BRIDGE.exists()
+
+
 @contextmanager
 def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = False) -> Iterator[None]:
     """Points this process's DOCKER_HOST at it. Afterwards the engine is gone, with all of its images.
@@ -46,7 +51,7 @@ def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = Fal
         problem = running_engine_problem()
         said = f"{problem.message}. {problem.fix} " if problem else ""
         raise RigError(f"{said}Only root can start a private engine in its place.")
-    if Path("/sys/class/net/docker0").exists():
+    if _BRIDGE.exists():
         raise RigError(
             "This machine has a Docker engine of its own, whose bridge a private one would delete. "
             "Start it (`systemctl start docker`), unset DOCKER_HOST, and run the command again."

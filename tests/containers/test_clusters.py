@@ -73,7 +73,7 @@ def test_the_sif_passes_the_smoke_test_and_an_all_reduce_in_an_sbatch_job(
 ):
     large.image(path := profile("jax"))
     env = {
-        "PATH": f"{conda_programs(['apptainer'], tmp_path)}{os.pathsep}{os.environ['PATH']}",
+        "PATH": f"{conda_programs(['apptainer'])}{os.pathsep}{os.environ['PATH']}",
         "APPTAINER_NO_PRIVS": "1",
     }
     envbuild("export", "apptainer", path, env=env)

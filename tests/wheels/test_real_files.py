@@ -25,7 +25,7 @@ def wheel(tmp_path):
 
 @pytest.fixture(scope="module")
 def cuobjdump(tmp_path_factory):
-    return conda_programs(["cuda-cuobjdump=12.9"], tmp_path_factory.mktemp("cuobjdump")) / "cuobjdump"
+    return conda_programs(["cuda-cuobjdump=12.9"]) / "cuobjdump"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The lock format. It names no mirror and no default index, so that one lock serves every machine."""
 
 import datetime
+from collections.abc import Sized
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -131,7 +132,7 @@ class Lock(Record):
 
     @property
     def entries(self) -> int:
-        lists = [self.packages, self.source, *(each.tools for each in self.extensions)]
+        lists: list[Sized] = [self.packages, self.source, *(each.tools for each in self.extensions)]
         return sum(map(len, [*lists, *(each.packages for each in self.conda.values())]))
 
 

@@ -64,7 +64,11 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
             part = (check.get("parts") or [check])[seen["part"]]
             causes = root_causes(_evidence(part, options), Given(options.host, spec))
             finding = _with_cause(finding, causes[0]) if causes else finding
-            if options.device != "gpu" and check["name"].startswith(_IMPORTING) and finding.cause in _NO_GPU:
+            if (
+                options.device != "gpu"
+                and check["name"].startswith(_IMPORTING)
+                and finding.cause in (*_NO_GPU, "cpu-only-build")
+            ):
                 message = f"{finding.message.rstrip('.')}. This import needs a GPU, and was not tried."
                 finding = Finding(
                     "gpu-not-exercised",

@@ -9,6 +9,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
+from envbuild.catalog.compiling import compiling
 from envbuild.lock.built.sources import Source
 from envbuild.lock.model import Extension, Lock, Prebuilt, Wheel
 from envbuild.lock.problem import Problem
@@ -79,7 +80,7 @@ class ExtensionLocker:
 
     def _requirements(self, source: Source) -> list[Requirement]:
         framework = FRAMEWORKS[self.draft.plan.framework.name]
-        stated = map(Requirement, distributions.named(source.package.name).compiling.tools)
+        stated = map(Requirement, compiling(source.package.name).tools)
         wanted = [each for each in (*source.files.tools, *stated) if applies(each, self.draft.plan)]
         if "torch" in source.files.imports:
             wanted.append(Requirement("numpy"))

@@ -31,7 +31,8 @@ def from_git(checkout: Checkout, settings: Settings) -> SourceTree:
 
 def from_source(path: str, profile: Profile, lock: Lock, settings: Settings) -> SourceTree:
     """A folder under /src."""
-    checkouts, entries = iter(lock.source), {}
+    checkouts = iter(lock.source)
+    entries: dict[str, Entry] = {}
     for source in profile.source:
         inner: dict[str, Entry]
         if source.path:

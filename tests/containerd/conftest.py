@@ -1,0 +1,13 @@
+import pytest
+
+from bench import Bench
+from rig.engine import can_start_private_engine, private_engine
+
+
+@pytest.fixture(scope="package")
+def bench(isolated):
+    """Engine 28 or later with the containerd image store, and buildx."""
+    if not can_start_private_engine():
+        pytest.skip("only root can start this engine, and only where Docker has no bridge of its own")
+    with private_engine(containerd_store=True), Bench() as made:
+        yield made

@@ -1,0 +1,92 @@
+"""Locking compiled packages, with no engine: their sources say enough."""
+
+import pytest
+import yaml
+
+from envbuild.lock.store import read_lock
+from extensions import torch_extension
+from serving import commit, make_wheel, served
+
+TORCH = 'framework: torch==2.1.2\ntarget: {gpu: RTX 4090, driver: "535"}\npython: "3.10"\nas_of: 2024-01-31\n'
+TAGS = "cp310-cp310-linux_x86_64"
+
+
+@pytest.fixture
+def locked(envbuild, write, tmp_path):
+    def run(text, *flags):
+        ran = envbuild(
+            "lock", write("p.yaml", TORCH + text), "--json", *flags, env={"DOCKER_HOST": "unix:///no/engine"}
+        )
+        return read_lock(tmp_path / "p.lock.yaml"), ran
+
+    return run
+
+
+def test_a_known_package_is_locked_as_source_with_tools_of_its_day_when_its_makers_are_out_of_reach(locked):
+    lock, ran = locked("packages: [torch-scatter==2.1.2, numpy==1.25.2]")
+    (extension,) = lock.extensions
+    assert (extension.package.version, extension.cuda, len(extension.package.sha256)) == ("2.1.2", True, 1)
+    tools = {tool.name: tool.version for tool in extension.tools}
+    assert (tools["setuptools"], tools["numpy"], "torch" in tools) == ("69.0.3", "1.25.2", False)
+    assert lock.conda["toolchain"].version_of("cuda-nvcc-impl").startswith("12.1.")
+    assert "could not be reached. Compiling it will be slow" in ran.json["findings"][0]["message"]
+
+
+def test_the_makers_wheel_for_this_torch_cuda_python_and_abi_is_preferred(locked, write, tmp_path):
+    pyg, flash = tmp_path / "site/data.pyg.org/whl", tmp_path / "site/github.com/Dao-AILab/flash-attention"
+    wheels = [
+        make_wheel(pyg / "files", "torch_scatter", "2.1.2+pt21cu121", tags=each)
+        for each in (TAGS.replace("310", "39"), TAGS)
+    ]
+    write(
+        "site/data.pyg.org/whl/torch-2.1.0+cu121.html",
+        "".join(f'<a href="files/{each.name}">x</a>' for each in wheels),
+    )
+    for abi in ("TRUE", "FALSE"):
+        make_wheel(
+            flash / "releases/download/v2.5.0", "flash_attn", f"2.5.0+cu122torch2.1cxx11abi{abi}", tags=TAGS
+        )
+    with served(tmp_path / "site") as url:
+        lock, ran = locked(
+            "extensions: [torch-scatter==2.1.2, flash-attn==2.5.0, torch-cluster]", "--wheel-mirror", url
+        )
+    prebuilt = {each.name: each for each in lock.wheels if each.prebuilt}
+    assert prebuilt["torch-scatter"].url == f"https://data.pyg.org/whl/files/{wheels[1].name}"
+    assert prebuilt["flash-attn"].version == "2.5.0+cu122torch2.1cxx11abifalse"
+    assert all(each.sha256 for each in prebuilt.values())
+    assert "einops" in {each.name for each in lock.wheels}
+    assert "torch-cluster 1.6.3 is locked as source, since its makers have no wheel" in ran.out
+
+
+def test_a_repository_is_locked_under_its_real_name_with_its_requirements(locked, tmp_path):
+    files = torch_extension("lab_kernels", requires="['six']")
+    revision = commit(tmp_path / "Kernels", {f"bindings/torch/{name}": text for name, text in files.items()})
+    commit(
+        tmp_path / "LongName", {"setup.py": "from setuptools import setup\nsetup(name='short', version='2')"}
+    )
+    entry = {"git": (tmp_path / "Kernels").as_uri(), "subdirectory": "bindings/torch", "env": {"FP16": "1"}}
+    lock, _ = locked(
+        yaml.safe_dump({"extensions": [entry], "packages": [f"git+{(tmp_path / 'LongName').as_uri()}"]})
+    )
+    (extension,) = lock.extensions
+    assert (extension.package.name, extension.package.git.commit, extension.env) == (
+        "lab-kernels",
+        revision,
+        {"FP16": "1"},
+    )
+    assert {"six", "short"} <= {each.name for each in lock.wheels}
+
+
+def test_cuda_11_takes_nvcc_from_the_devel_image(lock, write, tmp_path):
+    for name, text in torch_extension("ops").items():
+        write(f"code/{name}", text)
+    lock(TORCH.replace("2.1.2", "2.0.1") + "source: {path: code}\nextensions: [{path: .}]")
+    found = read_lock(tmp_path / "p.lock.yaml")
+    assert found.nvcc_image == "nvidia/cuda:11.8.0-devel-ubuntu22.04"
+    assert found.conda["toolchain"].version_of("gxx_linux-64").startswith("10.")
+
+
+def test_a_folder_without_a_setup_script_is_named(envbuild, write):
+    write("code/ops/kernel.cu", "")
+    write("p.yaml", f"{TORCH}source: {{path: code}}\nextensions: [{{path: ops}}]")
+    assert "/src/ops has no setup.py" in envbuild("lock", "p.yaml", status=2).err
