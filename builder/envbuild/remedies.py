@@ -1,11 +1,17 @@
 """The changes to a profile that envbuild can propose, as values that can be shown and applied."""
 
+import dataclasses
 import json
+import re
 import shlex
-from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, Protocol
 
-Value = str | bool | dict[str, str]
+import yaml
+from packaging.requirements import Requirement
+
+Entry = dict[str, str | dict[str, str]]
+Value = str | bool | Entry
 
 
 class EditableProfile(Protocol):
@@ -23,10 +29,15 @@ class EditableProfile(Protocol):
     def bound(self, requirement: str, why: str) -> None:
         """Holds a package within a range of versions, wherever the profile decides its version."""
 
+    def drop(self, key: str, name: str) -> str | None:
+        """Takes a package out of a list of requirements, and returns its entry if there was one."""
+
 
 @dataclass(frozen=True)
 class Remedy:
     value: str
+    # A command for this case, in place of the usual one.
+    shell: str | None = field(default=None, kw_only=True, compare=False)
     action: ClassVar[str]
     profile_key: ClassVar[str]
 
@@ -35,11 +46,15 @@ class Remedy:
 
     @property
     def profile_line(self) -> str:
-        return f"{self.profile_key}: [{_in_yaml(self.value)}]"
+        return f"{self.profile_key}: [{in_yaml(self.value)}]"
 
     @property
     def command(self) -> str | None:
         """The same change for somebody who has no profile, if one command makes it."""
+        return self.shell or self._usual_command
+
+    @property
+    def _usual_command(self) -> str | None:
         return None
 
     @property
@@ -50,14 +65,19 @@ class Remedy:
         return {"action": self.action, "value": self.value}
 
 
+@dataclass(frozen=True, kw_only=True)
 class AddPackage(Remedy):
+    # The wrong name under which the profile asks for it.
+    instead_of: str | None = None
     action, profile_key = "add-package", "packages"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
+        if self.instead_of:
+            profile.drop(self.profile_key, self.instead_of)
         profile.require(self.profile_key, self.value, why)
 
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["pip", "install", self.value])
 
 
@@ -68,7 +88,7 @@ class Constrain(Remedy):
         profile.bound(self.value, why)
 
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["pip", "install", self.value])
 
 
@@ -79,15 +99,19 @@ class Override(Remedy):
         profile.require(self.profile_key, self.value, why)
 
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["pip", "install", "--no-deps", self.value])
 
 
 class Exclude(Remedy):
     action, profile_key = "exclude", "exclude"
 
+    def apply(self, profile: EditableProfile, why: str = "") -> None:
+        profile.drop("packages", self.value)
+        profile.add(self.profile_key, self.value, why)
+
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["pip", "uninstall", self.value])
 
 
@@ -105,7 +129,7 @@ class AddApt(Remedy):
         return f"{self.profile_key}: [{', '.join(self.value.split())}]"
 
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["apt-get", "install", *self.value.split()])
 
 
@@ -113,8 +137,53 @@ class AddConda(Remedy):
     action, profile_key = "add-conda", "conda"
 
     @property
-    def command(self) -> str:
+    def _usual_command(self) -> str:
         return shlex.join(["conda", "install", "-c", "conda-forge", self.value])
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddExtension(Remedy):
+    """`value` is a requirement, a folder under /src or a repository's URL, as `place` says."""
+
+    place: Literal["package", "path", "git"] = "package"
+    subdirectory: str | None = None
+    # Variables for its build.
+    env: tuple[tuple[str, str], ...] = ()
+    action, profile_key = "add-extension", "extensions"
+
+    def apply(self, profile: EditableProfile, why: str = "") -> None:
+        # Left among the packages, it would be installed from its wheel again. Its pin moves with it.
+        stated = profile.drop("packages", self.value) if self.place == "package" else None
+        profile.add(self.profile_key, dataclasses.replace(self, value=stated or self.value)._entry, why)
+
+    @property
+    def profile_line(self) -> str:
+        return f"{self.profile_key}: [{in_yaml(self._entry)}]"
+
+    @property
+    def _usual_command(self) -> str:
+        words = ["pip", "install", "--force-reinstall", "--no-deps", "--no-cache-dir", "--no-build-isolation"]
+        if self.place == "git":
+            words.append(
+                f"git+{self.value}" + (f"#subdirectory={self.subdirectory}" if self.subdirectory else "")
+            )
+        elif self.place == "path":
+            words.append(f"./{self.value}")
+        else:
+            words += ["--no-binary", Requirement(self.value).name, self.value]
+        return " ".join([*(f"{name}={shlex.quote(text)}" for name, text in self.env), shlex.join(words)])
+
+    def as_json(self) -> dict[str, object]:
+        return {"action": self.action, "value": self._entry}
+
+    @property
+    def _entry(self) -> str | Entry:
+        entry: Entry = {self.place: self.value}
+        if self.subdirectory:
+            entry["subdirectory"] = self.subdirectory
+        if self.env:
+            entry["env"] = dict(self.env)
+        return self.value if list(entry) == ["package"] else entry
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,11 +198,11 @@ class SetKey(Remedy):
     @property
     def profile_line(self) -> str:
         outer, _, inner = self.key.partition(".")
-        value = self.value if self.key == "compilers" else _in_yaml(self.value)
+        value = self.value if self.key == "compilers" else in_yaml(self.value)
         return f"{outer}: {{{inner}: {value}}}" if inner else f"{outer}: {value}"
 
     @property
-    def command(self) -> str | None:
+    def _usual_command(self) -> str | None:
         if self.key.startswith("env."):
             return f"export {self.key.removeprefix('env.')}={shlex.quote(self.value)}"
         return shlex.join(["pip", "install", self.value]) if self.key == "framework" else None
@@ -152,23 +221,30 @@ class Patch(Remedy):
     action, profile_key = "patch", "patches"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
-        profile.add(self.profile_key, dict(self._entry), why)
+        profile.add(self.profile_key, self._entry, why)
 
     @property
     def profile_line(self) -> str:
-        fields = ", ".join(f"{name}: {_in_yaml(text)}" for name, text in self._entry.items())
-        return f"{self.profile_key}: [{{{fields}}}]"
+        return f"{self.profile_key}: [{in_yaml(self._entry)}]"
 
     def as_json(self) -> dict[str, object]:
         return {"action": self.action, "value": self._entry}
 
     @property
-    def _entry(self) -> dict[str, str]:
-        package = {"package": self.package} if self.package else {}
+    def _entry(self) -> Entry:
+        package: Entry = {"package": self.package} if self.package else {}
         return package | {"file": self.file, "replace": self.replace, "with": self.value}
 
 
-def _in_yaml(text: str) -> str:
-    """Quoted wherever YAML would read it as something else: a number, a list or a boolean."""
-    is_plain = text[:1].isalpha() and not set(text) & set(",:[]{}#'\"\n") and text == text.strip()
-    return text if is_plain and text.lower() not in ("true", "false", "null") else json.dumps(text)
+def in_yaml(value: object) -> str:
+    """On one line, and quoted wherever YAML would read a text as a number, a list or a boolean."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{in_yaml(name)}: {in_yaml(each)}" for name, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(in_yaml, value))}]"
+    if not isinstance(value, str):
+        return json.dumps(value)
+    is_plain = re.fullmatch(r"[A-Za-z](?:[\w .<>=!~*+/()@;-]*[\w*)])?", value, re.ASCII)
+    if is_plain and value.lower() not in ("true", "false", "null", "yes", "no", "on", "off"):
+        return value
+    return yaml.safe_dump(value, default_style='"', width=float("inf"), allow_unicode=True).strip()

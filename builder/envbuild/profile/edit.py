@@ -1,131 +1,272 @@
-"""Changes a profile's text. Keys that are not touched keep every byte, and the changed one its comments."""
+"""Changes a profile. Whatever is not changed keeps every byte, comments and layout included."""
 
-import io
+import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
+import yaml
 from packaging.requirements import Requirement
-from ruamel.yaml import YAML
-from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from packaging.specifiers import Specifier, SpecifierSet
 
+from envbuild.errors import BadValueError, InputError
 from envbuild.profile import values
+from envbuild.profile.schema import Profile
 from envbuild.profile.write import comment
-from envbuild.remedies import Value
+from envbuild.remedies import Value, in_yaml
+from envbuild.versions import v
 
 
 class ProfileEditor:
-    """Takes the text of a profile that loads."""
+    def __init__(self, text: str, loaded: Profile | None = None) -> None:
+        """`text` must load. With `loaded`, what it inherits and its requirements files are heeded too."""
+        self._yaml = _YamlText(text)
+        self._loaded = loaded or Profile()
 
-    def __init__(self, text: str) -> None:
-        self.text = text if text.endswith("\n") or not text else f"{text}\n"
+    @property
+    def text(self) -> str:
+        return self._yaml.text
 
     def add(self, key: str, item: Value, why: str) -> None:
-        self._change(key, lambda data: _append(data, key, item, why))
+        entries = self._entries(key)
+        is_listed = _identity(item) in map(_identity, entries) if key == "extensions" else item in entries
+        if not is_listed:
+            self._yaml.append(key, item, why)
 
     def put(self, key: str, value: Value, why: str) -> None:
         outer, _, inner = key.partition(".")
-
-        def change(data: CommentedMap) -> None:
-            if inner and not isinstance(data.get(outer), CommentedMap):
-                data[outer] = _written_out(outer, data.get(outer))
-            section, name = (data[outer], inner) if inner else (data, outer)
-            section[name] = value
-            _explain(section, name, why)
-
-        self._change(outer, change, replaces_reason=not inner)
+        stated = self._yaml.data.get(outer)
+        if not inner:
+            self._yaml.put((outer,), value, why)
+        elif isinstance(stated, dict):
+            self._yaml.put((outer, inner), value, why)
+        else:
+            self._yaml.put((outer,), _written_out(outer, stated) | {inner: value}, why)
 
     def require(self, key: str, requirement: str, why: str) -> None:
-        def change(data: CommentedMap) -> None:
-            at = _index_of(requirement, data.get(key))
-            if at is None:
-                _append(data, key, requirement, why)
-            else:
-                data[key][at] = requirement
-                _explain(data[key], at, why)
+        at = _index_of(requirement, self._entries(key))
+        if at is None:
+            self._yaml.append(key, requirement, why)
+        else:
+            self._yaml.put((key, at), requirement, why)
 
-        self._change(key, change)
+    def drop(self, key: str, name: str) -> str | None:
+        entries = self._entries(key)
+        at = _index_of(name, entries)
+        if at is None:
+            return None
+        self._yaml.remove(key, at)
+        return str(entries[at])
 
     def bound(self, requirement: str, why: str) -> None:
-        """A constraint could only contradict the profile's own word on a version, so that word is replaced."""
-        data, wanted = _yaml().load(self.text) or {}, Requirement(requirement)
-        if data.get("framework") and values.framework_name(data["framework"]) == wanted.name:
-            return self.put("framework", requirement, why)
-        for key in ("overrides", "packages"):
-            at = _index_of(requirement, data.get(key))
-            if at is not None and (stated := Requirement(values.requirement(data[key][at]))).specifier:
-                stated.specifier = wanted.specifier
-                return self.require(key, str(stated), why)
-        return self.add("constraints", requirement, why)
+        """A constraint could only contradict the profile's own word on a version, so that word is changed."""
+        framework = self._yaml.data.get("framework") or self._loaded.framework
+        if framework and values.framework_name(framework) == values.requirement_name(requirement):
+            self.put("framework", _narrowed(values.framework(framework), requirement), why)
+            return
+        versioned = [
+            (key, entry)
+            for key in ("overrides", "packages", "constraints")
+            if (entry := self._entry(key, requirement)) and Requirement(entry).specifier
+        ]
+        for key, entry in versioned:
+            self.require(key, _narrowed(entry, requirement), why)
+        if not versioned:
+            self.require("constraints", requirement, why)
 
-    def _change(
-        self, key: str, change: Callable[[CommentedMap], None], replaces_reason: bool = False
-    ) -> None:
-        """Only the key's own lines pass through the YAML library, which would reflow the others."""
-        lines = self.text.splitlines(keepends=True)
-        start, end = _span(self.text, key)
-        block = "".join(lines[start:end])
-        dash = re.search(r"(?m)^( *)- ", block) or re.search(r"(?m)^( *)- ", self.text)
-        yaml = _yaml(dash_indent=len(dash[1]) if dash else 2)
-        data = yaml.load(block) or CommentedMap()
-        if replaces_reason:
-            data.ca.items.pop(key, None)
-        change(data)
-        written = io.StringIO()
-        yaml.dump(data, written)
-        newline = "\r\n" if "\r\n" in self.text else "\n"
-        changed = re.sub(r"\r?\n", newline, written.getvalue())
-        self.text = "".join([*lines[:start], changed, *lines[end:]])
+    def _entry(self, key: str, requirement: str) -> str | None:
+        # Constraints add up, so an inherited one cannot be changed from here.
+        inherited = getattr(self._loaded, key) if key != "constraints" else []
+        entries = [*self._entries(key), *inherited]
+        at = _index_of(requirement, entries)
+        return None if at is None else values.requirement(entries[at])
+
+    def _entries(self, key: str) -> list[Any]:
+        return self._yaml.data.get(key) or []
 
 
-def _yaml(dash_indent: int = 2) -> YAML:
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 2**16
-    yaml.indent(mapping=2, sequence=dash_indent + 2, offset=dash_indent)
-    return yaml
+def _identity(entry: Any) -> Any:
+    """An extension from an index is the same one whatever its version, and however it is written."""
+    written = entry.get("package") if isinstance(entry, dict) else entry
+    with contextlib.suppress(BadValueError):
+        if isinstance(written, str):
+            return values.requirement_name(values.requirement(written))
+    return entry
 
 
-def _span(text: str, key: str) -> tuple[int, int]:
-    """The lines of a top-level key, less the comments on the next one. A new key goes at the end."""
-    data, lines = _yaml().load(text) or CommentedMap(), text.splitlines()
-    # In JSON's style all keys share their lines, and an alias may refer to any other key.
-    if data.fa.flow_style() or re.search(r"[\s\[,][*]\w", text):
-        return 0, len(lines)
-    starts = {name: data.lc.key(name)[0] for name in data}
-    last = next((at for at, line in enumerate(lines) if line.rstrip() == "..."), len(lines))
-    if key not in starts:
-        return last, last
-    end = min((at for at in starts.values() if at > starts[key]), default=last)
-    while not lines[end - 1].strip() or lines[end - 1].startswith("#"):
-        end -= 1
-    return starts[key], end
-
-
-def _written_out(key: str, shorthand: Any) -> CommentedMap:
+def _written_out(key: str, shorthand: str | None) -> dict[str, Any]:
     if key != "cuda" or shorthand is None:
-        return CommentedMap()
-    return CommentedMap({"from" if shorthand == "none" else "version": shorthand})
+        return {}
+    return {"from" if shorthand == "none" else "version": shorthand}
 
 
-def _index_of(requirement: str, entries: list[str] | None) -> int | None:
-    names = [values.requirement_name(values.requirement(each)) for each in entries or []]
+def _narrowed(stated: str, wanted: str) -> str:
+    """The wanted versions, with the stated extras and marker, and the stated limits that leave room."""
+    entry, limits = Requirement(stated), Requirement(wanted).specifier
+    kept = [each for each in entry.specifier if all(_leaves_room(each, limit) for limit in limits)]
+    entry.specifier = SpecifierSet(",".join(map(str, [*limits, *kept])))
+    return str(entry)
+
+
+def _leaves_room(stated: Specifier, wanted: Specifier) -> bool:
+    lower, upper = (stated, wanted) if stated.operator.startswith(">") else (wanted, stated)
+    is_range = lower.operator.startswith(">") and upper.operator.startswith("<")
+    return stated.operator == "!=" or (is_range and v(lower.version) < v(upper.version))
+
+
+def _index_of(requirement: str, entries: list[str]) -> int | None:
+    names = [values.requirement_name(values.requirement(each)) for each in entries]
     wanted = values.requirement_name(requirement)
     return names.index(wanted) if wanted in names else None
 
 
-def _append(data: CommentedMap, key: str, item: Value, why: str) -> None:
-    if data.get(key) is None:
-        data[key] = CommentedSeq()
-    if item not in data[key]:
-        data[key].append(item)
-        if isinstance(item, dict):
-            data[key][-1] = CommentedMap(item)
-            data[key][-1].fa.set_flow_style()
-        _explain(data[key], len(data[key]) - 1, why)
+class _YamlText:
+    """Writes into the text at the places that the parser reports, since writing it all anew would reflow it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return _plain(self._root()) or {}
+
+    def put(self, path: tuple[str] | tuple[str, str | int], value: object, why: str) -> None:
+        parent = self._prepared(path[0], is_merged=isinstance(value, dict))
+        if len(path) == 2:
+            parent = _child(parent, path[0])
+        node = _child(parent, path[-1])
+        if node is None:
+            self._add(parent, f"{path[-1]}: {in_yaml(value)}", why)
+            return
+        start, end = node.start_mark.index, self._end(node)
+        self._write(start, end, in_yaml(value) if start < end else f" {in_yaml(value)}")
+        self._explain(start, why)
+
+    def append(self, key: str, item: Value, why: str) -> None:
+        root = self._prepared(key)
+        node = _child(root, key)
+        if isinstance(node, yaml.SequenceNode):
+            self._add(node, in_yaml(item), why)
+        elif root and root.flow_style:
+            self.put((key,), [item], why)
+        elif node is None:
+            self._add(root, f"{key}:", "")
+            self.append(key, item, why)
+        else:
+            self._write(node.start_mark.index, node.end_mark.index, "")
+            dash = re.search(r"(?m)^ *- ", self.text)
+            indent = dash[0] if dash else f"{self._margin(root)}  - "
+            self._add_line(node.start_mark.index, indent + in_yaml(item), why)
+
+    def remove(self, key: str, at: int) -> None:
+        entries = _child(self._prepared(key), key)
+        start, end = entries.value[at].start_mark.index, self._end(entries.value[at])
+        if not entries.flow_style:
+            start = self._line_start(self.text.rindex("-", 0, start))
+            end = self._line_end(end) + len(self._newline)
+        elif comma := re.match(r" *, *", self.text[end:]):
+            end += comma.end()
+        elif comma := re.search(r", *\Z", self.text[:start]):
+            start = comma.start()
+        self._write(start, end, "")
+
+    def _root(self) -> Any:
+        root = yaml.compose(self.text, yaml.SafeLoader)
+        return root if isinstance(root, yaml.MappingNode) else None
+
+    def _prepared(self, key: str, is_merged: bool = True) -> Any:
+        """The root, with aliases written out, so that a change to one key cannot reach another."""
+        nodes = {node.start_mark.index: node for node in _nodes(self._root())}
+        events: list[Any] = [each for each in yaml.parse(self.text) if getattr(each, "anchor", None)]
+        anchored = {
+            each.anchor: each.start_mark.index for each in events if type(each) is not yaml.AliasEvent
+        }
+        aliases: list[Any] = [each for each in events if type(each) is yaml.AliasEvent]
+        for alias in reversed(aliases):
+            value = _plain(nodes[anchored[alias.anchor]])
+            self._write(alias.start_mark.index, alias.end_mark.index, in_yaml(value))
+        root = self._root()
+        node = _child(root, key)
+        if node and node.value and _plain(node) is None and self.data.get("extends") and is_merged:
+            problem = (
+                f"`{key}: {node.value}` drops what the profile inherits, and a value would bring that back"
+            )
+            raise InputError(problem, f"Edit `{key}` by hand, or copy the profile that this one extends.")
+        return root
+
+    def _add(self, parent: Any, entry: str, why: str) -> None:
+        """To a list or a map, in its own style."""
+        if parent is None:
+            self._add_line(len(self.text.rstrip()), entry, why)
+        elif parent.flow_style:
+            last = _children(parent)[-1:]
+            at = self._end(last[0]) if last else parent.end_mark.index - 1
+            self._write(at, at, f", {entry}" if last else entry)
+            self._explain(at, why, is_above=True)
+        elif isinstance(parent, yaml.SequenceNode):
+            dash = self.text.rindex("-", 0, parent.value[0].start_mark.index)
+            self._add_line(self._end(parent), f"{' ' * (dash - self._line_start(dash))}- {entry}", why)
+        else:
+            self._add_line(self._end(parent), self._margin(parent) + entry, why)
+
+    def _add_line(self, after: int, line: str, why: str) -> None:
+        at = self._line_end(after)
+        self._write(at, at, (self._newline if at else "") + (f"{line}  {comment(why)}" if why else line))
+        if not self.text.endswith("\n"):
+            self.text += self._newline
+
+    def _explain(self, at: int, why: str, is_above: bool = False) -> None:
+        """Beside the change, unless the line is shared or has a comment already."""
+        start, end = self._line_start(at), self._line_end(at)
+        line = self.text[start:end]
+        if why and (is_above or "#" in line):
+            indent = line[: len(line) - len(line.lstrip())]
+            self._write(start, start, f"{indent}{comment(why)}{self._newline}")
+        elif why:
+            self._write(end, end, f"  {comment(why)}")
+
+    def _end(self, node: Any) -> int:
+        """The parser ends a block at the next key, and so beyond the comments on that key."""
+        if isinstance(node, yaml.CollectionNode) and not node.flow_style:
+            return self._end(_children(node)[-1])
+        return max(node.start_mark.index, len(self.text[: node.end_mark.index].rstrip()))
+
+    def _margin(self, mapping: Any) -> str:
+        return " " * int(mapping.value[0][0].start_mark.column)
+
+    def _line_start(self, at: int) -> int:
+        return self.text.rfind("\n", 0, at) + 1 or int(self.text.startswith("\ufeff"))
+
+    def _line_end(self, at: int) -> int:
+        return at + len(re.split(r"[\r\n]", self.text[at:], maxsplit=1)[0])
+
+    def _write(self, start: int, end: int, text: str) -> None:
+        self.text = self.text[:start] + text + self.text[end:]
 
 
-def _explain(collection: CommentedMap | CommentedSeq, at: str | int, why: str) -> None:
-    if why:
-        # Only with one entry on each line can an entry have a comment of its own.
-        collection.fa.set_block_style()
-        collection.yaml_add_eol_comment(comment(why), at, column=0)
+def _children(node: Any) -> list[Any]:
+    if isinstance(node, yaml.MappingNode):
+        return [value for _, value in node.value]
+    return node.value if isinstance(node, yaml.SequenceNode) else []
+
+
+def _child(parent: Any, key: str | int) -> Any:
+    if isinstance(key, int):
+        return parent.value[key]
+    return next((value for name, value in (parent.value if parent else []) if name.value == key), None)
+
+
+def _nodes(node: Any) -> Iterator[Any]:
+    for child in _children(node):
+        yield from _nodes(child)
+        yield child
+
+
+def _plain(node: Any) -> Any:
+    """As typed, so that 3.10 stays "3.10"."""
+    if isinstance(node, yaml.MappingNode):
+        return {name.value: _plain(value) for name, value in node.value}
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(each) for each in node.value]
+    return None if node is None or node.tag.endswith(":null") else node.value
