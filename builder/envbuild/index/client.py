@@ -1,0 +1,161 @@
+"""The one client of the package index. Its answers are kept in the cache."""
+
+import contextlib
+import datetime
+import hashlib
+import io
+import json
+import time
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import pypi_simple
+import requests
+from packaging.version import InvalidVersion, Version
+
+from envbuild.errors import OutsideError
+from envbuild.index.modules import WheelModules
+from envbuild.index.remote_file import RemoteFile
+from envbuild.network import NETWORK_FIX, TIME_LIMIT_S
+from envbuild.places import cache_folder
+from envbuild.settings import Settings, redacted, without_login
+
+# A list of releases grows, and a wheel never changes.
+LISTING_KEPT_S = 24 * 3600
+READ_AHEAD_BYTES = 2**18
+
+Answer = TypeVar("Answer")
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    # In ISO form. Not every index gives it.
+    uploaded: str | None
+    # The names of all its wheels, and the address of the one that is read.
+    wheels: list[str]
+    url: str | None
+
+    @property
+    def day(self) -> datetime.date | None:
+        return datetime.date.fromisoformat(self.uploaded) if self.uploaded else None
+
+
+class Index:
+    """Each method raises OutsideError if the index cannot be read."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._url = settings.index_url or pypi_simple.PYPI_SIMPLE_ENDPOINT
+        self._session = _Session(settings, self._url)
+
+    def releases(self, name: str) -> list[Release]:
+        """Final releases that were not withdrawn, oldest first. Empty if there is no such distribution."""
+        rows = self._remembered(["releases", name], lambda: self._listing(name), LISTING_KEPT_S)
+        return [Release(**row) for row in rows]
+
+    def modules(self, name: str) -> list[str]:
+        """The top-level modules in the newest wheel of a distribution."""
+        newest = next((each for each in reversed(self.releases(name)) if each.url), None)
+        return self.ask(newest, "modules", lambda wheel: wheel.top_level) if newest else []
+
+    def ask(self, release: Release, question: str, read: Callable[[WheelModules], Answer]) -> Answer:
+        """What `read` finds in a release's wheel. `question` names that answer in the cache."""
+
+        def answer() -> Answer:
+            with self.opened(release) as archive:
+                return read(WheelModules(archive))
+
+        return self._remembered([question, *release.wheels], answer)
+
+    @contextlib.contextmanager
+    def opened(self, release: Release, read_ahead: int = READ_AHEAD_BYTES) -> Iterator[zipfile.ZipFile]:
+        """Only the parts of the wheel that are read are downloaded."""
+        assert release.url, "the release has no wheel"
+        with self._reading(release.url):
+            file = io.BufferedReader(RemoteFile(self._session, release.url), read_ahead)
+            with zipfile.ZipFile(file) as archive:
+                yield archive
+
+    def _listing(self, name: str) -> list[dict[str, Any]]:
+        with self._reading(self._url):
+            try:
+                page = pypi_simple.PyPISimple(self._url, session=self._session).get_project_page(name)
+            except pypi_simple.NoSuchProjectError:
+                return []
+        files: dict[Version, list[pypi_simple.DistributionPackage]] = {}
+        for file in page.packages:
+            with contextlib.suppress(InvalidVersion):
+                version = Version(file.version or "")
+                if not (file.is_yanked or version.is_prerelease):
+                    files.setdefault(version, []).append(file)
+        return [asdict(_release(version, files[version])) for version in sorted(files)]
+
+    @contextlib.contextmanager
+    def _reading(self, url: str) -> Iterator[None]:
+        unreadable = (pypi_simple.UnsupportedContentTypeError, pypi_simple.UnsupportedRepoVersionError)
+        try:
+            yield
+        except (OSError, ValueError, zipfile.BadZipFile, zlib.error, *unreadable) as error:
+            problem = redacted(f"cannot read {url}")
+            raise OutsideError(problem, NETWORK_FIX, said=redacted(str(error))) from error
+
+    def _remembered(self, key: list[str], find: Callable[[], Answer], kept_s: float = float("inf")) -> Answer:
+        name = hashlib.sha256(json.dumps([without_login(self._url), *key]).encode()).hexdigest()[:32]
+        path = cache_folder() / "index" / name
+        answer: Answer
+        # A cache that is damaged or cannot be written only costs time.
+        with contextlib.suppress(OSError, ValueError):
+            if time.time() - path.stat().st_mtime < kept_s:
+                answer = json.loads(path.read_bytes())
+                return answer
+        answer = find()
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
+                json.dump(answer, file)
+            Path(file.name).replace(path)
+        return answer
+
+
+class _Session(requests.Session):
+    """Passes the settings with each request, since the environment would outrank a session's own."""
+
+    def __init__(self, settings: Settings, index_url: str) -> None:
+        super().__init__()
+        self._settings, self._index_url = settings, index_url
+
+    def request(self, method: str | bytes, url: str | bytes, **options: Any) -> requests.Response:  # type: ignore[override]
+        settings, address = self._settings, str(url)
+        options["timeout"] = TIME_LIMIT_S
+        if settings.ca_bundle:
+            options["verify"] = str(settings.ca_bundle)
+        no_proxy = settings.proxy_variables().get("no_proxy")
+        if settings.proxy and not requests.utils.should_bypass_proxies(address, no_proxy):
+            options["proxies"] = {"http": settings.proxy, "https": settings.proxy}
+        login = requests.utils.get_auth_from_url(self._index_url)
+        if any(login) and _origin(address) == _origin(self._index_url):
+            options["auth"] = login
+        return super().request(method, url, **options)
+
+
+def _origin(url: str) -> tuple[str, str]:
+    return urlsplit(without_login(url))[:2]
+
+
+def _release(version: Version, files: list[pypi_simple.DistributionPackage]) -> Release:
+    wheels = [file for file in files if file.package_type == "wheel"]
+    days = [file.upload_time.date().isoformat() for file in files if file.upload_time]
+    read = min(wheels, key=_least_suited_last, default=None)
+    url = without_login(read.url) if read else None
+    return Release(str(version), min(days, default=None), sorted(file.filename for file in wheels), url)
+
+
+def _least_suited_last(wheel: pypi_simple.DistributionPackage) -> tuple[bool, bool, bool]:
+    name = wheel.filename
+    return "-py2-" in name or "-cp27-" in name, not ("linux" in name or "-any." in name), "x86_64" not in name
