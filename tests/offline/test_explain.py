@@ -28,6 +28,7 @@ WITHOUT_CUDNN = (
 SMI = """| NVIDIA-SMI 535.54.03    Driver Version: 535.54.03    CUDA Version: 12.2     |
 |   0  Tesla V100-SXM2-16GB   On   | 00000000:00:1E.0 Off |                    0 |
 """
+OWN_FRAME = '  File "train.py", line 3, in main\n    step(batch)\n'
 each_signature = pytest.mark.parametrize("signature", signatures(), ids=lambda each: each.example[:50])
 
 
@@ -51,6 +52,8 @@ def test_an_example_gives_its_own_signature(signature):
     assert first.cause == signature.cause
     assert first.message.startswith(signature.says.partition("{")[0])
     assert not re.search(r"\{[a-z]+\}", first.message + first.fix)
+    assert all(remedy.profile_line in first.fix for remedy in first.remedies)
+    assert len(first.remedies) >= len(signature.remedies)
 
 
 @each_signature
@@ -133,12 +136,13 @@ def test_without_a_host_the_candidates_are_listed():
     assert "--gpu" in finding.fix
 
 
-def test_the_fix_is_a_command_for_the_driver_in_the_log(envbuild):
+def test_the_fix_is_a_stack_that_check_accepts(envbuild):
     log = "torch/cuda/__init__.py: The NVIDIA driver on your system is too old (found version 11040)."
-    fix = envbuild("explain", "--json", stdin=log, status=1).json["findings"][0]["fix"]
-    command = re.search(r"`envbuild (.*?)`", fix)[1].split()
-    assert command == ["init", "--framework", "torch", "--driver", "470"]
-    assert f"torch {envbuild(*command, '--json').json['stack']['framework']['version']} with CUDA 11.8" in fix
+    (finding,) = envbuild("explain", "--json", stdin=log, status=1).json["findings"]
+    (remedy,) = finding["remedies"]
+    assert (remedy["action"], remedy["key"]) == ("set", "framework")
+    assert "with CUDA 11.8" in finding["fix"]
+    assert not envbuild("check", "--framework", remedy["value"], "--driver", "470", "--json").causes("error")
 
 
 @pytest.mark.parametrize(
@@ -171,7 +175,7 @@ def test_a_missing_name_inside_a_package_is_drift():
 
 
 def test_profile_lines_in_fixes_are_valid(write):
-    fixes = [each.fix for each in signatures()] + [
+    fixes = [each.fix for row in signatures() for each in findings(row.example)] + [
         findings(f"No module named '{name}'")[0].fix for name in distributions.removed_apis()
     ]
     lines = {line for fix in fixes for line in re.findall(r"`([a-z_]+: [^`]+)`", fix)}
@@ -190,7 +194,7 @@ def test_profile_lines_in_fixes_are_valid(write):
         ("TF-TRT Warning: Could not find TensorRT\n", "ok", []),
         ("TF-TRT Warning: Could not find TensorRT\nWeirdError: what\n", "unknown", ["unrecognised"]),
         (
-            "TF-TRT Warning: Could not find TensorRT\nNameError: name 'x' is not defined",
+            f"TF-TRT Warning: Could not find TensorRT\n{OWN_FRAME}NameError: name 'x' is not defined",
             "warning",
             ["not-environment"],
         ),
@@ -218,7 +222,7 @@ def test_verdicts(log, outcome, found):
 )
 def test_what_healthy_runs_print_is_no_error_and_hides_no_bug(line):
     assert verdict(findings(line)) != "fail"
-    assert causes(f"{line}\nKeyError: 'label'")[0] == "not-environment"
+    assert causes(f"{line}\n{OWN_FRAME}KeyError: 'label'")[0] == "not-environment"
 
 
 def test_a_message_is_found_across_the_edge_of_a_piece():

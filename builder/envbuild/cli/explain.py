@@ -11,26 +11,36 @@ from envbuild.errors import InputError
 from envbuild.explain.report import explain
 from envbuild.explain.situation import Given
 from envbuild.host import Host
+from envbuild.settings import load_settings
 
 
 @click.command("explain")
 @click.argument("log", default="-", metavar="[LOG|-]", type=click.Path(allow_dash=True, readable=False))
 @click.option("--framework", "spec", type=options.SPEC, help="What was installed, such as torch==2.1.0.")
 @options.cuda
+@options.python
+@click.option("--online", is_flag=True, help="Ask the package index what the shipped tables do not know.")
 @options.host
 @options.report
 @options.debug
 def explain_command(
-    log: str, spec: str | None, cuda: str | None, given_host: Host | None, output: Output
+    log: str,
+    spec: str | None,
+    cuda: str | None,
+    python: str | None,
+    online: bool,
+    given_host: Host | None,
+    output: Output,
 ) -> int:
     """Name the cause of an error in a log, and its fix.
 
     \b
     Examples:
       envbuild explain slurm-4242.out
+      envbuild explain --online error.log
       python train.py 2>&1 | envbuild explain --gpu v100 --framework torch==2.11.0
     """
-    given = Given(given_host, spec, cuda)
+    given = Given(given_host, spec, cuda, python=python, online=load_settings({}) if online else None)
     if log == "-":
         if sys.stdin.isatty():
             click.echo("Paste the log, then press Ctrl-D on an empty line.", err=True)

@@ -43,6 +43,7 @@ _PHRASES = {
         "kernel reported version is: {version}": {"version": "driver"},
         "Nvidia driver version: {version}": {"version": "driver"},
         "Nvidia driver: {version}": {"version": "driver"},
+        "/lib/python{version}/": {"version": "python"},
         "CUDA used to build PyTorch: {version}": {"version": "cuda"},
     }.items()
 }
@@ -62,7 +63,7 @@ class Clues:
     listed: dict[str, str] = field(default_factory=dict)
     required: dict[str, str] = field(default_factory=dict)
     smi: Host = field(default_factory=Host)
-    mentioned: list[str] = field(default_factory=list)
+    mentioned: set[str] = field(default_factory=set)
 
     def gather(self, squeezed: bytes, text: Callable[[], str]) -> None:
         for phrase, meanings in _PHRASES.items():
@@ -79,7 +80,7 @@ class Clues:
             )
         for name in _PACKAGES:
             if name not in self.listed and name.encode() in squeezed:
-                self.mentioned += [name] * (name not in self.mentioned)
+                self.mentioned.add(name)
                 for versions, pattern in ((self.listed, _LISTED), (self.required, _REQUIRED)):
                     if match := name not in versions and re.search(pattern.format(name, _VERSION), text()):
                         versions[name] = match[1]

@@ -1,21 +1,20 @@
-"""Puts a log's diagnoses in order, with root causes above their consequences."""
+"""From a log to its findings, each with its remedies as data and in words."""
 
 import io
 from dataclasses import dataclass, replace
-from typing import IO, get_args
+from typing import IO
 
 from packaging.requirements import Requirement
 
-from envbuild.explain.decide import DECIDERS, Diagnosis
-from envbuild.explain.scan import Hit, Scanned, scan
-from envbuild.explain.signature import Level, Signature, signatures
+from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.hit import Hit
+from envbuild.explain.ranking import VAGUE_ABOUT_THE_GPU, ordered
+from envbuild.explain.scan import Scanned, scan
+from envbuild.explain.signature import Level, signatures
 from envbuild.explain.situation import Given, Situation
+from envbuild.explain.stacks import with_cuda_build, with_stack
 from envbuild.findings import Finding, Severity, unknown
 from envbuild.plan.advice import MACHINE_CAUSES
-
-# With one of these, what else has failed could not have worked, wherever in the log it stands.
-_DEEPEST = ("driver-mismatch", "driver-not-loaded", "driver-too-old", "no-container-runtime", "login-needed")
-_ABOUT_THE_GPU = ("cudnn-mismatch", "cuda-mismatch", "gpu-not-visible", "out-of-memory", "cpu-only-build")
 
 
 @dataclass(frozen=True)
@@ -27,18 +26,23 @@ class Explanation:
 def explain(stream: IO[bytes], given: Given) -> Explanation:
     scanned = scan(stream)
     situation = Situation(given, scanned.clues)
-    diagnoses = _diagnoses(scanned, situation)
+    diagnoses = ordered(_diagnoses(scanned, situation), scanned.ending)
     first = diagnoses[0].level if diagnoses else None
     distinct: dict[str, Finding] = {}
     for each in diagnoses:
         is_consequence = each.level in ("symptom", "maybe-own-code") and each.level != first
-        if not (is_consequence and each.level == "maybe-own-code"):
-            distinct.setdefault(each.says, _finding(each, first, is_consequence, situation))
+        if each.says not in distinct and not (is_consequence and each.level == "maybe-own-code"):
+            finding = _finding(each, first, situation)
+            distinct[each.says] = _as_consequence(finding) if is_consequence else finding
     findings = list(distinct.values())
     if first is None or (first in ("notice", "harmless") and scanned.has_failure):
         message = "The log is empty." if scanned.is_empty else "No known cause of a failure was recognised."
         fix = "Pass the whole log, stderr included. `envbuild audit` and `smoke` examine the environment itself."
-        findings.insert(0, unknown("unrecognised", message, fix))
+        evidence = scanned.ending.line if scanned.ending else ""
+        findings.insert(0, replace(unknown("unrecognised", message, fix), evidence=evidence))
+    if failure := situation.online.failure:
+        message = f"The index did not answer, so this rests on what is known offline: {failure.problem}."
+        findings.append(Finding("network", "warning", message, failure.fix))
     return Explanation(findings, situation)
 
 
@@ -49,60 +53,81 @@ def root_causes(text: str, given: Given | None = None) -> list[Finding]:
 
 
 def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
-    # A line that a specific signature knows needs no general reading.
-    specific = [
-        hit
-        for hit in scanned.hits
-        if hit.signature.decide is None and hit.signature.level in ("root", "harmless")
-    ]
-    groups: dict[Signature, list[Hit]] = {}
-    for hit in scanned.hits:
-        if hit.signature.decide != "api" or not any(_overlap(hit, other) for other in specific):
-            groups.setdefault(hit.signature, []).append(hit)
-    found = [
-        each for signature, hits in groups.items() for each in DECIDERS[signature.decide](hits, situation)
-    ]
+    found = _of_messages(scanned, situation) if scanned.hits or scanned.ending else []
     for signature in signatures():
         faulty = Requirement(signature.installed) if signature.installed else None
-        if faulty and scanned.clues.versions.get(faulty.name, "0") in faulty.specifier:
-            found.append(Diagnosis(signature.cause, signature.level, signature.says, signature.fix))
-    vague = [each for each in found if each.level in ("likely", "symptom") and each.cause in _ABOUT_THE_GPU]
+        if faulty and (scanned.clues.versions | situation.locked).get(faulty.name, "0") in faulty.specifier:
+            found += plain(signature, [], situation)
+    vague = [
+        each for each in found if each.level in ("likely", "symptom") and each.cause in VAGUE_ABOUT_THE_GPU
+    ]
     if vague and all(each.level != "root" for each in found):
         found += [
             Diagnosis(each.cause, "root", each.message, "`{init}` chooses a stack that fits.", vague[0].hit)
             for each in situation.obstacles
             if each.severity == "error" and each.cause in MACHINE_CAUSES
         ]
-    return sorted(found, key=_importance)
+    return found
 
 
-def _overlap(one: Hit, other: Hit) -> bool:
-    return (
-        one.place[0] == other.place[0]
-        and any(map(other.is_near, one.values.values()))
-        and abs(one.place[1] - other.place[1]) < 120
-    )
+def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
+    # Imported here, since a log without a fault needs none of it.
+    from envbuild.explain.decide import DECIDERS, GENERAL, of_unknown_exception
+
+    # A line that a specific signature knows needs no general reading.
+    specific = [
+        hit
+        for signature, hits in scanned.hits.items()
+        if signature.decide not in GENERAL and signature.level in ("root", "own-code", "harmless")
+        for hit in hits
+    ]
+    found: list[Diagnosis] = []
+    for signature, hits in scanned.hits.items():
+        if signature.decide in GENERAL:
+            hits = [hit for hit in hits if not any(_overlap(hit, other) for other in specific)]
+        if signature.level == "maybe-own-code" and signature.decide != "data":
+            hits = [hit for hit in hits if not hit.is_in_package]
+        if hits:
+            found += DECIDERS[signature.decide](signature, hits, situation)
+    if scanned.ending and not any(each.level in ("root", "own-code", "likely") for each in found):
+        found += of_unknown_exception(scanned.ending, situation)
+    return found
 
 
-def _importance(diagnosis: Diagnosis) -> tuple[object, ...]:
-    place = diagnosis.hit.place if diagnosis.hit else (float("inf"), 0)
-    return get_args(Level).index(diagnosis.level), diagnosis.cause not in _DEEPEST, place
+def _overlap(general: Hit, specific: Hit) -> bool:
+    (piece, start), (other_piece, other_start) = general.place, specific.place
+    touches = start < other_start + len(specific.text) and other_start < start + len(general.text)
+    return piece == other_piece and touches
 
 
-def _finding(
-    diagnosis: Diagnosis, first: Level | None, is_consequence: bool, situation: Situation
-) -> Finding:
+def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) -> Finding:
     severities: dict[Level, Severity] = {
         "root": "error",
         "likely": "error" if first == "likely" else "warning",
         "symptom": "error",
         "harmless": "info",
     }
-    fix = diagnosis.fix.replace("{init}", situation.init_command)
-    fix += situation.offer if "{init}" in diagnosis.fix and diagnosis.cause in MACHINE_CAUSES else ""
-    severity, line = severities.get(diagnosis.level, "warning"), diagnosis.hit.line if diagnosis.hit else ""
-    finding = Finding(diagnosis.cause, severity, diagnosis.says, fix, evidence=line)
-    if is_consequence:
-        summary = diagnosis.says.partition(". ")[0].rstrip(".")
-        return replace(finding, severity="info", message=f"{summary}: a consequence of the above.", fix="")
-    return finding
+    # `{init}` marks the faults that another build of the framework mends.
+    if "{init}" in diagnosis.fix and diagnosis.cause in MACHINE_CAUSES:
+        diagnosis = with_stack(diagnosis, situation)
+    elif "{init}" in diagnosis.fix and diagnosis.cause == "cpu-only-build":
+        diagnosis = with_cuda_build(diagnosis, situation)
+    options = [
+        f"{'Otherwise' if at else diagnosis.lead} {remedy.in_words}."
+        for at, remedy in enumerate(diagnosis.remedies)
+    ]
+    return Finding(
+        diagnosis.cause,
+        severities.get(diagnosis.level, "warning"),
+        diagnosis.says,
+        " ".join([*options, diagnosis.fix.replace("{init}", situation.init_command)]).strip(),
+        evidence=diagnosis.hit.line if diagnosis.hit else "",
+        remedies=diagnosis.remedies,
+    )
+
+
+def _as_consequence(finding: Finding) -> Finding:
+    summary = finding.message.partition(". ")[0].rstrip(".")
+    return replace(
+        finding, severity="info", message=f"{summary}: a consequence of the above.", fix="", remedies=()
+    )

@@ -1,12 +1,15 @@
 """One pass over a log, for the known messages and for what it tells of the machine."""
 
+import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import IO
 
 from envbuild.explain.clues import Clues
-from envbuild.explain.phrase import Phrase, captured, distinct_letters, letters
+from envbuild.explain.hit import Hit
+from envbuild.explain.phrase import Phrase, captured, distinct_letters
 from envbuild.explain.reader import pieces, tidy
 from envbuild.explain.signature import Signature, signatures
 
@@ -16,28 +19,15 @@ _FAILURE_WORDS = (b"error", b"fatal", b"segmentation", b"aborted", b"exception",
 _FAILURE = re.compile(
     r"Traceback \(most|Error\b[:(]|Exception:|\b(?:error|ERROR|fatal|FATAL):|Segmentation fault|Aborted"
 )
-
-
-@dataclass(frozen=True)
-class Hit:
-    signature: Signature
-    values: dict[str, str]
-    # Of the piece in the log, and within the piece.
-    place: tuple[int, int]
-    line: str
-    # Whether the nearest frame of a traceback is in an installed package.
-    is_in_package: bool
-    # The letters around it, which do not depend on how the log was wrapped.
-    surroundings: bytes
-
-    def is_near(self, words: str) -> bool:
-        return letters(words) in self.surroundings
+_EXCEPTION = re.compile(r"^[\w.]{0,80}(?:Error|Exception): ?", re.MULTILINE)
 
 
 @dataclass
 class Scanned:
-    hits: list[Hit] = field(default_factory=list)
+    hits: dict[Signature, list[Hit]] = field(default_factory=dict)
     clues: Clues = field(default_factory=Clues)
+    # The last exception, whether or not its message is known.
+    ending: Hit | None = None
     has_failure: bool = False
     is_empty: bool = True
 
@@ -49,40 +39,41 @@ def _phrases() -> list[tuple[Phrase, Signature]]:
 
 def scan(stream: IO[bytes]) -> Scanned:
     found = Scanned()
-    seen: dict[Phrase, set[tuple[str, ...]]] = {phrase: set() for phrase, _ in _phrases()}
-    previous = b""
+    seen: list[set[tuple[str, ...]]] = [set() for _ in _phrases()]
+    previous, last_with_exception = b"", (0, "")
     for start, piece in pieces(stream):
         found.is_empty &= not piece.strip()
         squeezed, text = distinct_letters(piece), cache(lambda piece=piece: tidy(piece))
-        if not found.has_failure and any(word in squeezed for word in _FAILURE_WORDS):
-            found.has_failure = bool(_FAILURE.search(piece))
+        if any(word in squeezed for word in _FAILURE_WORDS):
+            found.has_failure = found.has_failure or bool(_FAILURE.search(piece))
+            if "Error:" in piece or "Exception:" in piece:
+                last_with_exception = start, piece
         if squeezed != previous:
             found.clues.gather(squeezed, text)
         previous = squeezed
-        for phrase, signature in _phrases():
+        for (phrase, signature), known in zip(_phrases(), seen, strict=True):
             limit = MOST_HITS if phrase.fields else 1
-            if len(seen[phrase]) >= limit or phrase.anchor not in squeezed:
-                continue
-            for match in phrase.pattern.finditer(text()):
-                values = captured(match)
-                if tuple(values.values()) not in seen[phrase] and len(seen[phrase]) < limit:
-                    hit = _hit(signature, values, start, match)
-                    if not any(map(hit.is_near, signature.unless)):
-                        seen[phrase].add(tuple(values.values()))
-                        found.hits.append(hit)
-    found.hits.sort(key=lambda hit: hit.place)
+            if len(known) < limit and phrase.anchor in squeezed:
+                for hit in itertools.islice(
+                    _new_hits(phrase, signature, text(), start, known), limit - len(known)
+                ):
+                    found.hits.setdefault(signature, []).append(hit)
+    for hits in found.hits.values():
+        hits.sort(key=lambda hit: hit.place)
+    start, piece = last_with_exception
+    for match in _EXCEPTION.finditer(tidy(piece)):
+        found.ending = Hit.of(match, {}, start)
     return found
 
 
-def _hit(signature: Signature, values: dict[str, str], start: int, match: re.Match[str]) -> Hit:
-    before = match.string[max(match.start() - 600, 0) : match.start()]
-    after = "" if match[0].endswith("\n") else match.string[match.end() : match.end() + 80].partition("\n")[0]
-    lead = before.rpartition("\n")[2]
-    lead = lead if len(lead) <= 80 else "… " + lead[-80:].partition(" ")[2]
-    line = " ".join((lead + match[0] + after + " …" * (len(after) == 80)).split())
-    frame = before.rpartition('File "')[2] if 'File "' in before else ""
-    shown = "".join(character for character in line if character.isprintable())
-    around = letters(match.string[max(match.start() - 130, 0) : match.end() + 160])
-    return Hit(
-        signature, values, (start, match.start()), shown, "-packages/" in frame.partition("\n")[0], around
-    )
+def _new_hits(
+    phrase: Phrase, signature: Signature, text: str, start: int, known: set[tuple[str, ...]]
+) -> Iterator[Hit]:
+    """Adds the values of each to `known`."""
+    for match in phrase.pattern.finditer(text):
+        values = captured(match)
+        if tuple(values.values()) not in known:
+            hit = Hit.of(match, values, start)
+            if not any(map(hit.is_near, signature.unless)):
+                known.add(tuple(values.values()))
+                yield hit

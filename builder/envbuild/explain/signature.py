@@ -11,6 +11,30 @@ from envbuild.causes import Cause
 
 # In the order in which they are reported.
 Level = Literal["root", "own-code", "likely", "symptom", "maybe-own-code", "notice", "harmless"]
+Decider = Literal[
+    "kernels",
+    "architecture",
+    "libraries",
+    "headers",
+    "programs",
+    "names",
+    "members",
+    "keywords",
+    "rebuild",
+    "symbol",
+    "unavailable",
+    "requirement",
+    "python",
+    "ordinary",
+    "data",
+    "numpy",
+    "glibc",
+    "targets",
+    "display",
+    "model",
+]
+# One entry, from an action or a profile's key to its value, which may use what the message captured.
+WrittenRemedy = dict[str, str]
 
 
 class Signature(BaseModel):
@@ -21,11 +45,17 @@ class Signature(BaseModel):
     match: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     installed: str | None = None
-    decide: Literal["kernels", "libraries", "api"] | None = None
-    says: str
-    fix: str
+    decide: Decider | None = None
+    # For `decide: rebuild`, where the message does not show which extension it is about.
+    module: str | None = None
+    says: str = ""
+    remedies: tuple[WrittenRemedy, ...] = ()
+    fix: str = ""
     example: str
     source: str
+
+    def __hash__(self) -> int:
+        return hash(self.example)
 
 
 @cache

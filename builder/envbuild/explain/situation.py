@@ -1,19 +1,28 @@
-"""What is known of the machine and the framework, from the flags and then from the log."""
+"""What is known of the machine and of what is installed, from the caller and then from the log."""
 
 import contextlib
 import shlex
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
 
 from envbuild.errors import InputError
 from envbuild.explain.clues import Clues
+from envbuild.explain.online import Online
 from envbuild.findings import Finding
 from envbuild.host import Host
-from envbuild.plan.advice import of_host, suggest
 from envbuild.plan.candidates import candidates
+from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.judge import judge
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request, request_from_flags
+from envbuild.plan.stack import Stack
+from envbuild.remedies import Constrain, Remedy, SetKey
+from envbuild.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,14 @@ class Given:
     host: Host | None = None
     framework: str | None = None
     cuda: str | None = None
+    # The version of each installed distribution, as a lock has them.
+    installed: Mapping[str, str] = field(default_factory=dict)
+    python: str | None = None
+    base_image: str | None = None
+    # The repository's top-level modules, each with the folder that holds it, relative to /src.
+    own_modules: Mapping[str, str] = field(default_factory=dict)
+    # With these, the package index may be asked.
+    online: Settings | None = None
 
 
 @dataclass(frozen=True)
@@ -36,8 +53,16 @@ class Situation:
         return Host(stated.gpus or seen.gpus, stated.driver or seen.driver, origin)
 
     @cached_property
+    def online(self) -> Online:
+        return Online(self.given.online)
+
+    @cached_property
+    def locked(self) -> dict[str, str]:
+        return {canonicalize_name(name): version for name, version in self.given.installed.items()}
+
+    @cached_property
     def request(self) -> Request | None:
-        versions = self.clues.versions
+        versions = self.clues.versions | self.locked
         # JAX's logs name TensorFlow too, and its users have that installed for data.
         order = ("torch", "jax", "tensorflow")
         named = [name for name in order if name in versions] + [
@@ -52,30 +77,47 @@ class Situation:
             return request_from_flags(spec, self.host, cuda=cuda)
         return None
 
+    @property
+    def framework(self) -> str | None:
+        return self.request.framework if self.request else None
+
+    @property
+    def python(self) -> str | None:
+        return self.given.python or self.clues.facts.get("python", "").replace(",", ".") or None
+
+    def version_of(self, distribution: str) -> Version | None:
+        pinned = self.request.pin if self.request and distribution == self.framework else None
+        stated = self.locked.get(distribution) or pinned or self.clues.listed.get(distribution)
+        with contextlib.suppress(InvalidVersion):
+            return Version(Version(stated or "").base_version)
+        return None
+
+    def bound(self, requirement: str) -> Remedy:
+        """The framework's version has a key of its own in a profile."""
+        name = Requirement(requirement).name
+        if name in FRAMEWORKS and self.framework in (None, name):
+            return SetKey(requirement, key="framework")
+        return Constrain(requirement)
+
+    @cached_property
+    def stack(self) -> Stack | None:
+        """The build that was most likely installed."""
+        if self.request is None or self.request.pin is None:
+            return None
+        with contextlib.suppress(InputError):
+            offer = offers(self.request)[0]
+            stacks = [*candidates(self.request, offer)] or [*candidates(self.request, offer, exact=False)]
+            return min(stacks, key=lambda stack: bool(stack.build and stack.build.own_index), default=None)
+        return None
+
     @cached_property
     def obstacles(self) -> list[Finding]:
-        """What the catalog has against the build that was most likely installed."""
-        request = self.request
-        if request is None or request.pin is None or not self.host.is_known:
-            return []
-        with contextlib.suppress(InputError):
-            offer = offers(request)[0]
-            stacks = [*candidates(request, offer)] or [*candidates(request, offer, exact=False)]
-            stacks.sort(key=lambda stack: bool(stack.build and stack.build.own_index))
-            return next((judge(stack, self.host) for stack in stacks), [])
-        return []
+        """What the catalog has against that build."""
+        return judge(self.stack, self.host) if self.stack and self.host.is_known else []
 
     @property
     def init_command(self) -> str:
-        words = ["envbuild", "init", "--framework", self.request.framework if self.request else "NAME"]
+        words = ["envbuild", "init", "--framework", self.framework or "NAME"]
         for gpu, cards in self.host.candidates.items():
             words += ["--gpu", gpu.name] if cards else []
         return shlex.join(words + (["--driver", self.host.driver] if self.host.driver else []))
-
-    @cached_property
-    def offer(self) -> str:
-        """A sentence on what that command would choose."""
-        if self.request is None or not self.host.is_known or of_host(self.host):
-            return ""
-        stack, _ = suggest(Request(self.request.framework, host=self.host))
-        return f" The newest that fits {self.host} is {stack}." if stack else ""

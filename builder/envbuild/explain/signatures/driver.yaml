@@ -1,8 +1,8 @@
 # The driver, and its meeting with CUDA. The fields are described in docs/explain.md.
 - cause: driver-too-old
   match:
-    - The NVIDIA driver on your system is too old
-    - CUDA driver version is insufficient for CUDA runtime version
+    - driver on your system is too old
+    - driver version is insufficient
     - cudaErrorInsufficientDriver
     - CUDA driver is too old
     - API call is not supported in the installed CUDA driver
@@ -29,7 +29,7 @@
   example: "ImportError: _C.so: undefined symbol: cuTensorMapEncodeTiled"
   source: glibc's loader, which prints it
 - cause: driver-mismatch
-  match: [forward compatibility was attempted on non supported HW, CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE]
+  match: [forward compatibility was attempted, "Error 804:", CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE]
   says: >-
     Error 804: a libcuda newer than the driver was loaded, which only data-center GPUs allow. An nvidia/cuda image that is
     newer than the driver brings one; so does a driver update before the reboot.
@@ -37,7 +37,7 @@
   example: "failed call to cuInit: CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
 - cause: driver-mismatch
-  match: [unsupported display driver / cuda driver combination, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH]
+  match: ["Error 803:", unsupported display driver / cuda driver combination, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH]
   says: "Error 803: the libcuda that was loaded does not belong to the running driver."
   fix: Take /usr/local/cuda/compat off LD_LIBRARY_PATH, or reboot if the driver was just updated.
   example: "Error 803: system has unsupported display driver / cuda driver combination"
@@ -61,9 +61,9 @@
   example: "Error 34: CUDA driver is a stub library"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
 - cause: driver-mismatch
-  match: ["Error 802: system not yet initialized", CUDA_ERROR_SYSTEM_NOT_READY]
+  match: [system not yet initialized, cudaErrorSystemNotReady, "fabric manager NVIDIA GPU driver interface version", CUDA_ERROR_SYSTEM_NOT_READY]
   says: "Error 802: on a machine with NVSwitch, the fabric manager is not running or does not match the driver."
-  fix: Ask the administrator to start nvidia-fabricmanager, in the driver's exact version.
+  fix: "Install nvidia-fabricmanager in the driver's exact version, and run `sudo systemctl start nvidia-fabricmanager`."
   example: "Error 802: system not yet initialized"
   source: the CUDA runtime's error 802
 - cause: driver-not-loaded
@@ -75,7 +75,7 @@
 - cause: no-container-runtime
   level: likely
   match:
-    - Found no NVIDIA driver on your system
+    - Found no NVIDIA driver
     - The NVIDIA Driver was not detected
     - kernel driver does not appear to be running on this host
     - "failed call to cuInit: UNKNOWN ERROR (303)"
@@ -140,6 +140,13 @@
   level: likely
   installed: trax>=1.3.9
   says: From 1.3.9 on, Trax's trainer puts the optimizer's state on the CPU, and training follows it there although JAX sees the GPU.
-  fix: "Use `packages: [trax==1.3.8]`, as the profile titanx-cuda11.2-trax1.3.8 does."
+  remedies: [constrain: trax==1.3.8]
   example: trax==1.4.1
   source: google/trax trax/optimizers/trainer.py, from commit 6d444e57
+- cause: library-missing
+  level: notice
+  match: [Could not find cuda drivers on your machine]
+  says: TensorFlow found no CUDA runtime. That matters only if TensorFlow is to use the GPU.
+  fix: "If it is, run `pip install 'tensorflow[and-cuda]'`; `{init}` writes a profile that has it."
+  example: "Could not find cuda drivers on your machine, GPU will not be used."
+  source: TensorFlow, which prints it

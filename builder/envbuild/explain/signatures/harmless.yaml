@@ -47,3 +47,18 @@
   says: That an allocation failed and "this is not a failure" is harmless. A slower algorithm is used.
   example: "The caller indicates that this is not a failure, but may mean that there could be performance gains"
   source: the wheel of tensorflow 2.11.0
+- <<: *harmless
+  match: [async_io requires the dev libaio, Please specify the CUTLASS repo directory, sparse_attn requires a torch version]
+  says: DeepSpeed's notes on optional operators are harmless, unless the configuration uses those.
+  example: "[WARNING] async_io requires the dev libaio .so object and headers but these were not found."
+  source: DeepSpeed, which prints it
+- <<: *harmless
+  match: ["Failed to load image Python extension:"]
+  says: That torchvision cannot load its image extension is harmless, unless the code uses torchvision.io.
+  example: "UserWarning: Failed to load image Python extension: libjpeg.so.9: cannot open shared object file"
+  source: the wheel of torchvision 0.20.1
+- <<: *harmless
+  match: ["TORCH_CUDA_ARCH_LIST is not set, all archs", has a minor version mismatch with the version]
+  says: These notes on CUDA are printed by runs that work, too.
+  example: "UserWarning: TORCH_CUDA_ARCH_LIST is not set, all archs for visible cards are included for compilation."
+  source: the wheel of torch 2.10.0; TensorFlow, which prints it

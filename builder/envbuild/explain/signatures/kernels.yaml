@@ -4,8 +4,8 @@
   match:
     - is not compatible with the current PyTorch installation
     - PyTorch no longer supports this GPU
-    - no kernel image is available for execution
-    - CUDA_ERROR_NO_BINARY_FOR_GPU
+    - no kernel image is available
+    - NO_BINARY_FOR_GPU
     - cudaErrorNoKernelImageForDevice
     - invalid device function
     - CUDA_ERROR_INVALID_PTX
@@ -14,10 +14,7 @@
     - CUDNN_STATUS_ARCH_MISMATCH
     - CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH
     - CUBLAS_STATUS_ARCH_MISMATCH
-    - Unsupported gpu architecture 'compute_{sm}'
-    - Value 'sm_{sm}{...}' is not defined for option 'gpu-name'
     - invalid value for --gpu-architecture
-    - Unknown CUDA arch ({capability}
   says: Some part of the program has no code that this GPU can run.
   fix: "`{init}` chooses a build that has."
   example: "RuntimeError: CUDA error: no kernel image is available for execution on the device"
@@ -35,15 +32,13 @@
   source: the wheel of torch 2.10.0; pytorch/pytorch issue 172629
 - cause: gpu-too-old
   match:
-    - The minimum required Cuda capability is
+    - minimum required Cuda capability
     - The minimum cuda capability supported by this library is
     - which is too old to be supported by the triton GPU compiler
-    - FlashAttention only supports Ampere GPUs or newer
-    - Bfloat16 is only supported on GPUs with compute capability of at least
     - requires .target sm_{number} or higher
   says: The GPU is older than this code supports.
   fix: "Turn that feature off, or take an older release: `{init}`."
-  example: "RuntimeError: FlashAttention only supports Ampere GPUs or newer."
+  example: "The minimum required Cuda capability is 3.5."
   source: the wheels of tensorflow 2.11.0 and torch 2.10.0
 - cause: gpu-too-new
   match: ["ptxas does not support CC", ptxas too old, "requires CUDA_VERSION >= {number}", "is not a recognized processor for this target"]
@@ -66,7 +61,7 @@
   example: "TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0."
   source: the wheel of tensorflow 2.11.0
 - cause: compiler-too-new
-  match: [PTX was compiled with an unsupported toolchain, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion]
+  match: [unsupported toolchain, UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion]
   says: The driver was given PTX from a newer CUDA than it knows.
   fix: "Use a CUDA that is no newer than the driver's: `{init}`."
   example: "CUDA error: the provided PTX was compiled with an unsupported toolchain."
@@ -86,11 +81,12 @@
   source: jax-ml/jax issue 6799
 - cause: compiler-missing
   match:
-    - libdevice not found at
+    - libdevice not found
     - libdevice is required by this HLO module but was not found
-    - Can't find libdevice directory
+    - Can't find libdevice
   says: XLA cannot find libdevice, a part of the CUDA toolkit that it compiles with. Runtime images and conda's toolkit lack it.
-  fix: "An image from `{init}` has it. Otherwise set XLA_FLAGS=--xla_gpu_cuda_data_dir to the toolkit's folder."
+  remedies: [compilers: "true"]
+  fix: "Without a profile, run `conda install -c conda-forge cuda-nvcc`, and set XLA_FLAGS=--xla_gpu_cuda_data_dir to the folder that holds nvvm."
   example: "INTERNAL: libdevice not found at ./libdevice.10.bc"
   source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38
 - cause: compiler-missing
@@ -100,43 +96,43 @@
     - Couldn't get ptxas version
     - Couldn't get ptxas/nvlink version
     - Couldn't find a suitable version of ptxas
-    - No PTX compilation provider is available
+    - No PTX compilation
     - Couldn't invoke nvlink
     - Cannot find ptxas
   says: ptxas, the toolkit's assembler, is not where the framework looks. Runtime images and conda's toolkit lack it.
-  fix: "An image from `{init}` has it. Otherwise install NVIDIA's nvcc wheel, and put its bin folder on PATH."
+  remedies: [compilers: "true"]
+  fix: "Without a profile, run `conda install -c conda-forge cuda-nvcc`, or put the toolkit's bin folder on PATH."
   example: "Couldn't get ptxas version string: INTERNAL: Couldn't invoke ptxas --version"
   source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38; jax-ml/jax issue 7239
-- cause: compiler-missing
+- cause: gpu-too-new
+  decide: architecture
   match:
-    - CUDA_HOME environment variable is not set
-    - "nvcc: not found"
-    - "nvcc: command not found"
-    - "No such file or directory: '{...}nvcc'"
-    - No CMAKE_CUDA_COMPILER could be found
-    - "fatal error: cuda_runtime{...}No such file"
-    - "fatal error: cuda.h: No such file"
-  says: A CUDA extension is being built, and there is no nvcc.
-  fix: "Add `compilers: true` to the profile."
-  example: "OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root."
-  source: the wheel of torch 2.10.0
-- cause: compiler-missing
+    - Unsupported gpu architecture 'compute_{sm}'
+    - Unsupported gpu architecture 'sm_{sm}'
+    - Value 'sm_{sm}{...}' is not defined for option 'gpu-
+    - Unknown CUDA arch ({capability}
+  example: "nvcc fatal : Unsupported gpu architecture 'compute_86'"
+  source: nvcc and ptxas, which print it; the wheel of torch 2.10.0
+- cause: gpu-too-old
+  match: [FlashAttention only supports Ampere GPUs or newer, "Expected is_sm80 || is_sm90 to be true"]
+  says: FlashAttention 2 needs an Ampere GPU or a later one.
+  fix: Choose another attention, such as attn_implementation="sdpa" or "eager" in transformers. flash-attn 1 runs on Turing.
+  example: "RuntimeError: FlashAttention only supports Ampere GPUs or newer."
+  source: flash-attn, which raises it
+- cause: gpu-too-old
   match:
-    - "gcc' failed: No such file"
-    - "g++' failed: No such file"
-    - "gcc: not found"
-    - "g++: not found"
-    - "No such file or directory: 'gcc'"
-    - unable to execute 'gcc'
-    - Failed to find C compiler
-    - No working C++ compiler found
-  says: A C or C++ compiler is needed, and there is none.
-  fix: "Add `apt: [build-essential]` to the profile."
-  example: "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."
-  source: the wheels of triton 3.1.0 and torch 2.10.0
-- cause: cuda-mismatch
-  match: [unsupported GNU version, "is greater than the maximum required version by CUDA"]
-  says: gcc is newer than this nvcc accepts.
-  fix: "`compilers: true` in a profile takes both from one nvidia/cuda image."
-  example: "#error -- unsupported GNU version! gcc versions later than 10 are not supported!"
+    - Bfloat16 is only supported on GPUs with compute capability of at least
+    - Current CUDA Device does not support bfloat16
+    - "Your setup doesn't support bf16/gpu"
+    - "Feature '.bf16' requires .target sm_80"
+  says: bfloat16 needs an Ampere GPU or a later one.
+  fix: Use float16 (fp16, or --dtype half) or float32.
+  example: "RuntimeError: Current CUDA Device does not support bfloat16. Please switch dtype to float16."
+  source: the wheel of torch 2.10.0; vLLM and transformers, which raise it
+- cause: gpu-too-new
+  level: likely
+  match: ["cuFFT error: CUFFT_INTERNAL_ERROR"]
+  says: cuFFT failed. That of CUDA 11.7 and before does so on Ada and Hopper GPUs, and any does when memory is full.
+  fix: "Take a build for CUDA 11.8 or later: `{init}`."
+  example: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"
   source: the wheel of torch 2.10.0

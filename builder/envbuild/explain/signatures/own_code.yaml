@@ -59,7 +59,6 @@
     - No gradients provided for any variable
     - expected scalar type
     - must have the same dtype
-    - Cannot re-initialize CUDA in forked subprocess
     - Expected to have finished reduction in the prior iteration
   says: The code uses the framework in a way that it does not allow.
   fix: Start from the last line of your own code in the traceback.
@@ -67,15 +66,35 @@
   source: the wheels of torch 2.10.0 and tensorflow 2.11.0
 - <<: *own
   level: maybe-own-code
-  match: ["NameError: name", "ZeroDivisionError:", "IndexError:", "KeyError:", "IndentationError:", "UnboundLocalError:", "FileNotFoundError:"]
+  decide: ordinary
+  match: ["NameError: name", "ZeroDivisionError:", "IndexError:", "KeyError:", "IndentationError:", "UnboundLocalError:"]
   says: This is an ordinary Python error, and nothing in the log points to the environment.
   fix: Start from the last line of your own code in the traceback.
-  example: "NameError: name 'modle' is not defined"
+  example: "  File \"train.py\", line 3\n    modle.fit()\nNameError: name 'modle' is not defined"
   source: the built-in exceptions of Python
 - <<: *own
   level: maybe-own-code
-  match: [most likely due to a circular import, "' is not a package", "has no attribute '{name}'. Did you mean"]
-  says: A name is misspelt, or one of your files hides or imports another. Nothing in the log points to the environment.
-  fix: Start from the last line of your own code in the traceback.
-  example: "AttributeError: module 'torch.nn' has no attribute 'Relu'. Did you mean: 'ReLU'?"
-  source: Python's import system and exceptions
+  match: [most likely due to a circular import, "' is not a package"]
+  says: One of your files has the name of a package and hides it, or two of them import each other.
+  fix: Rename that file, and delete its __pycache__.
+  example: "AttributeError: partially initialized module 'mine' has no attribute 'x' (most likely due to a circular import)"
+  source: Python's import system
+- <<: *own
+  level: maybe-own-code
+  decide: data
+  match:
+    - "FileNotFoundError: [Errno 2] No such file or directory: '"
+    - "IsADirectoryError:"
+    - "!_src.empty() in function"
+    - "!ssize.empty() in function"
+    - num_samples should be a positive integer value, but got num_samples=0
+  says: A file that the code reads is not where it looks.
+  fix: Check the path, the working folder and the mounts, and that the data set was downloaded.
+  example: "FileNotFoundError: [Errno 2] No such file or directory: 'data/train.csv'"
+  source: Python, OpenCV and PyTorch, which raise it
+- <<: *own
+  match: [Cannot re-initialize CUDA in forked subprocess]
+  says: A worker process uses the GPU, which a forked process cannot do.
+  fix: Keep the data set on the CPU, set num_workers=0, or call `torch.multiprocessing.set_start_method("spawn")`.
+  example: "RuntimeError: Cannot re-initialize CUDA in forked subprocess."
+  source: the wheel of torch 2.10.0

@@ -1,0 +1,154 @@
+"""Shared libraries, headers and programs that are missing, and the packages that have them."""
+
+import re
+from collections.abc import Iterator
+
+from envbuild import catalog
+from envbuild.catalog import distributions
+from envbuild.catalog.system import header_package, library_packages, system
+from envbuild.causes import Cause
+from envbuild.explain.decide.compiled import extension_in, for_another_framework, rebuilds
+from envbuild.explain.diagnosis import Diagnosis
+from envbuild.explain.hit import Hit
+from envbuild.explain.signature import Level, Signature
+from envbuild.explain.situation import Situation
+from envbuild.plan.candidates import PLAIN_BASE
+from envbuild.probe.survey import NVIDIA_LIBRARY
+from envbuild.remedies import AddApt, AddConda, AddPackage, Remedy, SetKey
+from envbuild.versions import v
+
+_OPTIONAL = ("libnvinfer", "libcupti", "libtpu", "libamdhip", "libnccl-", "libibverbs", "libcufile")
+_START_WITH_GPUS = "Start it with `envbuild run`, `docker run --gpus all` or `apptainer exec --nv`."
+
+
+def missing_libraries(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    groups: dict[str, dict[str, Hit]] = {}
+    for hit in hits:
+        groups.setdefault(_kind_of(hit, situation), {}).setdefault(hit.values["library"], hit)
+    for kind, by_name in groups.items():
+        names, (first, hit) = ", ".join(by_name), next(iter(by_name.items()))
+        if kind == "unused":
+            says = f"The lack of {names} is harmless. This training does without."
+            yield Diagnosis("harmless", "harmless", says, hit=hit)
+        elif kind == "driver":
+            says = f"The driver's {names} is not there. The container has no GPUs, or the machine no driver."
+            yield Diagnosis("no-container-runtime", "root", says, _START_WITH_GPUS, hit)
+        elif kind == "framework":
+            hint = " If it is imported before torch, `import torch` first." if first == "libc10.so" else ""
+            yield for_another_framework(hit, situation, f"It needs {names}.{hint}")
+        elif kind == "probed":
+            says = f"TensorFlow did not find {names}. That matters only if TensorFlow is to use the GPU."
+            yield Diagnosis(
+                "library-missing", "notice", says, "If it is, `{init}` writes a profile that has it.", hit
+            )
+        elif kind == "cuda":
+            yield _of_cuda(list(by_name), hit, situation)
+        else:
+            yield _of_system(list(by_name), hit, situation)
+
+
+def _kind_of(hit: Hit, situation: Situation) -> str:
+    library = hit.values["library"]
+    # Only a framework's own probe for these is harmless. An import that needs one has failed.
+    if library.startswith(_OPTIONAL) and not re.search("ImportError|OSError", hit.lead):
+        return "unused"
+    # TensorBoard loads TensorFlow, whose search for CUDA does not concern PyTorch.
+    if situation.framework == "torch" and hit.is_near("Could not load dynamic library"):
+        return "unused"
+    if library.startswith("libcudart") and hit.is_near("Ignore above cudart dlerror"):
+        return "probed"
+    if library.startswith(("libcuda.so", "libnvidia-", "libnvcuvid")):
+        return "driver"
+    if library.startswith(("libtorch_", "libtorch.", "libc10", "libtensorflow", "libcaffe2")):
+        return "framework"
+    return "cuda" if NVIDIA_LIBRARY.match(library) else "system"
+
+
+def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
+    name, _, version = libraries[0].removeprefix("lib").partition(".so.")
+    toolkits = [row.version for row in catalog.cuda().toolkits]
+    # The runtime compiler and NPP are numbered as cuBLAS is.
+    like = "cublas" if name.startswith(("nvrtc", "npp", "nvJitLink")) else name
+    fitting = [each for each in toolkits if catalog.sonames(each).get(like) == version]
+    if like != name and version in toolkits:
+        fitting = [version]
+    remedies: list[Remedy] = []
+    release = ""
+    if name.startswith("cudnn") and version:
+        release, major = f" It is part of cuDNN {version}.", version.partition(".")[0]
+        cuda = _cuda_major(situation)
+        install = f"pip install 'nvidia-cudnn-cu{cuda}=={major}.*'"
+        shell = install if int(major) >= 8 and cuda >= 11 else AddConda(f"cudnn={major}").command
+        remedies.append(SetKey(major, key="cuda.cudnn", shell=shell))
+    elif fitting:
+        release = f" It is part of CUDA {' to '.join(dict.fromkeys([fitting[0], fitting[-1]]))}."
+        cuda_version = fitting[-1] if v(fitting[-1]).major < 12 else str(v(fitting[-1]).major)
+        package = "cudatoolkit" if v(cuda_version).major < 12 else "cuda-libraries"
+        remedies.append(
+            SetKey(cuda_version, key="cuda.version", shell=AddConda(f"{package}={cuda_version}").command)
+        )
+    elif package := system().cuda_wheels.get(name, ""):
+        remedies.append(AddPackage(package.format(cuda=_cuda_major(situation))))
+    says = f"{', '.join(libraries)} cannot be loaded.{release}"
+    fix = "Its folder must be on LD_LIBRARY_PATH. `envbuild audit --path ENVIRONMENT` finds stray copies."
+    if again := rebuilds(extension_in(hit), situation, compiled_only=True):
+        says += " An extension needs it, which was built with another CUDA than the framework."
+        return Diagnosis("library-missing", "root", says, "", hit, (*again, *remedies), "Rebuild it:")
+    return Diagnosis("library-missing", "root", says, fix, hit, tuple(remedies))
+
+
+def _cuda_major(situation: Situation) -> int:
+    return v(situation.stack.cuda).major if situation.stack and situation.stack.cuda else 12
+
+
+def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
+    glibc = catalog.glibc(situation.given.base_image or PLAIN_BASE)
+    found = [library_packages(library, glibc) for library in libraries]
+    apt = dict.fromkeys(each.apt for each in found if each.apt)
+    conda = next((each.conda for each in found if each.conda), None)
+    fix = (
+        ""
+        if apt or conda
+        else f"`apt-file search {libraries[0]}` names its package, for `apt` in the profile."
+    )
+    if "cv2" in hit.packages[:1] or (hit.frames and "cv2" in hit.frames[-1].code) or "libgl1" in apt:
+        # The loader names only the first that it lacks, and these go together.
+        apt |= dict.fromkeys(distributions.named("opencv-python").apt[:2] if apt else ())
+        fix = "If OpenCV needs it, opencv-python-headless does without." if apt else fix
+    remedies: list[Remedy] = [AddApt(" ".join(apt))] if apt else []
+    if conda:
+        remedies.append(AddConda(conda))
+        fix = f"{fix} The environment's lib folder must be on LD_LIBRARY_PATH for conda's copy.".strip()
+    says = f"The system library {', '.join(libraries)} is missing."
+    level: Level = "notice" if hit.is_warning else "root"
+    return Diagnosis("system-library-missing", level, says, fix, hit, tuple(remedies))
+
+
+def missing_headers(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    for hit in hits:
+        header = hit.values["name"]
+        says = f"A package is being compiled, and the header {header} is missing."
+        if re.match(r"(?:cu(?:da|blas|sparse|solver|rand|fft|dnn|b/)|thrust/|nv/|crt/|nccl)", header):
+            fix = "Without a profile, install the whole CUDA toolkit, or start from a devel image."
+            remedy = SetKey("true", key="compilers", shell=AddConda("cuda-toolkit").command)
+            yield Diagnosis("compiler-missing", "root", f"{says} It is part of CUDA.", fix, hit, (remedy,))
+        elif package := header_package(header):
+            yield Diagnosis("system-library-missing", "root", says, "", hit, (AddApt(package),))
+        elif re.match(r"(?:ATen|c10|torch|TH\w*)/", header):
+            fix = "Take the torch of the extension's day. `envbuild init REPOSITORY` finds it."
+            yield Diagnosis("api-removed", "likely", f"{says} This torch does not have it.", fix, hit)
+        else:
+            fix = (
+                "If the repository has submodules, run `git submodule update --init --recursive`. "
+                f"Otherwise `apt-file search {header}` names its package."
+            )
+            yield Diagnosis("build-failed", "likely", says, fix, hit)
+
+
+def missing_programs(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    for hit in hits:
+        program = hit.values["name"].rpartition("/")[2]
+        if package := system().programs.get(program):
+            says = f"The program {program} is missing."
+            cause: Cause = "compiler-missing" if package == "build-essential" else "system-library-missing"
+            yield Diagnosis(cause, "root", says, "", hit, (AddApt(package),))

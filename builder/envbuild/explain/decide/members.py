@@ -1,0 +1,129 @@
+"""A class's member or a function's keyword that has gone, or has not yet come."""
+
+import builtins
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+
+from envbuild.explain import history
+from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.diagnosis import Diagnosis
+from envbuild.explain.history import Span
+from envbuild.explain.hit import Hit
+from envbuild.explain.owners import installed_owner
+from envbuild.explain.signature import Signature
+from envbuild.explain.situation import Situation
+
+# Each may cost a look through the whole table.
+MOST_LOOKED_UP = 5
+_NOT_OF_A_LIBRARY = {"NoneType", "Namespace", "function", "module", *dir(builtins)}
+
+
+def missing_members(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    for hit in [each for each in hits if each.values["module"] not in _NOT_OF_A_LIBRARY][:MOST_LOOKED_UP]:
+        owner, member = hit.values["module"].rpartition(".")[2], hit.values["name"]
+        lacks = _lacks([owner], member, f"{owner}.{member}", hit, situation)
+        if found := next(filter(None, (bounded(lack, situation) for lack in lacks)), None):
+            yield found
+
+
+def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    for hit in hits[:MOST_LOOKED_UP]:
+        *qualifiers, function = hit.values["module"].split(".")
+        keyword, owners = hit.values["name"], qualifiers[-1:]
+        if not owners:
+            # Before Python 3.10 the message does not name the class, but the line that called it may.
+            called = re.findall(r"\b([A-Z]\w+)\(", " ".join(frame.code for frame in hit.frames[-3:]))
+            owners = called[::-1] if function == "__init__" else [""]
+        shown = f"{'.'.join([*filter(None, owners[:1]), function])}({keyword}=)"
+        lacks = _lacks(owners, f"{function}({keyword}", shown, hit, situation)
+        if "required" in hit.text:
+            found = next(filter(None, (_newly_required(lack, situation) for lack in lacks)), None)
+        else:
+            found = next(filter(None, (bounded(lack, situation) for lack in lacks)), None)
+        if diagnosis := found or _between_packages(shown, hit):
+            yield diagnosis
+
+
+def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situation) -> Iterator[Lack]:
+    """The readings of a name that the table allows, the surest first, and then the index's."""
+    tabled = history.libraries()
+    involved = list(dict.fromkeys(tabled[package] for package in hit.packages if package in tabled))
+    # The repository's own Trainer or Config is not a library's.
+    is_own_call = bool(hit.frames) and not hit.is_in_package and f"self.{member}" in hit.frames[-1].code
+    inherited = []
+    for library in dict.fromkeys([*involved, *tabled.values()]):
+        rows = history.matching(library, rf"\w*#{re.escape(member)}")
+        is_involved = library in involved
+        for owner in owners:
+            spans = rows.get(f"{owner}#{member}", [])
+            if spans and (is_involved or (_is_telling(owner, member, spans) and not is_own_call)):
+                yield Lack(shown, library, spans, hit, _renamed(library, owner, member, spans))
+        if rows and _may_inherit(library, owners, member, is_involved):
+            inherited.append(Lack(shown, library, _of_the_base_class(list(rows.values())), hit))
+    yield from inherited
+    for package in [each for each in hit.packages if each not in tabled][:1] or _called_package(hit):
+        if distribution := installed_owner(package, situation):
+            key = f"{next(iter(owners), '')}#{member}"
+            yield Lack(shown, distribution, situation.online.spans(distribution, key), hit)
+
+
+def _is_telling(owner: str, member: str, spans: list[Span]) -> bool:
+    """Whether the names alone point to a library that the traceback does not show."""
+    return _words(owner) > 1 or _words(member) > 2 or bool(owner and spans[-1].until)
+
+
+def _may_inherit(library: str, owners: list[str], member: str, is_involved: bool) -> bool:
+    """The table has a member under the class that defines it. A short name could be any class's."""
+    if any(_words(owner) > 1 and history.spans_of(library, f"{owner}#") for owner in owners):
+        return _words(member.removeprefix("__init__")) >= 2
+    # Every model has these, and PyTorch's frames are in every model's traceback.
+    if member.startswith(("forward(", "__call__(", "__init__(")):
+        return False
+    return _words(member) >= (3 if is_involved else 4)
+
+
+def _of_the_base_class(by_class: list[list[Span]]) -> list[Span]:
+    """That is most likely the class which had the member first. Others may keep a copy for longer."""
+    return min(by_class, key=lambda spans: (spans[0].start, spans[-1].until is not None, spans[-1].end))
+
+
+def _words(name: str) -> int:
+    return len(re.findall(r"[A-Z]+[a-z\d]*|[a-z\d]+", name))
+
+
+def _called_package(hit: Hit) -> list[str]:
+    """A call that fails has no frame of its own, but its line may start with the package's name."""
+    called = re.findall(r"(?<![\w.])([a-z]\w+)\.[\w.]+\(", hit.frames[-1].code if hit.frames else "")
+    return [name for name in called if name != "self" and name not in history.libraries()][:1]
+
+
+def _renamed(library: str, owner: str, member: str, spans: list[Span]) -> str:
+    """A like name that came while the old one was there, and has stayed."""
+    function, bracket, name = member.rpartition("(")
+    prefix = f"{owner}#{function}{bracket}"
+    newer = [
+        key.removeprefix(prefix)
+        for key, each in history.matching(library, rf"{re.escape(prefix)}\w+").items()
+        if not each[-1].until and spans[-1].start < each[-1].start <= spans[-1].end
+    ]
+    close = get_close_matches(name, newer, n=1, cutoff=0.7)
+    return f"what took its place, most likely `{close[0]}`" if close else ""
+
+
+def _newly_required(lack: Lack, situation: Situation) -> Diagnosis | None:
+    since = lack.spans[-1].since if lack.spans else None
+    found = bounded(replace(lack, spans=[Span(None, since)], replacement=""), situation) if since else None
+    says = f"{lack.name} came with {lack.distribution} {since}, and the caller does not pass it."
+    return replace(found, says=says) if found else None
+
+
+def _between_packages(shown: str, hit: Hit) -> Diagnosis | None:
+    """A wrong keyword in a call that an installed package makes is not the user's."""
+    is_passed_on = hit.frames and re.search(r"\*\*|\*args", hit.frames[-1].code)
+    if not hit.is_in_package or is_passed_on:
+        return None
+    says = f"{hit.packages[0]} calls {shown}, which the installed release of the other package does not take."
+    fix = f"Upgrade {hit.packages[0]}, or take the versions of its day with `envbuild init REPOSITORY`."
+    return Diagnosis("dependency-drift", "likely", says, fix, hit)

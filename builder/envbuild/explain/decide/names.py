@@ -1,0 +1,132 @@
+"""A module's name that has gone, or has not yet come."""
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+
+from envbuild.catalog import distributions
+from envbuild.catalog.package_schema import RemovedApi
+from envbuild.explain import history
+from envbuild.explain.decide.bounds import Lack, asker, bounded
+from envbuild.explain.decide.compiled import is_compiled, not_built
+from envbuild.explain.decide.modules import missing_module
+from envbuild.explain.decide.patches import patch_for
+from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.history import Span
+from envbuild.explain.hit import Hit
+from envbuild.explain.owners import installed_owner
+from envbuild.explain.signature import Signature
+from envbuild.explain.situation import Situation
+from envbuild.remedies import Constrain, SetKey
+from envbuild.versions import v
+
+_ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy"}
+# TensorFlow's modules know themselves by private names.
+_PRIVATE_PATH = re.compile(
+    r"^(tensorflow|keras)(?:_core)?(?:(?:\.python)?\._?api(?:\._?v[12])?|\._tf_keras\.keras)?"
+)
+
+
+def missing_names(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    for hit in hits:
+        root, dot, rest = hit.values["module"].strip(".").partition(".")
+        is_module = hit.text.lower().startswith("no")
+        module = _PRIVATE_PATH.sub(r"\1", (root if is_module else _ALIASES.get(root, root)) + dot + rest)
+        name = ".".join(filter(None, [module, hit.values.get("name", "").strip(".")]))
+        if diagnosis := _diagnosis(name, is_module, hit, situation):
+            yield diagnosis
+
+
+def unknown_model(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """transformers has a module for each kind of model, and exports each tokenizer."""
+    (stated,) = plain(signature, hits, situation)
+    name = hits[0].values["name"].replace("-", "_")
+    keys = (f"transformers.{name}", f"transformers.models.{name}")
+    spans = [span for key in keys for span in history.spans_of("transformers", key) if span.since]
+    remedies = (Constrain(f"transformers>={spans[-1].since}"),) if spans else ()
+    yield replace(stated, remedies=remedies)
+
+
+def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Diagnosis | None:
+    top = name.partition(".")[0]
+    record = distributions.removed_api(name)
+    if record and record.package == "python":
+        return _gone_from_python(record, hit)
+    if is_module and "is not a package" in hit.rest and not hit.is_in_package:
+        return None
+    if record and (found := bounded(_recorded(record, hit), situation)):
+        return found
+    is_own = top in situation.given.own_modules or top in sys.stdlib_module_names
+    tabled = None if is_own else history.libraries().get(top)
+    if tabled and "." in name and (found := _in_releases(name, is_module, tabled, hit, situation)):
+        return found
+    if is_compiled(name) and not tabled:
+        return not_built(name, hit, situation)
+    if is_module and "." not in name:
+        return missing_module(name, hit, situation)
+    if hit.is_near("circular import") and not hit.is_in_package:
+        return None
+    distribution = None if is_own else installed_owner(name, situation)
+    if distribution is None:
+        return missing_module(name, hit, situation) if is_module else _undated(name, top, hit, situation)
+    key = f"{name}/" if is_module else name
+    lack = Lack(name, distribution, situation.online.spans(distribution, key), hit)
+    return bounded(lack, situation) or _undated(name, distribution, hit, situation)
+
+
+def _recorded(record: RemovedApi, hit: Hit) -> Lack:
+    """A record knows better than the table when a name went, and the table knows if it came back."""
+    again = [span for span in history.spans_of(record.package, record.name) if span.start > v(record.removed)]
+    patch = patch_for(record, asker(hit, record.package))
+    return Lack(record.name, record.package, [Span(None, record.removed), *again], hit, record.use, patch)
+
+
+def _in_releases(
+    name: str, is_module: bool, distribution: str, hit: Hit, situation: Situation
+) -> Diagnosis | None:
+    as_module = history.spans_of(distribution, f"{name}/") if is_module else []
+    spans = as_module or history.spans_of(distribution, name)
+    # The installed release has the module, so the name did not go with that.
+    ends = {span.until for span in history.spans_of(distribution, name.rpartition(".")[0])}
+    outlived = [span for span in spans if span.until not in ends - {None}]
+    is_removal = any(span.until for span in outlived)
+    chosen = outlived if is_removal else [Span(span.since, None) for span in spans[-1:]]
+    return bounded(Lack(name, distribution, chosen, hit), situation)
+
+
+def _gone_from_python(record: RemovedApi, hit: Hit) -> Diagnosis:
+    older = SetKey(f"3.{v(record.removed).minor - 1}", key="python")
+    frame = hit.frames[-1] if hit.frames else None
+    patch = patch_for(record, frame)
+    fix = f"Or replace it with {record.use}." if record.use else ""
+    if frame and frame.package:
+        fix += f" Or upgrade {frame.package}, which uses it."
+    says = f"{record.name} was removed in python {record.removed}."
+    return Diagnosis("api-removed", "root", says, fix.strip(), hit, (older, *filter(None, [patch])))
+
+
+def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """No release is known to have the name, so only the traceback tells anything."""
+    top, frame = name.partition(".")[0], asker(hit, package)
+    fix = "`envbuild init REPOSITORY` takes the versions of the code's day."
+    if not situation.online.is_allowed:
+        fix = f"`envbuild explain --online` finds the releases of {package} that have it. {fix}"
+    if top in sys.stdlib_module_names:
+        says = f"This Python has no {name}. The code is for an older or a newer one."
+        return Diagnosis("dependency-drift", "likely", says, "Set `python` to that of the code's day.", hit)
+    if hit.is_in_package and hit.packages[0] == top and hit.frames[-1].code.startswith(("from ", "import ")):
+        says = f"{package} cannot find its own {name}. Files of two releases are mixed."
+        fix = f"Run `pip uninstall {package}` until none is left, and install it again."
+        return Diagnosis("dependency-drift", "likely", says, fix, hit)
+    if frame and frame.package:
+        says = f"{frame.package} uses {name}, which this release of {package} does not have."
+        return Diagnosis("dependency-drift", "likely", says, fix, hit)
+    if "Did you mean" in hit.rest and package in history.libraries().values():
+        says = f"No release of {package} in the table has {name}, so it is most likely misspelt."
+        return Diagnosis("not-environment", "maybe-own-code", says, "Correct the name.", hit)
+    is_installed = "-packages/" in hit.rest or package in history.libraries().values()
+    if is_installed or distributions.named(package).fast_moving:
+        says = f"This release of {package} has no {name}. The code is for an older or a newer one."
+        return Diagnosis("api-removed", "likely", says, fix, hit)
+    return None

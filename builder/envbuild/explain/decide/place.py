@@ -1,0 +1,51 @@
+"""Faults of the place where a program runs, whose remedy depends on who met them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from envbuild import catalog
+from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.hit import Hit
+from envbuild.explain.signature import Signature
+from envbuild.explain.situation import Situation
+from envbuild.remedies import AddApt, SetKey
+from envbuild.versions import v
+
+# How each library is told to draw without a display. The first that the log names counts.
+_OFF_SCREEN = {
+    r"mujoco|dm_control|robosuite|gladLoadGL|OpenGL platform library": ("MUJOCO_GL", "egl"),
+    r"pyrender|Pyglet window": ("PYOPENGL_PLATFORM", "egl"),
+    r"matplotlib": ("MPLBACKEND", "Agg"),
+    r"\bqt\b|X server": ("QT_QPA_PLATFORM", "offscreen"),
+    r"pygame|video device": ("SDL_VIDEODRIVER", "dummy"),
+}
+
+
+def no_display(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    (stated,) = plain(signature, hits, situation)
+    text = " ".join(hit.before + hit.text + hit.rest for hit in hits)
+    setting = next((each for names, each in _OFF_SCREEN.items() if re.search(names, text, re.I)), None)
+    if setting is None:
+        yield replace(stated, remedies=(AddApt("xvfb xauth"),), fix="Then run it under `xvfb-run -a`.")
+        return
+    variable, value = setting
+    fix = stated.fix
+    if "OpenCV" in text or "cv2" in text:
+        fix += " opencv-python-headless has no Qt of its own."
+    yield replace(stated, remedies=(SetKey(value, key=f"env.{variable}"),), fix=fix, lead="Draw off screen:")
+
+
+def old_glibc(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    (stated,) = plain(signature, hits, situation)
+    needed = max(v(hit.values["version"].replace(",", ".")) for hit in hits)
+    bases = (
+        name for name, glibc in catalog.images().glibc.items() if "ubuntu" in name and v(glibc) >= needed
+    )
+    base = next(bases, "").replace("ubuntu", "ubuntu:")
+    says, fix = stated.says, "Or rebuild that package here, or take an older release of it."
+    if ".singularity.d/libs" in hits[0].rest:
+        says += " It is one of the host's, which Apptainer's --nv binds into the container."
+        fix = "Or take the libGL lines out of Apptainer's nvliblist.conf."
+    remedies = (SetKey(base, key="base_image"),) if base else ()
+    yield replace(stated, says=says, fix=fix, remedies=remedies, lead="Take a newer base:")

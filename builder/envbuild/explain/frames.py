@@ -1,0 +1,51 @@
+"""The frames of the traceback that stands before a message, which tell whose code failed."""
+
+import re
+from dataclasses import dataclass
+
+_FRAME = re.compile(
+    r"File\s?\"(?P<python>[^\"]{1,300})\",\sline\b"
+    # IPython in two ages, rich and pytest.
+    r"|^(?:File )?(?P<other>[^\s\"]{1,300}\.py)(?::\d+(?:$|,? in |: )| in )"
+    r"|^(?P<cell>Cell In ?\[\d|Input In ?\[\d|<ipython-input-|/tmp/ipykernel_)",
+    re.MULTILINE,
+)
+_MARKED_LINE = re.compile(r"^(?:-{0,4}>|\u2771) ?\d+ [\u2502 ]*(.*?)[ \u2502]*$", re.MULTILINE)
+_STANDARD_LIBRARY = re.compile(r"^<frozen|/lib(?:64)?/python\d[\d.]*/|/(?:python\d+|envs/[^/]+)/lib/", re.I)
+_EGG = re.compile(r"^[^/]+\.egg/")
+
+
+@dataclass(frozen=True)
+class Frame:
+    path: str
+    # The line of source, if the traceback shows it.
+    code: str = ""
+
+    @property
+    def installed_path(self) -> str:
+        """Relative to site-packages, and empty for a file that is not there."""
+        _, found, inner = self.path.rpartition("-packages/")
+        return _EGG.sub("", inner) if found else ""
+
+    @property
+    def package(self) -> str:
+        """The top-level module of an installed file."""
+        return re.split(r"[/.]", self.installed_path)[0]
+
+
+def frames_in(text: str) -> tuple[Frame, ...]:
+    """Of the last traceback in a tidy text, outermost first, less those in Python's own library."""
+    text = text.rpartition("Traceback (most recent call last)")[2]
+    starts = list(_FRAME.finditer(text))
+    frames = []
+    for start, following in zip(starts, [*starts[1:], None], strict=False):
+        path = (start["python"] or start["other"] or "<cell>").replace("\\", "/").replace("\n", "")
+        body = text[start.end() : following.start() if following else None]
+        marked = _MARKED_LINE.search(body)
+        # The last line before the message is the start of the message's own.
+        lines = body.split("\n")[1:-1]
+        frame = Frame(path, marked[1] if marked else next(iter(lines), "").strip())
+        is_generated = path.endswith(".pyx") and not frame.package
+        if frame.package or not (is_generated or _STANDARD_LIBRARY.search(path)):
+            frames.append(frame)
+    return tuple(frames)

@@ -1,0 +1,67 @@
+"""Which releases of the common libraries have a name. scripts/name_history.py writes the table.
+
+A name is spelt `a.b` (an attribute or module), `a.b/` (a module, where that differs), `Class#` (a class),
+`Class#member`, `Class#method(keyword`, `#function(keyword`, or `>a.b` (an import from another library).
+A name that came and went with its module or class is not listed.
+"""
+
+import gzip
+import json
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from packaging.version import Version
+
+from envbuild.versions import v
+
+FOLDER = Path(__file__).parent
+_FIRST, _LAST = Version("0"), Version("999!0")
+
+
+@dataclass(frozen=True)
+class Span:
+    """From the first release with a name to the first without it. None is as far as was looked."""
+
+    since: str | None
+    until: str | None
+
+    @property
+    def start(self) -> Version:
+        return v(self.since) if self.since else _FIRST
+
+    @property
+    def end(self) -> Version:
+        return v(self.until) if self.until else _LAST
+
+    def __contains__(self, version: Version) -> bool:
+        return self.start <= version < self.end
+
+
+@cache
+def libraries() -> dict[str, str]:
+    """The distribution of each top-level module in the table."""
+    contents = json.loads((FOLDER / "contents.json").read_bytes())
+    return {module: name for name, row in contents.items() for module in row["modules"]}
+
+
+def spans_of(distribution: str, key: str) -> list[Span]:
+    return matching(distribution, re.escape(key)).get(key, [])
+
+
+def matching(distribution: str, pattern: str) -> dict[str, list[Span]]:
+    if distribution not in libraries().values():
+        return {}
+    rows = re.findall(rf"\n({pattern}) (\S+)", _table(distribution))
+    return {key: [_span(each) for each in spans.split(",")] for key, spans in rows}
+
+
+def _span(text: str) -> Span:
+    since, _, until = text.partition("-")
+    return Span(since or None, until or None)
+
+
+@lru_cache(maxsize=1)
+def _table(distribution: str) -> str:
+    return "\n" + gzip.decompress((FOLDER / f"{distribution}.txt.gz").read_bytes()).decode()

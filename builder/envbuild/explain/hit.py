@@ -1,0 +1,76 @@
+"""A place in a log where a known message stands, with what surrounds it."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from envbuild.explain.frames import Frame, frames_in
+from envbuild.explain.phrase import letters
+
+# Enough for the inner frames of a traceback, and for the package that an installer is busy with.
+_BEFORE, _AFTER = 5000, 600
+_SHOWN = 80
+_WARNING = re.compile(r"[Ww]arning|WARN|\bINFO\b|(?:^|: )[WI](?:\d{4})? \S")
+_RAISED = re.compile(r"(?:Error|Exception)\b:")
+
+
+@dataclass(frozen=True)
+class Hit:
+    values: dict[str, str]
+    # Of the piece in the log, and within the piece.
+    place: tuple[int, int]
+    before: str
+    text: str
+    after: str
+
+    @classmethod
+    def of(cls, match: re.Match[str], values: dict[str, str], piece_start: int) -> "Hit":
+        whole, (start, end) = match.string, match.span()
+        before, after = whole[max(start - _BEFORE, 0) : start], whole[end : end + _AFTER]
+        return cls(values, (piece_start, start), before, match[0], after)
+
+    @property
+    def lead(self) -> str:
+        """What stands before it on its line."""
+        return self.before.rpartition("\n")[2]
+
+    @property
+    def rest(self) -> str:
+        """What stands after it on its line."""
+        return "" if self.text.endswith("\n") else self.after.partition("\n")[0]
+
+    @cached_property
+    def line(self) -> str:
+        """Shortened, and safe to print."""
+        lead = self.lead if len(self.lead) <= _SHOWN else "… " + self.lead[-_SHOWN:].partition(" ")[2]
+        rest = self.rest if len(self.rest) < _SHOWN else f"{self.rest[:_SHOWN]} …"
+        return "".join(filter(str.isprintable, " ".join((lead + self.text + rest).split())))
+
+    @cached_property
+    def frames(self) -> tuple[Frame, ...]:
+        return frames_in(self.before)
+
+    @property
+    def packages(self) -> list[str]:
+        """The installed packages in its traceback, innermost first."""
+        return list(dict.fromkeys(frame.package for frame in reversed(self.frames) if frame.package))
+
+    @property
+    def is_in_package(self) -> bool:
+        return bool(self.frames and self.frames[-1].package)
+
+    @cached_property
+    def is_warning(self) -> bool:
+        """Whether the program printed it and went on."""
+        previous = self.before[: -len(self.lead) - 1].rpartition("\n")[2]
+        if _WARNING.search(self.lead + self.text):
+            return True
+        return previous.rstrip().endswith("Warning:") and not _RAISED.search(self.lead + self.text)
+
+    def is_near(self, words: str) -> bool:
+        """Compares letters alone, which do not depend on how the log was wrapped."""
+        return letters(words) in self._surroundings
+
+    @cached_property
+    def _surroundings(self) -> bytes:
+        return letters(max(self.before[-130:], self.lead[-600:], key=len) + self.text + self.after[:160])

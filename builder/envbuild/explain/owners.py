@@ -1,0 +1,32 @@
+"""Which distribution a module belongs to. A name that merely looks right is never enough."""
+
+from packaging.utils import canonicalize_name
+
+from envbuild.catalog import distributions
+from envbuild.explain import history
+from envbuild.explain.situation import Situation
+
+
+def owner(module: str, situation: Situation) -> str | None:
+    """By the records, the table of names, or the index's list of a wheel's files."""
+    top, _, inner = module.partition(".")
+    if top == "google" and inner and not inner.startswith("protobuf"):
+        # Many distributions share this namespace.
+        return None
+    recorded = [*distributions.providers(top), *filter(None, [history.libraries().get(top)])]
+    if recorded:
+        return next((name for name in recorded if name in situation.locked), recorded[0])
+    namesake = canonicalize_name(top)
+    return namesake if top[:1].isalpha() and situation.online.holds(namesake, top) else None
+
+
+def installed_owner(module: str, situation: Situation) -> str | None:
+    """For a module that the log shows to be installed, a locked distribution of its name counts too."""
+    namesake = canonicalize_name(module.partition(".")[0])
+    return namesake if namesake in situation.locked else owner(module, situation)
+
+
+def is_known(distribution: str, situation: Situation) -> bool:
+    """Whether a name that a log proposes may be installed. Anybody can write anything into a log."""
+    name = canonicalize_name(distribution)
+    return name in distributions.known() or name in history.libraries().values() or name in situation.locked

@@ -1,0 +1,187 @@
+"""Writes explain's table of the releases that have each name: name_history.py [DISTRIBUTION…]
+
+It reads the wheels' sources from the package index, and runs none of them. docs/explain.md describes the table.
+"""
+
+import gc
+import gzip
+import itertools
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild.index.client import Index, Release
+from envbuild.index.modules import WheelModules
+from envbuild.index.outline import Outline
+from envbuild.settings import load_settings
+from envbuild.versions import v
+
+FOLDER = Path(__file__).parents[1] / "builder/envbuild/explain/history"
+READ_AHEAD_BYTES = 2**21
+
+
+@dataclass(frozen=True)
+class Library:
+    modules: str
+    oldest: str
+    # How many parts of a version make a series, of which the last release is read.
+    series_parts: int = 2
+    # Members and keywords are read in public modules with no more dots than this.
+    detail_depth: int = 2
+    # Modules below these are listed, and not read.
+    unread: str = ""
+
+
+LIBRARIES = {
+    "huggingface-hub": Library("huggingface_hub", "0.0", detail_depth=1),
+    "numpy": Library("numpy", "1.16", unread="distutils f2py"),
+    "setuptools": Library("setuptools pkg_resources", "56", 1, 0),
+    "torchmetrics": Library("torchmetrics", "0.2"),
+    "pillow": Library("PIL", "6.0", detail_depth=1),
+    "torchvision": Library("torchvision", "0.2"),
+    "transformers": Library("transformers", "2.5", detail_depth=1),
+    "scipy": Library("scipy", "1.1", detail_depth=3),
+    "jax": Library("jax", "0.2.0", 3, 1, "_src"),
+    "torch": Library("torch", "1.1", detail_depth=3, unread="_inductor _dynamo _export ao fx testing"),
+    "diffusers": Library("diffusers", "0.3", unread="pipelines"),
+    "pytorch-lightning": Library("pytorch_lightning", "0.7"),
+    "accelerate": Library("accelerate", "0.5"),
+    "peft": Library("peft", "0.1"),
+    "timm": Library("timm", "0.1.0", 3, 1),
+    "keras": Library("keras", "2.2", unread="src"),
+    "scikit-learn": Library("sklearn", "0.19"),
+    "scikit-image": Library("skimage", "0.14"),
+    "pandas": Library("pandas", "0.25"),
+    "matplotlib": Library("matplotlib", "3.0", detail_depth=1),
+    "datasets": Library("datasets", "1.6", detail_depth=1),
+    "trl": Library("trl", "0.4"),
+    "flax": Library("flax", "0.3.0", 3),
+    "optax": Library("optax", "0.0.6", 3, 0, "_src"),
+    "chex": Library("chex", "0.0.7", 3, 0, "_src"),
+    "dm-haiku": Library("haiku", "0.0.4", 3, 0, "_src"),
+    "torchaudio": Library("torchaudio", "0.5"),
+    "torchtext": Library("torchtext", "0.4"),
+    "gymnasium": Library("gymnasium", "0.26"),
+    "librosa": Library("librosa", "0.8"),
+    "protobuf": Library("google", "3.11"),
+    "pydantic": Library("pydantic", "1.8", detail_depth=1),
+    "networkx": Library("networkx", "2.2", detail_depth=2),
+    "omegaconf": Library("omegaconf", "1.4"),
+    "hydra-core": Library("hydra", "0.11"),
+    "albumentations": Library("albumentations", "0.5"),
+    "kornia": Library("kornia", "0.4", detail_depth=1),
+    "einops": Library("einops", "0.3"),
+    "typing-extensions": Library("typing_extensions", "3.7"),
+    "httpx": Library("httpx", "0.20"),
+    "jinja2": Library("jinja2", "2.10"),
+    "markupsafe": Library("markupsafe", "1.1"),
+    "werkzeug": Library("werkzeug", "1.0"),
+    "urllib3": Library("urllib3", "1.25"),
+    "moviepy": Library("moviepy", "1.0"),
+    "ml-dtypes": Library("ml_dtypes", "0.1"),
+    "tensorflow": Library(
+        "tensorflow", "1.13", detail_depth=0, unread="compat compiler core include lite python"
+    ),
+}
+# Nobody imports from these, in any library.
+_PRIVATE_FOLDERS = {"tests", "test", "_vendor", "_distutils"}
+_TABLED_MODULES = {module for library in LIBRARIES.values() for module in library.modules.split()}
+
+
+def sampled(releases: list[Release], library: Library) -> dict[str, Release]:
+    """The last release of each series, so that a bound on the series holds in both directions."""
+    recent = [each for each in releases if each.url and v(each.version) >= v(library.oldest)]
+    return {".".join(map(str, v(each.version).release[: library.series_parts])): each for each in recent}
+
+
+def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
+    """Every name of one release, as `explain.history` spells them."""
+    own, read = library.modules.split(), []
+    for module in wheel.files:
+        top, *inner = module.split(".")
+        if top not in own or _PRIVATE_FOLDERS & set(inner):
+            continue
+        yield from (module, f"{module}/")
+        if len(inner) < 2 or inner[0] not in library.unread.split():
+            read.append(module)
+            # Read in the wheel's order, which takes the fewest requests.
+            is_detailed = len(inner) <= library.detail_depth or inner[0] == "generation"
+            for _, outline in wheel.outlines(module, is_detailed and not any(map(_is_private, inner[:-1]))):
+                yield from outline.details
+    for module in read:
+        imports = set(wheel.imports(module))
+        annotations = {name for origin, name in imports if origin in ("typing", "__future__")}
+        yield from (f"{module}.{name}" for name in wheel.names(module) - annotations)
+        for origin, name in imports:
+            if origin.partition(".")[0] in _TABLED_MODULES.difference(own):
+                yield from (f">{origin}", f">{origin}.{name}")
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith("_")
+
+
+def parent_of(key: str) -> str:
+    if "(" in key:
+        return key.partition("(")[0]
+    return f"{key.partition('#')[0]}#" if "#" in key else key.rstrip("/").rpartition(".")[0]
+
+
+def lines(presence: dict[str, int], series: list[str]) -> Iterator[str]:
+    """`presence` has a bit for each series. What came and went with its module or class is left out."""
+    always = 2 ** len(series) - 1
+    for key, bits in sorted(presence.items()):
+        if key.startswith(">"):
+            is_news = not bits >> len(series) - 1
+        elif key.endswith("/"):
+            is_news = bits != presence[key[:-1]]
+        else:
+            is_news = key.endswith("#") or bits != presence.get(parent_of(key), always)
+        if is_news and not re.search(r"\.__\w+__$", key):
+            yield f"{key} {','.join(_spans(bits, series))}\n"
+
+
+def _spans(bits: int, series: list[str]) -> Iterator[str]:
+    edges = ["", *series[1:], ""]
+    for is_present, run in itertools.groupby(range(len(series)), lambda at: bits >> at & 1):
+        if is_present:
+            places = list(run)
+            yield f"{edges[places[0]]}-{edges[places[-1] + 1]}"
+
+
+def write_table(index: Index, name: str) -> None:
+    library = LIBRARIES[name]
+    releases = sampled(index.releases(name), library)
+    presence: dict[str, int] = {}
+    outlines: dict[tuple[int, int], Outline] = {}
+    for at, release in enumerate(releases.values()):
+        with index.opened(release, READ_AHEAD_BYTES) as archive:
+            for key in set(keys_of(WheelModules(archive, outlines), library)):
+                presence[key] = presence.get(key, 0) | 1 << at
+    series = list(releases)
+    text = "".join(lines(presence, series))
+    (FOLDER / f"{name}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    contents = FOLDER / "contents.json"
+    known = json.loads(contents.read_text()) if contents.exists() else {}
+    known[name] = {"modules": library.modules.split(), "oldest": series[0], "newest": series[-1]}
+    rows = (f" {json.dumps(each)}: {json.dumps(known[each])}" for each in LIBRARIES if each in known)
+    contents.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    print(f"{name}: {len(series)} releases, {text.count(chr(10))} names", flush=True)
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(LIBRARIES):
+        sys.exit(f"Add {', '.join(sorted(unknown))} to LIBRARIES first.")
+    # Syntax trees have no cycles, and looking for some doubles the time of parsing.
+    gc.disable()
+    index = Index(load_settings({}))
+    for name in sys.argv[1:] or LIBRARIES:
+        write_table(index, name)
+        gc.collect()
+
+
+if __name__ == "__main__":
+    main()
