@@ -11,10 +11,17 @@ from startup import ENVBUILD, measure
 STEP = (
     "2026-01-02 03:04:05 [rank0]: epoch 3 step {0} loss {1:.4f} lr 3e-4 gpu mem 31.2 GB | torch.compile on\n"
 )
+FAILURE = "ImportError: cannot import name 'AdamW' from 'transformers'\n"
 # Every phrase begun and never ended, on one line.
 NEAR_MISSES = " ".join(phrase[:-2].replace("{...}", " ") for each in signatures() for phrase in each.match)
 LOGS: dict[str, tuple[int, Callable[[], Iterable[str]]]] = {
     "a training log": (10**9, lambda: (STEP.format(step, 1 / step) for step in itertools.count(1))),
+    "a training log with failures": (
+        2 * 10**8,
+        lambda: (
+            FAILURE if step % 10**5 == 0 else STEP.format(step, 1 / step) for step in itertools.count(1)
+        ),
+    ),
     "one line of near misses": (10**7, lambda: itertools.repeat(NEAR_MISSES)),
     "one word": (
         10**7,

@@ -205,6 +205,8 @@ class SetKey(Remedy):
     def _usual_command(self) -> str | None:
         if self.key.startswith("env."):
             return f"export {self.key.removeprefix('env.')}={shlex.quote(self.value)}"
+        if self.key == "python":
+            return shlex.join(["conda", "install", f"python={self.value}"])
         return shlex.join(["pip", "install", self.value]) if self.key == "framework" else None
 
     def as_json(self) -> dict[str, object]:

@@ -59,6 +59,7 @@ def test_an_example_gives_its_own_signature(signature):
 @each_signature
 def test_every_phrase_is_quick_to_rule_out_and_has_what_the_text_needs(signature):
     for phrase in map(Phrase, signature.match):
+        assert sum(phrase.template in each.match for each in signatures()) == 1
         assert len(phrase.anchor) >= 5, phrase
         assert set(re.findall(r"\{([a-z]+)\}", signature.says)) <= phrase.fields
         assert phrase.pattern

@@ -239,7 +239,7 @@ def test_a_mismatch_names_both_sides():
 @pytest.mark.parametrize(
     ("log", "given", "remedy"),
     [
-        (OLD_DRIVER, {"framework": "torch==2.1.0"}, 'cuda: {version: "11.8"}'),
+        (OLD_DRIVER, {"framework": "torch==2.1.0"}, 'cuda: "11.8"'),
         (
             "no kernel image is available",
             {"gpu": "5090", "framework": "torch==2.5.1"},
@@ -248,7 +248,7 @@ def test_a_mismatch_names_both_sides():
         (
             "invalid value for --gpu-architecture",
             {"gpu": "4090", "framework": "torch==1.10.0", "cuda": "11.3"},
-            "framework: torch==2.1.0",
+            "framework: torch==2.0.0",
         ),
     ],
 )

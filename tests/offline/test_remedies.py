@@ -51,6 +51,7 @@ LAYOUTS = {
     "flow": "framework: jax\npackages: [tqdm,  # bars\n  absl-py,]  # two\napt: []\nenv: {}\ncuda: {from: pip}\n",
     "unindented lists": "framework: jax\napt:\n- git  # clones\npackages:\n- tqdm\n",
     "empty keys": "framework: jax\napt:  # none yet\npackages: null\nenv:\npython: ~\n",
+    "odd spaces": "framework:\xa0jax\t# pinned\napt:\t[git]\n",
     "margin": "  framework: jax\n  packages:\n    - tqdm\n",
     "json": '{"framework": "jax",\n "packages": ["tqdm"]}\n',
     "windows": "\ufeffpackages: [tqdm]\r\nframework: jax  # pinned\r\napt:\r\n  - git\r\n",

@@ -7,7 +7,7 @@ from typing import IO
 
 from envbuild.files import encoding_of
 
-PIECE_BYTES = 2**18
+PIECE_BYTES = 2**17
 # Longer than any phrase, and than the table of nvidia-smi for eight GPUs.
 OVERLAP = 2**13
 

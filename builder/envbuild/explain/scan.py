@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
@@ -39,7 +40,8 @@ def _phrases() -> list[tuple[Phrase, Signature]]:
 
 def scan(stream: IO[bytes]) -> Scanned:
     found = Scanned()
-    seen: list[set[tuple[str, ...]]] = [set() for _ in _phrases()]
+    seen: dict[Phrase, set[tuple[str, ...]]] = defaultdict(set)
+    possible: list[tuple[Phrase, Signature]] = []
     previous, last_with_exception = b"", (0, "")
     for start, piece in pieces(stream):
         found.is_empty &= not piece.strip()
@@ -50,13 +52,11 @@ def scan(stream: IO[bytes]) -> Scanned:
                 last_with_exception = start, piece
         if squeezed != previous:
             found.clues.gather(squeezed, text)
+            possible = [(phrase, signature) for phrase, signature in _phrases() if phrase.anchor in squeezed]
         previous = squeezed
-        for (phrase, signature), known in zip(_phrases(), seen, strict=True):
-            limit = MOST_HITS if phrase.fields else 1
-            if len(known) < limit and phrase.anchor in squeezed:
-                for hit in itertools.islice(
-                    _new_hits(phrase, signature, text(), start, known), limit - len(known)
-                ):
+        for phrase, signature in possible:
+            if room := (MOST_HITS if phrase.fields else 1) - len(seen[phrase]):
+                for hit in itertools.islice(_new_hits(phrase, signature, text(), start, seen[phrase]), room):
                     found.hits.setdefault(signature, []).append(hit)
     for hits in found.hits.values():
         hits.sort(key=lambda hit: hit.place)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from envbuild import catalog
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.situation import Situation
-from envbuild.plan.advice import MACHINE_CAUSES, nearest_stack, of_host, suggest
+from envbuild.plan.advice import MACHINE_CAUSES, of_host, suggest
 from envbuild.plan.choose import fitting
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.nearest import first_change, nearest_stack
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
@@ -87,9 +88,9 @@ def _next_that_knows_the_gpu(request: Request, installed: Stack | None) -> Stack
 
 
 def _remedy(stack: Stack, installed: Stack | None) -> Remedy:
-    if installed and installed.version == stack.version and stack.cuda:
-        return SetKey(stack.cuda, key="cuda.version", shell=install_command(stack))
-    return SetKey(f"{stack.framework}=={stack.version}", key="framework", shell=install_command(stack))
+    change = first_change(installed, stack) if installed else None
+    change = change or SetKey(f"{stack.framework}=={stack.version}", key="framework")
+    return replace(change, shell=install_command(stack))
 
 
 def _limit(diagnosis: Diagnosis, situation: Situation) -> str:

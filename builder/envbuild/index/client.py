@@ -23,8 +23,9 @@ from envbuild.errors import OutsideError
 from envbuild.index.modules import WheelModules
 from envbuild.index.remote_file import RemoteFile
 from envbuild.network import NETWORK_FIX, TIME_LIMIT_S
-from envbuild.places import cache_folder
-from envbuild.settings import Settings, redacted, without_login
+from envbuild.places import cache_entry
+from envbuild.settings import Settings
+from envbuild.urls import redacted, without_login
 
 # A list of releases grows, and a wheel never changes.
 LISTING_KEPT_S = 24 * 3600
@@ -107,7 +108,7 @@ class Index:
 
     def _remembered(self, key: list[str], find: Callable[[], Answer], kept_s: float = float("inf")) -> Answer:
         name = hashlib.sha256(json.dumps([without_login(self._url), *key]).encode()).hexdigest()[:32]
-        path = cache_folder() / "index" / name
+        path = cache_entry("index", name)
         answer: Answer
         # A cache that is damaged or cannot be written only costs time.
         with contextlib.suppress(OSError, ValueError):

@@ -71,6 +71,8 @@ class WheelModules:
 
     def _starred(self, module: str) -> set[str]:
         public = {name for name in self.names(module) if not name.startswith("_")}
+        # Such as `from builtins import int`, which a module has for its own use.
+        public -= {name for origin, name in self.imports(module) if origin in ("builtins", "__builtin__")}
         lists = [each.exported for _, each in self.outlines(module)]
         # A package's `__all__` is often extended as it runs.
         is_package = any("__init__" in entry.filename for entry in self._sources(module))

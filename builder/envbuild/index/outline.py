@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 _DEFINITION = re.compile(
     rb"^(?:@.*\n(?:[ )].*\n)*)*(?:async def|def|class) (\w+).*\n(?:(?:[ \t)\]#\r].*)?\n)*", re.MULTILINE
 )
+_DEPRECATIONS = re.compile(r"_*deprecat")
+_Assignment = ast.Assign | ast.AugAssign | ast.AnnAssign
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -32,8 +34,11 @@ def outline(source: bytes, with_details: bool) -> Outline:
     for text in attempts:
         with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            for statement in _flattened(ast.parse(text).body):
+            statements = list(_flattened(ast.parse(text).body))
+            for statement in statements:
                 _note(statement, found)
+            if b"deprecat" in text:
+                found.names.update(_deprecated(statements))
             break
     if not with_details:
         found.details.clear()
@@ -62,25 +67,46 @@ def _note(statement: ast.stmt, found: Outline) -> None:
     elif isinstance(statement, ast.Delete):
         found.names.difference_update(each.id for each in statement.targets if isinstance(each, ast.Name))
     elif isinstance(statement, ast.ClassDef):
-        found.details.update(f"{statement.name}#{member}" for member in ["", *_members(statement)])
+        members = {"", *_members(statement), *_inherited(statement, found)}
+        found.details.update(f"{statement.name}#{member}" for member in members)
     elif isinstance(statement, _Function):
         found.details.update(f"#{each}" for each in _signature(statement))
-    elif isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign):
-        _note_listed(statement, found)
-
-
-def _note_listed(statement: ast.Assign | ast.AugAssign | ast.AnnAssign, found: Outline) -> None:
-    """Modules serve names that they do not bind: those in `__all__`, and in a table of deprecations."""
-    target, value = next(iter(_bound(statement)), ""), statement.value
-    if target == "__all__":
-        is_list = isinstance(value, ast.List | ast.Tuple)
-        listed = _texts(value.elts) if isinstance(value, ast.List | ast.Tuple) else set()
+    elif isinstance(statement, _Assignment) and _bound(statement) == ["__all__"]:
+        listed = _keys(statement.value)
         found.names |= listed
-        found.exported = listed if is_list and not isinstance(statement, ast.AugAssign) and listed else None
-    elif target == "_deprecations" and isinstance(value, ast.Dict):
+        found.exported = listed if listed and not isinstance(statement, ast.AugAssign) else None
+
+
+def _deprecated(statements: list[ast.stmt]) -> Iterator[str]:
+    """The names that a module still serves from a table of deprecations, without binding them."""
+    tables: dict[str, set[str]] = {}
+    for statement in statements:
+        if isinstance(statement, _Assignment):
+            for target in _targets(statement):
+                if isinstance(target, ast.Name):
+                    tables[target.id] = _keys(statement.value)
+                    yield from tables[target.id] if _DEPRECATIONS.match(target.id) else ()
+                elif isinstance(target, ast.Subscript) and _DEPRECATIONS.match(ast.unparse(target.value)):
+                    yield from _texts([target.slice])
+        elif isinstance(statement, ast.Expr) and _DEPRECATIONS.match(ast.unparse(statement)):
+            # The table is filled from a list, as NumPy's is.
+            for node in ast.walk(statement):
+                if isinstance(node, ast.comprehension):
+                    yield from tables.get(ast.unparse(node.iter), ())
+
+
+def _keys(table: ast.expr | None) -> set[str]:
+    if isinstance(table, ast.Dict):
         # JAX keeps the entry of a name that has gone, with None in the place of its value.
-        entries = zip(value.keys, value.values, strict=True)
-        found.names |= _texts(key for key, entry in entries if not ast.unparse(entry).endswith(", None)"))
+        entries = zip(table.keys, table.values, strict=True)
+        return _texts(key for key, entry in entries if not _ends_in_none(entry))
+    if isinstance(table, ast.List | ast.Tuple):
+        return _texts(row.elts[0] if isinstance(row, ast.Tuple) and row.elts else row for row in table.elts)
+    return set()
+
+
+def _ends_in_none(entry: ast.expr) -> bool:
+    return isinstance(entry, ast.Tuple) and [ast.unparse(each) for each in entry.elts[-1:]] == ["None"]
 
 
 def _texts(nodes: Iterable[ast.expr | None]) -> set[str]:
@@ -116,6 +142,16 @@ def _members(definition: ast.ClassDef) -> Iterator[str]:
                 yield from (each.attr for each in targets if isinstance(each, ast.Attribute))
 
 
+def _inherited(definition: ast.ClassDef, found: Outline) -> list[str]:
+    """From base classes in the same module, to which a member often moves before it goes."""
+    bases = tuple(f"{base.id}#" for base in definition.bases if isinstance(base, ast.Name))
+    return [each.partition("#")[2] for each in found.details if each.startswith(bases) and "(" not in each]
+
+
 def _signature(function: _Function) -> list[str]:
     keywords = [each.arg for each in (*function.args.args, *function.args.kwonlyargs)]
+    # A decorator such as deprecate_kwarg("old", new_name="new") keeps a keyword alive.
+    for call in function.decorator_list:
+        if isinstance(call, ast.Call) and "deprecat" in ast.unparse(call.func):
+            keywords += _texts(call.args)
     return [function.name, *(f"{function.name}({each}" for each in keywords if each not in ("self", "cls"))]

@@ -171,14 +171,19 @@ class _YamlText:
             start = comma.start()
         self._write(start, end, "")
 
+    @property
+    def _spaced(self) -> str:
+        """The loader takes tabs and no-break spaces for spaces, and this parser does not."""
+        return re.sub(r"[\t\xa0]", " ", self.text)
+
     def _root(self) -> Any:
-        root = yaml.compose(self.text, yaml.SafeLoader)
+        root = yaml.compose(self._spaced, yaml.SafeLoader)
         return root if isinstance(root, yaml.MappingNode) else None
 
     def _prepared(self, key: str, is_merged: bool = True) -> Any:
         """The root, with aliases written out, so that a change to one key cannot reach another."""
         nodes = {node.start_mark.index: node for node in _nodes(self._root())}
-        events: list[Any] = [each for each in yaml.parse(self.text) if getattr(each, "anchor", None)]
+        events: list[Any] = [each for each in yaml.parse(self._spaced) if getattr(each, "anchor", None)]
         anchored = {
             each.anchor: each.start_mark.index for each in events if type(each) is not yaml.AliasEvent
         }

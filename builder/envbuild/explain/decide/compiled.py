@@ -29,7 +29,8 @@ _NUMPY_SINCE = {"0xd": "1.16", "0xe": "1.20", "0xf": "1.22", "0x10": "1.23", "0x
 _NUMPY_SINCE |= {"88": "1.20", "96": "1.22", "216": "1.16", "232": "1.22"}
 _BUILD_YOUR_OWN = (
     "Rebuild it in the folder with its setup.py: `extensions: [{path: FOLDER}]`, or `pip install "
-    "--no-build-isolation .` (`python setup.py build_ext --inplace`) after deleting any `build` folder."
+    "--no-build-isolation .` (`python setup.py build_ext --inplace`) after deleting any `build` folder. "
+    "If it came as a wheel, reinstall the one for this torch and CUDA."
 )
 
 

@@ -76,9 +76,7 @@ def _for_pin(wanted: Requirement, hit: Hit, situation: Situation) -> tuple[tuple
         words.append(f"{name} {pin} has wheels for Python {lowest} to {highest}.")
         python = situation.python
         if v(highest) >= v("3.7") and not (python and v(lowest) <= v(minor(python)) <= v(highest)):
-            remedies.append(
-                SetKey(highest, key="python", shell=f"conda create -n py{highest} python={highest}")
-            )
+            remedies.append(SetKey(highest, key="python"))
     offered = re.findall(r"(?<=[ :])\d+(?:\.\d+)+(?=[,)])", hit.rest.partition("from versions")[2])
     later = [each for each in offered if pin and not build and v(each) > v(pin)]
     if later and not framework:
@@ -105,7 +103,7 @@ def stated_requirement(signature: Signature, hits: list[Hit], situation: Situati
     """The message holds the very bound that is needed."""
     (stated,) = plain(signature, hits, situation)
     hit = hits[0]
-    bounds = _bounds_in(f"{hit.lead}{hit.text}{hit.rest}", situation)
+    bounds = _bounds_in(f"{hit.lead}{hit.text}{hit.rest}")
     yield replace(stated, remedies=tuple(map(situation.bound, bounds[:1])), fix="" if bounds else stated.fix)
 
 
@@ -113,7 +111,8 @@ def of_unknown_exception(ending: Hit, situation: Situation) -> Iterator[Diagnosi
     """Many packages say in their own words which version of what they need."""
     message = " ".join(ending.after.split("\n")[:4])
     advised = next((each for each in _ADVISED.finditer(message) if is_known(each[1], situation)), None)
-    bounds = _bounds_in(message, situation) if _ABOUT_VERSIONS.search(message) else []
+    stated = _bounds_in(message) if _ABOUT_VERSIONS.search(message) else []
+    bounds = [each for each in stated if is_known(Requirement(each).name, situation)]
     if advised and (wanted := parsed("".join(filter(None, advised.groups())))):
         is_old = bool(wanted.specifier or re.search(r"-U |--upgrade", advised[0]))
         remedy = situation.bound(bounds[0]) if bounds and not wanted.extras else AddPackage(str(wanted))
@@ -128,13 +127,13 @@ def of_unknown_exception(ending: Hit, situation: Situation) -> Iterator[Diagnosi
         yield Diagnosis("dependency-drift", "likely", says, "", ending, (situation.bound(bounds[0]),))
 
 
-def _bounds_in(message: str, situation: Situation) -> list[str]:
+def _bounds_in(message: str) -> list[str]:
     """Ranges before pins, since a pin in such a message is usually what was found."""
     stated = [(name, limits.replace(" ", "").replace("v", "")) for name, limits in _BOUNDED.findall(message)]
     stated += [(each[0] or each[2], f">={each[1] or each[3]}") for each in _AT_LEAST.findall(message)]
     found = []
     for written, limits in stated:
         name = "torch" if written.lower() == "pytorch" else canonicalize_name(written)
-        if name != "python" and is_known(name, situation) and parsed(name + limits.lstrip(",")):
+        if name != "python" and parsed(name + limits.lstrip(",")):
             found.append(name + limits.lstrip(","))
     return sorted(found, key=lambda each: "==" in each)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from envbuild.explain import history
 from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
@@ -49,7 +50,8 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
 def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situation) -> Iterator[Lack]:
     """The readings of a name that the table allows, the surest first, and then the index's."""
     tabled = history.libraries()
-    involved = list(dict.fromkeys(tabled[package] for package in hit.packages if package in tabled))
+    modules = [*_called_modules(hit), *hit.packages]
+    involved = list(dict.fromkeys(tabled[module] for module in modules if module in tabled))
     # The repository's own Trainer or Config is not a library's.
     is_own_call = bool(hit.frames) and not hit.is_in_package and f"self.{member}" in hit.frames[-1].code
     inherited = []
@@ -63,7 +65,7 @@ def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situ
         if rows and _may_inherit(library, owners, member, is_involved):
             inherited.append(Lack(shown, library, _of_the_base_class(list(rows.values())), hit))
     yield from inherited
-    for package in [each for each in hit.packages if each not in tabled][:1] or _called_package(hit):
+    for package in [each for each in modules if each not in tabled][:1]:
         if distribution := installed_owner(package, situation):
             key = f"{next(iter(owners), '')}#{member}"
             yield Lack(shown, distribution, situation.online.spans(distribution, key), hit)
@@ -93,10 +95,13 @@ def _words(name: str) -> int:
     return len(re.findall(r"[A-Z]+[a-z\d]*|[a-z\d]+", name))
 
 
-def _called_package(hit: Hit) -> list[str]:
+def _called_modules(hit: Hit) -> list[str]:
     """A call that fails has no frame of its own, but its line may start with the package's name."""
-    called = re.findall(r"(?<![\w.])([a-z]\w+)\.[\w.]+\(", hit.frames[-1].code if hit.frames else "")
-    return [name for name in called if name != "self" and name not in history.libraries()][:1]
+    function = re.escape(hit.values["module"].removesuffix(".__init__").rpartition(".")[2])
+    called = re.findall(
+        rf"(?<![\w.])([a-z]\w+)\.(?:[\w.]+\.)?{function}\(", hit.frames[-1].code if hit.frames else ""
+    )
+    return [ALIASES.get(name, name).partition(".")[0] for name in called if name != "self"]
 
 
 def _renamed(library: str, owner: str, member: str, spans: list[Span]) -> str:

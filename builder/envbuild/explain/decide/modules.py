@@ -48,6 +48,10 @@ def missing_module(name: str, hit: Hit, situation: Situation) -> Diagnosis:
     return Diagnosis("package-missing", level, says, fix, hit)
 
 
+def is_usual_folder(module: str) -> bool:
+    return bool(_USUAL_FOLDERS.fullmatch(module))
+
+
 def _installs(module: str, situation: Situation) -> tuple[Remedy, ...]:
     if any(module in row.modules and not row.follows_torch for row in extensions().values()):
         return rebuilds(module, situation)
@@ -66,7 +70,7 @@ def _own(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     if root is None and not distributions.providers(module):
         paths = (frame.path for frame in hit.frames if not frame.package)
         root = next((path.rpartition(f"/{module}/")[0] for path in paths if f"/{module}/" in path), None)
-    if root is None and not _USUAL_FOLDERS.fullmatch(module):
+    if root is None and not is_usual_folder(module):
         return None
     says = f"{module} is {'' if root else 'most likely '}the repository's own, and is not on Python's path."
     fix = "Or run the script from the repository's root with PYTHONPATH=., or `pip install -e .` there."

@@ -10,18 +10,19 @@ from envbuild.catalog.package_schema import RemovedApi
 from envbuild.explain import history
 from envbuild.explain.decide.bounds import Lack, asker, bounded
 from envbuild.explain.decide.compiled import is_compiled, not_built
-from envbuild.explain.decide.modules import missing_module
+from envbuild.explain.decide.modules import is_usual_folder, missing_module
 from envbuild.explain.decide.patches import patch_for
+from envbuild.explain.decide.python import other_python_has
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import Constrain, SetKey
+from envbuild.remedies import Constrain
 from envbuild.versions import v
 
-_ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy"}
+ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy", "pd": "pandas", "nn": "torch.nn"}
 # TensorFlow's modules know themselves by private names.
 _PRIVATE_PATH = re.compile(
     r"^(tensorflow|keras)(?:_core)?(?:(?:\.python)?\._?api(?:\._?v[12])?|\._tf_keras\.keras)?"
@@ -32,7 +33,7 @@ def missing_names(signature: Signature, hits: list[Hit], situation: Situation) -
     for hit in hits:
         root, dot, rest = hit.values["module"].strip(".").partition(".")
         is_module = hit.text.lower().startswith("no")
-        module = _PRIVATE_PATH.sub(r"\1", (root if is_module else _ALIASES.get(root, root)) + dot + rest)
+        module = _PRIVATE_PATH.sub(r"\1", (root if is_module else ALIASES.get(root, root)) + dot + rest)
         name = ".".join(filter(None, [module, hit.values.get("name", "").strip(".")]))
         if diagnosis := _diagnosis(name, is_module, hit, situation):
             yield diagnosis
@@ -51,8 +52,8 @@ def unknown_model(signature: Signature, hits: list[Hit], situation: Situation) -
 def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Diagnosis | None:
     top = name.partition(".")[0]
     record = distributions.removed_api(name)
-    if record and record.package == "python":
-        return _gone_from_python(record, hit)
+    if of_python := other_python_has(name, record, hit):
+        return of_python
     if is_module and "is not a package" in hit.rest and not hit.is_in_package:
         return None
     if record and (found := bounded(_recorded(record, hit), situation)):
@@ -69,7 +70,12 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         return None
     distribution = None if is_own else installed_owner(name, situation)
     if distribution is None:
-        return missing_module(name, hit, situation) if is_module else _undated(name, top, hit, situation)
+        is_folder = is_own or is_usual_folder(top) or top == "google"
+        return (
+            missing_module(name, hit, situation)
+            if is_module and is_folder
+            else _undated(name, top, hit, situation)
+        )
     key = f"{name}/" if is_module else name
     lack = Lack(name, distribution, situation.online.spans(distribution, key), hit)
     return bounded(lack, situation) or _undated(name, distribution, hit, situation)
@@ -95,17 +101,6 @@ def _in_releases(
     return bounded(Lack(name, distribution, chosen, hit), situation)
 
 
-def _gone_from_python(record: RemovedApi, hit: Hit) -> Diagnosis:
-    older = SetKey(f"3.{v(record.removed).minor - 1}", key="python")
-    frame = hit.frames[-1] if hit.frames else None
-    patch = patch_for(record, frame)
-    fix = f"Or replace it with {record.use}." if record.use else ""
-    if frame and frame.package:
-        fix += f" Or upgrade {frame.package}, which uses it."
-    says = f"{record.name} was removed in python {record.removed}."
-    return Diagnosis("api-removed", "root", says, fix.strip(), hit, (older, *filter(None, [patch])))
-
-
 def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """No release is known to have the name, so only the traceback tells anything."""
     top, frame = name.partition(".")[0], asker(hit, package)
@@ -125,7 +120,12 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
     if "Did you mean" in hit.rest and package in history.libraries().values():
         says = f"No release of {package} in the table has {name}, so it is most likely misspelt."
         return Diagnosis("not-environment", "maybe-own-code", says, "Correct the name.", hit)
-    is_installed = "-packages/" in hit.rest or package in history.libraries().values()
+    # Python names a missing submodule only if it has found the package.
+    is_installed = (
+        "-packages/" in hit.rest
+        or hit.text.lower().startswith("no")
+        or package in history.libraries().values()
+    )
     if is_installed or distributions.named(package).fast_moving:
         says = f"This release of {package} has no {name}. The code is for an older or a newer one."
         return Diagnosis("api-removed", "likely", says, fix, hit)

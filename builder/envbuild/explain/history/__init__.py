@@ -8,8 +8,9 @@ A name that came and went with its module or class is not listed.
 import gzip
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from packaging.version import Version
@@ -17,6 +18,7 @@ from packaging.version import Version
 from envbuild.versions import v
 
 FOLDER = Path(__file__).parent
+_PIECE_CHARACTERS = 2**16
 _FIRST, _LAST = Version("0"), Version("999!0")
 
 
@@ -53,7 +55,8 @@ def spans_of(distribution: str, key: str) -> list[Span]:
 def matching(distribution: str, pattern: str) -> dict[str, list[Span]]:
     if distribution not in libraries().values():
         return {}
-    rows = re.findall(rf"\n({pattern}) (\S+)", _table(distribution))
+    row = re.compile(rf"\n({pattern}) (\S+)")
+    rows = (found for text in _pieces(distribution) for found in row.findall(text))
     return {key: [_span(each) for each in spans.split(",")] for key, spans in rows}
 
 
@@ -62,6 +65,8 @@ def _span(text: str) -> Span:
     return Span(since or None, until or None)
 
 
-@lru_cache(maxsize=1)
-def _table(distribution: str) -> str:
-    return "\n" + gzip.decompress((FOLDER / f"{distribution}.txt.gz").read_bytes()).decode()
+def _pieces(distribution: str) -> Iterator[str]:
+    """Of whole lines, each after a line break. The largest table has several megabytes."""
+    with gzip.open(FOLDER / f"{distribution}.txt.gz", "rt", encoding="utf-8") as file:
+        while text := file.read(_PIECE_CHARACTERS):
+            yield f"\n{text}{file.readline()}"

@@ -100,3 +100,15 @@
   fix: Run `pip uninstall apex` first.
   example: "ImportError: cannot import name 'UnencryptedCookieSessionFactoryConfig' from 'pyramid.session'"
   source: Python's import system
+- cause: api-removed
+  match:
+    - "No module named 'mmcv.runner'"
+    - "No module named 'mmcv.parallel'"
+    - "cannot import name 'Config' from 'mmcv'"
+    - "from 'mmcv.utils'"
+    - "module 'mmcv' has no attribute 'Config'"
+  says: mmcv 2 moved its runner, its configuration and most of its utilities to mmengine.
+  remedies: [constrain: mmcv<2]
+  fix: With compiled operators, that is mmcv-full 1.7. Or import the name from mmengine.
+  example: "ModuleNotFoundError: No module named 'mmcv.runner'"
+  source: Python's import system, on mmcv's modules
