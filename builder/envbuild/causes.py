@@ -73,6 +73,7 @@ Cause = Literal[
     "gpu-not-exercised",
     "no-hash",
     "not-built",
+    "not-fixed",
     "not-pushed",
     "not-run-again",
     "not-verified",

@@ -16,6 +16,8 @@ class EnvbuildError(Exception):
         # What another program printed. Only `explain` reads it.
         self.said = said
         self.remedies = tuple(remedies)
+        # The Python packages that it is about, by their canonical names.
+        self.packages: tuple[str, ...] = ()
 
     @property
     def message(self) -> str:

@@ -18,6 +18,7 @@ from typing import Any
 from build_environment import environment
 
 HERE = Path(__file__).parent
+JOB = json.loads((HERE / "job.json").read_bytes())
 # Where the image has the source, so that a patch and a compiler's message name the same files.
 SOURCE = Path("/src")
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
@@ -50,7 +51,7 @@ def run(command: list[Any], env: dict[str, str] | None = None) -> None:
             lines.append(line.rstrip()[:400])
             print(lines[-1], file=sys.stderr, flush=True)
     if process.returncode:
-        sys.exit("\n".join(first_error(lines)))
+        sys.exit("\n".join([f"Failed to build `{JOB['name']}`", *first_error(lines)]))
 
 
 def first_error(lines: list[str]) -> list[str]:
@@ -63,8 +64,8 @@ def first_error(lines: list[str]) -> list[str]:
     return ["The first error:", *(line for line in shown if line.strip())]
 
 
-def describe_isolated(project: Path, job: dict[str, Any]) -> None:
-    dated = [f"--exclude-newer={job['as_of']}T23:59:59Z"] if job["as_of"] else []
+def describe_isolated(project: Path) -> None:
+    dated = [f"--exclude-newer={JOB['as_of']}T23:59:59Z"] if JOB["as_of"] else []
     install = ["uv", "pip", "install", "--no-config", "--python", sys.executable, "--no-deps"]
     run([*install, "--target=/described", *dated, project])
     sys.stdout.buffer.write(next(Path("/described").glob("*-info/METADATA")).read_bytes())
@@ -82,19 +83,18 @@ def describe(project: Path, env: dict[str, str]) -> None:
 
 
 def main(verb: str) -> None:
-    job = json.loads((HERE / "job.json").read_bytes())
-    project = unpacked(job["project"])
+    project = unpacked(JOB["project"])
     if verb == "describe-isolated":
-        return describe_isolated(project, job)
+        return describe_isolated(project)
     run(["/opt/envbuild/bootstrap/online", "wheels", HERE / "tools"])
     if verb == "describe":
-        return describe(project, environment(job, with_cuda=job["cuda"] is not None))
+        return describe(project, environment(JOB, with_cuda=JOB["cuda"] is not None))
     if (HERE / "patches.json").exists():
         run([sys.executable, HERE / "apply_patches.py", HERE / "patches.json", SOURCE])
     # What an earlier build left on the user's machine is of another Python or GPU.
     for stale in project.glob("build/*.linux-*"):
         shutil.rmtree(stale, ignore_errors=True)
-    env = environment(job, with_cuda=verb == "compile-cuda")
+    env = environment(JOB, with_cuda=verb == "compile-cuda")
     print(f"Compiling with {env['MAX_JOBS']} jobs", file=sys.stderr, flush=True)
     return run(
         [*PIP, "wheel", "--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir=/wheels", project], env

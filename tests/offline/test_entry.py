@@ -35,7 +35,12 @@ def failures(write, tmp_path):
 
 
 def test_the_script_is_not_started(failures, tmp_path):
-    script = "import os\ndef train(): open('ran', 'w')\ntrain()\nfor _ in [1]: open('ran', 'w')\nimport json\nopen('ran', 'w')"
+    script = """import os
+def train(): open('ran', 'w')
+train()
+for _ in [1]: open('ran', 'w')
+import json
+open('ran', 'w')"""
     assert failures(script) == []
     assert not (tmp_path / "ran").exists()
 
@@ -50,12 +55,24 @@ def test_every_missing_import_is_found_also_behind_the_repositorys_modules(failu
 
 
 def test_paths_and_version_checks_between_the_imports_count_and_missing_data_does_not(failures):
-    script = "import sys\nsys.path.append('core')\nopen('data.bin')\nimport raft\nassert raft.V == 2, 'version'\nimport os"
+    script = """import sys
+sys.path.append('core')
+open('data.bin')
+import raft
+assert raft.V == 2, 'version'
+import os"""
     assert failures(script, core__raft="V = 1") == ["version"]
 
 
 def test_imports_of_the_main_block_count_and_optional_ones_do_not(failures):
-    script = "try:\n    import one\nexcept ImportError:\n    pass\nif __name__ == '__main__':\n    import two\n    if 0:\n        import three"
+    script = """try:
+    import one
+except ImportError:
+    pass
+if __name__ == '__main__':
+    import two
+    if 0:
+        import three"""
     assert failures(script) == ["two"]
 
 

@@ -20,6 +20,7 @@ from envbuild.urls import redacted
 COMMANDS = {
     "doctor": "doctor",
     **dict.fromkeys(("suggest", "check"), "advise"),
+    **dict.fromkeys(("revive", "fix"), "fix"),
     "init": "init",
     **dict.fromkeys(("list", "show", "schema"), "browse"),
     **dict.fromkeys(("lock", "render"), "make"),
@@ -67,6 +68,7 @@ def cli() -> None:
     \b
     Examples:
       envbuild doctor                          # this machine, and the profiles that fit it
+      envbuild revive ~/paper                  # from a paper's code to an image in which it starts
       envbuild init --framework jax            # a profile with the newest JAX that runs here
       envbuild build k80-cuda11.4-tf2.11       # check, lock, build and smoke-test
       envbuild run envbuild.yaml -- python train.py

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
 from envbuild import network
@@ -23,7 +24,10 @@ OUTPUT = "pylock.toml"
 # A pylock.toml's entry for one package.
 Resolved = dict[str, Any]
 
-_NEEDS_BUILD = re.compile(r"Failed to (?:download and )?build\s+`([\w.-]+)(?:==([^`\s]+)|\s+@\s+([^`\s]+))`")
+_NEEDS_BUILD = re.compile(r"Failed to (?:download and )?build\s+`([\w.-]+)(?:==([^`\s]+)|\s+@\s+([^`\s]+))?`")
+_NAMED = re.compile(
+    r"([A-Za-z][\w.-]*)(?:\[[\w,-]+\])?[=<>!~]=?\d|(?:depends on|versions? of|[Bb]ecause|only) ([a-z][\w.-]*\w)"
+)
 _NETWORK = re.compile(r"Failed to fetch|Request failed|error sending request|HTTP status|timed out")
 
 
@@ -45,6 +49,21 @@ class NoMetadataError(OutsideError):
 
 class UnresolvableError(InputError):
     """The requirements contradict each other, or the index lacks one."""
+
+    def __init__(self, said: str) -> None:
+        fix = (
+            "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
+            "and a later `as_of` admits newer ones."
+        )
+        super().__init__("the packages cannot be resolved:", fix, said=said)
+        names = (canonicalize_name(name) for found in _NAMED.findall(said) for name in found if name)
+        # In the order of their last mention.
+        self.packages = tuple(reversed(dict.fromkeys(reversed(list(names)))))
+
+
+def unbuilt_packages(said: str) -> tuple[str, ...]:
+    """Those that uv, or the script that compiles an extension, says that it failed to build."""
+    return tuple(canonicalize_name(found[0]) for found in _NEEDS_BUILD.findall(said))
 
 
 def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Progress) -> list[Resolved]:
@@ -96,9 +115,4 @@ def _failure(printed: str) -> Exception:
         return NoMetadataError(wanted[1], wanted[2], wanted[3], said)
     if _NETWORK.search(printed):
         return OutsideError("cannot read the package index:", network.NETWORK_FIX, said=said)
-    return UnresolvableError(
-        "the packages cannot be resolved:",
-        "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
-        "and a later `as_of` admits newer ones.",
-        said=said,
-    )
+    return UnresolvableError(said)

@@ -2,6 +2,8 @@
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
@@ -10,6 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild import network
+from envbuild.errors import EnvbuildError
 from envbuild.lock.built.description import Description
 from envbuild.lock.built.extensions import ExtensionLocker
 from envbuild.lock.built.prebuilt import find_prebuilt
@@ -53,6 +56,16 @@ def lock_packages(
 ) -> LockedPackages:
     with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
         return _Locker(profile, draft, previous, sandbox, settings, progress, Path(scratch).resolve()).lock()
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    """Adds to a failure the package whose source was being read."""
+    try:
+        yield
+    except EnvbuildError as error:
+        error.packages = (canonicalize_name(name), *error.packages)
+        raise
 
 
 class _Locker:
@@ -101,8 +114,7 @@ class _Locker:
 
     def _reach_own_index(self) -> None:
         if index := self._own_index:
-            page = index.url if index.is_flat else f"{index.url}/{index.package}/"
-            if network.is_reachable(self._settings.mirrored(page), self._settings):
+            if network.is_reachable(self._settings.mirrored(index.page), self._settings):
                 named = set(map(requirement_name, own_packages(self._profile, self._draft.plan)))
                 self._take_from_own_index([index.package, *named.intersection(index.companions)])
             else:
@@ -131,13 +143,10 @@ class _Locker:
                 if (wanted.name, wanted.version, wanted.url) in asked or len(asked) > _MOST_SDISTS:
                     raise
                 asked.append((wanted.name, wanted.version, wanted.url))
-                self._learn(canonicalize_name(wanted.name), wanted.version, wanted.url)
+                with _about(wanted.name):
+                    self._learn(canonicalize_name(wanted.name), wanted.version, wanted.url)
             except UnresolvableError as error:
-                named = {
-                    each: re.search(rf"(?<![\w-]){requirement_name(each)}[<>=!]", error.said)
-                    for each in problem.bounds
-                }
-                if ours := [bound for bound, mention in named.items() if mention]:
+                if ours := [each for each in problem.bounds if requirement_name(each) in error.packages]:
                     error.fix += f" The plan adds {', '.join(ours)}; `envbuild show` says why."
                 raise
 
@@ -159,7 +168,8 @@ class _Locker:
         if not applies(requirement, self._draft.plan):
             requirement.url = None
         else:
-            requirement.name, requirement.url = self._stand_in(self._sources.of_url(requirement))
+            with _about(requirement.name):
+                requirement.name, requirement.url = self._stand_in(self._sources.of_url(requirement))
         return str(requirement)
 
     def _stand_in(self, source: Source) -> tuple[str, str]:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from envbuild.causes import Cause
 from envbuild.findings import Finding
 from envbuild.host import Host
+from envbuild.plan.candidates import candidates
 from envbuild.plan.choose import Choice, fitting
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.judge import missing_code
+from envbuild.plan.judge import judge, missing_code
 from envbuild.plan.releases import Offer, offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
@@ -20,12 +21,22 @@ def nearest_stack(stack: Stack, host: Host) -> Stack | None:
     """The nearest release with machine code for the GPUs, or else the newest that PTX lets run."""
     request = Request(stack.framework, host=host)
     releases = offers(request)
-    newer = sum(v(offer.version) > v(stack.version) for offer in releases)
-    by_distance = [offer for _, offer in sorted(enumerate(releases), key=lambda entry: abs(entry[0] - newer))]
-    for choice in fitting(request, by_distance):
+    for choice in fitting(request, _by_distance(releases, stack)):
         if not any(missing_code(choice.stack, card, host.driver) for card in host.cards):
             return choice.stack
     return next((choice.stack for choice in fitting(request, releases)), None)
+
+
+def nearest_on_pypi(stack: Stack, host: Host) -> Stack | None:
+    """The nearest stack with machine code for the GPUs that needs none of the frameworks' own indexes."""
+    request = Request(stack.framework, host=host)
+    for offer in _by_distance(offers(request), stack):
+        for each in candidates(request, offer):
+            is_suited = not any(missing_code(each, card, host.driver) for card in host.cards)
+            is_on_pypi = FRAMEWORKS[each.framework].own_index(each) is None
+            if is_on_pypi and is_suited and Choice(each, judge(each, host)).fits:
+                return each
+    return None
 
 
 def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
@@ -54,6 +65,11 @@ def first_change(stack: Stack, wanted: Stack) -> SetKey | None:
         "cuda.cudnn": (stack.cudnn, wanted.cudnn),
     }
     return next((SetKey(new, key=key) for key, (old, new) in keys.items() if new and new != old), None)
+
+
+def _by_distance(releases: list[Offer], stack: Stack) -> list[Offer]:
+    newer = sum(v(offer.version) > v(stack.version) for offer in releases)
+    return [offer for _, offer in sorted(enumerate(releases), key=lambda entry: abs(entry[0] - newer))]
 
 
 def _first_of_each_build(stack: Stack) -> Iterator[Offer]:

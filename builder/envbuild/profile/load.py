@@ -13,6 +13,7 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 
 MAX_EXTENDS_DEPTH = 20
+DEFAULT_NAME = "envbuild.yaml"
 LOCK_SUFFIX = ".lock.yaml"
 
 _BY_NAME = ("packages", "overrides")
@@ -48,6 +49,16 @@ class LoadedProfile:
 def shipped_profiles() -> dict[str, Path]:
     files = sorted(shipped("profiles").glob("*.yaml"))
     return {path.stem: path for path in files if not path.name.endswith(LOCK_SUFFIX)}
+
+
+def nearest_profile() -> str:
+    """The envbuild.yaml in the working folder, or else in the nearest folder above it."""
+    for folder in (Path(), *Path.cwd().parents):
+        if (folder / DEFAULT_NAME).is_file():
+            return str(folder / DEFAULT_NAME)
+    raise InputError(
+        f"there is no {DEFAULT_NAME} here or above", "Name a profile, or write one with `envbuild init`."
+    )
 
 
 def load_profile(reference: str) -> LoadedProfile:

@@ -46,6 +46,7 @@ def add_build_files(
     add_wheel_list(files, lock, WheelLayer("tools", tools), settings, f"{folder}/tools")
     record = compiling(name)
     job = {
+        "name": name,
         "project": project,
         "env": record.env | env,
         "as_of": None if tools or not lock.as_of else str(lock.as_of),

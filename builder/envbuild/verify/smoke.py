@@ -8,7 +8,6 @@ from envbuild.errors import OutsideError
 from envbuild.explain.report import root_causes
 from envbuild.explain.situation import Given
 from envbuild.findings import Finding, Severity, ranked, unknown
-from envbuild.host import Host
 from envbuild.probe.main import FRAMEWORKS
 from envbuild.progress import Progress
 from envbuild.verify.probing import NoReportError, Probe
@@ -26,8 +25,8 @@ class SmokeOptions:
     time_limit: float | None = None
     only: tuple[str, ...] = ()
     framework: str | None = None
-    # The machine that runs it, for explaining a failure.
-    host: Host = field(default_factory=Host)
+    # What is known of the machine that runs it and of the environment, for explaining a failure.
+    given: Given = field(default_factory=Given)
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,9 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
         elif finding.severity == "error" and finding.cause not in _MEASURED:
             check = checks[finding.check]
             part = (check.get("parts") or [check])[seen["part"]]
-            causes = root_causes(_evidence(part, options), Given(options.host, spec))
+            causes = root_causes(
+                _evidence(part, options), replace(options.given, framework=options.given.framework or spec)
+            )
             finding = _with_cause(finding, causes[0]) if causes else finding
             if (
                 options.device != "gpu"

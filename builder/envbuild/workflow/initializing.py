@@ -34,6 +34,7 @@ def initialize(
     path: Path | None,
     *,
     overwrite: bool = False,
+    writes: bool = True,
     settings: Settings | None = None,
     announce: Callable[[str], None] = lambda _: None,
 ) -> Draft:
@@ -53,7 +54,7 @@ def initialize(
         draft = _for_framework(options)
     if draft.plan is None:
         return draft
-    if path:
+    if path and writes:
         write_text(path, draft.text)
     return replace(
         draft, findings=draft.findings + ([] if options.cpu else advice.what_is_missing(options.host))

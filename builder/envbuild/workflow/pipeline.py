@@ -38,10 +38,7 @@ class Built:
 
 
 def build(project: Project, options: BuildOptions, tools: Tools) -> Built:
-    name, host = (
-        project.loaded.name,
-        options.host or (project.target if project.target.is_known else this_machine()),
-    )
+    name, host = project.loaded.name, _host(project, options)
     findings = _check(project, project.plan, host, options)
     if verdict(findings) == "fail":
         refusal = Finding("not-built", "info", "Nothing was built.", "--force builds it all the same.")
@@ -61,6 +58,15 @@ def build(project: Project, options: BuildOptions, tools: Tools) -> Built:
     elif options.push:
         pushed = publishing.push(current, project.variant, tools)
     return Built(name, host, current.lock.plan, findings, current.tag, origin, tuple(pushed))
+
+
+def check(project: Project, options: BuildOptions) -> list[Finding]:
+    """What `build` finds before it locks anything."""
+    return _check(project, project.plan, _host(project, options), options)
+
+
+def _host(project: Project, options: BuildOptions) -> Host:
+    return options.host or (project.target if project.target.is_known else this_machine())
 
 
 def _check(project: Project, plan: Plan, host: Host, options: BuildOptions) -> list[Finding]:

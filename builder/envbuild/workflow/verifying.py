@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from envbuild.digests import digest
+from envbuild.explain.situation import Given
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.host.local import this_machine
@@ -20,6 +21,7 @@ from envbuild.verify.remembering import RememberingProbe
 from envbuild.verify.requirements import unmet_requirements
 from envbuild.verify.smoke import SmokeOptions, SmokeReport, smoke
 from envbuild.workflow.building import built_image
+from envbuild.workflow.knowledge import given_by
 from envbuild.workflow.locking import Locked, locked
 from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
@@ -46,19 +48,27 @@ def audit_of(subject: Project | str, host: Host, framework: str | None, tools: T
 def smoke_of(subject: Project | str | Path, options: SmokeOptions, tools: Tools) -> Smoked:
     """`subject` is a profile, any image, or the Python of an environment on this machine."""
     probe: Probe
-    has_cuda = True
+    lock = None
     if isinstance(subject, Path):
         probe, host = EnvironmentProbe(subject), this_machine()
     elif isinstance(subject, Project):
         current = locked(subject, tools)
-        probe, host, has_cuda = _probe_in(current, tools), engine_host(tools), bool(current.lock.plan.cuda)
+        probe, host, lock = _probe_in(current, tools), engine_host(tools), current.lock
     else:
         probe, host = _probe_in(subject, tools), engine_host(tools)
+    has_cuda, given = (bool(lock.plan.cuda), given_by(lock, host)) if lock else (True, Given(host))
     device = "gpu" if options.device == "auto" and has_cuda and host.gpus else options.device
-    report = smoke(probe, replace(options, device=device, host=host), tools.progress)
+    report = smoke(probe, replace(options, device=device, given=given), tools.progress)
     # A broken driver must not pass for a machine without a GPU.
     problems = host.problems if has_cuda and device != "cpu" else ()
     return Smoked(probe.name, replace(report, findings=[*problems, *report.findings]))
+
+
+def imports_of(current: Locked, given: Given, tools: Tools) -> list[Finding]:
+    """The quick part of the smoke test: the framework, the extensions and the entry script load."""
+    device, _ = _device_after_build(current, engine_host(tools))
+    options = SmokeOptions(device, only=("versions", "extension", "import", "entry"), given=given)
+    return smoke(_probe_in(current, tools), options, tools.progress).findings
 
 
 def requirements_once(current: Locked, tools: Tools) -> list[Finding]:
@@ -82,7 +92,9 @@ def smoke_once(current: Locked, tools: Tools) -> list[Finding]:
     host = engine_host(tools)
     device, remarks = _device_after_build(current, host)
     probe, progress = _remembering(_probe_in(current, tools), f"smoke on {device} of {host}", tools)
-    findings = probe.kept_if_passing(smoke(probe, SmokeOptions(device, host=host), progress).findings)
+    findings = probe.kept_if_passing(
+        smoke(probe, SmokeOptions(device, given=given_by(current.lock, host)), progress).findings
+    )
     if probe.passed_on:
         message = f"This image passed the smoke test here on {probe.passed_on}, and was not run again."
         findings.append(Finding("not-run-again", "info", message, "`envbuild smoke` runs it now."))

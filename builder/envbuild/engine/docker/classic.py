@@ -6,6 +6,7 @@ from collections import deque
 from envbuild.engine.docker.client import Client, error_in, translated
 from envbuild.engine.protocols import BuildRequest
 from envbuild.errors import OutsideError
+from envbuild.lock.uv import unbuilt_packages
 from envbuild.progress import Progress
 from envbuild.render.dockerfile import with_dockerfile
 from envbuild.settings import Settings
@@ -66,4 +67,6 @@ def step_failure(step: str, lines: list[str], failure: str, status: str | None) 
         if status and status not in _KILLED
         else "The engine ended it. Check that it is running and has memory."
     )
-    return OutsideError(f"the build failed at {step or 'its start'}", fix, said=said)
+    error = OutsideError(f"the build failed at {step or 'its start'}", fix, said=said)
+    error.packages = unbuilt_packages(said)
+    return error

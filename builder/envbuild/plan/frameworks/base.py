@@ -28,6 +28,11 @@ class OwnIndex:
     stack: Stack
     naming: tuple[WheelTags, ...]
 
+    @property
+    def page(self) -> str:
+        """Where the package's files are listed."""
+        return self.url if self.is_flat else f"{self.url}/{self.package}/"
+
     def url_of(self, name: str, version: str) -> str:
         """Where the index should have this package or a companion. `version` ends in the build's name."""
         return f"{self.folder_url}/{name}-{quote(version)}-{self._tags(name, version)}.whl"

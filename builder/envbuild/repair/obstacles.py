@@ -1,0 +1,119 @@
+"""The changes to try for a failure: the finding's own remedies, and those that only a resolver's answer suggests."""
+
+from dataclasses import replace
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+from envbuild.causes import Cause
+from envbuild.errors import EnvbuildError
+from envbuild.explain.report import root_causes
+from envbuild.explain.situation import Given
+from envbuild.findings import Finding
+from envbuild.host import Host
+from envbuild.lock.model import Lock
+from envbuild.lock.uv import UnresolvableError
+from envbuild.plan.nearest import nearest_on_pypi
+from envbuild.plan.request import names_framework
+from envbuild.profile.schema import Profile
+from envbuild.remedies import AddPackage, Exclude, Override, Remedy, SetKey
+from envbuild.repair.loop import Change, Obstacle
+from envbuild.versions import minor, v
+
+_LONGEST_REASON = 100
+
+
+def of_findings(findings: list[Finding]) -> list[Obstacle]:
+    """Of errors alone. A warning's remedy may move the framework, which is the user's to decide."""
+    return [
+        Obstacle(each, tuple(Change((remedy,), _reason(each.message)) for remedy in each.remedies))
+        for each in findings
+        if each.severity == "error"
+    ]
+
+
+def of_error(
+    error: EnvbuildError, profile: Profile, given: Given, dispensable: frozenset[str]
+) -> Obstacle | None:
+    """None for a failure that no change to a profile could mend, such as a network's."""
+    cause = next(iter(root_causes(error.said, given)), None)
+    if not error.packages and not (cause and cause.remedies):
+        return None
+    usual: Cause = "dependency-drift" if isinstance(error, UnresolvableError) else "build-failed"
+    finding = Finding(usual, "error", error.message, error.fix)
+    if cause:
+        finding = replace(
+            finding, cause=cause.cause, fix=f"{cause.message} {cause.fix}", remedies=cause.remedies
+        )
+    why = _reason(cause.message if cause else error.problem.rstrip(":"))
+    explained = [Change((remedy,), why) for remedy in finding.remedies]
+    own = _loosened(error, profile, dispensable)
+    # The resolver has named the pins, which is more exact than any general advice.
+    changes = [*own, *explained] if isinstance(error, UnresolvableError) else [*explained, *own]
+    offered = tuple(remedy for change in changes for remedy in change.remedies)
+    return Obstacle(replace(finding, remedies=offered), tuple(changes))
+
+
+def of_unreachable_index(lock: Lock, target: Host) -> Obstacle | None:
+    """Such a lock holds a URL that the build would fail to fetch."""
+    missing = next((wheel for wheel in lock.wheels if wheel.no_hash), None)
+    if missing is None:
+        return None
+    plan = lock.plan
+    message = f"{missing.name} {missing.version} is only on {plan.framework.name}'s own index, which is out of reach."
+    finding = Finding(
+        "wheel-unavailable", "error", message, "Set `torch_index` or `jax_index` to a mirror of it."
+    )
+    nearest = nearest_on_pypi(plan.stack(), target)
+    if nearest is None or nearest.cuda is None:
+        return Obstacle(finding, ())
+    remedies: list[Remedy] = [
+        SetKey(f"{nearest.framework}=={nearest.version}", key="framework"),
+        SetKey(nearest.cuda, key="cuda"),
+    ]
+    lowest, highest = nearest.binary.python
+    if not v(lowest) <= v(minor(plan.python)) <= v(highest):
+        remedies.append(SetKey(min(max(minor(plan.python), lowest, key=v), highest, key=v), key="python"))
+    if lock.as_of and lock.as_of < nearest.binary.date:
+        remedies.append(SetKey(str(nearest.binary.date), key="as_of"))
+    why = f"the nearest that PyPI has; {plan.framework.name}'s own index was out of reach"
+    return Obstacle(replace(finding, remedies=tuple(remedies[:1])), (Change(tuple(remedies), why),))
+
+
+def _loosened(error: EnvbuildError, profile: Profile, dispensable: frozenset[str]) -> list[Change]:
+    """From the smallest change to the largest: a pin goes, then a bound, then a package that nothing imports."""
+    stated = {
+        str(canonicalize_name(each.name)): each
+        for each in map(
+            Requirement, (text for text in profile.packages if not names_framework(text, profile))
+        )
+    }
+    # The last that a resolver names is the one that it could not fit in.
+    named = [name for name in reversed(error.packages) if name in stated]
+    trouble = (
+        "conflicts with the other requirements"
+        if isinstance(error, UnresolvableError)
+        else "cannot be installed"
+    )
+    changes = []
+    for name in named:
+        if stated[name].specifier:
+            free = Requirement(str(stated[name]))
+            free.specifier = SpecifierSet()
+            changes.append(Change((AddPackage(str(free)),), f"was {stated[name]}, which {trouble}"))
+    changes.sort(key=lambda change: Requirement(change.remedies[0].value).name not in dispensable)
+    for each in map(Requirement, profile.constraints):
+        if canonicalize_name(each.name) in error.packages:
+            changes.append(
+                Change((Override(str(each)),), f"a package's own bound on {each.name} contradicts this")
+            )
+    dropped = (name for name in named if name in dispensable)
+    return changes + [
+        Change((Exclude(name),), f"it {trouble}, and the entry script does not import it") for name in dropped
+    ]
+
+
+def _reason(message: str) -> str:
+    line = message.strip().partition("\n")[0].rstrip(".")
+    return line if len(line) <= _LONGEST_REASON else f"{line[: _LONGEST_REASON - 1]}…"

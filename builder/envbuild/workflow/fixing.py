@@ -1,0 +1,186 @@
+"""`fix` and `revive`: the repair loop on a real profile, lock and engine."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from envbuild.errors import EnvbuildError, InputError
+from envbuild.explain.report import explain
+from envbuild.files import read_text, staged, write_text
+from envbuild.findings import Finding, verdict
+from envbuild.lock.store import beside, read_lock
+from envbuild.profile.edit import ProfileEditor
+from envbuild.repair import obstacles
+from envbuild.repair.loop import Attempt, Change, Repair, Round, Stage
+from envbuild.workflow import pipeline, verifying
+from envbuild.workflow.knowledge import given_for
+from envbuild.workflow.locking import Locked, LockPolicy, locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
+
+
+@dataclass(frozen=True)
+class FixOptions:
+    most_rounds: int
+    dry_run: bool = False
+    # The listed packages that may be left out if they cannot be had.
+    dispensable: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Fixed:
+    path: Path | None
+    findings: list[Finding]
+    image: str | None = None
+    entry: str | None = None
+    rounds: list[Round] = field(default_factory=list)
+    # Whether the entry's imports loaded in that image; with no entry, whether the image passed.
+    succeeded: bool = False
+
+
+def fix(project: Project, log: IO[bytes] | None, options: FixOptions, tools: Tools) -> Fixed:
+    loaded = project.loaded
+    if loaded.is_shipped:
+        raise InputError(
+            f"{loaded.name} is a shipped profile", f"Write one with `extends: {loaded.name}`, and fix that."
+        )
+    bench = _Workbench(project, options.dispensable, tools)
+    repair, start = Repair(bench), _from_log(log, project, tools) if log else None
+    if start and (options.dry_run or not any(each.changes for each in start.obstacles)):
+        return Fixed(loaded.path, start.findings, None, loaded.profile.smoke.entry, [Round(start.findings)])
+    try:
+        best = repair.run(1 if options.dry_run else options.most_rounds, start)
+    finally:
+        bench.restore(original=options.dry_run)
+    findings = [*best.findings, *_history(repair.rounds, best, options)]
+    if start and best is not start:
+        message = "The failure in the log was not reproduced, so only running the code again shows that it is mended."
+        findings.append(Finding("not-verified", "warning", message))
+    entry = loaded.profile.smoke.entry
+    succeeded = best.stage > (Stage.IMPORTS if entry else Stage.VERIFY)
+    return Fixed(loaded.path, findings, best.image, entry, repair.rounds, succeeded)
+
+
+def _from_log(log: IO[bytes], project: Project, tools: Tools) -> Attempt:
+    given = given_for(project.loaded.profile, project.own_lock, project.target, tools.settings)
+    findings = explain(log, given).findings
+    # A log's later errors mostly follow from its first.
+    return Attempt(Stage.BUILD, findings, obstacles.of_findings(findings)[:1])
+
+
+def _history(rounds: list[Round], best: Attempt, options: FixOptions) -> list[Finding]:
+    if not best.obstacles or options.dry_run:
+        return []
+    tried = [
+        remedy.profile_line for each in rounds for change in each.taken_back for remedy in change.remedies
+    ]
+    message = f"Tried and taken back: {'; '.join(tried)}." if tried else "No further remedy is known."
+    if len(rounds) >= options.most_rounds:
+        message = f"Stopped after {len(rounds)} rounds. {message if tried else ''}".strip()
+    return [
+        Finding(
+            "not-fixed",
+            "info",
+            message,
+            "The profile is the best that was found. Edit it, and run `envbuild fix`.",
+        )
+    ]
+
+
+class _Workbench:
+    """Each trial is written to the profile itself, whose paths are relative to where it lies."""
+
+    def __init__(self, project: Project, dispensable: frozenset[str], tools: Tools) -> None:
+        self._project, self._dispensable, self._tools = project, dispensable, tools
+        self._path = project.loaded.path
+        self._text = read_text(self._path)
+        self._original = self._best = self._on_disk()
+        # For each list of changes that has locked, the profile and its lock.
+        self._locked: dict[tuple[Change, ...], dict[Path, bytes | None]] = {(): self._original}
+
+    def alters(self, kept: list[Change], change: Change) -> bool:
+        return self._edited(kept) != self._edited([*kept, change])
+
+    def lock(self, changes: list[Change]) -> Attempt | None:
+        outcome = self._lock(changes)
+        return outcome if isinstance(outcome, Attempt) else None
+
+    def attempt(self, changes: list[Change]) -> Attempt:
+        for change in changes[-1:]:
+            self._tools.progress.step(
+                f"Trying again, with {len(changes)} changes; the last is {change.remedies[0].profile_line}"
+            )
+        outcome = self._lock(changes)
+        if isinstance(outcome, Attempt):
+            return outcome
+        project, current = outcome
+        try:
+            built = pipeline.build(project, pipeline.BuildOptions(verify=False), self._tools)
+        except EnvbuildError as error:
+            return self._failed(Stage.BUILD, error, project)
+        given = given_for(current.profile, current.lock, project.target, self._tools.settings)
+        findings = verifying.imports_of(current, given, self._tools)
+        if verdict(findings) == "fail":
+            return Attempt(Stage.IMPORTS, findings, obstacles.of_findings(findings), built.tag)
+        findings = pipeline.build(project, pipeline.BuildOptions(), self._tools).findings
+        left = obstacles.of_findings(findings)
+        return Attempt(Stage.VERIFY if left else Stage.DONE, findings, left, built.tag)
+
+    def keep(self) -> None:
+        self._best = self._on_disk()
+
+    def restore(self, original: bool) -> None:
+        self._write(self._original if original else self._best)
+
+    def _lock(self, changes: list[Change]) -> Attempt | tuple[Project, Locked]:
+        # From the lock of the changes before, since a change that was taken back must leave no version behind.
+        known = next(
+            tuple(changes[:end])
+            for end in range(len(changes), -1, -1)
+            if tuple(changes[:end]) in self._locked
+        )
+        self._write(self._locked[known])
+        if changes:
+            write_text(self._path, self._edited(changes))
+        project = Project.named(str(self._path), self._project.variant)
+        try:
+            findings = pipeline.check(project, pipeline.BuildOptions())
+            if verdict(findings) == "fail":
+                return Attempt(Stage.CHECK, findings, obstacles.of_findings(findings))
+            current = locked(project, self._tools, LockPolicy(complete=True))
+        except EnvbuildError as error:
+            if changes and isinstance(error, InputError) and not error.packages:
+                return Attempt(Stage.CHECK, [Finding("build-failed", "error", error.message, error.fix)])
+            return self._failed(Stage.LOCK, error, project)
+        if unreachable := obstacles.of_unreachable_index(current.lock, project.target):
+            return Attempt(Stage.LOCK, [unreachable.finding], [unreachable])
+        self._locked[tuple(changes)] = self._on_disk()
+        return project, current
+
+    def _failed(self, stage: Stage, error: EnvbuildError, project: Project) -> Attempt:
+        profile = project.loaded.profile
+        given = given_for(profile, read_lock(beside(self._path)), project.target, self._tools.settings)
+        obstacle = obstacles.of_error(error, profile, given, self._dispensable)
+        if obstacle is None:
+            raise error
+        return Attempt(stage, [obstacle.finding], [obstacle])
+
+    def _edited(self, changes: list[Change]) -> str:
+        editor = ProfileEditor(self._text, self._project.loaded.profile)
+        for change in changes:
+            for remedy in change.remedies:
+                remedy.apply(editor, change.why)
+        return editor.text
+
+    def _on_disk(self) -> dict[Path, bytes | None]:
+        return {
+            path: path.read_bytes() if path.exists() else None for path in (self._path, beside(self._path))
+        }
+
+    def _write(self, files: dict[Path, bytes | None]) -> None:
+        for path, data in files.items():
+            if data is None:
+                path.unlink(missing_ok=True)
+            elif data != self._on_disk()[path]:
+                with staged(path) as scratch:
+                    scratch.write_bytes(data)

@@ -1,0 +1,64 @@
+"""`revive`: drafts a repository's profile for what can be had from here, and repairs it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from envbuild import network
+from envbuild.adopt.options import Draft, InitOptions
+from envbuild.files import require_new, write_text
+from envbuild.findings import Finding
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.profile.values import requirement_name
+from envbuild.workflow.fixing import Fixed, FixOptions, fix
+from envbuild.workflow.initializing import initialize
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
+from envbuild.workflow.variant import Variant
+
+# What `fix` finds out for itself, by checking the stack and loading the imports.
+_SETTLED_BY_TRYING = ("undeclared-import", "no-dependency-file")
+
+
+def revive(
+    repository: str, wanted: InitOptions, variant: Variant, path: Path, most_rounds: int, tools: Tools
+) -> Fixed:
+    require_new(path)
+    draft, notes = _draft(repository, replace(wanted, cpu=variant.cuda_from == "none"), path, tools)
+    if draft.plan is None:
+        return Fixed(None, draft.findings)
+    write_text(path, draft.text)
+    tools.progress.step(f"Wrote {path}")
+    # The draft itself is for the CPU, and a variant of it would ask for a build that may be out of reach.
+    project = Project.named(
+        str(path), replace(variant, cuda_from=None) if variant.cuda_from == "none" else variant
+    )
+    listed = frozenset(map(requirement_name, project.loaded.profile.packages))
+    fixed = fix(project, None, FixOptions(most_rounds, dispensable=listed - draft.essential), tools)
+    causes = {each.cause for each in fixed.findings}
+    notes += [
+        each
+        for each in draft.findings
+        if each.cause not in causes and not (fixed.succeeded and each.cause in _SETTLED_BY_TRYING)
+    ]
+    if draft.entry is None:
+        notes.append(
+            Finding("not-verified", "error", "No training script was found.", "Name it with --entry.")
+        )
+    return replace(fixed, findings=[*fixed.findings, *notes], succeeded=fixed.succeeded and bool(draft.entry))
+
+
+def _draft(repository: str, wanted: InitOptions, path: Path, tools: Tools) -> tuple[Draft, list[Finding]]:
+    def drafted(options: InitOptions) -> Draft:
+        return initialize(
+            repository, options, path, writes=False, settings=tools.settings, announce=tools.progress.step
+        )
+
+    draft = drafted(wanted)
+    index = draft.plan and FRAMEWORKS[draft.plan.framework.name].own_index(draft.plan.stack())
+    if not index or network.is_reachable(tools.settings.mirrored(index.page), tools.settings):
+        return draft, []
+    message = (
+        f"{index.package} {index.version} needs an index that is out of reach, so a build from PyPI is taken."
+    )
+    fix = "With `torch_index` or `jax_index` set to a mirror, the code's own release can be had."
+    return drafted(replace(wanted, pypi_only=True)), [Finding("wheel-unavailable", "warning", message, fix)]

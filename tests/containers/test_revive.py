@@ -1,0 +1,67 @@
+"""`revive` and `fix`, on small repositories with the faults of real ones."""
+
+import pytest
+
+from serving import commit
+
+TRAIN = """import jax
+import tabulate
+from lab import model
+
+if __name__ == "__main__":
+    print("trained", model.LOSS)
+"""
+
+
+@pytest.fixture
+def repair(bench, envbuild):
+    def run(*arguments, status=0, **options):
+        ran = envbuild(*arguments, "--json", status=status, **options)
+        bench.made += filter(None, [ran.json["image"]])
+        return ran
+
+    return run
+
+
+def applied(ran):
+    return [remedy["value"] for each in ran.json["rounds"] for remedy in each["applied"]]
+
+
+def test_from_a_repository_to_its_script_running(bench, repair, tmp_path):
+    files = {
+        "train.py": TRAIN,
+        # No reading of the code finds this import.
+        "lab/model.py": "__import__('yaml')\nLOSS = 1",
+        # The second conflicts with the first, and the index lacks the third.
+        "requirements.txt": "jax==0.4.23\nrequests==2.31.0\nidna==1.1\nsix==0.0.7\n",
+        ".python-version": "3.10",
+    }
+    commit(tmp_path / "paper", files, day="2024-01-31")
+    ran = repair("revive", "paper", "--cpu", "--base-image", bench.base)
+    assert (ran.json["entry"], ran.causes("error")) == ("train.py", [])
+    assert sorted(applied(ran)) == ["idna", "pyyaml", "six"]
+    assert "# was idna==1.1, which conflicts" in (tmp_path / "envbuild.yaml").read_text()
+    assert bench.run(ran.json["image"], "python", "/src/train.py") == "trained 1\n"
+    assert {path.name for path in (tmp_path / "paper").iterdir()} == {".git", "lab", *files} - {
+        "lab/model.py"
+    }
+
+
+def test_what_cannot_be_mended_is_never_called_ok_and_the_best_profile_stays(repair, small, write):
+    write("code/train.py", "import yaml\nimport a_module_of_the_lab\n")
+    profile = small("# Mine.\nsource: {path: code}\nsmoke: {entry: train.py}\n")
+    ran = repair("fix", profile, status=1)
+    assert (ran.json["verdict"], applied(ran)) == ("fail", ["pyyaml"])
+    assert "a_module_of_the_lab" in ran.json["findings"][0]["message"]
+    assert "# Mine.\n" in profile.read_text()
+    assert "pyyaml" in profile.read_text()
+
+
+def test_a_log_is_a_start_and_a_dry_run_changes_nothing(repair, small, tmp_path):
+    profile, log = small(), "ModuleNotFoundError: No module named 'yaml'"
+    before = profile.read_text()
+    dry = repair("fix", profile, "--log", "-", "--dry-run", stdin=log, status=1)
+    assert dry.json["findings"][0]["remedies"][0]["value"] == "pyyaml"
+    assert (profile.read_text(), list(tmp_path.iterdir())) == (before, [profile])
+    ran = repair("fix", profile, "--log", "-", stdin=log)
+    assert (applied(ran), "not-verified" in ran.causes("warning")) == (["pyyaml"], True)
