@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import shutil
+import signal
 import statistics
 import sys
 import tempfile
@@ -157,6 +158,8 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # The engine is stopped and its images removed on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         main()
     except RigError as error:
