@@ -230,3 +230,8 @@ def test_the_date_is_no_earlier_than_a_pin_from_the_readme(adopt, tmp_path):
     commit(tmp_path / "repo", {"requirements.txt": "torch", "train.py": "import timm"}, "2021-01-10")
     commit(tmp_path / "repo", {"README.md": "pip install timm==0.5.4"}, "2022-02-01")
     assert str(adopt({}, day=None).profile.as_of) == "2022-02-01"
+
+
+@pytest.mark.parametrize(("day", "constraints"), [("2024-06-24", ["numpy<2"]), ("2025-03-01", [])])
+def test_a_new_numpy_waits_until_other_packages_have_caught_up(adopt, day, constraints):
+    assert adopt({"requirements.txt": "jax"}, day=day).profile.constraints == constraints

@@ -76,20 +76,23 @@ def with_wheels(line: Line, python: str, notes: Notes) -> Line:
 
 
 def of_age(lines: list[Line], stack: Stack, written: datetime.date, as_of: datetime.date) -> list[Limit]:
-    """Holds back the releases that broke much code and came between the code's day and the profile's."""
+    """Holds back the releases that broke much code, and that the code is too old to have coped with."""
     table = distributions.repositories()
     neighbours = table.frameworks[stack.framework]
     found = []
     from_index = [line.name for line in lines if not line.requirement.url]
     for name in dict.fromkeys([*from_index, *table.nearly_always_locked]):
-        missed = [
-            row
-            for row in distributions.named(name).upheavals
-            if written < row.date <= as_of and v(stack.python) <= v(row.last_python or stack.python)
-        ]
-        if missed and (neighbours.takes_old_neighbours or name not in neighbours.tied):
-            why = f"the code is older than {name} {missed[0].release}, which broke much"
-            found.append(Limit(name, SpecifierSet(f"<{missed[0].release}"), why))
+        for row in distributions.named(name).upheavals:
+            settled = row.settled or row.date
+            is_missed = written < settled and row.date <= as_of
+            # A framework from before things settled still takes the older release.
+            suits_framework = (
+                neighbours.takes_old_neighbours or name not in neighbours.tied or as_of < settled
+            )
+            if is_missed and suits_framework and v(stack.python) <= v(row.last_python or stack.python):
+                why = f"{name} {row.release} broke much code of this age"
+                found.append(Limit(name, SpecifierSet(f"<{row.release}"), why))
+                break
     return found
 
 

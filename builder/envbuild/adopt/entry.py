@@ -34,7 +34,8 @@ def entry_candidates(catalogue: Catalogue, pages: Pages) -> list[Path]:
     readme = "\n".join(line for _, line in pages.prose)
 
     def demerits(path: Path) -> tuple[object, ...]:
-        rank = next((at for at, name in enumerate(_ENTRY_NAMES) if name in path.stem), len(_ENTRY_NAMES))
+        stem = path.stem.replace("trained", "")
+        rank = next((at for at, name in enumerate(_ENTRY_NAMES) if name in stem), len(_ENTRY_NAMES))
         mentions = len(_mention(path).findall(readme)) if path.stem in readme else 0
         return rank > 1, not mentions, len(path.parts), rank, -mentions, len(path.stem)
 

@@ -80,7 +80,7 @@ def supply_imports(
         if not implied and (top == framework or top in built):
             continue
         line = _provider(use, declared.packages)
-        if line is None and (line := _missing_line(use, mentioned + dependencies.locked, usage)):
+        if line is None and (line := _missing_line(use, dependencies.locked + mentioned, usage)):
             declared.packages.append(line)
         if use.need == Need.CERTAIN and line:
             found.essential.add(line.name)

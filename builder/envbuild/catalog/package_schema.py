@@ -42,6 +42,8 @@ class Upheaval(Row):
 
     release: str
     date: datetime.date
+    # The day by which other packages had caught up with it, if that took long.
+    settled: datetime.date | None = None
     # The newest Python that the release before it has wheels for, if it is compiled.
     last_python: str | None = None
 

@@ -544,8 +544,8 @@ distributions:
          numpy.find_common_type: numpy.result_type, numpy.alltrue: numpy.all, numpy.mat: numpy.asmatrix}}
     first_wheels: {3.7: 1.14.5, 3.8: 1.17.3, 3.9: 1.19.3, 3.10: 1.21.2, 3.11: 1.23.2, 3.12: 1.26.0, 3.13: 2.1.0}
     upheavals:
-      - {release: 1.24, date: 2022-12-18, last_python: 3.11}
-      - {release: 2, date: 2024-06-16, last_python: 3.12}
+      - {release: 1.24, date: 2022-12-18, last_python: 3.11, settled: 2023-06-01}
+      - {release: 2, date: 2024-06-16, last_python: 3.12, settled: 2024-12-31}
   numpyro: {}
   nuscenes-devkit: {modules: [nuscenes], brings: [cv2], heavy: true}
   nvdiffrast:
