@@ -203,3 +203,13 @@ def test_a_main_block_counts_only_in_the_entry_script(adopt):
     block = "\nif __name__ == '__main__':\n    import {}"
     files = {"train.py": "import torch, lab" + block.format("flash_attn"), "lab.py": block.format("wandb")}
     assert adopt(files).profile.packages == ["flash-attn"]
+
+
+def test_an_extensions_folder_does_not_hide_its_wheel(adopt):
+    files = {
+        "train.py": "import torch, knn",
+        "libs/fast/knn/__init__.py": "from . import _C",
+        "libs/fast/setup.py": CUDA_SETUP.format("knn._C"),
+    }
+    profile = adopt(files).profile
+    assert ([each.path for each in profile.extensions], profile.env) == (["libs/fast"], {})

@@ -72,7 +72,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         source_entry(tree, origin, found.into, checkouts),
         ("extensions", list(found.extensions.entries.values()), ""),
         ("patches", patches.entries, ""),
-        search_path_entry([*usage.search_path.added, *checkouts]),
+        search_path_entry([*_unbuilt_folders(found), *checkouts]),
         *_entry_script_entries(found),
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of.date, as_of.why)]
@@ -123,6 +123,12 @@ def _can_stay_in(file: Path, stated: list[Line], fitted: Fitted) -> bool:
         others = [str(line.requirement) for line in written if line.name != fitted.stack.framework]
         return others == [line.text for line in stated]
     return False
+
+
+def _unbuilt_folders(found: Survey) -> list[Path]:
+    """An extension's own folder stays off the path, where it would hide the wheel with the compiled parts."""
+    built = [found.into / folder for folder in found.extensions.entries if folder.parts]
+    return [at for at in found.usage.search_path.added if not any(map(at.is_relative_to, built))]
 
 
 def _entry_script_entries(found: Survey) -> list[Entry]:
