@@ -23,8 +23,10 @@ def main(name: str, folder: str) -> None:
     records = SITE.glob("*.dist-info/RECORD")
     record = next(each for each in records if normal(each.parent.name.partition("-")[0]) == normal(name))
     for path, *_ in filter(None, csv.reader(record.read_text("utf-8").splitlines())):
-        if path.endswith(".so") and not path.startswith(".."):
-            link = Path(folder, path)
+        link = Path(folder, path)
+        # Such as a version.py that the setup script writes. The folder's package hides the installed one.
+        is_generated = path.endswith(".py") and link.with_name("__init__.py").exists() and not link.exists()
+        if not path.startswith("..") and (path.endswith(".so") or is_generated):
             link.parent.mkdir(parents=True, exist_ok=True)
             if os.path.lexists(link):
                 link.unlink()

@@ -59,6 +59,19 @@ class Rewrite(Row):
     releases: str = ""
 
 
+class Compiling(Row):
+    """What it takes to compile a package against the framework, or to do without compiling it."""
+
+    env: dict[str, str] = {}
+    tools: tuple[str, ...] = ()
+    gigabytes_a_job: int = 3
+    wheel_page: str | None = None
+    wheel_url: str | None = None
+    wheel_cudas: dict[int, tuple[str, ...]] = {}
+    cuda_builds: tuple[str, ...] = ()
+    oldest_gpu: dict[str, str] = {}
+
+
 class Distribution(Row):
     modules: tuple[str, ...] | None = None
     needed_by: tuple[str, ...] = ()
@@ -76,6 +89,7 @@ class Distribution(Row):
     means_program: bool = False
     built_against_torch: bool = False
     compiles_at_first_use: bool = False
+    compiling: Compiling = Compiling()
     heavy: bool = False
     fast_moving: bool = False
     first_wheels: dict[str, str] = {}

@@ -6,7 +6,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
-from envbuild.catalog.compiling import compiling
 from envbuild.lock.model import Wheel
 from envbuild.lock.problem import Problem
 from envbuild.lock.uv import Place
@@ -94,7 +93,7 @@ def _as_published(requirement: Requirement, plan: Plan) -> str:
     if plan.cuda:
         cuda = v(plan.cuda)
         suiting = [
-            each for each in compiling(name).cuda_builds if v(each).major == cuda.major and v(each) <= cuda
+            each for each in record.compiling.cuda_builds if v(each).major == cuda.major and v(each) <= cuda
         ]
         requirement.name += f"-cu{suiting[-1].replace('.', '')}" if suiting else ""
     return str(requirement)

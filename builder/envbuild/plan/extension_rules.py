@@ -4,7 +4,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
-from envbuild.catalog.compiling import compiling
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.plan.model import Plan
@@ -32,7 +31,7 @@ def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
 
 def _too_old(name: str, requirement: Requirement, host: Host) -> list[Finding]:
     """For the newest release that the requirement admits, which is what a lock would take."""
-    floors = compiling(name).oldest_gpu
+    floors = distributions.named(name).compiling.oldest_gpu
     stated = [each for each in requirement.specifier if each.operator in ("==", "<", "<=", "~=")]
 
     def reaches(release: str) -> bool:

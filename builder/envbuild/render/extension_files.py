@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import PurePosixPath
 
-from envbuild.catalog.compiling import compiling
+from envbuild.catalog import distributions
 from envbuild.files import shipped
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import from_entries
@@ -44,7 +44,7 @@ def add_build_files(
     for script in _SCRIPTS:
         files.add_text(f"{folder}/{script}", (shipped("dockerfiles") / "scripts" / script).read_text("utf-8"))
     add_wheel_list(files, lock, WheelLayer("tools", tools), settings, f"{folder}/tools")
-    record = compiling(name)
+    record = distributions.named(name).compiling
     job = {
         "name": name,
         "project": project,

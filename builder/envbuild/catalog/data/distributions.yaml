@@ -1,5 +1,6 @@
 # What is known of each Python distribution. The fields are described in docs/catalog.md.
 sources:
+  compiling: the packages' setup scripts and installation pages; the makers' own pages of wheels were not read
   removed: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others
   others: model-labelled from knowledge of the packages, and not checked row by row against their wheels
 # An empty record says that the distribution holds the module of its own name.
@@ -21,7 +22,10 @@ distributions:
   anyio: {}
   anytree: {}
   apache-beam: {heavy: true}
-  apex: {built_against_torch: true, git: "https://github.com/NVIDIA/apex"}
+  apex:
+    built_against_torch: true
+    git: "https://github.com/NVIDIA/apex"
+    compiling: {env: {APEX_CPP_EXT: 1, APEX_CUDA_EXT: 1}}
   appdirs: {}
   array-record: {}
   ase: {}
@@ -64,7 +68,12 @@ distributions:
   cachetools: {}
   captum: {}
   catboost: {}
-  causal-conv1d: {built_against_torch: true}
+  causal-conv1d:
+    built_against_torch: true
+    compiling:
+      env: {CAUSAL_CONV1D_FORCE_BUILD: "TRUE"}
+      wheel_url: "https://github.com/Dao-AILab/causal-conv1d/releases/download/v{version}/causal_conv1d-{version}+{cuda}torch{torch}cxx11abi{cxx11}-{tags}.whl"
+      wheel_cudas: {11: [118], 12: [122]}
   certifi: {}
   cffi: {}
   cftime: {}
@@ -213,7 +222,15 @@ distributions:
   filterpy: {}
   fire: {}
   flake8: {}
-  flash-attn: {built_against_torch: true, misnamed_as: [flash-attention]}
+  flash-attn:
+    built_against_torch: true
+    misnamed_as: [flash-attention]
+    compiling:
+      env: {FLASH_ATTENTION_FORCE_BUILD: "TRUE"}
+      gigabytes_a_job: 9
+      oldest_gpu: {0: 7.5, 2: 8.0}
+      wheel_url: "https://github.com/Dao-AILab/flash-attention/releases/download/v{version}/flash_attn-{version}+{cuda}torch{torch}cxx11abi{cxx11}-{tags}.whl"
+      wheel_cudas: {11: [118], 12: [123, 122]}
   flashbax: {}
   flask: {bounds: [{releases: "<2.3", needs: "werkzeug<3", why: it imports url_quote}]}
   flatbuffers: {conda_names: [python-flatbuffers]}
@@ -445,7 +462,12 @@ distributions:
   lxml: {}
   lz4: {}
   mako: {}
-  mamba-ssm: {built_against_torch: true}
+  mamba-ssm:
+    built_against_torch: true
+    compiling:
+      env: {MAMBA_FORCE_BUILD: "TRUE"}
+      wheel_url: "https://github.com/state-spaces/mamba/releases/download/v{version}/mamba_ssm-{version}+{cuda}torch{torch}cxx11abi{cxx11}-{tags}.whl"
+      wheel_cudas: {11: [118], 12: [122]}
   markdown: {}
   markdown2: {}
   markupsafe: {}
@@ -472,8 +494,18 @@ distributions:
   ml-dtypes: {}
   mlflow: {heavy: true}
   mmcls: {heavy: true}
-  mmcv: {brings: [cv2], built_against_torch: true, upheavals: [{release: 2, date: 2023-04-06}]}
+  mmcv:
+    brings: [cv2]
+    built_against_torch: true
+    upheavals: [{release: 2, date: 2023-04-06}]
+    compiling:
+      tools: [setuptools<81]
+      wheel_page: "https://download.openmmlab.com/mmcv/dist/{cuda}/torch{torch}.0/index.html"
   mmcv-full:
+    compiling:
+      env: {MMCV_WITH_OPS: 1}
+      tools: [setuptools<81]
+      wheel_page: "https://download.openmmlab.com/mmcv/dist/{cuda}/torch{torch}.0/index.html"
     built_against_torch: true
     variant_of: mmcv
     modules: [mmcv]
@@ -762,7 +794,11 @@ distributions:
   pytorch-pretrained-bert: {}
   pytorch-transformers: {}
   pytorch-wavelets: {}
-  pytorch3d: {built_against_torch: true, git: "https://github.com/facebookresearch/pytorch3d", tag: "v{version}"}
+  pytorch3d:
+    built_against_torch: true
+    git: "https://github.com/facebookresearch/pytorch3d"
+    tag: "v{version}"
+    compiling: {gigabytes_a_job: 4}
   pytorchvideo: {}
   pyturbojpeg: {modules: [turbojpeg]}
   pytz: {}
@@ -865,7 +901,9 @@ distributions:
   soxr: {}
   spacy: {heavy: true}
   spatial-correlation-sampler: {built_against_torch: true}
-  spconv: {heavy: true}
+  spconv:
+    heavy: true
+    compiling: {cuda_builds: [10.2, 11.3, 11.4, 11.6, 11.7, 11.8, 12.0, 12.1, 12.4, 12.6]}
   spconv-cu113: {variant_of: spconv, modules: [spconv]}
   spconv-cu114: {variant_of: spconv, modules: [spconv]}
   spconv-cu116: {variant_of: spconv, modules: [spconv]}
@@ -962,6 +1000,7 @@ distributions:
       - {when: "torch>=1.9", old: from torch._six import container_abcs, new: import collections.abc as container_abcs,
          file: timm/models/layers/helpers.py, releases: ">=0.3,<0.4"}
   tinycudann:
+    compiling: {tools: [setuptools<81], gigabytes_a_job: 4}
     built_against_torch: true
     misnamed_as: [tiny-cuda-nn]
     git: "https://github.com/NVlabs/tiny-cuda-nn"
@@ -990,7 +1029,10 @@ distributions:
       - {when: "torch>=2", old: from torch._six import string_classes, new: "string_classes = (str, bytes)"}
     bounds:
       - {releases: ">=1.4,<1.11", needs: "setuptools<59.6", why: its TensorBoard writer needs distutils.version}
-  torch-cluster: {built_against_torch: true, conda_names: [pytorch-cluster]}
+  torch-cluster:
+    built_against_torch: true
+    conda_names: [pytorch-cluster]
+    compiling: {wheel_page: "https://data.pyg.org/whl/torch-{torch}.0%2B{cuda}.html"}
   torch-ema: {}
   torch-fidelity: {}
   torch-geometric:
@@ -1003,9 +1045,19 @@ distributions:
     undeclared:
       - {releases: "<2.3", until: 2023-03-23, needs: [torch-scatter, torch-sparse]}
   torch-optimizer: {}
-  torch-scatter: {conda_names: [pytorch-scatter], built_against_torch: true, misnamed_as: [pytorch-scatter]}
-  torch-sparse: {built_against_torch: true, conda_names: [pytorch-sparse]}
-  torch-spline-conv: {built_against_torch: true, conda_names: [pytorch-spline-conv]}
+  torch-scatter:
+    conda_names: [pytorch-scatter]
+    built_against_torch: true
+    misnamed_as: [pytorch-scatter]
+    compiling: {wheel_page: "https://data.pyg.org/whl/torch-{torch}.0%2B{cuda}.html"}
+  torch-sparse:
+    built_against_torch: true
+    conda_names: [pytorch-sparse]
+    compiling: {wheel_page: "https://data.pyg.org/whl/torch-{torch}.0%2B{cuda}.html"}
+  torch-spline-conv:
+    built_against_torch: true
+    conda_names: [pytorch-spline-conv]
+    compiling: {wheel_page: "https://data.pyg.org/whl/torch-{torch}.0%2B{cuda}.html"}
   torchaudio: {fast_moving: true, unusable: {2.0.0: 2.0.1}}
   torchdata: {heavy: true}
   torchdiffeq: {}

@@ -135,6 +135,7 @@ dependencies:
   - {first: 2.16.0, last: 2.16.0, needs: [filelock, "typing-extensions>=4.15.0", "setuptools>=77.0.3", "sympy>=1.13.3", "networkx>=2.5.1", jinja2, "fsspec>=0.8.5", "nvidia-cusparselt-cu{cuda}==0.8.1.post1", "nvidia-nccl-cu{cuda}==2.32.3", "nvidia-nvshmem-cu{cuda}==3.8.0", "triton~=3.9.0"]}
 bounds:
   - {releases: "<2.3", needs: "numpy<2", why: "it was built against NumPy 1"}
+  - {releases: "<2.3", needs: "setuptools<70", why: "it compiles through a part of pkg_resources that later ones lack"}
 # Packages that are compiled against PyTorch. From each of their versions up to the next: the PyTorch that it runs with.
 companions:
   torchvision:
@@ -168,7 +169,7 @@ companions:
   torchcodec:
     {0.0.3: "==2.4.*", 0.1: "==2.5.*", 0.2: "==2.6.*", 0.3: "==2.7.*", 0.6: "==2.8.*", 0.8: "==2.9.*",
      0.10: "==2.10.*", 0.11: "==2.11.*", 0.12: ">=2.11"}
-undeclared: [numpy]
+undeclared: [numpy, setuptools]
 apt: {g++: ">=2"}
 toolkit_extras: [cublas, cudart, cufft, cufile, cupti, curand, cusolver, cusparse, nvjitlink, nvrtc, nvtx]
 # The releases of PyTorch for which a companion has a wheel for each build.

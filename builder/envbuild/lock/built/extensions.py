@@ -9,7 +9,6 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
-from envbuild.catalog.compiling import compiling
 from envbuild.lock.built.sources import Source
 from envbuild.lock.model import Extension, Lock, Prebuilt, Wheel
 from envbuild.lock.problem import Problem
@@ -20,14 +19,11 @@ from envbuild.plan.request import exact_pin, framework_of
 from envbuild.profile.schema import Profile
 from envbuild.progress import Progress
 from envbuild.settings import Settings
-from envbuild.versions import v
 
 # Without `as_of`, the tools are those of a while after the framework's release.
 _TOOLS_FOLLOW_IN = datetime.timedelta(days=180)
 # What is compiled against one version of these fails with another, whatever the source asks for.
 _AS_LOCKED = {"numpy": "numpy", "oldest-supported-numpy": "numpy"}
-# Before 2.3, torch.utils.cpp_extension imports a part of pkg_resources that setuptools 70 dropped.
-_OLD_TORCH, _SETUPTOOLS_FOR_OLD_TORCH = "2.3", "setuptools<70"
 
 
 @dataclass(frozen=True)
@@ -55,9 +51,10 @@ class ExtensionLocker:
         """Those that the framework's own layers lack, or have in another version."""
         plan, locked = self.draft.plan, {wheel.name: wheel.version for wheel in wheels if wheel.version}
         requirements = self._requirements(source)
-        constraints = [f"numpy=={locked['numpy']}"] if "numpy" in locked else [*plan.bounds]
-        if plan.framework.name == "torch" and v(plan.framework.version) < v(_OLD_TORCH):
-            constraints.append(_SETUPTOOLS_FOR_OLD_TORCH)
+        pins = [f"numpy=={locked['numpy']}"] if "numpy" in locked else []
+        constraints = pins + [
+            each for each in plan.bounds if not (pins and Requirement(each).name == "numpy")
+        ]
         shared = {wheel.name: wheel.version or "" for wheel in wheels if wheel.layer != "packages"}
         problem = Problem(
             plan.python,
@@ -80,7 +77,7 @@ class ExtensionLocker:
 
     def _requirements(self, source: Source) -> list[Requirement]:
         framework = FRAMEWORKS[self.draft.plan.framework.name]
-        stated = map(Requirement, compiling(source.package.name).tools)
+        stated = map(Requirement, distributions.named(source.package.name).compiling.tools)
         wanted = [each for each in (*source.files.tools, *stated) if applies(each, self.draft.plan)]
         if "torch" in source.files.imports:
             wanted.append(Requirement("numpy"))

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from envbuild import network
-from envbuild.catalog.compiling import compiling
+from envbuild.catalog import distributions
 from envbuild.errors import OutsideError
 from envbuild.lock.model import Prebuilt, Wheel
 from envbuild.plan.frameworks.base import python_tags
@@ -23,7 +23,7 @@ def find_prebuilt(
     name: str, version: str, plan: Plan, settings: Settings, progress: Progress
 ) -> Wheel | Prebuilt:
     """The wheel, pinned by hash, or why there is none."""
-    record = compiling(name)
+    record = distributions.named(name).compiling
     if not (record.wheel_page or record.wheel_url) or plan.framework.name != "torch":
         return "not-offered"
     try:
@@ -39,7 +39,7 @@ def find_prebuilt(
 
 
 def _candidates(name: str, version: str, plan: Plan, settings: Settings) -> Iterator[str]:
-    record, (interpreter, abi) = compiling(name), python_tags(plan.python)
+    record, (interpreter, abi) = distributions.named(name).compiling, python_tags(plan.python)
     torch, cuda = plan.framework.version, v(plan.cuda) if plan.cuda else None
     words = {
         "version": version,
