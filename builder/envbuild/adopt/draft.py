@@ -1,7 +1,10 @@
 """Puts the pieces together, as the entries of a profile."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
 
 from envbuild.adopt import bounds, packages
 from envbuild.adopt.dates import Day, day_of_code, day_of_profile
@@ -100,6 +103,8 @@ def _fitted(found: Survey, options: InitOptions, written: Day) -> Fitted | list[
     intended = intended_release(
         options.framework or found.framework, declared.packages, hints, limits, written.date
     )
+    own_limits = (str(limit.versions) for limit in limits if limit.name == intended.request.framework)
+    intended = replace(intended, usable=SpecifierSet(",".join(own_limits)))
     pythons = declared.python + pages.python + bounds.python_limits(declared.packages, found.usage)
     return fit(intended, options, pythons, declared.cuda + pages.cuda, bool(found.compiles_at_first_use))
 

@@ -50,8 +50,10 @@ def fit(
         nearest = _nearest_release(request, original.stack, options)
         if nearest is None:
             return _why_nothing_fits(request, options)
-        request = replace(request, versions=SpecifierSet(f"=={nearest}"), binary=None)
-        reasons["framework"] = f"the nearest to {intended.version} ({intended.why}) that {obstacle}"
+        # A stack that is warned against is still better than one that lacks what the code calls.
+        if nearest in intended.usable or not _is_only_warned_against(original, options):
+            request = replace(request, versions=SpecifierSet(f"=={nearest}"), binary=None)
+            reasons["framework"] = f"the nearest to {intended.version} ({intended.why}) that {obstacle}"
     asked = [Hint(options.python, "--python")] if options.python else []
     python, reasons["python"] = _python(request, asked or pythons, original.stack.binary.date)
     request = replace(request, python=python)
@@ -97,6 +99,11 @@ def _obstacle(choice: Choice, options: InitOptions) -> str | None:
     if options.pypi_only and framework.own_index(choice.stack):
         return "PyPI has in a build for the target"
     return None
+
+
+def _is_only_warned_against(choice: Choice, options: InitOptions) -> bool:
+    is_out_of_reach = options.pypi_only and FRAMEWORKS[choice.stack.framework].own_index(choice.stack)
+    return not is_out_of_reach and all(finding.severity != "error" for finding in choice.findings)
 
 
 def _nearest_release(request: Request, stack: Stack, options: InitOptions) -> str | None:

@@ -1,7 +1,7 @@
 """Which framework trains, and which of its releases the repository means."""
 
 import datetime
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
 
@@ -31,6 +31,8 @@ class IntendedRelease:
     why: str
     # False when what it asks for is not in the catalog, and `version` is the nearest that is.
     is_as_asked: bool = True
+    # The releases that still have all that the code is seen to use.
+    usable: SpecifierSet = field(default_factory=SpecifierSet)
 
 
 def training_framework(dependencies: Dependencies, usage: Usage) -> str:

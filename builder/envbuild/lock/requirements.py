@@ -85,11 +85,8 @@ def _as_published(requirement: Requirement, plan: Plan) -> str:
     if requirement.url:
         return str(requirement)
     if record.git and record.built_against_torch:
-        rev = f"@{record.tag.format(version=v(pin).public)}" if record.tag and pin else ""
-        inner = f"#subdirectory={record.subdirectory}" if record.subdirectory else ""
-        return f"{name} @ git+{record.git}{rev}{inner}" + (
-            f" ; {requirement.marker}" if requirement.marker else ""
-        )
+        marker = f" ; {requirement.marker}" if requirement.marker else ""
+        return distributions.requirement_for(name, pin and v(pin).public) + marker
     if plan.cuda:
         cuda = v(plan.cuda)
         suiting = [

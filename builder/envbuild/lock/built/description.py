@@ -97,7 +97,10 @@ class BuildFiles:
         if listed is not None and not stated.requires:
             return Description(stated.name, stated.version, *_from_requires_txt(listed))
         # setuptools writes requires.txt unless there are no requirements. Other tools may just have left them out.
-        return stated if stated.requires or self.tree.has(".egg-info/PKG-INFO") else None
+        if stated.requires or self.tree.has(".egg-info/PKG-INFO"):
+            return stated
+        scripts = [self.tree.texts.get(name, "") for name in ("setup.py", "setup.cfg", "pyproject.toml")]
+        return stated if scripts[0] and not re.search("require|dependencies|pbr", "".join(scripts)) else None
 
     def _from_pyproject(self) -> Description | None:
         project = self._pyproject.get("project", {})
