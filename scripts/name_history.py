@@ -68,7 +68,7 @@ LIBRARIES = {
     "librosa": Library("librosa", "0.8"),
     "protobuf": Library("google", "3.11"),
     "pydantic": Library("pydantic", "1.8", detail_depth=1),
-    "networkx": Library("networkx", "2.2", detail_depth=2),
+    "networkx": Library("networkx", "2.2"),
     "omegaconf": Library("omegaconf", "1.4"),
     "hydra-core": Library("hydra", "0.11"),
     "albumentations": Library("albumentations", "0.5"),

@@ -1,16 +1,16 @@
 """The changes to a profile that envbuild can propose, as values that can be shown and applied."""
 
-import dataclasses
 import json
 import re
 import shlex
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Protocol
+from urllib.parse import parse_qsl, urlsplit
 
 import yaml
 from packaging.requirements import Requirement
 
-Entry = dict[str, str | dict[str, str]]
+Entry = dict[str, str]
 Value = str | bool | Entry
 
 
@@ -147,14 +147,25 @@ class AddExtension(Remedy):
 
     place: Literal["package", "path", "git"] = "package"
     subdirectory: str | None = None
-    # Variables for its build.
-    env: tuple[tuple[str, str], ...] = ()
+    # For a repository, the name under which the profile may list it as a package.
+    distribution: str | None = None
+    # Variables for the command. envbuild's own build knows them from the catalog.
+    variables: tuple[tuple[str, str], ...] = ()
     action, profile_key = "add-extension", "extensions"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         # Left among the packages, it would be installed from its wheel again. Its pin moves with it.
-        stated = profile.drop("packages", self.value) if self.place == "package" else None
-        profile.add(self.profile_key, dataclasses.replace(self, value=stated or self.value)._entry, why)
+        name = self.value if self.place == "package" else self.distribution
+        stated = profile.drop("packages", name) if name else None
+        url = Requirement(stated).url if stated else None
+        if url and url.startswith("git+"):
+            profile.add(self.profile_key, _git_entry(url), why)
+        else:
+            profile.add(
+                self.profile_key,
+                stated if stated and self.place == "package" and not url else self._entry,
+                why,
+            )
 
     @property
     def profile_line(self) -> str:
@@ -171,7 +182,9 @@ class AddExtension(Remedy):
             words.append(f"./{self.value}")
         else:
             words += ["--no-binary", Requirement(self.value).name, self.value]
-        return " ".join([*(f"{name}={shlex.quote(text)}" for name, text in self.env), shlex.join(words)])
+        return " ".join(
+            [*(f"{name}={shlex.quote(text)}" for name, text in self.variables), shlex.join(words)]
+        )
 
     def as_json(self) -> dict[str, object]:
         return {"action": self.action, "value": self._entry}
@@ -181,8 +194,6 @@ class AddExtension(Remedy):
         entry: Entry = {self.place: self.value}
         if self.subdirectory:
             entry["subdirectory"] = self.subdirectory
-        if self.env:
-            entry["env"] = dict(self.env)
         return self.value if list(entry) == ["package"] else entry
 
 
@@ -236,6 +247,14 @@ class Patch(Remedy):
     def _entry(self) -> Entry:
         package: Entry = {"package": self.package} if self.package else {}
         return package | {"file": self.file, "replace": self.replace, "with": self.value}
+
+
+def _git_entry(url: str) -> Entry:
+    parts = urlsplit(url.removeprefix("git+"))
+    path, _, revision = parts.path.partition("@")
+    folder = dict(parse_qsl(parts.fragment)).get("subdirectory", "")
+    entry = {"git": parts._replace(path=path, fragment="").geturl(), "rev": revision, "subdirectory": folder}
+    return {key: text for key, text in entry.items() if text}
 
 
 def in_yaml(value: object) -> str:

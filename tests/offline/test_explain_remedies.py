@@ -102,18 +102,20 @@ def absent(module):
             "abi-mismatch",
             "numpy>=1.23,<2",
         ),
+        (own(absent("attr")), "package-missing", "packages: [attrs]"),
+        (own(absent("clip")), "package-missing", "clip @ git+https://github.com/openai/CLIP"),
         (own(absent("cv2")), "package-missing", "packages: [opencv-python]"),
-        (own(absent("torch_scatter")), "package-missing", "package: torch-scatter"),
-        (inside("mmcv/utils/ext_loader.py", absent("mmcv._ext")), "build-failed", "package: mmcv"),
+        (own(absent("torch_scatter")), "package-missing", "extensions: [torch-scatter]"),
+        (inside("mmcv/utils/ext_loader.py", absent("mmcv._ext")), "build-failed", "extensions: [mmcv]"),
         (
             raised(absent("deform_cuda"), ("/src/models/ops/deform.py", "import deform_cuda")),
             "build-failed",
             "{path: models/ops}",
         ),
         (
-            inside("groundingdino/attn.py", "NameError: name '_C' is not defined"),
+            inside("detectron2/attn.py", "NameError: name '_C' is not defined"),
             "build-failed",
-            "GroundingDINO.git",
+            "facebookresearch/detectron2",
         ),
         (
             "Collecting my_ops\n/tmp/pip-build-env-a/overlay\n" + absent("torch"),
@@ -220,7 +222,9 @@ def test_a_name_that_only_looks_right_is_never_installed(log):
 
 
 def test_the_repositorys_own_module_is_put_on_the_path():
-    assert lines(own(absent("yaml")), own_modules={"yaml": "lib"}) == ['env: {PYTHONPATH: "/src:/src/lib"}']
+    modules = {"paper": "lib", "timm": "lib/models"}
+    assert lines(own(absent("paper")), own_modules=modules) == ['env: {PYTHONPATH: "/src:/src/lib"}']
+    assert lines(own(absent("timm")), own_modules=modules) == ["packages: [timm]"]
 
 
 def test_a_library_comes_from_conda_where_the_base_lacks_it():
@@ -334,3 +338,29 @@ def test_blame_needs_evidence(log, cause):
 )
 def test_what_a_smoke_check_prints_is_named(line, cause):
     assert findings(line)[0].cause == cause
+
+
+def test_an_old_python_names_the_module_in_the_line_of_code():
+    log = own("ImportError: cannot import name 'compare_ssim'", "from skimage.measure import compare_ssim")
+    assert lines(log) == ["constraints: [scikit-image<0.18]"]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        own("TypeError: build_lab() got an unexpected keyword argument 'tint'"),
+        "ImportError: cannot import name 'Tint' from 'lab.colours'",
+        inside("lab/a.py", "AttributeError: 'list' object has no attribute 'get_tint'"),
+        inside("lab/a.py", "AttributeError: 'Bench' object has no attribute 'tint'"),
+        own("AttributeError: 'MyGenerationConfig' object has no attribute 'tint'"),
+    ],
+)
+def test_a_name_that_no_table_dates_is_only_a_warning(log):
+    (finding,) = findings(log)
+    assert (finding.severity, finding.remedies) == ("warning", ())
+    assert "--online" in finding.fix
+
+
+def test_a_symbol_that_torch_itself_lacks_is_no_extensions():
+    (finding,) = findings(f"ImportError: {SITE}/torch/lib/libtorch_cpu.so: undefined symbol: _ZN3c104cudaE")
+    assert "LD_LIBRARY_PATH" in finding.fix

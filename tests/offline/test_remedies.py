@@ -32,8 +32,8 @@ REMEDIES = [
     (AddExtension("torch-scatter"), lambda it: it.extensions[-1].package == "torch-scatter"),
     (AddExtension("models/ops", place="path"), lambda it: it.extensions[-1].path == "models/ops"),
     (
-        AddExtension(GIT, place="git", subdirectory="a", env=(("B", "1"),)),
-        lambda it: it.extensions[-1].env == {"B": "1"},
+        AddExtension(GIT, place="git", subdirectory="a"),
+        lambda it: it.extensions[-1].subdirectory == "a",
     ),
     (SetKey("3.10", key="python"), lambda it: it.python == "3.10"),
     (SetKey("true", key="compilers"), lambda it: it.compilers is True),
@@ -149,6 +149,17 @@ def test_a_pin_in_a_requirements_file_gives_way(load, write):
 def test_a_package_that_becomes_an_extension_takes_its_pin_along(packages, left):
     after = edited(f"framework: torch\npackages: {packages}\n", AddExtension("torch-scatter"))
     assert after == f"framework: torch\npackages: {left}\nextensions:\n  - torch_scatter==2.1.2  # why\n"
+
+
+def test_a_repository_that_becomes_an_extension_keeps_its_revision(load):
+    text = f"framework: torch\npackages: ['git+{GIT}@v1#subdirectory=a']\n"
+    profile = load(
+        edited(text, AddExtension("https://example.org/other", place="git", distribution="kernels"))
+    )
+    assert (profile.packages, profile.extensions[0].model_dump(exclude_defaults=True)) == (
+        [],
+        {"git": GIT, "rev": "v1", "subdirectory": "a"},
+    )
 
 
 def test_a_misnamed_package_is_replaced(load):

@@ -30,8 +30,8 @@ def explain(stream: IO[bytes], given: Given) -> Explanation:
     first = diagnoses[0].level if diagnoses else None
     distinct: dict[str, Finding] = {}
     for each in diagnoses:
-        is_consequence = each.level in ("symptom", "maybe-own-code") and each.level != first
-        if each.says not in distinct and not (is_consequence and each.level == "maybe-own-code"):
+        is_consequence = each.level in ("symptom", "possible", "maybe-own-code") and each.level != first
+        if each.says not in distinct and not (is_consequence and each.level != "symptom"):
             finding = _finding(each, first, situation)
             distinct[each.says] = _as_consequence(finding) if is_consequence else finding
     findings = list(distinct.values())

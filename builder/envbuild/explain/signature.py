@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from envbuild.causes import Cause
 
 # In the order in which they are reported.
-Level = Literal["root", "own-code", "likely", "symptom", "maybe-own-code", "notice", "harmless"]
+Level = Literal["root", "own-code", "likely", "symptom", "possible", "maybe-own-code", "notice", "harmless"]
 Decider = Literal[
     "kernels",
     "architecture",

@@ -20,7 +20,7 @@ from envbuild.versions import v
 def with_stack(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
     stack, limit = _nearest(diagnosis, situation), _limit(diagnosis, situation)
     if stack is None:
-        return replace(diagnosis, fix=f"{limit} {diagnosis.fix}".strip())
+        return replace(diagnosis, fix=f"{diagnosis.fix} {limit}".strip())
     lead = f"The nearest stack that fits is {stack}:"
     if situation.stack is None:
         lead = f"Pass --framework NAME==VERSION for the nearest stack that fits. One that does is {stack}:"
@@ -100,8 +100,9 @@ def _limit(diagnosis: Diagnosis, situation: Situation) -> str:
     if diagnosis.cause == "gpu-too-new":
         first = first_cuda_for(sms[-1]) if sms else None
         return f"CUDA knows sm_{sms[-1]} from {first} on." if first else ""
-    if diagnosis.cause != "gpu-too-old" and host.driver:
-        return (
-            f"Driver {host.driver} knows CUDA up to {catalog.driver_cuda(host.driver)}; or update the driver."
-        )
-    return ""
+    if diagnosis.cause == "gpu-too-old":
+        return ""
+    known = (
+        f"Driver {host.driver} knows CUDA up to {catalog.driver_cuda(host.driver)}. " if host.driver else ""
+    )
+    return f"{known}A newer driver mends it too."

@@ -144,7 +144,10 @@ def _members(definition: ast.ClassDef) -> Iterator[str]:
 
 def _inherited(definition: ast.ClassDef, found: Outline) -> list[str]:
     """From base classes in the same module, to which a member often moves before it goes."""
-    bases = tuple(f"{base.id}#" for base in definition.bases if isinstance(base, ast.Name))
+    named = (f"{base.id}#" for base in definition.bases if isinstance(base, ast.Name))
+    bases = tuple(base for base in named if base in found.details)
+    if not bases:
+        return []
     return [each.partition("#")[2] for each in found.details if each.startswith(bases) and "(" not in each]
 
 

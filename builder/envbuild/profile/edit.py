@@ -56,7 +56,7 @@ class ProfileEditor:
         if at is None:
             return None
         self._yaml.remove(key, at)
-        return str(entries[at])
+        return values.requirement(entries[at])
 
     def bound(self, requirement: str, why: str) -> None:
         """A constraint could only contradict the profile's own word on a version, so that word is changed."""

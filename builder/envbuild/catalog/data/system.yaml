@@ -1,10 +1,10 @@
 # The operating system's packages for libraries, headers and programs. docs/explain.md describes the fields.
 sources:
-  libraries: the file lists of Debian 12, whose names Ubuntu 20.04 to 24.04 share or provide
+  libraries: the package names of Debian 12, each of which exists there; their file lists and Ubuntu's names are in part unverified
   dated: the sonames of each project's releases; which distributions have the apt package is unverified
   cuda_wheels: the names of NVIDIA's wheels
-  headers: the file lists of Debian 12
-  programs: the file lists of Debian 12
+  headers: the same
+  programs: the same
 libraries:
   {libGL: libgl1, libEGL: libegl1, libGLU: libglu1-mesa, libOSMesa: libosmesa6, libglib-2.0: libglib2.0-0, libgthread-2.0: libglib2.0-0,
    libgobject-2.0: libglib2.0-0, libSM: libsm6, libICE: libice6, libX11: libx11-6, libXext: libxext6, libXrender: libxrender1,

@@ -12,7 +12,7 @@ from envbuild.catalog import distributions
 from envbuild.catalog.schema import Row
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
-from envbuild.explain.owners import installed_owner
+from envbuild.explain.owners import installed_owner, own_folder
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 from envbuild.remedies import AddExtension, AddPackage, Constrain, Remedy
@@ -38,9 +38,6 @@ class Extension(Row):
     """compiled.yaml describes the fields."""
 
     modules: tuple[str, ...]
-    git: str | None = None
-    subdirectory: str | None = None
-    env: dict[str, str] = {}
     follows_torch: bool = False
     in_repository: bool = False
     note: str = ""
@@ -60,7 +57,9 @@ def _record(module: str) -> tuple[str, Extension] | None:
 def is_compiled(module: str) -> bool:
     """Whether a missing module is the compiled half of something, and not a package to install."""
     found = _record(module)
-    is_half = found is not None and (found[1].in_repository or module in found[1].modules[1:])
+    is_half = found is not None and (
+        found[1].in_repository or module in (*found[1].modules[1:], f"{found[1].modules[0]}.ops")
+    )
     return is_half or bool(_COMPILED_NAME.search(module))
 
 
@@ -81,17 +80,27 @@ def rebuilds(module: str, situation: Situation, compiled_only: bool = False) -> 
         name, row = found
         if row.follows_torch:
             return (_matching_torch(name, situation),)
-        if row.in_repository:
-            return ()
-        if row.git:
-            return (
-                AddExtension(row.git, place="git", subdirectory=row.subdirectory, env=tuple(row.env.items())),
-            )
-        return (AddExtension(name, env=tuple(row.env.items())),)
+        installed = next((each for each in distributions.variants(name) if each in situation.locked), name)
+        return () if row.in_repository else (as_extension(installed),)
     distribution = installed_owner(module, situation) if module else None
     if distribution is None or (compiled_only and not distributions.named(distribution).built_against_torch):
         return ()
-    return (AddExtension(distribution),)
+    return (as_extension(distribution),)
+
+
+def as_extension(distribution: str) -> AddExtension:
+    record = distributions.named(distribution)
+    # Without this, many set-up scripts leave their CUDA code out where they see no GPU.
+    variables = (("FORCE_CUDA", "1"), *record.compiling.env.items())
+    if record.git is None:
+        return AddExtension(distribution, variables=variables)
+    return AddExtension(
+        record.git,
+        place="git",
+        subdirectory=record.subdirectory,
+        distribution=distribution,
+        variables=variables,
+    )
 
 
 def _matching_torch(name: str, situation: Situation) -> Remedy:
@@ -109,7 +118,7 @@ def _matching_torch(name: str, situation: Situation) -> Remedy:
 def _with_rebuild(diagnosis: Diagnosis, module: str, situation: Situation) -> Diagnosis:
     assert diagnosis.hit
     found = _record(module)
-    is_own = module.partition(".")[0] in situation.given.own_modules or (found and found[1].in_repository)
+    is_own = own_folder(module, situation) is not None or (found and found[1].in_repository)
     remedies = () if is_own else rebuilds(module, situation)
     folders = _OWN_FOLDER.findall(" ".join(frame.path for frame in diagnosis.hit.frames if not frame.package))
     if folders and not remedies:
@@ -130,6 +139,11 @@ def for_another_framework(hit: Hit, situation: Situation, detail: str) -> Diagno
 
 
 def undefined_symbol(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    if re.search(r"/torch/(?:lib/|_C\.)\S*$", hits[0].lead.strip()):
+        says = "torch's own library has met a part of another torch."
+        fix = "Take any other libtorch off LD_LIBRARY_PATH, or `pip uninstall torch` twice and reinstall it."
+        yield Diagnosis("abi-mismatch", "root", says, fix, hits[0])
+        return
     detail = "The two may differ in their C++ ABI." if "cxx11" in hits[0].rest else ""
     yield for_another_framework(hits[0], situation, detail)
 

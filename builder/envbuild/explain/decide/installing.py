@@ -53,7 +53,7 @@ def unavailable(signature: Signature, hits: list[Hit], situation: Situation) -> 
         yield replace(
             stated,
             says=says,
-            remedies=(AddPackage(meant, instead_of=wanted.name),),
+            remedies=(AddPackage(distributions.requirement_for(meant), instead_of=wanted.name),),
             fix=f"Take {wanted.name} out.",
         )
     else:
@@ -110,7 +110,9 @@ def stated_requirement(signature: Signature, hits: list[Hit], situation: Situati
 def of_unknown_exception(ending: Hit, situation: Situation) -> Iterator[Diagnosis]:
     """Many packages say in their own words which version of what they need."""
     message = " ".join(ending.after.split("\n")[:4])
-    advised = next((each for each in _ADVISED.finditer(message) if is_known(each[1], situation)), None)
+    advised = next(
+        (each for each in _ADVISED.finditer(message) if _is_on_the_index(each[1], situation)), None
+    )
     stated = _bounds_in(message) if _ABOUT_VERSIONS.search(message) else []
     bounds = [each for each in stated if is_known(Requirement(each).name, situation)]
     if advised and (wanted := parsed("".join(filter(None, advised.groups())))):
@@ -125,6 +127,10 @@ def of_unknown_exception(ending: Hit, situation: Situation) -> Iterator[Diagnosi
     elif bounds:
         says = f"A package says that it needs {bounds[0]}."
         yield Diagnosis("dependency-drift", "likely", says, "", ending, (situation.bound(bounds[0]),))
+
+
+def _is_on_the_index(name: str, situation: Situation) -> bool:
+    return is_known(name, situation) and not distributions.named(canonicalize_name(name)).git
 
 
 def _bounds_in(message: str) -> list[str]:

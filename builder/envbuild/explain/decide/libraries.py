@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from envbuild import catalog
-from envbuild.catalog import distributions
 from envbuild.catalog.system import header_package, library_packages, system
 from envbuild.causes import Cause
 from envbuild.explain.decide.compiled import extension_in, for_another_framework, rebuilds
@@ -61,7 +60,7 @@ def _kind_of(hit: Hit, situation: Situation) -> str:
         return "driver"
     if library.startswith(("libtorch_", "libtorch.", "libc10", "libtensorflow", "libcaffe2")):
         return "framework"
-    return "cuda" if NVIDIA_LIBRARY.match(library) else "system"
+    return "cuda" if NVIDIA_LIBRARY.match(library) or library.startswith("libnv") else "system"
 
 
 def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
@@ -106,19 +105,21 @@ def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosi
     found = [library_packages(library, glibc) for library in libraries]
     apt = dict.fromkeys(each.apt for each in found if each.apt)
     conda = next((each.conda for each in found if each.conda), None)
-    fix = (
-        ""
-        if apt or conda
-        else f"`apt-file search {libraries[0]}` names its package, for `apt` in the profile."
-    )
-    if "cv2" in hit.packages[:1] or (hit.frames and "cv2" in hit.frames[-1].code) or "libgl1" in apt:
-        # The loader names only the first that it lacks, and these go together.
-        apt |= dict.fromkeys(distributions.named("opencv-python").apt[:2] if apt else ())
-        fix = "If OpenCV needs it, opencv-python-headless does without." if apt else fix
+    words = []
+    if apt and (
+        "cv2" in hit.packages[:1] or (hit.frames and "cv2" in hit.frames[-1].code) or "libgl1" in apt
+    ):
+        # The loader names only the first that it lacks, and OpenCV needs both.
+        apt |= dict.fromkeys(("libgl1", "libglib2.0-0"))
+        words.append("If OpenCV needs it, opencv-python-headless does without.")
     remedies: list[Remedy] = [AddApt(" ".join(apt))] if apt else []
     if conda:
         remedies.append(AddConda(conda))
-        fix = f"{fix} The environment's lib folder must be on LD_LIBRARY_PATH for conda's copy.".strip()
+    if not remedies:
+        words.append(f"`apt-file search {libraries[0]}` names its package, for `apt` in the profile.")
+    if conda or not apt:
+        words.append("A copy in a conda environment or a package needs its folder on LD_LIBRARY_PATH.")
+    fix = " ".join(words)
     says = f"The system library {', '.join(libraries)} is missing."
     level: Level = "notice" if hit.is_warning else "root"
     return Diagnosis("system-library-missing", level, says, fix, hit, tuple(remedies))

@@ -18,15 +18,24 @@ from envbuild.explain.situation import Situation
 
 # Each may cost a look through the whole table.
 MOST_LOOKED_UP = 5
+_CALLED_BY_TORCH = ("forward", "__call__")
 _NOT_OF_A_LIBRARY = {"NoneType", "Namespace", "function", "module", *dir(builtins)}
 
 
 def missing_members(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    for hit in [each for each in hits if each.values["module"] not in _NOT_OF_A_LIBRARY][:MOST_LOOKED_UP]:
+    for hit in hits[:MOST_LOOKED_UP]:
         owner, member = hit.values["module"].rpartition(".")[2], hit.values["name"]
-        lacks = _lacks([owner], member, f"{owner}.{member}", hit, situation)
+        shown = f"{owner}.{member}"
+        if owner in _NOT_OF_A_LIBRARY:
+            # A package was handed an older form of its data, such as a list for a cache.
+            if owner != "NoneType" and _words(member) > 1 and (raised_in := _raised_in(hit)):
+                yield _suspected(shown, raised_in[0], hit, situation)
+            continue
+        lacks = _lacks([owner], member, shown, hit, situation)
         if found := next(filter(None, (bounded(lack, situation) for lack in lacks)), None):
             yield found
+        elif suspect := _library_behind(owner, hit):
+            yield _suspected(shown, suspect, hit, situation)
 
 
 def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -45,6 +54,36 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
             found = next(filter(None, (bounded(lack, situation) for lack in lacks)), None)
         if diagnosis := found or _between_packages(shown, hit):
             yield diagnosis
+        elif function not in _CALLED_BY_TORCH:
+            yield _suspected(shown, next(iter([*_called_modules(hit), *_raised_in(hit)]), ""), hit, situation)
+
+
+def _raised_in(hit: Hit) -> list[str]:
+    """PyTorch's own frames pass every call and every look-up on to the user's model."""
+    path = hit.frames[-1].installed_path if hit.frames else ""
+    return hit.packages[:1] if path and not path.startswith("torch/nn/") else []
+
+
+def _library_behind(owner: str, hit: Hit) -> str | None:
+    """The package that raised the error, or the library with the class that this one is named after."""
+    if raised_in := _raised_in(hit):
+        return raised_in[0]
+    endings = [owner[at:] for at, letter in enumerate(owner) if letter.isupper() and _words(owner[at:]) > 1]
+    classes = f"(?:{'|'.join(map(re.escape, endings))})#"
+    libraries = dict.fromkeys(history.libraries().values()) if endings else {}
+    return next((library for library in libraries if history.matching(library, classes)), None)
+
+
+def _suspected(shown: str, package: str, hit: Hit, situation: Situation) -> Diagnosis:
+    """No release is known to differ in this name, so it is only a warning."""
+    says = (
+        f"The code and {package or 'what it calls'} disagree on {shown}. "
+        "If it ran for its authors, it is for another release. If it is new, it may be a slip."
+    )
+    fix = "`envbuild init REPOSITORY` takes the versions of the code's day."
+    if not situation.online.is_allowed:
+        fix = f"With the whole traceback, `envbuild explain --online` looks for the releases that fit. {fix}"
+    return Diagnosis("dependency-drift" if hit.is_in_package else "api-removed", "possible", says, fix, hit)
 
 
 def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situation) -> Iterator[Lack]:
@@ -92,7 +131,7 @@ def _of_the_base_class(by_class: list[list[Span]]) -> list[Span]:
 
 
 def _words(name: str) -> int:
-    return len(re.findall(r"[A-Z]+[a-z\d]*|[a-z\d]+", name))
+    return len(re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+", name))
 
 
 def _called_modules(hit: Hit) -> list[str]:

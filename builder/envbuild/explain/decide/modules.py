@@ -2,19 +2,20 @@
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from envbuild.catalog import distributions
 from envbuild.explain import history
-from envbuild.explain.decide.compiled import extensions, rebuilds
+from envbuild.explain.decide.compiled import as_extension
 from envbuild.explain.decide.installing import package_being_built
 from envbuild.explain.decide.patches import SOURCE_FOLDER
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
-from envbuild.explain.owners import owner
+from envbuild.explain.owners import own_folder, owner
 from envbuild.explain.signature import Level
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddExtension, AddPackage, Remedy, SetKey
+from envbuild.remedies import AddPackage, Remedy, SetKey
 
 # Strangers have published packages of these names, and a paper never means those.
 _USUAL_FOLDERS = re.compile(
@@ -39,10 +40,13 @@ def missing_module(name: str, hit: Hit, situation: Situation) -> Diagnosis:
         says = f"{name} is not installed. It is part of {distribution}, which dropped it in {until}."
         return Diagnosis("dependency-drift", level, says, "", hit, (AddPackage(f"{distribution}<{until}"),))
     says = f"The module {name} is not installed."
-    if "." not in name and (remedies := _installs(top, situation)):
+    if remedies := _installs(name, situation):
         return Diagnosis("package-missing", level, says, "", hit, remedies, "Add it:")
     namesake = distributions.likely_provider(top)
-    fix = "If it is part of a repository, add that to `source`, or run `pip install -e .` in it."
+    if url := distributions.named(namesake).git:
+        fix = f'Its wheel lacks its code. Add `{{git: "{url}"}}` to `source`, or clone it and run `pip install -e .`.'
+        return Diagnosis("package-missing", level, says, fix, hit)
+    fix = "If it is part of a repository, add that to `source` or to PYTHONPATH, or run `pip install -e .` in it."
     if "." not in name and not situation.online.is_allowed:
         fix = f"`envbuild explain --online` checks whether `pip install {namesake}` would bring it. {fix}"
     return Diagnosis("package-missing", level, says, fix, hit)
@@ -53,19 +57,17 @@ def is_usual_folder(module: str) -> bool:
 
 
 def _installs(module: str, situation: Situation) -> tuple[Remedy, ...]:
-    if any(module in row.modules and not row.follows_torch for row in extensions().values()):
-        return rebuilds(module, situation)
-    distribution = owner(module, situation)
-    if distribution is None:
+    distribution = distributions.needed_for(module) or (None if "." in module else owner(module, situation))
+    if distribution is None or distributions.named(distribution).needs_checkout:
         return ()
     if distributions.named(distribution).built_against_torch:
-        return (AddExtension(distribution),)
-    return (AddPackage(distribution),)
+        return (as_extension(distribution),)
+    return (AddPackage(distributions.requirement_for(distribution)),)
 
 
 def _own(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Where the caller, the traceback or the name shows the module to be the repository's."""
-    folder = situation.given.own_modules.get(module)
+    folder = own_folder(module, situation)
     root = str(PurePosixPath(SOURCE_FOLDER, folder)) if folder is not None else None
     if root is None and not distributions.providers(module):
         paths = (frame.path for frame in hit.frames if not frame.package)
@@ -73,13 +75,11 @@ def _own(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     if root is None and not is_usual_folder(module):
         return None
     says = f"{module} is {'' if root else 'most likely '}the repository's own, and is not on Python's path."
-    fix = "Or run the script from the repository's root with PYTHONPATH=., or `pip install -e .` there."
+    fix = "Running from the repository's root with PYTHONPATH=. puts it there, as does `pip install -e .`."
     # The variable takes the place of the image's own value.
     path = f"/src:{root}" if root and root.startswith(SOURCE_FOLDER) else root
     remedies = (SetKey(path, key="env.PYTHONPATH"),) if path else ()
-    return Diagnosis(
-        "package-missing", "likely", says, fix if root else fix.replace("Or run", "Run"), hit, remedies
-    )
+    return Diagnosis("package-missing", "likely", says, fix, hit, remedies)
 
 
 def _lacking_in_build(module: str, hit: Hit) -> Diagnosis:
@@ -89,10 +89,9 @@ def _lacking_in_build(module: str, hit: Hit) -> Diagnosis:
     if package is None:
         fix = f"Install {module} first, then use `{command}`. In a profile, list it under `extensions`."
         return Diagnosis("build-failed", "root", says, fix, hit)
-    row = extensions().get(package)
-    remedy = AddExtension(package, shell=f"{command} {package}")
-    if row and row.git:
-        remedy = AddExtension(row.git, place="git", subdirectory=row.subdirectory)
+    remedy = as_extension(package)
+    if remedy.place == "package":
+        remedy = replace(remedy, shell=f"{command} {package}")
     return Diagnosis(
         "build-failed", "root", says, "", hit, (remedy,), f"Build it once {module} is installed:"
     )

@@ -16,7 +16,7 @@ from envbuild.explain.decide.python import other_python_has
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
-from envbuild.explain.owners import installed_owner
+from envbuild.explain.owners import installed_owner, own_folder
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 from envbuild.remedies import Constrain
@@ -31,12 +31,24 @@ _PRIVATE_PATH = re.compile(
 
 def missing_names(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     for hit in hits:
-        root, dot, rest = hit.values["module"].strip(".").partition(".")
+        root, dot, rest = _module_of(hit).partition(".")
+        if not root:
+            continue
         is_module = hit.text.lower().startswith("no")
         module = _PRIVATE_PATH.sub(r"\1", (root if is_module else ALIASES.get(root, root)) + dot + rest)
         name = ".".join(filter(None, [module, hit.values.get("name", "").strip(".")]))
         if diagnosis := _diagnosis(name, is_module, hit, situation):
             yield diagnosis
+
+
+def _module_of(hit: Hit) -> str:
+    if "module" in hit.values:
+        return hit.values["module"].strip(".")
+    # Before Python 3.7 the message does not name the module, but the line that raised it does.
+    imports = re.findall(
+        rf"from ([A-Za-z_][\w.]*) import [^\n]*\b{re.escape(hit.values['name'])}\b", hit.before
+    )
+    return imports[-1] if imports and not hit.after.lstrip().startswith("from") else ""
 
 
 def unknown_model(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -58,19 +70,19 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         return None
     if record and (found := bounded(_recorded(record, hit), situation)):
         return found
-    is_own = top in situation.given.own_modules or top in sys.stdlib_module_names
+    is_own = own_folder(top, situation) is not None or top in sys.stdlib_module_names
     tabled = None if is_own else history.libraries().get(top)
     if tabled and "." in name and (found := _in_releases(name, is_module, tabled, hit, situation)):
         return found
     if is_compiled(name) and not tabled:
         return not_built(name, hit, situation)
-    if is_module and "." not in name:
+    if is_module and ("." not in name or distributions.needed_for(name)):
         return missing_module(name, hit, situation)
     if hit.is_near("circular import") and not hit.is_in_package:
         return None
     distribution = None if is_own else installed_owner(name, situation)
     if distribution is None:
-        is_folder = is_own or is_usual_folder(top) or top == "google"
+        is_folder = is_own or is_usual_folder(top) or top in distributions.repositories().namespaces
         return (
             missing_module(name, hit, situation)
             if is_module and is_folder
@@ -129,4 +141,9 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
     if is_installed or distributions.named(package).fast_moving:
         says = f"This release of {package} has no {name}. The code is for an older or a newer one."
         return Diagnosis("api-removed", "likely", says, fix, hit)
+    # A path in the message would have shown the module to be the repository's own.
+    is_foreign = distributions.providers(top) or (name.count(".") > 1 and not is_usual_folder(top))
+    if is_foreign and "/" not in hit.rest:
+        says = f"The installed {package} has no {name}. Most likely the code is for another release of it."
+        return Diagnosis("api-removed", "possible", says, fix, hit)
     return None

@@ -174,11 +174,19 @@
   level: symptom
   match:
     - Failed building wheel for
+    - finished with status 'error'
+    - Failed to build installable wheels
     - metadata-generation-failed
-    - Getting requirements to build wheel did not run
     - The build backend returned an error
     - Error compiling objects for extension
     - "Error building extension '"
+    - "error: command '{...}' failed with exit"
+    - detected in the compilation of
+    - was not declared in this scope
+    - compilation terminated.
+    - CMake Error at
+    - "make: *** [{...}] Error"
+    - did not run successfully
     - "ninja: build stopped: subcommand failed"
   says: Building a package failed. The first error of the compiler or of its set-up script tells why.
   fix: "If it had wheels in the code's day, set `python` and `as_of` to that day's. If it extends PyTorch, list it under `extensions`."

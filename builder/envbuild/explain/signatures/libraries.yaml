@@ -182,7 +182,6 @@
   match:
     - Failed to get convolution algorithm
     - DNN library initialization failed
-    - DNN library is not found
     - CUDNN_STATUS_NOT_INITIALIZED
     - unable to find an engine to execute this computation
     - Failed to determine best cudnn convolution algorithm
@@ -193,7 +192,7 @@
   source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38
 - cause: cuda-mismatch
   level: symptom
-  match: [CUBLAS_STATUS_EXECUTION_FAILED, Blas GEMM launch failed, Blas xGEMM launch failed]
+  match: [CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED, the GPU program failed to execute, Blas GEMM launch failed, Blas xGEMM launch failed]
   says: cuBLAS failed. It is too old for this GPU, found no free memory, or met the error of an earlier kernel.
   fix: Run again with CUDA_LAUNCH_BLOCKING=1, and compare versions with `envbuild check`.
   example: "failed to run cuBLAS routine: CUBLAS_STATUS_EXECUTION_FAILED"
@@ -237,4 +236,11 @@
   says: The cuDNN that was loaded is not one that the framework accepts.
   fix: "Take other copies off LD_LIBRARY_PATH. `{init}` pins a cuDNN that fits."
   example: "Loaded runtime CuDNN library: 7005"
+  source: the wheel of tensorflow 2.11.0
+- cause: library-missing
+  level: symptom
+  match: [DNN library is not found]
+  says: cuDNN was not found, or the one that was found does not fit.
+  fix: "Install it, and put its folder on LD_LIBRARY_PATH. `{init}` writes a profile that has it."
+  example: "UNIMPLEMENTED: DNN library is not found."
   source: the wheel of tensorflow 2.11.0

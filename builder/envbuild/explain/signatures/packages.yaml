@@ -6,6 +6,7 @@
     - "module '{module}' from '{...}' has no attribute '{name}'"
     - No module named '{module}'
     - cannot import name '{name}' from '{module}'
+    - "ImportError: cannot import name '{name}'"
     - "`{module}` was removed in"
     - "AttributeError: {module} was removed in"
   unless: ["backend 'rocm': module", "backend 'tpu': module", "Error caught was", "to suppress this message. No module"]

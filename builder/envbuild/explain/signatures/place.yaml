@@ -18,6 +18,10 @@
     - no display name and no $DISPLAY
     - couldn't connect to display
     - No available video device
+    - Major opcode of failed request
+    - extension "GLX" missing on display
+    - Failed to find a suitable GLXFBConfig
+    - "GLEW initialization error"
     - "XOpenDisplay: cannot open display"
   says: The program wants a display, and there is no X server here.
   fix: Or run it under a virtual one, with `xvfb-run -a` from the apt package xvfb.
@@ -43,6 +47,8 @@
     - OOMKilled
     - Exceeded job memory limit
     - Exceeded step memory limit
+    - TERM_MEMLIMIT
+    - "PBS: job killed: {...}mem"
     - "srun: error: {...}Out Of Memory"
     - "is killed by signal: Killed"
     - "DefaultCPUAllocator: can't allocate memory"
@@ -74,7 +80,7 @@
   example: "OSError: [Errno 24] Too many open files"
   source: the C library's text for EMFILE; Python's multiprocessing
 - cause: resource-limit
-  match: ["pthread_create failed for thread", "can't start new thread", "libgomp: Thread creation failed"]
+  match: ["pthread_create failed for thread", "can't start new thread", "libgomp: Thread creation failed", TERM_THREADLIMIT]
   says: The process may not start more threads.
   remedies: [env.OMP_NUM_THREADS: "1"]
   fix: Or raise `ulimit -u`. Docker before 20.10.10 refuses all threads to a recent glibc, and needs an update.
