@@ -1,10 +1,10 @@
 # The operating system's packages for libraries, headers and programs. docs/explain.md describes the fields.
 sources:
-  libraries: the package names of Debian 12, each of which exists there; their file lists and Ubuntu's names are in part unverified
+  libraries: the file lists of Debian 12, but for metapackages such as ffmpeg; that Ubuntu has the same names is unverified
   dated: the sonames of each project's releases; which distributions have the apt package is unverified
   cuda_wheels: the names of NVIDIA's wheels
   headers: the same
-  programs: the same
+  programs: the package names of Debian 12
 libraries:
   {libGL: libgl1, libEGL: libegl1, libGLU: libglu1-mesa, libOSMesa: libosmesa6, libglib-2.0: libglib2.0-0, libgthread-2.0: libglib2.0-0,
    libgobject-2.0: libglib2.0-0, libSM: libsm6, libICE: libice6, libX11: libx11-6, libXext: libxext6, libXrender: libxrender1,
