@@ -90,3 +90,8 @@ def test_a_folder_without_a_setup_script_is_named(envbuild, write):
     write("code/ops/kernel.cu", "")
     write("p.yaml", f"{TORCH}source: {{path: code}}\nextensions: [{{path: ops}}]")
     assert "/src/ops has no setup.py" in envbuild("lock", "p.yaml", status=2).err
+
+
+def test_constraints_bound_the_build_tools(locked):
+    lock, _ = locked("packages: [torch-scatter==2.1.2]\nconstraints: [wheel<0.41]")
+    assert {tool.name: tool.version for tool in lock.extensions[0].tools}["wheel"] == "0.40.0"

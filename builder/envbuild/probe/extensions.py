@@ -6,6 +6,7 @@ import csv
 import ctypes
 import importlib
 import importlib.util
+import mmap
 import os
 import re
 import sys
@@ -26,13 +27,26 @@ def libraries_of(name: str) -> dict[Path, str]:
 
 def load_errors(libraries: list[str]) -> dict[str, str]:
     """With every symbol looked up at once, where an import may leave that until the first call."""
-    errors = {}
-    for path in libraries:
+    errors = {path: _load_error(path) for path in libraries}
+    return {path: error for path, error in errors.items() if error}
+
+
+def _load_error(path: str) -> str:
+    """In a process of its own: a package's CPU and CUDA libraries may register the same names, and abort together."""
+    reading, writing = os.pipe()
+    child = os.fork()
+    if child == 0:
         try:
             ctypes.CDLL(path, os.RTLD_NOW)
         except OSError as error:
-            errors[path] = str(error)
-    return errors
+            os.write(writing, str(error).encode())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    with open(reading, encoding="utf-8") as pipe:
+        said = pipe.read()
+    os.waitpid(child, 0)
+    return said
 
 
 def imported(name: str) -> Details:
@@ -44,7 +58,7 @@ def imported(name: str) -> Details:
             continue
         package = module.partition(".")[0]
         importlib.import_module(package)
-        is_module = hasattr(ctypes.CDLL(str(path)), f"PyInit_{module.rpartition('.')[2]}")
+        is_module = _names(path, f"PyInit_{module.rpartition('.')[2]}")
         # A library that its package loads by path, or a folder of the source that hides it, has no such name.
         if is_module and _has_spec(module):
             importlib.import_module(module)
@@ -53,6 +67,12 @@ def imported(name: str) -> Details:
         modules.append(importlib.import_module(name.replace("-", "_")).__name__)
     listed = ", ".join(dict.fromkeys(modules)) or "nothing to import"
     return {"summary": f"{listed}; compiled libraries: {len(libraries)}"}
+
+
+def _names(library: Path, symbol: str) -> bool:
+    """Without loading it: which of its libraries to load is the package's choice."""
+    with library.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.find(f"{symbol}\0".encode()) >= 0
 
 
 def _has_spec(module: str) -> bool:

@@ -52,9 +52,8 @@ class ExtensionLocker:
         plan, locked = self.draft.plan, {wheel.name: wheel.version for wheel in wheels if wheel.version}
         requirements = self._requirements(source)
         pins = [f"numpy=={locked['numpy']}"] if "numpy" in locked else []
-        constraints = pins + [
-            each for each in plan.bounds if not (pins and Requirement(each).name == "numpy")
-        ]
+        bounds = [*plan.bounds, *self.profile.constraints]
+        constraints = pins + [each for each in bounds if not (pins and Requirement(each).name == "numpy")]
         shared = {wheel.name: wheel.version or "" for wheel in wheels if wheel.layer != "packages"}
         problem = Problem(
             plan.python,
