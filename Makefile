@@ -1,24 +1,33 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all test-quick test-online bytecode lint format reference bench profiles image publish gpu-smoke
+.PHONY: demo test test-all test-quick test-online test-containerd clean bytecode lint format reference bench profiles image publish gpu-smoke
 
 demo: .venv/ready
 	$(BIN)/python scripts/demo.py
 
 # Side by side, since the online tests mostly wait for the engine.
 test: bytecode
-	$(MAKE) --jobs=2 --keep-going test-online test-quick
+	$(MAKE) --jobs=2 --keep-going test-online test-quick test-containerd
 
 test-all: lint bytecode
-	$(BIN)/pytest
+	$(BIN)/pytest --ignore tests/containerd
+	$(BIN)/pytest tests/containerd
 
 # Needs neither an engine nor a network.
 test-quick: lint bytecode
 	$(BIN)/pytest -q -p no:cacheprovider tests/offline
 
 test-online: bytecode
-	$(BIN)/pytest -m "not slow" --ignore tests/offline
+	$(BIN)/pytest -m "not slow" --ignore tests/offline --ignore tests/containerd
+
+# In a process of its own, since it starts another engine.
+test-containerd: bytecode
+	$(BIN)/pytest -p no:cacheprovider tests/containerd
+
+# The bases and programs that the tests keep between runs.
+clean: .venv/ready
+	PYTHONPATH=scripts $(BIN)/python -c 'import shutil; from rig.kept import FOLDER; shutil.rmtree(FOLDER, ignore_errors=True)'
 
 # As an installation has. The tests start envbuild hundreds of times.
 bytecode: .venv/ready
