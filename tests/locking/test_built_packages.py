@@ -95,3 +95,9 @@ def test_a_folder_without_a_setup_script_is_named(envbuild, write):
 def test_constraints_bound_the_build_tools(locked):
     lock, _ = locked("packages: [torch-scatter==2.1.2]\nconstraints: [wheel<0.41]")
     assert {tool.name: tool.version for tool in lock.extensions[0].tools}["wheel"] == "0.40.0"
+
+
+def test_a_listed_package_is_compiled_though_it_has_a_wheel_unless_that_takes_hours(locked):
+    lock, _ = locked("extensions: [pycocotools==2.0.7, xformers, six]")
+    assert [each.package.name for each in lock.extensions] == ["pycocotools"]
+    assert {"xformers", "six"} <= {each.name for each in lock.wheels if not each.sdist}

@@ -11,6 +11,7 @@ from envbuild.lock.built.description import BuildFiles, Description
 from envbuild.lock.built.tree import SourceTree
 from envbuild.lock.model import Extension, Wheel
 from envbuild.plan.extension_rules import check_extensions
+from envbuild.plan.toolchain import architectures
 from envbuild.profile.load import load_profile
 from envbuild.render.context import Context
 from envbuild.render.extension_files import add_own_folder
@@ -126,3 +127,18 @@ def test_jobs_are_bounded_by_memory():
     )
     spec.loader.exec_module(script := importlib.util.module_from_spec(spec))
     assert script.jobs(gigabytes_a_job=10**6) == 1
+
+
+@pytest.mark.parametrize(
+    ("torch", "gpu", "expected"),
+    [
+        ("2.1.2", "RTX 4090", 89),
+        ("2.1.2", "GTX 1080", 61),
+        ("2.0.1\ncuda: '11.7'", "RTX 4090", 86),
+        ("2.7.0\ncuda: '12.8'", "B300", 100),
+    ],
+)
+def test_a_gpu_that_nvcc_does_not_know_gets_code_that_it_runs(write, torch, gpu, expected):
+    path = write("p.yaml", f"framework: torch=={torch}\ntarget: {{gpu: {gpu}, driver: '580'}}")
+    project = Project(load_profile(str(path)))
+    assert architectures(project.plan.stack(), project.target) == [expected]

@@ -339,3 +339,8 @@ def test_no_profile_is_written_for_a_gpu_that_nothing_runs_on(envbuild, write, t
     ran = envbuild("init", "repo", "--gpu", "GTX 580", "--driver", "390", status=1)
     assert "No profile was written" in ran.out
     assert not (tmp_path / "envbuild.yaml").exists()
+
+
+def test_the_framework_stays_where_the_nearest_for_the_gpu_lacks_what_the_code_uses(adopt):
+    files = {"requirements.txt": "tensorflow==1.15.0", "main.py": f"import tensorflow.contrib{MAIN}"}
+    assert adopt(files, "a100", "535").draft.plan.framework.version.startswith("1.15")

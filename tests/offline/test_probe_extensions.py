@@ -24,7 +24,9 @@ def probe(write, tmp_path):
         subprocess.run(command, input=text, text=True, check=True)
 
     def call(expression):
-        script = f"import sys, json; sys.path.append({str(tmp_path)!r}); from envbuild.probe.extensions import *"
+        script = (
+            f"import sys, json; sys.path.append({str(tmp_path)!r}); from envbuild.probe.extensions import *"
+        )
         command = [sys.executable, "-c", f"{script}; print(json.dumps({expression}))"]
         return json.loads(subprocess.check_output(command))
 

@@ -7,6 +7,7 @@ import tokenize
 from pathlib import Path
 
 from envbuild.digests import digest
+from envbuild.files import shipped
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.load import load_profile
 from envbuild.render.dockerfile import dockerfile
@@ -41,6 +42,10 @@ def fingerprint():
             files = support_files(recipe, Settings(), "channel").entries
             texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
             texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
+    # The samples have no extensions.
+    for pattern in ("steps/compile.j2", "steps/extensions.j2", "steps/in-place.j2", "scripts/*.py"):
+        for path in sorted(shipped("dockerfiles").glob(pattern)):
+            texts.append(without_comments(path.name, re.sub(r"\{#.*#\}", "", path.read_text())))
     return digest(texts)
 
 

@@ -68,6 +68,10 @@ def _about(name: str) -> Iterator[None]:
         raise
 
 
+def _has_machine_code(package: Resolved) -> bool:
+    return any(not each.get("url", "").endswith("-any.whl") for each in package.get("wheels", []))
+
+
 class _Locker:
     def __init__(
         self,
@@ -236,6 +240,8 @@ class _Locker:
         if index and name in (index.package, *index.companions):
             version = "+".join([package["version"].partition("+")[0], *index.version.split("+")[1:]])
             return Wheel(name=name, version=version, url=index.url_of(name, version), no_hash=True)
+        if self._sources.is_compiled_by_choice(name) and "sdist" in package and _has_machine_code(package):
+            package = {key: value for key, value in package.items() if key != "wheels"}
         return locked_wheel(package, self._problem.places.get(name), self._settings)
 
     def _sorted_out(self, wheels: list[Wheel]) -> LockedPackages:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from envbuild import catalog
+from envbuild.catalog.schema import Toolkit
 from envbuild.errors import InputError
 from envbuild.host import Host
 from envbuild.plan.model import Plan
@@ -28,7 +29,18 @@ def architectures(stack: Stack, host: Host) -> list[int]:
     wanted = {card.sm for card in host.cards} or set(stack.build.sm if stack.build else ())
     if toolkit is None:
         return sorted(wanted)
-    return sorted({min(sm, toolkit.sm[1]) for sm in wanted if sm >= toolkit.sm[0]})
+    return sorted({_nearest_known(sm, toolkit) for sm in wanted if sm >= toolkit.sm[0]})
+
+
+def _nearest_known(sm: int, toolkit: Toolkit) -> int:
+    """Not the toolkit's highest target: that may be a Jetson's, whose code no other GPU runs."""
+    branch = catalog.driver_branch(toolkit.driver)
+    is_known = {
+        int(row.capability.replace(".", "")): (row.first_driver or 0) <= branch
+        for row in catalog.gpus().architectures
+    }
+    below = [each for each in sorted(is_known) if each <= sm]
+    return sm if is_known[below[-1]] and sm <= toolkit.sm[1] else max(filter(is_known.get, below))
 
 
 def toolchain_for(plan: Plan, cuda: str, has_headers: bool) -> Toolchain:

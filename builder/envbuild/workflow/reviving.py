@@ -5,7 +5,8 @@ from pathlib import Path
 
 from envbuild import network
 from envbuild.adopt.options import Draft, InitOptions
-from envbuild.files import require_new, write_text
+from envbuild.errors import InputError
+from envbuild.files import write_text
 from envbuild.findings import Finding
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.values import requirement_name
@@ -22,7 +23,10 @@ _SETTLED_BY_TRYING = ("undeclared-import", "no-dependency-file")
 def revive(
     repository: str, wanted: InitOptions, variant: Variant, path: Path, most_rounds: int, tools: Tools
 ) -> Fixed:
-    require_new(path)
+    if path.exists():
+        raise InputError(
+            f"{path} already exists", f"Go on with `envbuild fix {path}`, or name another file with -o."
+        )
     draft, notes = _draft(repository, replace(wanted, cpu=variant.cuda_from == "none"), path, tools)
     if draft.plan is None:
         return Fixed(None, draft.findings)

@@ -67,6 +67,11 @@ class Sources:
         # Those that come from git, a URL or a folder, by their real names.
         self.direct: dict[str, Source] = {}
 
+    def is_compiled_by_choice(self, name: str) -> bool:
+        """Listed under `extensions`. One as large as xformers, which takes hours, must also be given variables."""
+        asked = self._asked.get(name)
+        return bool(asked and (asked.env or not distributions.named(name).heavy))
+
     def of_index(self, package: Wheel) -> Source:
         tree = fetching.from_index(package, self._draft, self._settings, self._progress)
         return self._source(package.model_copy(update={"sha256": [tree.identity], "sdist": True}), tree)
