@@ -14,9 +14,7 @@ from envbuild.engine.protocols import LOCK_LABEL, Leftover
 from envbuild.versions import v
 
 JOB_LABEL, LAYER_LABEL = "envbuild.job", "envbuild.layer"
-_OWN_STEP = re.compile(
-    r"/opt/envbuild/(bootstrap/(online|link-cuda)|patches/)|mkdir /toolkit && find /usr/local/cuda-"
-)
+_OWN_STEP = re.compile(r"/opt/envbuild/(bootstrap|patches)/|mkdir /toolkit && find /usr/local/cuda-")
 
 
 class DockerLeftovers:
