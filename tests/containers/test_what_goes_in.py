@@ -13,12 +13,13 @@ from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
 from envbuild.workflow.variant import Variant
 
+# Docker's two builders disagree on an exception with a wildcard for a folder, so there is none here.
 DOCKERIGNORE = """# A comment
 data
 !data/labels.json
 **/*.tmp
 docs/*
-!docs/**/keep.md
+!docs/a/keep.md
 /logs/
 *.md
 cache?
