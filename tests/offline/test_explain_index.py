@@ -3,6 +3,7 @@
 import http.server
 import io
 import re
+import tarfile
 import threading
 import zipfile
 
@@ -77,6 +78,31 @@ def test_bisection_finds_both_ends_and_is_remembered(folder, tmp_path):
         assert traced(index, "lab", "lab.never") == traced(index, "absent", "absent.a") == []
     assert traced(index, "lab", "lab.passing") == [Span("1.7", "1.19")]
     assert all(re.fullmatch("[0-9a-f]{32}", path.name) for path in (tmp_path / "cache/index").iterdir())
+
+
+def make_sources(folder, name, version, code):
+    folder.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(folder / f"{name}-{version}.tar.gz", "w:gz") as archive:
+        member = tarfile.TarInfo(f"{name}-{version}/src/{name}/__init__.py")
+        member.size = len(code)
+        archive.addfile(member, io.BytesIO(code.encode()))
+
+
+def test_a_release_without_a_wheel_is_read_from_its_sources(folder):
+    for minor in range(4):
+        make_sources(folder / "lab", "lab", f"0.{minor}", "early = 1" if minor in (1, 2) else "")
+    make_sources(folder / "unbuilt", "unbuilt", "1", "")
+    with served(folder) as url:
+        index = Index(Settings(index_url=url))
+        assert traced(index, "lab", "lab.early") == [Span("0.1", "0.3")]
+        # Installing it would run its set-up script, so its name alone does not earn it a remedy.
+        assert index.modules("unbuilt") == []
+
+
+def test_damaged_sources_are_reported(folder):
+    (folder / "lab/lab-3.0.tar.gz").write_bytes(b"not an archive")
+    with served(folder) as url, pytest.raises(OutsideError):
+        traced(Index(Settings(index_url=url)), "lab", "lab.passing")
 
 
 def test_a_module_is_installed_only_from_a_wheel_that_has_it(folder):

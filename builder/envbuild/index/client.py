@@ -22,6 +22,7 @@ from packaging.version import InvalidVersion, Version
 from envbuild.errors import OutsideError
 from envbuild.index.modules import WheelModules
 from envbuild.index.remote_file import RemoteFile
+from envbuild.index.source_archive import as_wheel
 from envbuild.network import NETWORK_FIX, TIME_LIMIT_S
 from envbuild.places import cache_entry
 from envbuild.settings import Settings
@@ -39,7 +40,7 @@ class Release:
     version: str
     # In ISO form. Not every index gives it.
     uploaded: str | None
-    # The names of all its wheels, and the address of the one that is read.
+    # The names of all its wheels, and the address of the one that is read, or else of its sources.
     wheels: list[str]
     url: str | None
 
@@ -57,12 +58,12 @@ class Index:
 
     def releases(self, name: str) -> list[Release]:
         """Final releases that were not withdrawn, oldest first. Empty if there is no such distribution."""
-        rows = self._remembered(["releases", name], lambda: self._listing(name), LISTING_KEPT_S)
+        rows = self._remembered(["listing", name], lambda: self._listing(name), LISTING_KEPT_S)
         return [Release(**row) for row in rows]
 
     def modules(self, name: str) -> list[str]:
         """The top-level modules in the newest wheel of a distribution."""
-        newest = next((each for each in reversed(self.releases(name)) if each.url), None)
+        newest = next((each for each in reversed(self.releases(name)) if each.wheels), None)
         return self.ask(newest, "modules", lambda wheel: wheel.top_level) if newest else []
 
     def ask(self, release: Release, question: str, read: Callable[[WheelModules], Answer]) -> Answer:
@@ -72,15 +73,15 @@ class Index:
             with self.opened(release) as archive:
                 return read(WheelModules(archive))
 
-        return self._remembered([question, *release.wheels], answer)
+        return self._remembered([question, *(release.wheels or [release.url or ""])], answer)
 
     @contextlib.contextmanager
     def opened(self, release: Release, read_ahead: int = READ_AHEAD_BYTES) -> Iterator[zipfile.ZipFile]:
-        """Only the parts of the wheel that are read are downloaded."""
-        assert release.url, "the release has no wheel"
+        """Only the parts of a wheel that are read are downloaded."""
+        assert release.url, "the release has no file that can be read"
         with self._reading(release.url):
             file = io.BufferedReader(RemoteFile(self._session, release.url), read_ahead)
-            with zipfile.ZipFile(file) as archive:
+            with zipfile.ZipFile(file) if release.wheels else as_wheel(file) as archive:
                 yield archive
 
     def _listing(self, name: str) -> list[dict[str, Any]]:
@@ -152,7 +153,8 @@ def _origin(url: str) -> tuple[str, str]:
 def _release(version: Version, files: list[pypi_simple.DistributionPackage]) -> Release:
     wheels = [file for file in files if file.package_type == "wheel"]
     days = [file.upload_time.date().isoformat() for file in files if file.upload_time]
-    read = min(wheels, key=_least_suited_last, default=None)
+    sources = (file for file in files if file.filename.endswith(".tar.gz"))
+    read = min(wheels, key=_least_suited_last, default=next(sources, None))
     url = without_login(read.url) if read else None
     return Release(str(version), min(days, default=None), sorted(file.filename for file in wheels), url)
 
