@@ -6,6 +6,7 @@
     - "nvcc: not found"
     - "nvcc: command not found"
     - nvcc was not found
+    - "unable to execute '{...}nvcc': No such file"
     - nvcc binary could not be located
     - "No such file or directory: '{...}nvcc'"
     - "nvcc' failed: No such file"
@@ -192,3 +193,18 @@
   fix: "If it had wheels in the code's day, set `python` and `as_of` to that day's. If it extends PyTorch, list it under `extensions`."
   example: "error: metadata-generation-failed"
   source: pypa/pip, uv and the wheel of torch 2.10.0
+- cause: compiler-missing
+  match: [Failed to preprocess host compiler properties]
+  level: likely
+  says: nvcc cannot run the C++ compiler that it was given.
+  remedies: [add-apt: build-essential]
+  fix: If the set-up script names a compiler with -ccbin, install that one or take the option out.
+  example: "nvcc fatal   : Failed to preprocess host compiler properties."
+  source: nvcc, which prints it
+- cause: cuda-mismatch
+  match: ["nvcc fatal : Unknown option '-{...}generate-dependencies-with-compile", "Value 'c++{number}' is not defined for option 'std'"]
+  says: The nvcc on PATH is older than the CUDA that PyTorch was built with.
+  remedies: [compilers: "true"]
+  fix: Without a profile, install the toolkit of PyTorch's CUDA, and point CUDA_HOME and PATH at it.
+  example: "nvcc fatal   : Value 'c++17' is not defined for option 'std'"
+  source: nvcc, which prints it

@@ -12,7 +12,7 @@
     - "Could not find module '{library}'"
     - Library {library} is not found
     - Unable to load any of {...}{library}
-  unless: [Failed to load image Python extension, undefined symbol, "not found (required by", executable stack]
+  unless: [Failed to load image Python extension, undefined symbol, "not found (required by", executable stack, static TLS]
   example: "ImportError: libcublas.so.11: cannot open shared object file: No such file or directory"
   source: the wheels of tensorflow 2.11.0 and torch 2.10.0
 - cause: library-missing
@@ -186,6 +186,9 @@
     - unable to find an engine to execute this computation
     - Failed to determine best cudnn convolution algorithm
     - CUDNN_STATUS_EXECUTION_FAILED
+    - CUDNN_STATUS_MAPPING_ERROR
+    - "cuDNN error: CUDNN_STATUS_SUCCESS"
+    - "cuDNN error: CUDNN_STATUS_INTERNAL_ERROR"
   says: cuDNN failed. It is of the wrong version, has no code for this GPU, or found no free memory.
   fix: "The lines before this one tell which, and so does `envbuild audit --path ENVIRONMENT`."
   example: "FAILED_PRECONDITION: DNN library initialization failed. Look at the errors above for more details."

@@ -106,3 +106,35 @@
   fix: Accelerate wants NCCL_IB_DISABLE=1 as well.
   example: "NCCL WARN Cuda failure 'peer access is not supported between these two devices'"
   source: the CUDA runtime's error 217; Accelerate
+- cause: wrong-platform
+  level: symptom
+  match: ["Illegal instruction (core dumped)"]
+  says: A compiled package uses instructions that this CPU lacks, most often AVX or AVX2.
+  fix: "`python -X faulthandler` shows which import. Take conda-forge's build of it, or build it on this machine."
+  example: "Illegal instruction (core dumped)"
+  source: bash, which prints it
+- cause: wrong-platform
+  match: ["Distributed package doesn't have NCCL built in"]
+  says: This PyTorch has no NCCL. Its builds for Windows, macOS and the CPU have none.
+  fix: Pass backend="gloo" to init_process_group, or use a CUDA build on Linux.
+  example: "RuntimeError: Distributed package doesn't have NCCL built in"
+  source: torch, which raises it
+- cause: system-library-missing
+  match: [cannot allocate memory in static TLS block, cannot load any more object with static TLS]
+  says: A library was loaded too late to get room for its thread-local data.
+  fix: Import its package first, or name the library in LD_PRELOAD.
+  example: "ImportError: libgomp.so.1: cannot allocate memory in static TLS block"
+  source: glibc's loader, which prints it
+- cause: gpu-not-visible
+  level: symptom
+  match: ["_cpu{...}not implemented for 'Half'", Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False]
+  says: Work that was meant for a GPU is running on the CPU.
+  fix: If torch.cuda.is_available() is False, `envbuild doctor` tells why. To stay on the CPU, use float32 and map_location="cpu".
+  example: "RuntimeError: \"addmm_impl_cpu_\" not implemented for 'Half'"
+  source: torch, which raises it
+- cause: system-library-missing
+  match: [Rebuild the library with Windows]
+  says: This OpenCV is a headless build, and cannot open a window.
+  fix: Uninstall opencv-python-headless, and reinstall opencv-python. Without a display, write the image with cv2.imwrite.
+  example: "cv2.error: The function is not implemented. Rebuild the library with Windows, GTK+ 2.x or Cocoa support."
+  source: OpenCV, which raises it
