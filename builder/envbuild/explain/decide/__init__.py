@@ -13,6 +13,7 @@ __all__ = ["DECIDERS", "GENERAL", "of_unknown_exception"]
 
 DECIDERS: dict[Decider | None, Callable[[Signature, list[Hit], Situation], Iterator[Diagnosis]]] = {
     None: plain,
+    "fallback": plain,
     "kernels": kernels.no_code_for_gpu,
     "architecture": kernels.unknown_architecture,
     "libraries": libraries.missing_libraries,
@@ -21,6 +22,9 @@ DECIDERS: dict[Decider | None, Callable[[Signature, list[Hit], Situation], Itera
     "names": names.missing_names,
     "members": members.missing_members,
     "keywords": members.changed_keywords,
+    "arguments": members.changed_arguments,
+    "jaxlib": installing.matching_jaxlib,
+    "metadata": installing.missing_distribution,
     "symbol": compiled.undefined_symbol,
     "rebuild": compiled.needs_rebuild,
     "unavailable": installing.unavailable,
@@ -35,4 +39,15 @@ DECIDERS: dict[Decider | None, Callable[[Signature, list[Hit], Situation], Itera
     "model": names.unknown_model,
 }
 # These read a whole kind of message, and give way to a signature for a single one.
-GENERAL = ("names", "members", "keywords", "headers", "programs", "libraries", "ordinary", "data")
+GENERAL = (
+    "names",
+    "members",
+    "keywords",
+    "arguments",
+    "headers",
+    "programs",
+    "libraries",
+    "ordinary",
+    "data",
+    "fallback",
+)

@@ -145,6 +145,8 @@ def undefined_symbol(signature: Signature, hits: list[Hit], situation: Situation
         yield Diagnosis("abi-mismatch", "root", says, fix, hits[0])
         return
     detail = "The two may differ in their C++ ABI." if "cxx11" in hits[0].rest else ""
+    if "THP" in hits[0].text:
+        detail = "If it is imported before torch, `import torch` first."
     yield for_another_framework(hits[0], situation, detail)
 
 

@@ -10,6 +10,7 @@ from packaging.utils import canonicalize_name
 
 from envbuild import catalog
 from envbuild.catalog import distributions
+from envbuild.explain.decide.stated import of_its_words
 from envbuild.explain.diagnosis import Diagnosis, parsed, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import is_known
@@ -31,11 +32,13 @@ _NAME, _VERSION = r"([A-Za-z][\w-]{1,60})[`'\"]?", r"[`'\"]?v?(\d+\.\d+(?:\.\d+)
 _AT_LEAST = re.compile(
     rf"{_NAME}(?: to)?(?: version)? {_VERSION} or (?:higher|later|newer|above|greater)"
     rf"|{_NAME} to at least (?:version )?{_VERSION}"
+    rf"|(?:[Uu]p(?:grade|date) (?:your )?|at least ){_NAME}(?: to)?(?: version)? {_VERSION}"
 )
+_AT_MOST = re.compile(rf"{_NAME}(?: version)? {_VERSION} or (?:less|lower|earlier|older|below)")
 _ADVISED = re.compile(
     rf"pip3? install (?:-U |--upgrade )?['\"]?([A-Za-z][\w.-]*\w)(\[[\w,-]+\])?({_LIMITS}{{0,3}})"
 )
-_ABOUT_VERSIONS = re.compile(r"(?i)requir|install|upgrad|need|support|compatible")
+_ABOUT_VERSIONS = re.compile(r"(?i)requir|install|upgrad|update|need|support|compatible")
 
 
 def package_being_built(hit: Hit) -> str | None:
@@ -127,16 +130,41 @@ def of_unknown_exception(ending: Hit, situation: Situation) -> Iterator[Diagnosi
     elif bounds:
         says = f"A package says that it needs {bounds[0]}."
         yield Diagnosis("dependency-drift", "likely", says, "", ending, (situation.bound(bounds[0]),))
+    else:
+        yield from of_its_words(ending, situation)
+
+
+def matching_jaxlib(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """Both messages end with a version of jaxlib that suits the installed jax."""
+    (stated,) = plain(signature, hits, situation)
+    version = re.match(r"[\s>=]*(\d+\.\d+\.\d+)", hits[0].after)
+    words = f" To keep this jax, take its CUDA build of `jaxlib=={version[1]}`." if version else ""
+    yield replace(stated, fix=stated.fix + words)
+
+
+def missing_distribution(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    (stated,) = plain(signature, hits, situation)
+    wanted = parsed(hits[0].values["requirement"].rstrip("."))
+    is_installable = wanted and _is_on_the_index(wanted.name, situation)
+    level = "notice" if hits[0].is_warning else stated.level
+    yield replace(stated, level=level, remedies=(AddPackage(str(wanted)),) if is_installable else ())
 
 
 def _is_on_the_index(name: str, situation: Situation) -> bool:
     return is_known(name, situation) and not distributions.named(canonicalize_name(name)).git
 
 
+def _up_to(version: str) -> str:
+    """A series, such as 1.24, includes its later patches."""
+    release = v(version)
+    return f"<={version}" if len(release.release) > 2 else f"<{release.major}.{release.minor + 1}"
+
+
 def _bounds_in(message: str) -> list[str]:
     """Ranges before pins, since a pin in such a message is usually what was found."""
     stated = [(name, limits.replace(" ", "").replace("v", "")) for name, limits in _BOUNDED.findall(message)]
-    stated += [(each[0] or each[2], f">={each[1] or each[3]}") for each in _AT_LEAST.findall(message)]
+    stated += [("".join(each[::2]), f">={''.join(each[1::2])}") for each in _AT_LEAST.findall(message)]
+    stated += [(name, _up_to(version)) for name, version in _AT_MOST.findall(message)]
     found = []
     for written, limits in stated:
         name = "torch" if written.lower() == "pytorch" else canonicalize_name(written)

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 
 from envbuild.explain import history
 from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.guesses import by_name_alone
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.history import Span
@@ -36,6 +37,9 @@ def missing_members(signature: Signature, hits: list[Hit], situation: Situation)
             yield found
         elif suspect := _library_behind(owner, hit):
             yield _suspected(shown, suspect, hit, situation)
+        elif not hit.frames and hit is hits[0]:
+            # Nothing shows that the class is the user's own.
+            yield _suspected(shown, "", hit, situation)
 
 
 def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -54,8 +58,21 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
             found = next(filter(None, (bounded(lack, situation) for lack in lacks)), None)
         if diagnosis := found or _between_packages(shown, hit):
             yield diagnosis
-        elif function not in _CALLED_BY_TORCH:
-            yield _suspected(shown, next(iter([*_called_modules(hit), *_raised_in(hit)]), ""), hit, situation)
+        elif function not in _CALLED_BY_TORCH or not hit.frames:
+            is_nameless = not any(owners) and "required" not in hit.text and function not in _CALLED_BY_TORCH
+            pattern = rf"\w*#{re.escape(f'{function}({keyword}')}"
+            guess = by_name_alone(pattern, hit, situation) if is_nameless else None
+            suspect = next(iter([*_called_modules(hit), *_raised_in(hit)]), "")
+            yield guess or _suspected(shown, suspect, hit, situation)
+
+
+def changed_arguments(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """The message counts the arguments and names none, so only the traceback tells anything."""
+    hit = hits[0]
+    function = hit.values["module"]
+    suspects = [*_raised_in(hit), *filter(history.libraries().__contains__, _called_modules(hit))]
+    if suspects or not hit.frames:
+        yield _suspected(f"the arguments of {function}()", next(iter(suspects), ""), hit, situation)
 
 
 def _raised_in(hit: Hit) -> list[str]:

@@ -10,6 +10,7 @@ from envbuild.catalog.package_schema import RemovedApi
 from envbuild.explain import history
 from envbuild.explain.decide.bounds import Lack, asker, bounded
 from envbuild.explain.decide.compiled import is_compiled, not_built
+from envbuild.explain.decide.guesses import by_name_alone
 from envbuild.explain.decide.modules import is_usual_folder, missing_module
 from envbuild.explain.decide.patches import patch_for
 from envbuild.explain.decide.python import other_python_has
@@ -33,8 +34,13 @@ def missing_names(signature: Signature, hits: list[Hit], situation: Situation) -
     for hit in hits:
         root, dot, rest = _module_of(hit).partition(".")
         if not root:
+            if hit is hits[0] and not hit.after.lstrip().startswith("from"):
+                yield _without_module(hit, situation)
             continue
         is_module = hit.text.lower().startswith("no")
+        if not (is_module or dot or "name" in hit.values):
+            # "This option was removed in" names no module.
+            continue
         module = _PRIVATE_PATH.sub(r"\1", (root if is_module else ALIASES.get(root, root)) + dot + rest)
         name = ".".join(filter(None, [module, hit.values.get("name", "").strip(".")]))
         if diagnosis := _diagnosis(name, is_module, hit, situation):
@@ -48,7 +54,17 @@ def _module_of(hit: Hit) -> str:
     imports = re.findall(
         rf"from ([A-Za-z_][\w.]*) import [^\n]*\b{re.escape(hit.values['name'])}\b", hit.before
     )
+    code = hit.frames[-1].code if hit.frames else ""
+    imports += re.findall(rf"(?<![\w.])([A-Za-z_][\w.]*)\.{re.escape(hit.values['name'])}\b", code)
     return imports[-1] if imports and not hit.after.lstrip().startswith("from") else ""
+
+
+def _without_module(hit: Hit, situation: Situation) -> Diagnosis:
+    name = hit.values["name"]
+    says = f"A module has no {name}. If it is a package's, the code is for another release of that."
+    fix = "Pass the whole traceback. `envbuild init REPOSITORY` takes the versions of the code's day."
+    guess = by_name_alone(rf"\w[\w.]*\.{re.escape(name)}", hit, situation)
+    return guess or Diagnosis("api-removed", "possible", says, fix, hit)
 
 
 def unknown_model(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -74,7 +90,9 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
     tabled = None if is_own else history.libraries().get(top)
     if tabled and "." in name and (found := _in_releases(name, is_module, tabled, hit, situation)):
         return found
-    if is_compiled(name) and not tabled:
+    # A function may have a name such as get_cuda_stream. A compiled part is taken from the top of a package.
+    is_function = not is_module and name.count(".") > 1 and re.search(r"\.[a-z]+_cuda_\w+$", name)
+    if is_compiled(name) and not tabled and not is_function:
         return not_built(name, hit, situation)
     if is_module and ("." not in name or distributions.needed_for(name)):
         return missing_module(name, hit, situation)
@@ -90,7 +108,25 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         )
     key = f"{name}/" if is_module else name
     lack = Lack(name, distribution, situation.online.spans(distribution, key), hit)
-    return bounded(lack, situation) or _undated(name, distribution, hit, situation)
+    if found := bounded(lack, situation):
+        return found
+    undated = _undated(name, distribution, hit, situation)
+    return _before_upheaval(undated, distribution, situation) if undated and not tabled else undated
+
+
+def _before_upheaval(undated: Diagnosis, distribution: str, situation: Situation) -> Diagnosis:
+    """A name most often goes in a release that the records know to have broken much."""
+    installed = situation.version_of(distribution)
+    releases = [each.release for each in distributions.named(distribution).upheavals]
+    passed = [each for each in releases if not installed or v(each) <= installed]
+    if not passed or (undated.hit and _is_own_import(undated.hit, distribution)):
+        return undated
+    remedies = tuple(situation.bound(f"{distribution}<{each}") for each in reversed(passed))
+    return replace(undated, remedies=remedies, lead=f"Much changed in {distribution} {passed[-1]}, so try")
+
+
+def _is_own_import(hit: Hit, distribution: str) -> bool:
+    return hit.is_in_package and hit.packages[0] in distributions.modules_of(distribution)
 
 
 def _recorded(record: RemovedApi, hit: Hit) -> Lack:
@@ -123,8 +159,10 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
         says = f"This Python has no {name}. The code is for an older or a newer one."
         return Diagnosis("dependency-drift", "likely", says, "Set `python` to that of the code's day.", hit)
     if hit.is_in_package and hit.packages[0] == top and hit.frames[-1].code.startswith(("from ", "import ")):
-        says = f"{package} cannot find its own {name}. Files of two releases are mixed."
-        fix = f"Run `pip uninstall {package}` until none is left, and install it again."
+        says = (
+            f"{package} cannot find its own {name}. Files of two releases are mixed, or this one is faulty."
+        )
+        fix = f"Run `pip uninstall {package}` until none is left, and install it again, or another release."
         return Diagnosis("dependency-drift", "likely", says, fix, hit)
     if frame and frame.package:
         says = f"{frame.package} uses {name}, which this release of {package} does not have."

@@ -78,3 +78,26 @@
   says: An extension was built for another Python than this one.
   example: "ImportError: ops.so: undefined symbol: _PyThreadState_UncheckedGet"
   source: glibc's loader and pybind11, which print it
+- cause: cuda-mismatch
+  decide: rebuild
+  match: ["undefined symbol: __cudaRegisterFatBinaryEnd", "undefined symbol: __cudaPopCallConfiguration", "undefined symbol: cudaSetupArgument"]
+  says: An extension was compiled with another CUDA than the framework's.
+  fix: CUDA_HOME must name the toolkit of the framework's CUDA.
+  example: "ImportError: ops.so: undefined symbol: __cudaPopCallConfiguration"
+  source: glibc's loader, which prints it
+- cause: abi-mismatch
+  level: symptom
+  decide: fallback
+  match: ["Error: {...}: undefined symbol:", "symbol lookup error:", "Error: dlopen({...}Symbol not found:"]
+  unless: [Failed to load image Python extension, Warning]
+  says: Compiled code has met another version of a library than it was built with.
+  fix: Rebuild or reinstall the package that holds the file. `ldd FILE` shows which copies it loads; try `unset LD_LIBRARY_PATH`.
+  example: "ImportError: fast.so: undefined symbol: ffi_type_pointer"
+  source: glibc's loader, which prints it
+- cause: abi-mismatch
+  level: likely
+  match: ["ImportError: DLL load failed", "[WinError 126]{...}Error loading", "[WinError 127]"]
+  says: Windows cannot load compiled code. It was built for another framework or CUDA, or a DLL that it needs is missing.
+  fix: Reinstall the package in the build for this framework and CUDA, and install the Visual C++ Redistributable.
+  example: "ImportError: DLL load failed while importing _C"
+  source: Python on Windows, which raises it

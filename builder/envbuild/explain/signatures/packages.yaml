@@ -7,6 +7,8 @@
     - No module named '{module}'
     - cannot import name '{name}' from '{module}'
     - "ImportError: cannot import name '{name}'"
+    - "AttributeError: 'module' object has no attribute '{name}'"
+    - "Can't get attribute '{name}' on <module '{module}'"
     - "`{module}` was removed in"
     - "AttributeError: {module} was removed in"
   unless: ["backend 'rocm': module", "backend 'tpu': module", "Error caught was", "to suppress this message. No module"]
@@ -24,6 +26,24 @@
     - "{module}() missing {number} required positional argument: '{name}'"
   example: "TypeError: Trainer.__init__() got an unexpected keyword argument 'gpus'"
   source: Python, which raises it
+- cause: api-removed
+  decide: arguments
+  match:
+    - "{module}() takes {...}positional argument"
+    - "{module}() missing {number} required positional arguments"
+    - "{module}() got multiple values for argument"
+  example: "TypeError: on_epoch_end() takes 3 positional arguments but 4 were given"
+  source: Python, which raises it
+- cause: package-missing
+  level: likely
+  decide: metadata
+  match:
+    - "PackageNotFoundError: No package metadata was found for {requirement}"
+    - "The '{requirement}' distribution was not found and is required"
+  says: The distribution {requirement} is not installed.
+  fix: If it is the repository's own, run `pip install -e .` there.
+  example: "importlib.metadata.PackageNotFoundError: No package metadata was found for tqdm"
+  source: importlib.metadata and pkg_resources, which raise it
 - cause: api-removed
   match: ["cost_analysis(){...}None", "['flops']{...}'NoneType' object is not subscriptable"]
   says: With JAX's CUDA plugin, a function that is only lowered has no cost analysis, and gives None. CUDA's version is not the cause.
@@ -70,7 +90,7 @@
   example: "ValueError: numpy.dtype size changed, may indicate binary incompatibility. Expected 96 from C header, got 88"
   source: Cython's check of imported types
 - cause: abi-mismatch
-  match: ["ValueError: numpy.ndarray size changed", "ValueError: numpy.ufunc size changed", module compiled against API version]
+  match: ["ValueError: numpy.ndarray size changed", "ValueError: numpy.ufunc size changed", "has the wrong size, try recompiling", module compiled against API version]
   says: A compiled package was built for a newer NumPy than the one installed.
   decide: numpy
   fix: Or rebuild that package against this NumPy, with `pip install --force-reinstall --no-binary NAME NAME`.
@@ -116,6 +136,7 @@
   example: "AttributeError: module 'scipy.linalg' has no attribute 'tril'"
   source: jax-ml/jax jax/_src/scipy/linalg.py at 0.4.23
 - cause: dependency-drift
+  decide: jaxlib
   match:
     - but this version of jax requires version
     - is newer than and incompatible with jax version
@@ -147,6 +168,7 @@
     - is used but incompatible. Please install
     - This version of TensorFlow Probability requires TensorFlow
     - "VersionConflict: ("
+    - "is installed but {requirement} is required by"
   says: A package has found another one in a version that it does not accept.
   fix: Install the version that the message names.
   example: "ImportError: tokenizers>=0.14,<0.19 is required for a normal functioning of this module, but found tokenizers==0.19.1."

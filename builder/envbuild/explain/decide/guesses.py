@@ -1,0 +1,49 @@
+"""Bounds for a name whose library the log does not show. They are warnings, since names are not unique."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from envbuild.explain import history
+from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.diagnosis import Diagnosis
+from envbuild.explain.history import Span
+from envbuild.explain.hit import Hit
+from envbuild.explain.situation import Situation
+
+# A name that has changed in more libraries than this is too common to tell anything.
+MOST_LIBRARIES = 3
+
+
+def by_name_alone(pattern: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """From the rows of the table that match. Libraries in the traceback come first, and then removals."""
+    involved = {history.libraries().get(package) for package in hit.packages}
+    found = list(_lacks(pattern, hit))
+    shown = [lack for lack in found if lack.distribution in involved]
+    if len(shown or found) > MOST_LIBRARIES:
+        return None
+    lacks = sorted(shown or found, key=lambda lack: not lack.spans[-1].until)
+    readings = [each for lack in lacks if (each := bounded(lack, situation))]
+    if not readings:
+        return None
+    return replace(
+        readings[0],
+        level="possible",
+        says=f"The log does not show whose name this is. {' '.join(each.says for each in readings)}",
+        lead="If that is the one, use",
+        remedies=tuple(each.remedies[0] for each in readings),
+    )
+
+
+def _lacks(pattern: str, hit: Hit) -> Iterator[Lack]:
+    """One for each library: the shortest name among its removals, or among its arrivals if those are more."""
+    for library in dict.fromkeys(history.libraries().values()):
+        rows = history.matching(library, pattern)
+        changed = [key for key, spans in rows.items() if Span(None, None) not in spans]
+        removed = [key for key in changed if rows[key][-1].until]
+        arrived = [key for key in changed if not rows[key][-1].until]
+        if changed:
+            key = min(arrived if len(arrived) > len(removed) else removed, key=len)
+            yield Lack(
+                re.sub(r"\(\w+$", r"\g<0>=)", key).replace("#", ".").lstrip("."), library, rows[key], hit
+            )

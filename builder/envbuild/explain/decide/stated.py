@@ -1,0 +1,53 @@
+"""Exceptions that no signature knows, whose own words say that a release is the wrong one."""
+
+import re
+from collections.abc import Iterator
+
+from envbuild.explain import history
+from envbuild.explain.diagnosis import Diagnosis
+from envbuild.explain.hit import Hit
+from envbuild.explain.owners import installed_owner
+from envbuild.explain.situation import Situation
+
+_GONE = re.compile(
+    r"(?i)(?:has been|have been|was|were|is now) removed|is deprecated|(?:was|has been) deprecated"
+    r"|no longer (?:supported|available|supports?|accepts?)|(?:has been|was) (?:renamed|moved) to"
+)
+_REMOVED_IN = re.compile(
+    r"(?<!be )removed (?:in|since|as of) (?:(?!version)([A-Za-z][\w-]+) )?(?:version )?v?(\d+\.\d+)"
+)
+_MISMATCH = re.compile(
+    r"(?i)(?:older|newer|incompatible|unsupported|different) versions?\b|version mismatch"
+    r"|please (?:upgrade|downgrade)|versions? (?:is|are) (?:too (?:old|low|new|high)|(?:in|not )compatible)"
+)
+_BARE_KEY = re.compile(r"'([a-z][\w-]{2,40})'")
+
+
+def of_its_words(ending: Hit, situation: Situation) -> Iterator[Diagnosis]:
+    message = " ".join(ending.after.split("\n")[:2]) if len(ending.rest) > 70 else ending.rest
+    package = installed_owner(ending.packages[0], situation) if ending.is_in_package else None
+    fix = "`envbuild init REPOSITORY` takes the versions of the code's day."
+    if _GONE.search(message):
+        stated = _REMOVED_IN.search(message)
+        if stated and stated[1]:
+            package = installed_owner(stated[1].lower().replace("pytorch", "torch"), situation)
+        remedies = (situation.bound(f"{package}<{stated[2]}"),) if stated and package else ()
+        says = f"The code uses something that {package or 'a package'} has dropped, as the message says."
+        fix = f"Or change the code as the message says. {fix}" if remedies else f"Follow the message. {fix}"
+        yield Diagnosis("api-removed", "likely" if package else "possible", says, fix, ending, remedies)
+    elif _MISMATCH.search(message):
+        says = f"The message of {package or 'a package'} says that two versions do not fit together."
+        yield Diagnosis("dependency-drift", "possible", says, fix, ending)
+    elif since := _model_since(ending):
+        says = f"If {ending.rest} is a model's type, it came with transformers {since}."
+        remedy = situation.bound(f"transformers>={since}")
+        yield Diagnosis("dependency-drift", "possible", says, "", ending, (remedy,))
+
+
+def _model_since(ending: Hit) -> str | None:
+    """Older releases of transformers say no more than the key of a model that they do not know."""
+    key = _BARE_KEY.fullmatch(ending.rest) if ending.text.startswith("KeyError") else None
+    if key is None or (ending.frames and "transformers" not in ending.packages[:1]):
+        return None
+    spans = history.spans_of("transformers", f"transformers.models.{key[1].replace('-', '_')}")
+    return spans[-1].since if spans else None
