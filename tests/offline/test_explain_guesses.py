@@ -92,3 +92,8 @@ def test_a_function_with_cuda_in_its_name_is_no_extension():
 def test_the_jaxlib_that_suits_jax_is_named():
     log = "RuntimeError: jaxlib is version 0.4.1, but this version of jax requires version >= 0.4.7."
     assert "jaxlib==0.4.7" in first(log).fix
+
+
+def test_a_module_that_is_there_is_not_said_to_have_been_removed():
+    finding = first("AttributeError: module 'keras.engine.base_layer' has no attribute 'unheard_of'")
+    assert "keras<2.13" not in values(finding)

@@ -84,7 +84,12 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         return of_python
     if is_module and "is not a package" in hit.rest and not hit.is_in_package:
         return None
-    if record and (found := bounded(_recorded(record, hit), situation)):
+    # A module that lacks a name is there, so the record of the module's own removal does not apply.
+    if (
+        record
+        and (is_module or record.name == name)
+        and (found := bounded(_recorded(record, hit), situation))
+    ):
         return found
     is_own = own_folder(top, situation) is not None or top in sys.stdlib_module_names
     tabled = None if is_own else history.libraries().get(top)
