@@ -109,3 +109,17 @@
   fix: "Use a current base: `{init}` chooses one."
   example: "E: The repository 'http://archive.example.org buster Release' does not have a Release file."
   source: apt, which prints it
+- cause: gpu-not-visible
+  level: likely
+  match: ["nvidia-container-cli: initialization error: cuda error", "cuInit(0) failed"]
+  says: The driver does not let CUDA start, in or for this container.
+  fix: Try CUDA on the host. If it fails there too, reboot or reinstall the driver; otherwise change the container toolkit's version.
+  example: "nvidia-container-cli: initialization error: cuda error: unknown error"
+  source: nvidia-container-cli, which prints it
+- cause: shared-memory
+  level: symptom
+  match: ["NCCL error{...}unhandled system error", "ncclSystemError: System call"]
+  says: A system call of NCCL failed. In a container, most often shared memory is too small, or the nodes cannot reach each other.
+  fix: NCCL_DEBUG=INFO tells which. Try `--ipc=host`, and between nodes `--network=host` and NCCL_SOCKET_IFNAME.
+  example: "RuntimeError: NCCL Error 2: unhandled system error"
+  source: torch, which raises it

@@ -174,7 +174,7 @@
   example: "ImportError: tokenizers>=0.14,<0.19 is required for a normal functioning of this module, but found tokenizers==0.19.1."
   source: transformers, OpenMMLab's packages and pkg_resources, which raise it
 - cause: dependency-drift
-  match: [ResolutionImpossible, have conflicting dependencies, UnsatisfiableError, Could not solve for environment specs]
+  match: [ResolutionImpossible, have conflicting dependencies, "The conflict is caused by:", UnsatisfiableError, Could not solve for environment specs]
   says: The requirements contradict each other.
   fix: "Set `as_of` to the code's day. `overrides` forces a version, and `exclude` drops a package."
   example: "ERROR: ResolutionImpossible"
