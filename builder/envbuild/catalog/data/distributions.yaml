@@ -273,7 +273,7 @@ distributions:
   gfpgan: {brings: [cv2], heavy: true}
   gin-config: {modules: [gin]}
   gitpython: {modules: [git], apt: [git]}
-  glfw: {}
+  glfw: {apt: [libglfw3]}
   glob2: {}
   protobuf: {modules: [google], needed_by: [google.protobuf], fast_moving: true, upheavals: [{release: 3.21, date: 2022-05-25}]}
   google-api-python-client: {modules: [googleapiclient]}

@@ -130,6 +130,30 @@
   example: "OSError: sndfile library not found"
   source: soundfile, which raises it
 - cause: system-library-missing
+  match: [Failed to load GLFW3 shared library]
+  says: The system library GLFW is missing.
+  remedies: [add-apt: libglfw3]
+  example: "ImportError: Failed to load GLFW3 shared library."
+  source: glfw, which raises it
+- cause: system-library-missing
+  match: [failed to find libmagic]
+  says: The system library libmagic is missing.
+  remedies: [add-apt: libmagic1]
+  example: "ImportError: failed to find libmagic."
+  source: python-magic, which raises it
+- cause: system-library-missing
+  match: [Unable to find zbar shared library]
+  says: The system library ZBar is missing.
+  remedies: [add-apt: libzbar0]
+  example: "ImportError: Unable to find zbar shared library"
+  source: pyzbar, which raises it
+- cause: system-library-missing
+  match: [MagickWand shared library not found]
+  says: The system library ImageMagick is missing.
+  remedies: [add-apt: libmagickwand-dev]
+  example: "ImportError: MagickWand shared library not found."
+  source: Wand, which raises it
+- cause: system-library-missing
   match: [PortAudio library not found]
   says: The system library PortAudio is missing.
   remedies: [add-apt: libportaudio2]
