@@ -82,6 +82,10 @@ LIBRARIES = {
     "urllib3": Library("urllib3", "1.25"),
     "mmdet": Library("mmdet", "2.10", detail_depth=0),
     "lightning": Library("lightning", "1.8", detail_depth=0, unread="app"),
+    "gym": Library("gym", "0.15"),
+    "gradio": Library("gradio", "2.9", detail_depth=1),
+    "mmcv": Library("mmcv", "1.0", detail_depth=1),
+    "yapf": Library("yapf", "0.28"),
     "ml-dtypes": Library("ml_dtypes", "0.1"),
     "tensorflow": Library(
         "tensorflow", "1.13", detail_depth=0, unread="compat compiler core include lite python"

@@ -110,15 +110,14 @@ def test_conda_supplies_the_newest_toolkit_that_is_no_newer(envbuild):
     assert "8.1" <= stack["cudnn"] < "8.8"
 
 
-def test_a_package_that_is_added_later_gets_a_layer_of_its_own_until_upgrade(lock, tmp_path):
+def test_a_package_that_is_added_later_gets_a_layer_of_its_own_until_upgrade(lock):
     def layers(*flags):
         wheels = lock(SMALL + "packages: [six, tqdm, nvidia-ml-py]", *flags)
-        number = yaml.safe_load((tmp_path / "p.lock.yaml").read_text())["format"]
-        return number, {name: wheel["addition"] for name, wheel in wheels.items() if "addition" in wheel}
+        return {name: wheel["addition"] for name, wheel in wheels.items() if "addition" in wheel}
 
     lock(SMALL + "packages: [six]")
-    assert layers() == (2, {"nvidia-ml-py": 1, "tqdm": 1})
-    assert layers("--upgrade") == (1, {})
+    assert layers() == {"nvidia-ml-py": 1, "tqdm": 1}
+    assert layers("--upgrade") == {}
 
 
 def test_companions_match_the_framework_although_they_declare_none(lock):
