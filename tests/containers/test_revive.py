@@ -54,6 +54,7 @@ def test_what_cannot_be_mended_is_never_called_ok_and_the_best_profile_stays(rep
     assert (ran.json["verdict"], applied(ran)) == ("fail", ["pyyaml"])
     assert "a_module_of_the_lab" in ran.json["findings"][0]["message"]
     assert "# Mine.\n" in profile.read_text()
+    assert ran.err.count("Locking the Python packages") <= len(ran.json["rounds"]) + 1
     assert "pyyaml" in profile.read_text()
 
 

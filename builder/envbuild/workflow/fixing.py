@@ -155,7 +155,8 @@ class _Workbench:
         if unreachable := obstacles.of_unreachable_index(current.lock, project.target):
             return Attempt(Stage.LOCK, [unreachable.finding], [unreachable])
         self._locked[tuple(changes)] = self._on_disk()
-        return project, current
+        # A project remembers the lock that it read, and would resolve it again.
+        return Project(project.loaded, project.variant), current
 
     def _failed(self, stage: Stage, error: EnvbuildError, project: Project) -> Attempt:
         profile = project.loaded.profile
