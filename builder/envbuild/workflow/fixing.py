@@ -108,7 +108,7 @@ class _Workbench:
     def attempt(self, changes: list[Change]) -> Attempt:
         for change in changes[-1:]:
             self._tools.progress.step(
-                f"Trying again, with {len(changes)} changes; the last is {change.remedies[0].profile_line}"
+                f"Trying again; change {len(changes)} is {change.remedies[0].profile_line}"
             )
         outcome = self._lock(changes)
         if isinstance(outcome, Attempt):
