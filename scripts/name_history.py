@@ -84,7 +84,6 @@ LIBRARIES = {
     "lightning": Library("lightning", "1.8", detail_depth=0, unread="app"),
     "gym": Library("gym", "0.15"),
     "gradio": Library("gradio", "2.9", detail_depth=1),
-    "mmcv": Library("mmcv", "1.0", detail_depth=1),
     "yapf": Library("yapf", "0.28"),
     "ml-dtypes": Library("ml_dtypes", "0.1"),
     "tensorflow": Library(
