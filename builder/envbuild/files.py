@@ -7,7 +7,7 @@ import secrets
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +35,20 @@ def encoding_of(start: bytes) -> str:
     return "utf-8-sig"
 
 
-def decode(data: bytes) -> str:
-    """Text with plain newlines, from UTF-8, UTF-16 or, failing those, Windows-1252."""
+def codec_of(data: bytes) -> str:
+    """Return UTF-8, UTF-16 or, failing those, Windows-1252, as a codec that keeps any byte order mark."""
+    codec = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2])
+    codec = codec or encoding_of(data).removesuffix("-sig")
     try:
-        text = data.decode(encoding_of(data))
+        data.decode(codec)
     except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+        return "cp1252"
+    return codec
+
+
+def decode(data: bytes) -> str:
+    """Return text with plain newlines and no byte order mark."""
+    text = data.decode(codec_of(data), errors="replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -99,10 +107,31 @@ def staged(path: Path, shared: bool = False) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Write atomically, through any link. A file that exists keeps its mode, and its owner where possible."""
+    target = path.resolve()
     try:
-        with staged(path) as scratch:
-            scratch.write_text(text, encoding="utf-8", newline="\n")
+        with staged(target) as scratch:
+            if target.is_file():
+                # Before the content, so that a private file is never readable by others.
+                _create_like(target, scratch)
+            scratch.write_bytes(data)
     except OSError as error:
         raise InputError(
-            f"cannot write {path}: {error.strerror}", "Use a folder that you can write to, with free space."
+            f"cannot write {path}: {error.strerror}",
+            "Check the permissions of the file and its folder, and the free space.",
         ) from error
+
+
+def _create_like(original: Path, path: Path) -> None:
+    path.touch(mode=0o600)
+    shutil.copymode(original, path)
+    if hasattr(os, "chown"):
+        status = original.stat()
+        # Anybody may keep a group that they belong to, and only root may keep the owner.
+        with suppress(OSError):
+            os.chown(path, -1, status.st_gid)
+            os.chown(path, status.st_uid, -1)

@@ -58,8 +58,12 @@ class Document:
 
 
 def read(path: Path, named_at: str = "") -> Document:
+    return parse(read_text(path, named_at), path)
+
+
+def parse(text: str, path: Path) -> Document:
+    """`path` is the file that errors name."""
     document = Document(path)
-    text = read_text(path, named_at)
     try:
         root = _compose(_with_plain_spaces(text), path)
     except yaml.MarkedYAMLError as error:

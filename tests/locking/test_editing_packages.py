@@ -1,10 +1,19 @@
 """`add`, `remove`, `lock --upgrade-package` and `diff`, against the real indexes."""
 
+import contextlib
 import shutil
 
 import pytest
 
 from command import K80, SMALL
+from envbuild.lock.uv import UnresolvableError
+from envbuild.profile.load import load_profile
+from envbuild.progress import Progress
+from envbuild.settings import load_settings
+from envbuild.workflow.packages import add
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
+from envbuild.workflow.variant import Variant
 
 MINE = "# Mine.\npackages:\n  - transformers  # for the tokenizer\n  - six\n"
 
@@ -101,3 +110,27 @@ def test_diff_compares_locks_and_profiles_and_writes_nothing(envbuild, project, 
     assert list(both) == ["six", "apt:git", "source:local files"]
     assert not (tmp_path / "next.lock.yaml").exists()
     assert envbuild("diff", "envbuild.lock.yaml", "envbuild.yaml").out == "No difference.\n"
+
+
+def test_an_extra_keeps_the_pin_and_a_pin_keeps_the_extra(envbuild, write):
+    profile = write("envbuild.yaml", f"{SMALL}packages: [requests==2.30.0]")
+    envbuild("add", "requests[socks]")
+    assert moved(envbuild("add", "requests==2.31.0", "--json")) == {"requests": ("2.30.0", "2.31.0")}
+    assert load_profile(str(profile)).profile.packages == ["requests[socks]==2.31.0"]
+
+
+@pytest.mark.parametrize("spec", ["tabulate", "tabulate==0.0.0.7"])
+def test_an_edit_that_is_saved_while_add_runs_is_kept(write, spec):
+    profile, seen = write("envbuild.yaml", SMALL), []
+
+    class Editing(Progress):
+        def step(self, text):
+            seen.append(profile.read_text())
+            profile.write_text(f"{SMALL}packages: [six]\n")
+
+    with contextlib.suppress(UnresolvableError):
+        add(Project.named(str(profile), Variant()), [spec], "packages", Tools(load_settings({}), Editing()))
+    assert load_profile(str(profile)).profile.packages == (["six", spec] if spec == "tabulate" else ["six"])
+    # So a killed process would have left no untested change.
+    assert seen[0] == SMALL
+    assert not any("tabulate" in text for text in seen)

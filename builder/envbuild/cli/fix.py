@@ -9,6 +9,7 @@ from envbuild.adopt.options import InitOptions
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
+from envbuild.findings import verdict
 from envbuild.host import Host
 from envbuild.host.local import this_machine
 from envbuild.profile.load import DEFAULT_NAME, nearest_profile
@@ -108,6 +109,8 @@ def _report(fixed: Fixed, log: str | None, output: Output) -> int:
         lines.append(f"File: {fixed.file}")
     if fixed.entry:
         lines.append(f"The imports of {fixed.entry} {'load' if fixed.succeeded else 'have not loaded'}.")
+    if fixed.succeeded and fixed.run_command and verdict(fixed.findings) != "fail":
+        lines.append(f"Next: {fixed.run_command}")
     rounds = [
         {
             "findings": [finding.as_json() for finding in each.findings],
@@ -124,7 +127,7 @@ def _report(fixed: Fixed, log: str | None, output: Output) -> int:
         "rounds": rounds,
     }
     status = output.report(fixed.findings, [*lines, f"Log: {log}"] if log else lines, **more, log=log)
-    return status if output.strict and fixed.succeeded else int(not fixed.succeeded)
+    return status or int(not fixed.succeeded)
 
 
 def _as_json(changes: list[Change]) -> list[dict[str, object]]:

@@ -14,6 +14,8 @@ from envbuild.profile.yaml_text import YamlText
 from envbuild.remedies import Value
 from envbuild.versions import v
 
+_REQUIREMENT_LISTS = ("packages", "constraints", "overrides", "extensions")
+
 
 class ProfileEditor:
     def __init__(self, text: str, loaded: Profile | None = None) -> None:
@@ -42,31 +44,51 @@ class ProfileEditor:
             self._yaml.put((outer,), _written_out(outer, stated) | {inner: value}, why)
 
     def require(self, key: str, requirement: str, why: str) -> None:
-        at = _index_of(key, requirement, self._entries(key))
-        if at is None:
+        """List a requirement in place of the package's entries, and keep the extras that they asked for.
+
+        A requirement with a marker replaces only the entries that have the same marker, or none.
+        """
+        replaced = _indices_of(key, requirement, self._entries(key))
+        if key in _REQUIREMENT_LISTS:
+            marker = _parsed(key, requirement).marker
+            entries = self._entries(key)
+            replaced = [
+                at for at in replaced if not marker or _parsed(key, entries[at]).marker in (marker, None)
+            ]
+            requirement = _with_extras(requirement, self.stated(key, requirement))
+        if not replaced:
             self._yaml.append(key, requirement, why)
-        else:
-            entry = self._entries(key)[at]
-            self._yaml.put(
-                (key, at), entry | {"package": requirement} if isinstance(entry, dict) else requirement, why
-            )
+            return
+        for at in reversed(replaced[1:]):
+            self._yaml.remove(key, at)
+        entry = self._entries(key)[replaced[0]]
+        value = entry | {"package": requirement} if isinstance(entry, dict) else requirement
+        self._yaml.put((key, replaced[0]), value, why)
 
     def lists(self, key: str, name: str) -> bool:
-        return _index_of(key, name, self._entries(key)) is not None
+        return bool(_indices_of(key, name, self._entries(key)))
+
+    def stated(self, key: str, name: str) -> list[Requirement]:
+        """Return the profile's own requirements for a package under `key`, or else those that it inherits."""
+        # Constraints add up, so an inherited one cannot be changed from here.
+        inherited = getattr(self._loaded, key) if key in ("packages", "overrides") else []
+        for entries in (self._entries(key), inherited):
+            if found := _indices_of(key, name, entries):
+                return [_parsed(key, entries[at]) for at in found]
+        return []
 
     def drop_key(self, key: str, name: str) -> None:
-        """From a map whose keys are packages."""
-        at = _index_of(key, name, list(self._yaml.data.get(key) or {}))
-        if at is not None:
+        """Remove a package from a map whose keys are packages."""
+        for at in reversed(_indices_of(key, name, list(self._yaml.data.get(key) or {}))):
             self._yaml.remove(key, at)
 
     def drop(self, key: str, name: str) -> str | None:
+        """Remove all of a package's entries, and return the first."""
         entries = self._entries(key)
-        at = _index_of(key, name, entries)
-        if at is None:
-            return None
-        self._yaml.remove(key, at)
-        return _written(key, entries[at])
+        found = _indices_of(key, name, entries)
+        for at in reversed(found):
+            self._yaml.remove(key, at)
+        return _written(key, entries[found[0]]) if found else None
 
     def bound(self, requirement: str, why: str) -> None:
         """A constraint could only contradict the profile's own word on a version, so that word is changed."""
@@ -77,19 +99,13 @@ class ProfileEditor:
         versioned = [
             (key, entry)
             for key in ("overrides", "packages", "constraints")
-            if (entry := self._entry(key, requirement)) and Requirement(entry).specifier
+            for entry in self.stated(key, requirement)
+            if entry.specifier
         ]
         for key, entry in versioned:
-            self.require(key, _narrowed(entry, requirement), why)
+            self.require(key, _narrowed(str(entry), requirement), why)
         if not versioned:
             self.require("constraints", requirement, why)
-
-    def _entry(self, key: str, requirement: str) -> str | None:
-        # Constraints add up, so an inherited one cannot be changed from here.
-        inherited = getattr(self._loaded, key) if key != "constraints" else []
-        entries = [*self._entries(key), *inherited]
-        at = _index_of(key, requirement, entries)
-        return None if at is None else values.requirement(entries[at])
 
     def _entries(self, key: str) -> list[Any]:
         return self._yaml.data.get(key) or []
@@ -139,7 +155,19 @@ def _written(key: str, entry: Any) -> str:
     return values.requirement(text) if key in ("packages", "constraints", "overrides") else text
 
 
-def _index_of(key: str, text: str, entries: list[Any]) -> int | None:
-    names = [entry_name(key, _written(key, each)) for each in entries]
+def _parsed(key: str, entry: Any) -> Requirement:
+    return Requirement(values.requirement(_written(key, entry)))
+
+
+def _with_extras(text: str, earlier: list[Requirement]) -> str:
+    requirement = Requirement(values.requirement(text))
+    extras = {extra for entry in earlier for extra in entry.extras}
+    if extras <= requirement.extras:
+        return text
+    requirement.extras |= extras
+    return str(requirement)
+
+
+def _indices_of(key: str, text: str, entries: list[Any]) -> list[int]:
     wanted = entry_name(key, text)
-    return names.index(wanted) if wanted in names else None
+    return [at for at, entry in enumerate(entries) if entry_name(key, _written(key, entry)) == wanted]

@@ -66,8 +66,10 @@ def names_profile(word: str) -> bool:
     return word in shipped_profiles() or word.endswith((".yaml", ".yml"))
 
 
-def load_profile(reference: str) -> LoadedProfile:
-    documents = [yamlfile.read(_find(reference, Path(), ""))]
+def load_profile(reference: str, text: str | None = None) -> LoadedProfile:
+    """`text` is loaded in place of the file's own content."""
+    own = _find(reference, Path(), "")
+    documents = [yamlfile.read(own) if text is None else yamlfile.parse(text, own)]
     while parent := documents[-1].validate(Profile).extends:
         place = documents[-1].place(("extends",))
         path = _find(parent, documents[-1].path.parent, f"{place}: ")

@@ -10,13 +10,15 @@ from envbuild.errors import InputError
 from envbuild.profile.write import comment
 from envbuild.remedies import Value, in_yaml
 
+_NEXT_COMMA = re.compile(r"(?:\s|#[^\r\n]*[\r\n])*(?P<comma>, *)")
+
 
 class YamlText:
     """Writes into the text at the places that the parser reports, since writing it all anew would reflow it."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._newline = next((end for end in ("\r\n", "\r") if end in text), "\n")
 
     @property
     def data(self) -> dict[str, Any]:
@@ -55,19 +57,36 @@ class YamlText:
         is_map = isinstance(entries, yaml.MappingNode)
         first, last = entries.value[at] if is_map else [entries.value[at]] * 2
         start, end = first.start_mark.index, self._end(last)
-        if not entries.flow_style:
-            start = self._line_start(start if is_map else self.text.rindex("-", 0, start))
-            end = self._line_end(end) + len(self._newline)
-        elif comma := re.match(r" *, *", self.text[end:]):
-            end += comma.end()
-        elif comma := re.search(r", *\Z", self.text[:start]):
-            start = comma.start()
+        if entries.flow_style:
+            previous_end = self._end(_children(entries)[at - 1]) if at else None
+            self._remove_from_flow(start, end, previous_end)
+        else:
+            self._remove_lines(start if is_map else self.text.rindex("-", 0, start), end)
+
+    def _remove_from_flow(self, start: int, end: int, previous_end: int | None) -> None:
+        """Remove an entry between brackets with one of its commas, which may lead the next line."""
+        after = _NEXT_COMMA.match(self._spaced, end)
+        before = None if previous_end is None else _NEXT_COMMA.match(self._spaced, previous_end)
+        is_after_on_its_line = after and after.end() <= self._line_end(end)
+        if after and (is_after_on_its_line or not before):
+            self._write(*after.span("comma"), "")
+        elif before and before.start("comma") >= self._line_start(start):
+            start = before.start("comma")
+        elif before and after:
+            self._write(*after.span("comma"), "")
+        # A comma on an earlier line may stay, since YAML allows one after the last entry.
         self._write(start, end, "")
+        if re.fullmatch(r"\s*(#.*)?", self.text[self._line_start(start) : self._line_end(start)]):
+            self._remove_lines(start, start)
+
+    def _remove_lines(self, start: int, end: int) -> None:
+        end = self._line_end(end)
+        self._write(self._line_start(start), end + (2 if self.text.startswith("\r\n", end) else 1), "")
 
     @property
     def _spaced(self) -> str:
-        """The loader takes tabs and no-break spaces for spaces, and this parser does not."""
-        return re.sub(r"[\t\xa0]", " ", self.text)
+        """Return the text with spaces for what only the loader accepts: tabs, no-break spaces and stray bytes."""
+        return re.sub("[\t\xa0\udc80-\udcff]", " ", self.text)
 
     def _root(self) -> Any:
         root = yaml.compose(self._spaced, yaml.SafeLoader)
@@ -111,7 +130,7 @@ class YamlText:
     def _add_line(self, after: int, line: str, why: str) -> None:
         at = self._line_end(after)
         self._write(at, at, (self._newline if at else "") + (f"{line}  {comment(why)}" if why else line))
-        if not self.text.endswith("\n"):
+        if not self.text.endswith(("\n", "\r")):
             self.text += self._newline
 
     def _explain(self, at: int, why: str, is_above: bool = False) -> None:
@@ -134,7 +153,8 @@ class YamlText:
         return " " * int(mapping.value[0][0].start_mark.column)
 
     def _line_start(self, at: int) -> int:
-        return self.text.rfind("\n", 0, at) + 1 or int(self.text.startswith("\ufeff"))
+        line_break = max(self.text.rfind(end, 0, at) for end in "\r\n")
+        return line_break + 1 or int(self.text.startswith("\ufeff"))
 
     def _line_end(self, at: int) -> int:
         return at + len(re.split(r"[\r\n]", self.text[at:], maxsplit=1)[0])

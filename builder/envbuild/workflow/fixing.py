@@ -1,16 +1,17 @@
 """`fix` and `revive`: the repair loop on a real profile, lock and engine."""
 
+import contextlib
+import shlex
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 from envbuild.errors import EnvbuildError, InputError
 from envbuild.explain.report import explain
-from envbuild.files import read_text
 from envbuild.findings import Finding, verdict
 from envbuild.index.client import Index
-from envbuild.lock.store import read_lock
 from envbuild.profile.edit import ProfileEditor
+from envbuild.profile.load import DEFAULT_NAME
 from envbuild.repair import obstacles
 from envbuild.repair.foresight import foreseen
 from envbuild.repair.loop import Attempt, Change, Obstacle, Repair, Round, Stage
@@ -18,9 +19,9 @@ from envbuild.repair.releases import Releases
 from envbuild.workflow import pipeline, verifying
 from envbuild.workflow.knowledge import given_for
 from envbuild.workflow.locking import Locked, LockPolicy, locked
-from envbuild.workflow.profile_files import SavedFiles, require_editable, rewritten
 from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
+from envbuild.workflow.trial import EditedMeanwhileError, Trial
 
 
 @dataclass(frozen=True)
@@ -44,19 +45,28 @@ class Fixed:
     succeeded: bool = False
     # The image's .sif, where the engine is Apptainer.
     file: Path | None = None
+    # The command line that starts the profile's command in that image.
+    run_command: str | None = None
 
 
 def fix(project: Project, log: IO[bytes] | None, options: FixOptions, tools: Tools) -> Fixed:
+    original = Trial.of(project)
+    project = original.project()
     loaded = project.loaded
-    require_editable(project)
-    bench = _Workbench(project, options, tools)
+    bench = _Workbench(original, options, tools)
     repair, start = Repair(bench), _from_log(log, project, tools) if log else None
     if start and (options.dry_run or not any(each.changes for each in start.obstacles)):
         return Fixed(loaded.path, start.findings, None, loaded.profile.smoke.entry, [Round(start.findings)])
     try:
         best = repair.run(1 if options.dry_run else options.most_rounds, start)
-    finally:
-        bench.restore(original=options.dry_run)
+    except BaseException:
+        # What has been tested is worth keeping, also after Ctrl-C or a lost network.
+        with contextlib.suppress(EditedMeanwhileError):
+            if not options.dry_run:
+                bench.best.save()
+        raise
+    if not options.dry_run:
+        _save(bench.best, repair.rounds)
     findings = [*best.findings, *_history(repair.rounds, best, options)]
     if start and best is not start:
         message = "The failure in the log was not reproduced, so only running the code again shows that it is mended."
@@ -64,7 +74,25 @@ def fix(project: Project, log: IO[bytes] | None, options: FixOptions, tools: Too
     entry = loaded.profile.smoke.entry
     succeeded = best.stage > (Stage.IMPORTS if entry else Stage.VERIFY)
     file = _kept_file(best.image, project, tools) if best.image and not options.dry_run else None
-    return Fixed(loaded.path, findings, best.image, entry, repair.rounds, succeeded, file)
+    run = _run_command(project) if loaded.profile.command and not options.dry_run else None
+    return Fixed(loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run)
+
+
+def _run_command(project: Project) -> str:
+    profile = [] if project.loaded.path == Path(DEFAULT_NAME) else [str(project.loaded.path)]
+    return shlex.join(["envbuild", "run", *profile, *project.variant.flags])
+
+
+def _save(trial: Trial, rounds: list[Round]) -> None:
+    try:
+        trial.save()
+    except EditedMeanwhileError as error:
+        changes = (change for repair_round in rounds for change in repair_round.applied)
+        error.remedies = tuple(remedy for change in changes for remedy in change.remedies)
+        if error.remedies:
+            lines = "; ".join(remedy.profile_line for remedy in error.remedies)
+            error.fix = f"Run `envbuild fix` again, or make its changes yourself: {lines}"
+        raise
 
 
 def _kept_file(image: str, project: Project, tools: Tools) -> Path | None:
@@ -112,24 +140,25 @@ def _history(rounds: list[Round], best: Attempt, options: FixOptions) -> list[Fi
 
 
 class _Workbench:
-    """Each trial is written to the profile itself, whose paths are relative to where it lies."""
+    """Tries changes to a profile in memory. `best` is the trial to save."""
 
-    def __init__(self, project: Project, options: FixOptions, tools: Tools) -> None:
-        self._project, self._options, self._tools = project, options, tools
+    def __init__(self, original: Trial, options: FixOptions, tools: Tools) -> None:
+        self._original = original
+        self._project = original.project()
+        self._options = options
+        self._tools = tools
         self._rounds_left = options.most_rounds
         self._foresees = options.foresees
         self._foreseen: set[Obstacle] = set()
-        self._path = project.loaded.path
-        self._text = read_text(self._path)
-        self._original = self._best = SavedFiles.of(self._project)
+        self.best = self._last_attempted = original
         # For each list of changes that has locked, the profile and its lock.
-        self._locked: dict[tuple[Change, ...], SavedFiles] = {(): self._original}
+        self._locked: dict[tuple[Change, ...], Trial] = {(): original}
 
     def alters(self, kept: list[Change], change: Change) -> bool:
         return self._edited(kept) != self._edited([*kept, change])
 
     def lock(self, changes: list[Change]) -> Attempt | None:
-        outcome = self._lock(changes)
+        outcome = self._lock(changes, self._trial(changes))
         return outcome if isinstance(outcome, Attempt) else None
 
     def attempt(self, changes: list[Change]) -> Attempt:
@@ -138,7 +167,8 @@ class _Workbench:
                 f"Trying again; change {len(changes)} is {change.remedies[0].profile_line}"
             )
         self._rounds_left -= 1
-        outcome = self._lock(changes)
+        self._last_attempted = self._trial(changes)
+        outcome = self._lock(changes, self._last_attempted)
         if isinstance(outcome, Attempt):
             return outcome
         project, current = outcome
@@ -162,10 +192,7 @@ class _Workbench:
         return Attempt(Stage.VERIFY if left else Stage.DONE, findings, left, built.tag)
 
     def keep(self) -> None:
-        self._best = SavedFiles.of(self._project)
-
-    def restore(self, original: bool) -> None:
-        (self._original if original else self._best).restore()
+        self.best = self._last_attempted
 
     def _ahead(self, changes: list[Change], current: Locked) -> list[Obstacle]:
         """Each is offered once, and only if its change locks, so that a build is sure to follow."""
@@ -173,26 +200,24 @@ class _Workbench:
             return []
         fresh = [each for each in foreseen(current.lock, current.profile) if each not in self._foreseen]
         self._foreseen.update(fresh)
-        before, found = SavedFiles.of(self._project), list[Obstacle]()
+        found: list[Obstacle] = []
         for obstacle in fresh:
             made = [*changes, *(each.changes[0] for each in found)]
             if self.alters(made, obstacle.changes[0]) and not self.lock([*made, obstacle.changes[0]]):
                 found.append(obstacle)
-        before.restore()
         return found
 
-    def _lock(self, changes: list[Change]) -> Attempt | tuple[Project, Locked]:
+    def _trial(self, changes: list[Change]) -> Trial:
         # From the lock of the changes before, since a change that was taken back must leave no version behind.
         known = next(
             tuple(changes[:end])
             for end in range(len(changes), -1, -1)
             if tuple(changes[:end]) in self._locked
         )
-        self._locked[known].restore()
-        if changes:
-            project = rewritten(self._project, self._edited(changes))
-        else:
-            project = Project.named(str(self._path), self._project.variant)
+        return self._locked[known].edited(self._edited(changes))
+
+    def _lock(self, changes: list[Change], trial: Trial) -> Attempt | tuple[Project, Locked]:
+        project = trial.project()
         try:
             findings = pipeline.check(project, pipeline.BuildOptions())
             if verdict(findings) == "fail":
@@ -204,14 +229,14 @@ class _Workbench:
             return self._failed(Stage.LOCK, error, project)
         if unreachable := obstacles.of_unreachable_index(current.lock, project.target):
             return Attempt(Stage.LOCK, [unreachable.finding], [unreachable])
-        self._locked[tuple(changes)] = SavedFiles.of(self._project)
+        self._locked[tuple(changes)] = trial
         # A project remembers the lock that it read, and would resolve it again.
-        return Project(project.loaded, project.variant), current
+        return replace(project), current
 
     def _failed(self, stage: Stage, error: EnvbuildError, project: Project) -> Attempt:
         profile = project.loaded.profile
-        given = given_for(profile, read_lock(project.own_lock_path), project.target, self._tools.settings)
-        # After a failed resolution, the lock on disk is an earlier one.
+        given = given_for(profile, project.read_own_lock(), project.target, self._tools.settings)
+        # After a failed resolution, the project's lock is an earlier one.
         given = given if stage > Stage.LOCK else replace(given, installed={})
         obstacle = obstacles.of_error(
             error, profile, given, self._options.dispensable, _releases(project, self._tools)
@@ -221,7 +246,7 @@ class _Workbench:
         return Attempt(stage, [obstacle.finding], [obstacle])
 
     def _edited(self, changes: list[Change]) -> str:
-        editor = ProfileEditor(self._text, self._project.loaded.profile)
+        editor = ProfileEditor(self._original.text, self._project.loaded.profile)
         for change in changes:
             for remedy in change.remedies:
                 remedy.apply(editor, change.why)

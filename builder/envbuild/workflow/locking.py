@@ -103,7 +103,7 @@ class _Locker:
         if own and not self.policy.upgrade and lock.model_copy(update={"format": own.format}) == own:
             lock = own
         if lock != own and self.policy.writes:
-            write_lock(project.lock_path, lock)
+            project.store_lock(lock)
         changes = changes_between(versions_in(own), versions_in(lock)) if own else []
         return replace(
             self._locked(profile, lock, project.own_lock_path, changed=lock != own), changes=changes

@@ -1,27 +1,27 @@
 """`add`, `remove` and `lock --upgrade-package`: edits a profile's packages, and locks it again."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from packaging.requirements import Requirement
 
 from envbuild.errors import InputError, did_you_mean
-from envbuild.files import read_text
 from envbuild.index.client import Index
 from envbuild.lock.uv import UnresolvableError
 from envbuild.plan.request import names_framework
 from envbuild.profile.edit import ProfileEditor, entry_name
 from envbuild.profile.values import requirement_name
 from envbuild.workflow.locking import Locked, LockPolicy, locked
-from envbuild.workflow.profile_files import require_editable, restored_on_failure, rewritten
 from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
+from envbuild.workflow.trial import EditedMeanwhileError, Trial
 
 Kind = Literal["packages", "apt", "conda"]
 
 _QUIET = LockPolicy(announces=False)
+_MOST_ATTEMPTS = 5
 
 
 @dataclass(frozen=True)
@@ -32,88 +32,138 @@ class Edited:
 
 
 def add(project: Project, specs: Sequence[str], kind: Kind, tools: Tools) -> Edited:
-    editor, profile = _editor(project), project.loaded.profile
-    for spec in specs:
-        if kind != "packages":
-            editor.require(kind, spec, "")
-        elif names_framework(spec, profile):
-            editor.put("framework", spec, "")
-        else:
-            _add_package(editor, spec)
-    with restored_on_failure(project):
-        try:
-            current, notes = locked(rewritten(project, editor.text), tools, _QUIET), []
-        except UnresolvableError as error:
-            dates = _release_days(specs, project, tools) if kind == "packages" and error.too_new else {}
-            if not dates:
-                raise
-            notes = _date(editor, dates, "the first release that was asked for")
-            current = locked(rewritten(project, editor.text), tools, _QUIET)
-        if kind == "packages":
-            _require_locked(specs, current)
-    return Edited(current, notes)
+    return _saved(project, lambda trial: _added(trial, specs, kind, tools))
 
 
 def remove(project: Project, names: Sequence[str], tools: Tools) -> Edited:
-    editor = _editor(project)
-    for name in names:
-        if not any(editor.drop(key, name) for key in ("packages", "extensions", "conda", "apt")):
-            raise _not_listed(name, project)
-        editor.drop_key("package_dates", name)
-    with restored_on_failure(project):
-        current = locked(rewritten(project, editor.text), tools, _QUIET)
-    kept = {entry_name("packages", name) for name in names} & {each.name for each in current.lock.packages}
-    return Edited(current, [f"{name} stays, since something else needs it." for name in sorted(kept)])
+    return _saved(project, lambda trial: _removed(trial, names, tools))
 
 
 def upgrade(project: Project, names: Sequence[str], tools: Tools) -> Edited:
     """`names` are canonical."""
-    first, profile = locked(project, tools, _QUIET), project.loaded.profile
-    before = {each.name: each for each in first.lock.packages}
+    if project.loaded.is_shipped and not project.loaded.profile.as_of:
+        # There is no date to write, and a shipped profile's new lock goes to the cache.
+        first = _locked_with(project, names, tools)
+        current = locked(replace(project), tools, replace(_QUIET, upgraded=frozenset(names)))
+        return Edited(current, _why_they_stay(names, first, current))
+    return _saved(project, lambda trial: _upgraded(trial, names, tools))
+
+
+def _saved(project: Project, change: Callable[[Trial], tuple[Trial, Edited]]) -> Edited:
+    """Make a change and save it. If the profile is edited meanwhile, make the change again on the new text."""
+    attempts_left = _MOST_ATTEMPTS
+    while True:
+        trial, edited = change(Trial.of(project))
+        try:
+            trial.save()
+        except EditedMeanwhileError:
+            attempts_left -= 1
+            if not attempts_left:
+                raise
+        else:
+            return edited
+
+
+def _added(original: Trial, specs: Sequence[str], kind: Kind, tools: Tools) -> tuple[Trial, Edited]:
+    project = original.project()
+    editor = ProfileEditor(original.text, project.loaded.profile)
+    for spec in specs:
+        if kind != "packages":
+            editor.require(kind, spec, "")
+        elif names_framework(spec, project.loaded.profile):
+            editor.put("framework", spec, "")
+        else:
+            _add_package(editor, spec)
+    trial, notes = original.edited(editor.text), []
+    try:
+        current = locked(trial.project(), tools, _QUIET)
+    except UnresolvableError as error:
+        dates = _release_days(specs, project, tools) if kind == "packages" and error.too_new else {}
+        if not dates:
+            raise
+        notes = _date(editor, dates, "the first release that was asked for")
+        trial = original.edited(editor.text)
+        current = locked(trial.project(), tools, _QUIET)
+    if kind == "packages":
+        _require_locked(specs, current)
+    return trial, Edited(current, notes)
+
+
+def _removed(original: Trial, names: Sequence[str], tools: Tools) -> tuple[Trial, Edited]:
+    project = original.project()
+    editor = ProfileEditor(original.text, project.loaded.profile)
     for name in names:
-        if name == first.lock.plan.framework.name:
+        dropped = [editor.drop(key, name) for key in ("packages", "extensions", "conda", "apt")]
+        if not any(dropped):
+            raise _not_listed(name, project)
+        editor.drop_key("package_dates", name)
+    trial = original.edited(editor.text)
+    current = locked(trial.project(), tools, _QUIET)
+    kept = {entry_name("packages", name) for name in names} & {
+        package.name for package in current.lock.packages
+    }
+    inherited = set(map(requirement_name, current.profile.packages))
+    notes = [
+        f"{name} stays, since a requirements file or an extended profile lists it."
+        if name in inherited
+        else f"{name} stays, since something else needs it."
+        for name in sorted(kept)
+    ]
+    return trial, Edited(current, notes)
+
+
+def _upgraded(original: Trial, names: Sequence[str], tools: Tools) -> tuple[Trial, Edited]:
+    project = original.project()
+    first = _locked_with(project, names, tools)
+    editor, notes = ProfileEditor(original.text, project.loaded.profile), []
+    # The profile holds the day, so that a later relock, or a lock for another platform, keeps the release.
+    if project.loaded.profile.as_of:
+        notes = _date(editor, dict.fromkeys(names, datetime.date.today()), "upgraded past as_of")
+    trial = original.edited(editor.text)
+    current = locked(trial.project(), tools, replace(_QUIET, upgraded=frozenset(names)))
+    stayed = _why_they_stay(names, first, current)
+    return (trial, Edited(current, notes + stayed)) if current.changes else (original, Edited(first, stayed))
+
+
+def _locked_with(project: Project, names: Sequence[str], tools: Tools) -> Locked:
+    """Lock the profile, and require that these packages are in the lock and free to move."""
+    current = locked(project, tools, _QUIET)
+    known = [package.name for package in current.lock.packages]
+    for name in names:
+        if name == current.lock.plan.framework.name:
             fix = (
                 f"Name a release: `envbuild add {name}==VERSION`. `envbuild suggest {name}` shows the newest."
             )
             raise InputError(f"{name} is the framework, on which CUDA and Python depend", fix)
-        if name not in before:
+        if name not in known:
             raise InputError(
-                f"{first.path} has no {name}", f"{did_you_mean(name, before)}`envbuild add` adds one."
+                f"{current.path} has no {name}", f"{did_you_mean(name, known)}`envbuild add` adds one."
             )
-    notes: list[str] = []
-    with restored_on_failure(project) as saved:
-        project = Project(project.loaded, project.variant)
-        # The profile holds the day, so that a later relock, or a lock for another platform, keeps the release.
-        if profile.as_of:
-            editor = _editor(project)
-            notes = _date(editor, dict.fromkeys(names, datetime.date.today()), "upgraded past as_of")
-            project = rewritten(project, editor.text)
-        current = locked(project, tools, replace(_QUIET, upgraded=frozenset(names)))
-    moved = {change.name for change in current.changes}
-    stayed = [_why_it_stays(name, first) for name in names if name not in moved]
-    if not moved:
-        saved.restore()
-        return Edited(first, stayed)
-    return Edited(current, notes + stayed)
+    return current
 
 
-def _editor(project: Project) -> ProfileEditor:
-    require_editable(project)
-    return ProfileEditor(read_text(project.loaded.path), project.loaded.profile)
+def _why_they_stay(names: Sequence[str], before: Locked, after: Locked) -> list[str]:
+    moved = {change.name for change in after.changes}
+    return [_why_it_stays(name, before) for name in names if name not in moved]
 
 
 def _add_package(editor: ProfileEditor, spec: str) -> None:
     requirement = Requirement(spec)
     editor.drop("exclude", spec)
+    key = "extensions" if editor.lists("extensions", spec) else "packages"
     if requirement.specifier or requirement.url:
         # The user's word outranks an earlier bound on the same package.
         editor.drop("constraints", spec)
         if editor.lists("overrides", spec):
             editor.require("overrides", spec, "")
-    key = "extensions" if editor.lists("extensions", spec) else "packages"
-    is_bare = str(requirement) == requirement.name
-    if not (is_bare and editor.lists(key, spec)):
-        editor.require(key, spec, "")
+    elif not requirement.marker and (entries := editor.stated(key, spec)):
+        # The user named no version, so the versions that the profile names stay.
+        for entry in entries:
+            if not (requirement.extras <= entry.extras and editor.lists(key, spec)):
+                entry.extras |= requirement.extras
+                editor.require(key, str(entry), "")
+        return
+    editor.require(key, spec, "")
 
 
 def _require_locked(specs: Sequence[str], current: Locked) -> None:

@@ -11,7 +11,7 @@ from envbuild.errors import InputError
 from envbuild.host import Host
 from envbuild.lock import model
 from envbuild.lock.model import Lock
-from envbuild.lock.store import beside, read_lock
+from envbuild.lock.store import beside, read_lock, write_lock
 from envbuild.lock.wholeness import require_all_of
 from envbuild.places import cache_folder
 from envbuild.plan.advice import refusal_for_platform
@@ -32,10 +32,23 @@ from envbuild.workflow.variant import Variant
 class Project:
     loaded: LoadedProfile
     variant: Variant = field(default_factory=Variant)
+    # In a trial, new locks go here and not to disk, and stand in for the files at their paths.
+    unsaved_locks: dict[Path, Lock] | None = None
 
     @classmethod
     def named(cls, reference: str, variant: Variant) -> "Project":
-        return cls(load_profile(reference), variant)
+        loaded = load_profile(reference)
+        return cls(loaded, variant.beyond(loaded.profile))
+
+    def read_own_lock(self) -> Lock | None:
+        """Return the lock as it is now, whether or not it fits the profile."""
+        return (self.unsaved_locks or {}).get(self.lock_path) or read_lock(self.own_lock_path)
+
+    def store_lock(self, lock: Lock) -> None:
+        if self.unsaved_locks is None:
+            write_lock(self.lock_path, lock)
+        else:
+            self.unsaved_locks[self.lock_path] = lock
 
     @cached_property
     def profile(self) -> Profile:
@@ -65,7 +78,7 @@ class Project:
 
     @cached_property
     def _as_written(self) -> "Project":
-        return Project(self.loaded)
+        return replace(self, variant=Variant())
 
     @cached_property
     def _exists_for_cpu_only(self) -> bool:
@@ -108,7 +121,7 @@ class Project:
 
     @cached_property
     def own_lock(self) -> Lock | None:
-        lock = read_lock(self.own_lock_path)
+        lock = self.read_own_lock()
         if lock and lock.inputs == model.inputs(self.profile):
             require_all_of(self.profile, lock, self.own_lock_path)
         return lock

@@ -6,9 +6,10 @@ from pathlib import Path
 from envbuild import network
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.errors import InputError
-from envbuild.files import write_text
+from envbuild.files import require_new, write_text
 from envbuild.findings import Finding
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.values import requirement_name
 from envbuild.workflow.fixing import Fixed, FixOptions, fix
 from envbuild.workflow.initializing import initialize
@@ -31,12 +32,10 @@ def revive(
     draft, notes = _draft(repository, wanted, path, tools)
     if draft.plan is None:
         return Fixed(None, draft.findings)
-    write_text(path, draft.text)
+    require_new(path)
+    write_text(path, _with_flags(draft.text, variant))
     tools.progress.step(f"Wrote {path}")
-    # The draft itself is for the CPU, and a variant of it would ask for a build that may be out of reach.
-    project = Project.named(
-        str(path), replace(variant, cuda_from=None) if variant.cuda_from == "none" else variant
-    )
+    project = Project.named(str(path), Variant())
     listed = frozenset(map(requirement_name, project.loaded.profile.packages))
     fixed = fix(
         project, None, FixOptions(most_rounds, dispensable=listed - draft.essential, foresees=True), tools
@@ -52,6 +51,19 @@ def revive(
             Finding("not-verified", "error", "No training script was found.", "Name it with --entry.")
         )
     return replace(fixed, findings=[*fixed.findings, *notes], succeeded=fixed.succeeded and bool(draft.entry))
+
+
+def _with_flags(text: str, variant: Variant) -> str:
+    """Write the flags into the profile, so that later commands name the same image without them.
+
+    The draft already holds --cpu and --platform.
+    """
+    editor = ProfileEditor(text)
+    if variant.cuda_from and not variant.is_cpu:
+        editor.put("cuda.from", variant.cuda_from, "from --cuda-from")
+    if variant.base_image:
+        editor.put("base_image", variant.base_image, "from --base-image")
+    return editor.text
 
 
 def _draft(repository: str, wanted: InitOptions, path: Path, tools: Tools) -> tuple[Draft, list[Finding]]:

@@ -23,6 +23,25 @@ class Variant:
     def is_cpu(self) -> bool:
         return self.cuda_from == "none"
 
+    @property
+    def flags(self) -> list[str]:
+        """Return the words that ask for this variant on a command line."""
+        named = {
+            "--cuda-from": None if self.is_cpu else self.cuda_from,
+            "--base-image": self.base_image,
+            "--platform": self.platform,
+        }
+        words = [str(word) for flag, value in named.items() if value for word in (flag, value)]
+        return ["--cpu", *words] if self.is_cpu else words
+
+    def beyond(self, profile: Profile) -> "Variant":
+        """Return the variant without flags if they only repeat the profile, so that both name one image."""
+        is_repeated = self.cuda_from in (None, profile.cuda.origin) and self.base_image in (
+            None,
+            profile.base_image,
+        )
+        return Variant(platform=self.platform) if is_repeated else self
+
     def of(self, profile: Profile, main: Plan) -> Profile:
         """The same framework and Python, on another base or with another supply of CUDA."""
         # Unless CUDA is to come from elsewhere, its version stays too.
