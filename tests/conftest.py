@@ -16,6 +16,7 @@ def isolated(tmp_path_factory):
     (home / "config.yaml").touch()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ENVBUILD_CACHE_DIR", str(home / "cache"))
+        patch.setenv("ENVBUILD_DATA_DIR", str(home / "data"))
         patch.setenv("HF_HUB_CACHE", str(home / "no-hub"))
         patch.setenv("TORCH_HOME", str(home / "no-torch"))
         patch.setenv("ENVBUILD_CONFIG", str(home / "config.yaml"))

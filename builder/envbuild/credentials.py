@@ -1,4 +1,4 @@
-"""Logins for private indexes and mirrors. They reach a build only as a secret, in the form of a netrc file."""
+"""Logins and tokens for private indexes and mirrors. Only the steps that download are lent them."""
 
 from urllib.parse import unquote
 
@@ -7,15 +7,25 @@ from requests.utils import get_netrc_auth
 from envbuild.errors import InputError
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import split_url
+from envbuild.render.mirrors import mirror_list, public_url
 from envbuild.settings import Settings
 from envbuild.urls import redacted
 
-# Where the build's steps look for it.
-SECRET = "run/secrets/netrc"
+# Where the build's steps look for them.
+SECRETS_FOLDER = "run/secrets"
 
 
-def download_urls(profile: Profile, settings: Settings) -> list[str]:
-    return [*settings.download_urls, *(index.url or index.find_links or "" for index in profile.indexes)]
+def build_secrets(profile: Profile, settings: Settings) -> dict[str, str]:
+    """Return the files that a download needs, by name: the logins, and the mirrors if a URL holds a token."""
+    urls = [*settings.download_urls, *(index.url or index.find_links or "" for index in profile.indexes)]
+    secrets = {"netrc": netrc_for(urls)}
+    if mirror_list(settings, with_tokens=True) != mirror_list(settings):
+        secrets["mirrors"] = mirror_list(settings, with_tokens=True)
+    return {name: text for name, text in secrets.items() if text}
+
+
+def is_private(url: str) -> bool:
+    return public_url(url) != url or bool(netrc_for([url]))
 
 
 def netrc_for(urls: list[str]) -> str:

@@ -10,17 +10,18 @@ import platformdirs
 # A write that failed has usually been undone, so a full disk can have a little room again.
 FULL_BYTES = 100 * 2**20
 
+# The cache's folders for what `run` lays over the source, and for its containers' own and shared caches.
+MOUNTED_KINDS = ("workspaces", "runs", "downloads")
 # The names that envbuild gives in each folder of its cache, which may hold other people's files too.
-# Locks are not listed, and so outlive `prune`: they name the images. Only 0.2 wrote receipts.
+# Locks are not listed, and so outlive `prune`: they name the images.
 _CACHE_NAMES = {
     **dict.fromkeys(
-        ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists", "receipts"),
-        r"[0-9a-f]{16,64}",
+        ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists"), r"[0-9a-f]{16,64}"
     ),
-    # What `run` lays over the source, and its containers' own and shared caches.
-    **dict.fromkeys(("workspaces", "runs", "downloads"), r"[0-9a-f]{16}"),
+    **dict.fromkeys(MOUNTED_KINDS, r"[0-9a-f]{16}"),
     "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
-    "logs": r"\d{8}-\d{6}-[a-z]+-\d+\.log",
+    # A file with `ended` in its name is the only copy of a run's log.
+    "logs": r"\d{8}-\d{6}-(?!ended-)[a-z]+-\d+\.log",
 }
 
 
@@ -36,6 +37,11 @@ def nvidia_smi() -> str | None:
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ENVBUILD_CACHE_DIR") or platformdirs.user_cache_path("envbuild")).absolute()
+
+
+def data_folder() -> Path:
+    """Return the folder for what the user's runs wrote. Unlike the cache, it is never emptied."""
+    return Path(os.environ.get("ENVBUILD_DATA_DIR") or platformdirs.user_data_path("envbuild")).absolute()
 
 
 def cache_entry(kind: str, name: str) -> Path:

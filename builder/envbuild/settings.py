@@ -134,12 +134,6 @@ class Settings(BaseModel):
     def urls_with_login(self) -> list[str]:
         return [url for url in self.download_urls if without_login(url) != url]
 
-    def for_images(self) -> "Settings":
-        """With no login in any URL that an image keeps."""
-        return self.model_copy(
-            update={name: without_login(url) for name in _DOWNLOADS if (url := getattr(self, name))}
-        )
-
     def mirrored(self, url: str) -> str:
         for original, mirror in ((JAX_INDEX, self.jax_index), (TORCH_INDEX, self.torch_index)):
             if url.startswith(f"{original}/"):

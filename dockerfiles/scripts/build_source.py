@@ -1,6 +1,6 @@
-"""Builds the source beside this script: build_source.py describe|describe-isolated|tools|compile|compile-cuda.
+"""Builds the source beside this script: build_source.py describe|describe-isolated|compile|compile-cuda.
 
-To describe is to print its metadata. To compile is to leave its wheel in /wheels, after `tools` has run.
+To describe is to print its metadata. To compile is to leave its wheel in /wheels, after `online tools` has run.
 Only installing the tools may use logins. The source's own code never sees them.
 """
 
@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import importlib
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -24,7 +23,8 @@ HERE = Path(__file__).parent
 JOB = json.loads((HERE / "job.json").read_bytes())
 # Where the image has the source, so that a patch and a compiler's message name the same files.
 SOURCE = Path("/src")
-LOGINS = Path("/run/secrets/netrc")
+SECRETS = Path("/run/secrets")
+ONLINE = "/opt/envbuild/bootstrap/online"
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 _ERROR = re.compile(
     r"\b(fatal )?error( #[\w-]+)?: (?!command|subprocess|metadata|failed)|^\s*\w+(Error|Exception)\b|nvcc fatal"
@@ -68,10 +68,13 @@ def first_error(lines: list[str]) -> list[str]:
     return ["The first error:", *(line for line in shown if line.strip())]
 
 
+def secrets() -> list[Path]:
+    return [path for path in (SECRETS / "netrc", SECRETS / "mirrors") if path.exists()]
+
+
 def forget_logins() -> None:
-    os.environ.pop("NETRC", None)
-    if LOGINS.exists():
-        LOGINS.unlink()
+    for path in secrets():
+        path.unlink()
 
 
 def stated_tools(project: Path) -> list[str]:
@@ -85,9 +88,9 @@ def stated_tools(project: Path) -> list[str]:
 def describe_isolated(project: Path) -> None:
     dated = [f"--exclude-newer={JOB['as_of']}T23:59:59Z"] if JOB["as_of"] else []
     install = ["uv", "pip", "install", "--no-config", "--python", sys.executable, *dated]
-    if LOGINS.exists() and LOGINS.stat().st_size:
+    if secrets():
         # In an isolated build, the uv that fetches the tools also starts the script.
-        run([*install, "--upgrade", "--only-binary=:all:", "--", *stated_tools(project)])
+        run([ONLINE, "download", *install, "--upgrade", "--only-binary=:all:", "--", *stated_tools(project)])
         install.append("--no-build-isolation")
     forget_logins()
     run([*install, "--no-deps", "--target=/described", project])
@@ -106,14 +109,11 @@ def describe(project: Path, env: dict[str, str]) -> None:
 
 
 def main(verb: str) -> None:
-    install_tools = ["/opt/envbuild/bootstrap/online", "wheels", HERE / "tools"]
-    if verb == "tools":
-        return run(install_tools)
     project = unpacked(JOB["project"])
     if verb == "describe-isolated":
         return describe_isolated(project)
     if verb == "describe":
-        run(install_tools)
+        run([ONLINE, "tools"])
         forget_logins()
         return describe(project, environment(JOB, with_cuda=JOB["cuda"] is not None))
     if (HERE / "patches.json").exists():
@@ -123,9 +123,13 @@ def main(verb: str) -> None:
         shutil.rmtree(stale, ignore_errors=True)
     env = environment(JOB, with_cuda=verb == "compile-cuda")
     print(f"Compiling with {env['MAX_JOBS']} jobs", file=sys.stderr, flush=True)
-    return run(
-        [*PIP, "wheel", "--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir=/wheels", project], env
-    )
+    recording = [
+        sys.executable,
+        "/opt/envbuild/bootstrap/record_reads.py",
+        f"/wheels/reads-{JOB['name']}.json",
+    ]
+    flags = ["--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir=/wheels"]
+    return run([*recording, *PIP, "wheel", *flags, project], env)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import argparse
 import compileall
 import csv
 import filecmp
+import json
 import multiprocessing
 import os
 import re
@@ -18,12 +19,17 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
 SITE = Path(sysconfig.get_path("purelib"))
+READS = Path("/opt/envbuild/reads")
 DOWNLOADS = 8
 LARGE_BYTES = 4 * 2**20
 REFUSED_BOUNDS = re.compile(
     r"Failed to parse metadata from built wheel|error in \S+ setup command: '\w+_requires?'"
 )
 COMPILERS = ("c++", "g++", "clang++", "nvcc")
+
+# From `online`: a site's URL, or `makers` for the sites of prebuilt extensions, and its mirror.
+MIRRORS = dict(word.partition("=")[::2] for word in os.environ.get("ENVBUILD_MIRRORS", "").split())
+PREBUILT = "  # prebuilt"
 
 
 def run(*command: str | Path) -> None:
@@ -42,6 +48,42 @@ def uv_pip(verb: str, *arguments: str | Path) -> list[str]:
 
 def site_under(prefix: Path) -> Path:
     return prefix / SITE.relative_to(sys.prefix)
+
+
+def mirrored(line: str) -> str:
+    if line.endswith(PREBUILT):
+        return (
+            re.sub(r"https?://", lambda _: f"{MIRRORS['makers']}/", line, count=1)
+            if "makers" in MIRRORS
+            else line
+        )
+    for site, mirror in MIRRORS.items():
+        line = line.replace(f" {site}/", f" {mirror}/")
+    return line
+
+
+def through_mirrors(lists: list[Path], scratch: Path) -> list[Path]:
+    """Return copies of the lists that name this machine's mirrors. Only the originals stay in the image."""
+    for requirements in lists:
+        for path in requirements.parent.glob(f"{requirements.stem}.*"):
+            lines = map(mirrored, path.read_text("utf-8").splitlines())
+            (scratch / path.name).write_text("\n".join(lines), "utf-8")
+    return [scratch / requirements.name for requirements in lists]
+
+
+def restore_origins(lists: list[Path], site: Path) -> None:
+    """Put the lock's URL in place of a mirror's, where the installer has recorded one."""
+    lines = (line for requirements in lists for line in requirements.read_text("utf-8").splitlines())
+    urls = {words[0]: words[2] for words in map(str.split, lines) if words[1:2] == ["@"]}
+    for record in site.glob("*.dist-info/direct_url.json"):
+        url = urls.get(re.sub(r"[_.]+", "-", record.parent.name.partition("-")[0].lower()), "")
+        if url.startswith("file:") and "/archives/" in url:
+            # It came from an index, so `pip freeze` should give its version.
+            record.unlink()
+        elif url.startswith("http"):
+            origin = {**json.loads(record.read_bytes()), "url": url}
+            record.unlink()
+            record.write_text(json.dumps(origin))
 
 
 def install_in_turn(lists: list[Path], prefix: Path | None) -> None:
@@ -157,10 +199,17 @@ def main() -> None:
     compiled = list(given.folder.glob("*.whl"))
     if compiled:
         run(*uv_pip("install", "--no-deps", *compiled))
-    elif given.side_by_side:
-        install_side_by_side(lists)
+        for record in given.folder.glob("reads-*.json"):
+            READS.mkdir(exist_ok=True)
+            shutil.copy(record, READS / record.name.replace("reads-", "extension-", 1))
     else:
-        install_in_turn(lists, given.prefix)
+        with tempfile.TemporaryDirectory() as scratch:
+            copies = through_mirrors(lists, Path(scratch))
+            if given.side_by_side:
+                install_side_by_side(copies)
+            else:
+                install_in_turn(copies, given.prefix)
+        restore_origins(lists, site)
     files = added_files(site, before)
     if given.headers and not any(map(shutil.which, COMPILERS)):
         shutil.rmtree(SITE / given.headers, ignore_errors=True)

@@ -8,6 +8,10 @@ import sys
 import pytest
 
 from command import K80
+from envbuild.engine.docker.client import Client
+from envbuild.engine.docker.containers import DockerRunner
+from envbuild.engine.protocols import Job
+from envbuild.platforms import Platform
 from rig.registry import local_registry
 
 
@@ -52,3 +56,18 @@ def test_a_socket_without_permission_names_the_fix(tmp_path):
     assert done.returncode == 3
     assert "no permission to use the Docker engine" in done.stderr
     assert "docker group" in done.stderr
+
+
+@pytest.mark.parametrize(("variable", "asked"), [("2,GPU-ab12", [["2", "GPU-ab12"]]), ("", [])])
+def test_a_job_asks_the_engine_for_the_visible_gpus_alone(bench, monkeypatch, variable, asked):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", variable)
+    client = Client()
+    if client.uses_cdi:
+        pytest.skip("this engine is asked through CDI")
+    # It is not started, since this machine may have no such GPU.
+    container = DockerRunner(client)._create(Job(bench.base, Platform.AMD64, ["true"], gpus=True))
+    try:
+        requests = bench.api.inspect_container(container)["HostConfig"]["DeviceRequests"] or []
+    finally:
+        bench.api.remove_container(container)
+    assert [request["DeviceIDs"] for request in requests] == asked

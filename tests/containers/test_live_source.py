@@ -88,6 +88,41 @@ def test_built_files_are_laid_over_the_source(bench, run, write, tmp_path):
     assert run("python main.py; ls /src/pkg/unused.py", builds=True, status=2).out.endswith("rewritten too\n")
 
 
+def test_what_a_setup_command_makes_follows_the_files_that_it_read(bench, run, write, tmp_path):
+    generate = """import glob
+values = [open(name).read() for name in sorted(glob.glob("rates/*.txt"))]
+open("generated.py", "w").write(f"RATES = {values}")
+"""
+    for checkout, rate in (("first", "0.1"), ("second", "0.9")):
+        write(f"{checkout}/gen.py", generate)
+        write(f"{checkout}/rates/a.txt", rate)
+        write(f"{checkout}/train.py", "import generated; print(*generated.RATES)")
+        write(
+            f"{checkout}/envbuild.yaml",
+            f"extends: {bench.small}\nsource: {{path: .}}\nsetup: [python gen.py]",
+        )
+
+    def train(checkout="first", builds=False):
+        return run("python train.py && touch out.log", builds, cwd=tmp_path / checkout).out
+
+    assert train(builds=True) == "0.1\n"
+    write("first/train.py", "import generated; print('edited', *generated.RATES)")
+    assert train() == "edited 0.1\n"
+    write("first/rates/a.txt", "0.5")
+    assert train(builds=True) == "edited 0.5\n"
+    write("first/rates/b.txt", "0.7")
+    assert train(builds=True) == "edited 0.5 0.7\n"
+    assert train("second", builds=True) == "0.9\n"
+    assert train() == "edited 0.5 0.7\n"
+
+
+def test_a_file_that_is_written_beside_a_module_reaches_the_source(bench, run, write, tmp_path):
+    write("src/lab.py", "open(__file__ + '.log', 'w').close()")
+    write("envbuild.yaml", f"extends: {bench.small}\nsource: {{path: .}}\nenv: {{PYTHONPATH: /src/src}}")
+    run("python -c 'import lab'", builds=True)
+    assert (tmp_path / "src/lab.py.log").exists()
+
+
 def test_several_sources_and_a_mount_inside_one(bench, run, write, tmp_path):
     write("app/main.py", "import extra.lib\nprint(extra.lib.N, open('/src/data/x').read())")
     write("library/lib.py", "N = 1")

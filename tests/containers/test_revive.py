@@ -1,7 +1,12 @@
 """`revive` and `fix`, on small repositories with the faults of real ones."""
 
+import json
+import signal
+import subprocess
+
 import pytest
 
+from command import start_envbuild
 from serving import commit
 
 TRAIN = """import jax
@@ -27,7 +32,7 @@ def applied(ran):
     return [remedy["value"] for each in ran.json["rounds"] for remedy in each["applied"]]
 
 
-def test_from_a_repository_to_its_script_running(bench, repair, tmp_path):
+def test_from_a_repository_to_its_script_running(bench, envbuild, repair, tmp_path):
     files = {
         "train.py": TRAIN,
         # No reading of the code finds this import.
@@ -41,7 +46,9 @@ def test_from_a_repository_to_its_script_running(bench, repair, tmp_path):
     assert (ran.json["entry"], ran.causes("error")) == ("train.py", [])
     assert sorted(applied(ran)) == ["idna", "pyyaml", "six"]
     assert "# was idna==1.1, which conflicts" in (tmp_path / "envbuild.yaml").read_text()
-    assert bench.run(ran.json["image"], "python", "/src/train.py") == "trained 1\n"
+    assert bench.run(ran.json["image"], "python", "train.py") == "trained 1\n"
+    # The flags are in the profile, so the commands that follow need none.
+    assert envbuild("render", "--json").json["ref"] == ran.json["image"]
     assert {path.name for path in (tmp_path / "paper").iterdir()} == {".git", "lab", *files} - {
         "lab/model.py"
     }
@@ -56,6 +63,34 @@ def test_what_cannot_be_mended_is_never_called_ok_and_the_best_profile_stays(rep
     assert "# Mine.\n" in profile.read_text()
     assert ran.err.count("Locking the Python packages") <= len(ran.json["rounds"]) + 1
     assert "pyyaml" in profile.read_text()
+
+
+def test_a_failed_check_after_the_imports_is_a_failure(repair, small, write):
+    write("code/train.py", "")
+    write("check.py", "raise SystemExit(3)")
+    ran = repair(
+        "fix", small("source: {path: code}\nsmoke: {entry: train.py, scripts: [check.py]}"), status=1
+    )
+    assert ran.json["verdict"] == "fail"
+
+
+@pytest.mark.parametrize("ending", ["edit", signal.SIGKILL])
+def test_the_profile_holds_no_trial_and_loses_no_edit(small, ending):
+    profile = small()
+    before = profile.read_text()
+    with start_envbuild("fix", profile, "--log", "-", "--json", stdin=subprocess.PIPE) as process:
+        process.stdin.write("ModuleNotFoundError: No module named 'yaml'")
+        process.stdin.close()
+        assert any("Trying again" in line for line in process.stderr)
+        assert profile.read_text() == before
+        if ending == "edit":
+            profile.write_text(before := f"{before}# Edited.\n")
+            assert json.load(process.stdout)["error"]["remedies"] == [
+                {"action": "add-package", "value": "pyyaml"}
+            ]
+        else:
+            process.send_signal(ending)
+    assert (profile.read_text(), list(profile.parent.iterdir())) == (before, [profile])
 
 
 def test_a_pin_from_before_the_python_gets_the_nearest_python_with_a_wheel(repair, small):

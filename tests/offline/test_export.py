@@ -10,10 +10,18 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from command import K80
+from envbuild.engine.run_command import open_files_limit
 from envbuild.export.job import Job
 from envbuild.export.slurm import slurm
+from envbuild.export.text import yaml_text
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.load import load_profile, shipped_profiles
+from envbuild.workflow.exporting import ExportRequest
+from envbuild.workflow.exporting import export as export_to
+from envbuild.workflow.locking import locked
+from envbuild.workflow.project import Project
+from envbuild.workflow.tools import Tools
+from envbuild.workflow.variant import Variant
 
 AWKWARD = "a \"b\" 'c' $HOME $(id) `id`\n#SBATCH --x"
 IMAGE = "registry.example.org/lab/train:1"
@@ -56,10 +64,53 @@ def test_compose_fits_the_published_schema(export, tmp_path):
     assert service["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
 
 
+@pytest.mark.parametrize(
+    "word", ["1e-4", "08", "y", "N", "0o7", "1_000", "1:30", "-.5", "+1", "~", "Off", "0b1", "="]
+)
+def test_a_word_that_some_parser_takes_for_no_text_is_quoted(word):
+    assert yaml_text([word, "--lr", "train.py"]).splitlines()[1:] == [f"- '{word}'", "- --lr", "- train.py"]
+
+
+def test_no_export_changes_the_tag_of_the_source_that_it_lies_in(envbuild, write, tmp_path):
+    write("train.py", "")
+    write("p.yaml", f"extends: {K80}\nsource: {{path: .}}\ncommand: python train.py")
+    write("p.lock.yaml", beside(shipped_profiles()[K80]).read_text())
+    files = {"devcontainer": ".devcontainer/devcontainer.json", "slurm": "jobs/a/job.sh", "sbom": "sbom.json"}
+    files |= {"compose": "compose.yaml", "kubernetes": "job.yaml", "apptainer": "p.def"}
+
+    def tag():
+        return locked(Project.named(str(tmp_path / "p.yaml"), Variant()), Tools()).tag
+
+    before = tag()
+    for target, name in files.items():
+        request = ExportRequest(target, image=IMAGE, path=tmp_path / name)
+        export_to(Project.named(str(tmp_path / "p.yaml"), Variant()), request, Tools())
+        assert tag() == before, target
+    with (tmp_path / "piped.yaml").open("w") as piped:
+        command = [
+            sys.executable,
+            "-m",
+            "envbuild",
+            "export",
+            "kubernetes",
+            "p.yaml",
+            "--registry=example.org/a",
+        ]
+        subprocess.run(command, cwd=tmp_path, stdout=piped, check=True)
+    assert before.rpartition(":")[2] in (tmp_path / "piped.yaml").read_text()
+    write("config.yaml", "mine: 1")
+    assert tag() != before
+
+
 def test_a_devcontainer_has_the_gpus_and_the_mounts(export):
     config = json.loads(export("devcontainer", "--image", IMAGE).out)
     assert (config["image"], config["runArgs"][-1]) == (IMAGE, "--gpus=all")
-    assert config["mounts"] == ["type=bind,source=${localEnv:DATA}/a b,target=/data,readonly"]
+    assert config["mounts"] == [
+        "type=bind,source=${localEnv:DATA}/a b,target=/data,readonly",
+        "type=volume,source=envbuild-home-${devcontainerId},target=/home/envbuild",
+        "type=volume,source=envbuild-tmp-${devcontainerId},target=/tmp",
+    ]
+    assert f"--ulimit=nofile={open_files_limit()}" in config["runArgs"]
 
 
 @pytest.mark.parametrize("name", [K80, "cuda11.3-jax0.4.6-zipnerf", "cuda12.4-jax0.4.30-owlvit"])

@@ -39,7 +39,7 @@ def fingerprint():
         profile, lock = load_profile(str(path)).profile, read_lock(beside(path))
         for keys in ({}, OWN_STEPS):
             recipe = recipe_for("sample", profile.model_copy(update=keys), lock)
-            files = support_files(recipe, Settings(), "channel").entries
+            files = support_files(recipe, "channel").entries
             texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
             texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
     # The samples have no extensions.

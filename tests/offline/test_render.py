@@ -28,7 +28,7 @@ def render(profile, lock, settings, channel):
     recipe = recipe_for("p", profile, lock)
     return SimpleNamespace(
         dockerfile=dockerfile(recipe, settings, for_buildkit=settings.builder == "buildx"),
-        files=support_files(recipe, settings, channel).entries,
+        files=support_files(recipe, channel).entries,
     )
 
 
@@ -72,10 +72,12 @@ def test_system_packages_come_first_where_a_shared_layer_is_built_from_source():
     )
     text = render(profile, lock, Settings(builder="buildx"), "c").dockerfile
     assert text.index("apt-get install") < text.index("wheels/dependencies")
-    assert "AS dependencies" not in text
+    (building,) = [line for line in instructions(text) if "build-packages" in line]
+    assert text.index("apt-get install") < text.index(building)
+    assert "--mount" not in building
 
 
-def test_each_large_wheel_has_a_list_of_its_own_unless_one_is_built_from_source():
+def test_each_large_wheel_has_a_list_of_its_own_and_what_is_built_from_source_is_in_none():
     loaded = load_profile("cuda13-jax0.12")
     lock = read_lock(beside(loaded.path))
 
@@ -88,8 +90,8 @@ def test_each_large_wheel_has_a_list_of_its_own_unless_one_is_built_from_source(
     assert {(text.split()[0], text.count(b"==")) for text in large} == {(b"--require-hashes", 1)}
     assert len(lists(lock, "dependencies")) == 1
     wheels = [wheel.model_copy(update={"sdist": wheel.name == "jax"}) for wheel in lock.wheels]
-    wheels_first, built = lists(lock.model_copy(update={"wheels": wheels}), "framework")
-    assert (b"\njaxlib==" in wheels_first, b"\njax==" in built) == (True, True)
+    downloaded = b"".join(lists(lock.model_copy(update={"wheels": wheels}), "framework"))
+    assert (b"\njaxlib==" in downloaded, b"\njax==" in downloaded) == (True, False)
 
 
 @pytest.mark.parametrize("key", ["compilers", "apt", "conda", "setup"])
@@ -122,7 +124,7 @@ def test_commands_keep_their_text():
 def test_the_tag_follows_the_inputs(write):
     def tag(lock=LOCK, **keys):
         profile = K80.profile.model_copy(update=keys)
-        return image_tag("My Profile", profile, own_files(profile, lock).files)
+        return image_tag("My Profile", profile, own_files(profile, lock, []).files)
 
     other_base = LOCK.model_copy(update={"plan": LOCK.plan.model_copy(update={"base_image": "lab/cuda:1"})})
     assert re.fullmatch(r"envbuild/my-profile:[0-9a-f]{12}", tag())
@@ -134,18 +136,20 @@ def test_the_tag_follows_the_inputs(write):
     assert tag(source=source) != before
 
 
-def test_mirrors_reach_the_context_and_credentials_do_not():
+def test_mirrors_are_in_no_file_of_the_image_and_credentials_are_not_in_the_folder():
     context = rendered(Settings(base_mirror="hub.example.org", index_url="https://index.example.org/simple"))
     assert context.dockerfile.count("FROM hub.example.org/nvidia/cuda:") == 2
-    assert b"UV_DEFAULT_INDEX=https://index.example.org/simple" in context.files["bootstrap/online"]
-    private = rendered(
-        Settings(index_url="https://me:hunter2@index.example.org", jax_index="https://hunter2@example.org")
+    assert "index=https://index.example.org/simple" in context.dockerfile
+    assert "index.example.org" not in "".join(instructions(context.dockerfile))
+    assert context.files == rendered().files
+    private = Settings(
+        index_url="https://me:hunter2@example.org", jax_index="https://example.org/hunter2hunter"
     )
-    assert not [name for name, content in private.files.items() if b"hunter2" in content]
+    assert "hunter2" not in rendered(private).dockerfile
 
 
 def test_images_look_where_gke_mounts_the_driver():
-    assert ':}/usr/local/nvidia/lib64"' in rendered().dockerfile
+    assert ':/usr/local/nvidia/lib64"' in rendered().dockerfile
     assert 'LD_LIBRARY_PATH="/mine"' in rendered(env={"LD_LIBRARY_PATH": "/mine"}).dockerfile
 
 

@@ -6,6 +6,7 @@ import pytest
 from command import K80
 from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
 from envbuild.platforms import Platform
+from envbuild.render.shell_steps import HOME
 
 
 @pytest.fixture
@@ -20,6 +21,10 @@ def printed(envbuild, tmp_path):
 
 def values(words, flag):
     return [words[index + 1] for index, word in enumerate(words) if word == flag]
+
+
+def targets(words):
+    return [mount.rpartition("target=")[2] for mount in values(words, "--mount")]
 
 
 def test_print_gives_the_equivalent_docker_run(printed, tmp_path, write):
@@ -48,7 +53,8 @@ def test_a_missing_mount_source_is_an_error(printed, write, tmp_path):
     assert (
         f"source={tmp_path.resolve()}/sub," in values(printed("p.yaml", env={"DATA_DIR": "."}), "--mount")[1]
     )
-    assert len(values(printed("p.yaml", "--mount", ".:/data", "--caches", "none"), "--mount")) == 2
+    words = printed("p.yaml", "--mount", ".:/data", "--caches", "none")
+    assert targets(words) == ["/workspace", "/data", "/tmp", HOME, "/var/tmp", f"{HOME}/.cache"]
 
 
 def test_cdi_and_rootless_engines():
@@ -76,7 +82,8 @@ def test_downloads_are_shared_with_this_machine_and_no_login_is(printed, write, 
     ):
         assert not any(f"source={home}" in word for word in words)
     own = printed(K80, "--mount", ".:/home/envbuild", env=env)
-    assert len(values(own, "--mount")) == 2
+    assert targets(own) == ["/workspace", "/tmp", HOME, "/var/tmp"]
+    assert f"type=bind,source={tmp_path.resolve()},target={HOME}" in own
 
 
 def test_the_users_variables_win_over_the_defaults(printed, write):

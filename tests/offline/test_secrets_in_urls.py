@@ -4,6 +4,7 @@ from command import K80
 from envbuild.credentials import netrc_for
 from envbuild.errors import BadValueError, InputError
 from envbuild.profile import values
+from envbuild.render.mirrors import mirror_list
 from envbuild.settings import load_settings
 from envbuild.urls import redacted
 
@@ -31,7 +32,10 @@ def test_an_at_sign_in_a_path_is_no_login(url):
 @pytest.mark.parametrize("url", LOGINS)
 def test_a_login_goes_to_the_netrc_and_not_into_images(url):
     settings = load_settings({"index_url": url})
-    assert settings.for_images().index_url in ("http://host/simple", "http://host:81/simple")
+    assert mirror_list(settings, with_tokens=True).split()[1] in (
+        "index=http://host/simple",
+        "index=http://host:81/simple",
+    )
     assert netrc_for([settings.index_url]).startswith("machine host login ")
     assert "TOKEN" in netrc_for([settings.index_url])
 

@@ -83,7 +83,7 @@ def test_an_sbatch_script_has_its_own_directives_and_passes_every_word_on(case):
     job, source = case
     script = slurm(job)
     # Slurm reads directives up to the first command.
-    header = script.partition("\nset -euo pipefail\n")[0].split("\n")[1:-1]
+    header = script.partition("\nset -euo pipefail\n")[0].split("\n")[2:-1]
     assert [re.fullmatch(r"#SBATCH --([a-z-]+)=[a-z0-9:-]+", line)[1] for line in header] == [
         "job-name",
         "nodes",
@@ -124,7 +124,7 @@ def test_a_compose_file_keeps_its_shape_and_the_words(case):
 @given(jobs())
 def test_a_devcontainers_mount_keeps_its_fields(case):
     job, source = case
-    (fields,) = csv.reader(json.loads(devcontainer(job))["mounts"])
+    fields, _home, _tmp = csv.reader(json.loads(devcontainer(job))["mounts"])
     assert fields == ["type=bind", f"source={source}", f"target={job.folders[0].target}"]
 
 
@@ -146,7 +146,7 @@ def test_no_source_is_written_outside_src(yard, tmp_path_factory, first, second)
     profile = accepted(source=[{"path": yard / "code", "into": into} for into in (first, second)])
     folder = tmp_path_factory.mktemp("context") / "new"
     with contextlib.suppress(InputError):
-        context = own_files(profile, LOCK).files
+        context = own_files(profile, LOCK, []).files
         context.write_folder(folder)
         copied = [name for name, entry in context.entries.items() if not isinstance(entry, bytes)]
         places = [(folder / name).parent.resolve() / (folder / name).name for name in copied]

@@ -1,5 +1,6 @@
 """Commands that make files: lock and render."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -100,7 +101,7 @@ def render_command(
         rendered = render(project, folder, LockPolicy(frozen=frozen), Tools(settings, progress))
     current, lines = rendered.locked, [rendered.dockerfile.rstrip()]
     if folder:
-        wrote = f"Wrote {folder}. Build it with: docker build --platform {current.lock.platform} {folder}"
+        wrote = f"Wrote {folder}. Build it with: {rendered.build_command} {shlex.quote(str(folder))}"
         lines = [wrote, *finding_lines(current.own_files.findings)]
     output.result(
         {"dockerfile": rendered.dockerfile, "path": folder and str(folder), "ref": current.tag}, lines

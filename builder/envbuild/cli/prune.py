@@ -50,6 +50,7 @@ def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
         f"Removed {len(found.images) - len(data['in_use'])} images, {len(found.build_cache)} parts of the build cache "
         f"and {len(found.entries)} entries in the cache."
     )
+    data["in_use"] += map(str, found.entries_in_use)
     return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])
 
 

@@ -54,8 +54,8 @@ class BuildRequest:
     files: Context
     tag: str
     labels: dict[str, str]
-    # Logins that the steps may use, and that the image must not keep.
-    netrc: str
+    # Files that the steps which download may read, and that the image must not keep.
+    secrets: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class Job:
     image: str
     platform: Platform
     command: list[str]
+    # Whether it gets the GPUs that CUDA_VISIBLE_DEVICES leaves to the user.
     gpus: bool = False
     # "none" unless the job needs to download.
     network: str | None = "none"
@@ -143,6 +144,9 @@ class ImageStore(Protocol):
 
 
 class Runner(Protocol):
+    # Whether the user's containers have this machine's own /tmp and /var/tmp.
+    shares_tmp: bool
+
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
         """Runs a short-lived container to its end, and never leaves it behind."""
 
@@ -178,6 +182,9 @@ class Leftovers(Protocol):
     def images(self) -> list[Leftover]: ...
 
     def build_cache(self) -> list[Leftover]: ...
+
+    def in_use(self, paths: list[Path]) -> set[Path]:
+        """Return those of the files and folders that a running container, or a waiting job, may need."""
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
         """Returns the images that had to stay, since a container uses them."""

@@ -6,10 +6,11 @@ from pathlib import Path
 from envbuild.engine.programs import apptainer_program
 from envbuild.errors import OutsideError
 from envbuild.export.job import Job
+from envbuild.source.own_outputs import EXPORT_MARK
 
 
 def definition(job: Job) -> str:
-    return f"Bootstrap: docker\nFrom: {job.image}\n\n%test\n    envbuild-smoke --device cpu\n"
+    return f"{EXPORT_MARK}\nBootstrap: docker\nFrom: {job.image}\n\n%test\n    envbuild-smoke --device cpu\n"
 
 
 def program() -> str:

@@ -3,26 +3,40 @@
 import os
 from typing import Any
 
-from envbuild.engine.run_command import FALLBACK_SHARED_MEMORY
+from envbuild.engine.run_command import FALLBACK_SHARED_MEMORY, open_files_limit
 from envbuild.export.job import Folder, Job
+from envbuild.export.local_container import edit_check_script, folders_with_originals, free_volumes
 from envbuild.export.text import yaml_text
+from envbuild.render.recipe import START
 
 
 def compose(job: Job) -> str:
+    folders = folders_with_originals(job)
+    volumes = free_volumes(job)
     service: dict[str, Any] = {
         "image": job.image,
         "platform": job.lock.platform.value,
         "init": True,
         "user": _user(),
         "shm_size": FALLBACK_SHARED_MEMORY,
-        "volumes": [_volume(folder) for folder in (Folder(".", "/workspace", False), *job.folders)],
+        "ulimits": {"nofile": open_files_limit()},
+        "volumes": [
+            *map(_volume, (Folder(job.workspace.replace("$", "$$"), "/workspace", False), *folders)),
+            *({"type": "volume", "source": name, "target": target} for name, target in volumes.items()),
+        ],
     }
+    if job.originals:
+        script = edit_check_script(job, "compose") + 'exec "$@"\n'
+        service["entrypoint"] = ["/bin/sh", "-c", _literal(script), "check"]
     if job.command:
-        service["command"] = [_literal(word) for word in job.command]
+        service["command"] = [_literal(word) for word in (*[START] * job.needs_launcher, *job.command)]
+    elif job.originals:
+        # An entrypoint of its own drops the image's command.
+        service["command"] = ["/bin/bash"]
     if job.gpus:
         request = {"driver": "nvidia", "count": job.gpus, "capabilities": ["gpu"]}
         service["deploy"] = {"resources": {"reservations": {"devices": [request]}}}
-    return yaml_text({"services": {job.label: service}})
+    return yaml_text({"services": {job.label: service}, "volumes": {name: {} for name in volumes}})
 
 
 def _user() -> str:

@@ -1,32 +1,43 @@
 """A devcontainer.json, for editors."""
 
-from envbuild.engine.run_command import FALLBACK_SHARED_MEMORY, Mount, mount_option
+import posixpath
+
+from envbuild.engine.run_command import FALLBACK_SHARED_MEMORY, Mount, mount_option, open_files_limit
 from envbuild.export.job import Folder, Job
+from envbuild.export.local_container import edit_check_script, folders_with_originals, free_volumes
 from envbuild.export.text import json_text
 
 
 def devcontainer(job: Job) -> str:
     flags = [f"--platform={job.lock.platform}", f"--shm-size={FALLBACK_SHARED_MEMORY}"]
+    flags.append(f"--ulimit=nofile={open_files_limit()}")
     if job.gpus:
         flags.append("--gpus=all")
-    return json_text(
-        {
-            "name": job.name,
-            "image": job.image,
-            "init": True,
-            "runArgs": flags,
-            "workspaceMount": "type=bind,source=${localWorkspaceFolder},target=/workspace",
-            "workspaceFolder": "/workspace",
-            "mounts": [_mount(folder) for folder in job.folders],
-            "customizations": {
-                "vscode": {"settings": {"python.defaultInterpreterPath": "/opt/python/bin/python"}}
-            },
-        }
-    )
+    volumes = [
+        Mount(f"envbuild-{name}-${{devcontainerId}}", target, is_volume=True)
+        for name, target in free_volumes(job).items()
+    ]
+    config = {
+        "name": job.name,
+        "image": job.image,
+        "init": True,
+        "runArgs": flags,
+        "workspaceMount": _mount(Folder(job.workspace.replace("$", "$$"), "/workspace", False)),
+        "workspaceFolder": "/workspace",
+        "mounts": [*map(_mount, folders_with_originals(job)), *map(mount_option, volumes)],
+        "customizations": {
+            "vscode": {"settings": {"python.defaultInterpreterPath": "/opt/python/bin/python"}}
+        },
+    }
+    if job.originals:
+        config["postStartCommand"] = ["/bin/sh", "-c", edit_check_script(job, "devcontainer")]
+    return json_text(config)
 
 
 def _mount(folder: Folder) -> str:
     source = "".join(
         f"${{localEnv:{piece}}}" if at % 2 else piece for at, piece in enumerate(folder.pieces())
     )
+    if source.startswith("."):
+        source = posixpath.join("${localWorkspaceFolder}", posixpath.normpath(source)).removesuffix("/.")
     return mount_option(Mount(source, folder.target, folder.read_only))

@@ -1,10 +1,12 @@
 """What every export describes: an image, its command and its resources."""
 
 import re
+import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from envbuild.lock.model import Lock
+from envbuild.render.recipe import START
 
 PORT = 29500
 # Each runs in the container, before the command in "$@", with NODES, NODE_RANK and HOSTS (names, with commas).
@@ -51,9 +53,12 @@ class Job:
     # On each node.
     gpus: int
     nodes: int
-    # Where `folders` lay files over a working folder: that folder, and the hashes of the files that they stand for.
-    workspace: Path | None = None
-    patched: dict[Path, str] = field(default_factory=dict)
+    # The folder at /workspace, for the platforms that mount one. A relative path starts where the export is used.
+    workspace: str = "."
+    # The hashes of the files from which the patched and built ones among `folders` were made.
+    originals: dict[Path, str] = field(default_factory=dict)
+    # Whether the command must be started by the image's `envbuild-start`, which finds the image's code.
+    needs_launcher: bool = False
 
     @property
     def label(self) -> str:
@@ -72,7 +77,19 @@ class Job:
     def launcher(self) -> str:
         """Shell text that joins the nodes, and then becomes the command."""
         wiring = _WIRING[self.framework].format(processes=self.gpus or 1) if self.nodes > 1 else ""
-        return f'{wiring}exec "$@"\n'
+        return f'{wiring}exec {f"{START} " if self.needs_launcher else ""}"$@"\n'
+
+
+def edit_check(job: Job, target: str, root: str = "") -> list[str]:
+    """Return shell lines that stop the job if a mounted copy would hide an edit. `root` precedes each path."""
+    lines = []
+    for path, sha256 in job.originals.items():
+        stale = shlex.quote(
+            f"{path} was edited. Write this file again with `envbuild export {target} --force`."
+        )
+        unchanged = f'[ "$(sha256sum < {shlex.quote(f"{root}{path}")})" = "{sha256}  -" ]'
+        lines.append(f"{unchanged} || {{ echo {stale} >&2; exit 2; }}")
+    return lines
 
 
 def slug(text: str) -> str:

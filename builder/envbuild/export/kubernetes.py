@@ -42,7 +42,7 @@ def kubernetes(job: Job) -> str:
         spec |= {"completionMode": "Indexed", "completions": job.nodes, "parallelism": job.nodes}
         pod["subdomain"], container["env"] = job.label, _variables(job)
         documents.append(_service(job))
-    return "---\n".join(map(yaml_text, documents))
+    return yaml_text(*documents)
 
 
 def _variables(job: Job) -> list[dict[str, Any]]:

@@ -2,7 +2,9 @@
 
 import shlex
 
-from envbuild.export.job import Folder, Job
+from envbuild.export.job import Folder, Job, edit_check
+from envbuild.render.recipe import START
+from envbuild.source.own_outputs import EXPORT_MARK
 
 # What modules, conda and virtualenvs set. Apptainer itself drops PATH and LD_LIBRARY_PATH.
 _HOST_SOFTWARE = (
@@ -27,6 +29,7 @@ def slurm(job: Job) -> str:
     )
     lines = [
         "#!/bin/bash",
+        EXPORT_MARK,
         *(f"#SBATCH --{directive}" for directive in directives),
         "# Add your cluster's partition, time, CPUs and memory. Submit it with: sbatch THIS_FILE python train.py",
         "set -euo pipefail",
@@ -52,14 +55,12 @@ def slurm(job: Job) -> str:
 
 
 def _same_source(job: Job) -> list[str]:
-    lines = [f"cd {shlex.quote(str(job.workspace))}"] if job.workspace else []
-    if job.patched:
-        lines.append("# A changed copy is mounted in place of each of these, and would hide an edit.")
-    for path, sha256 in job.patched.items():
-        stale = shlex.quote(f"{path} was edited. Write this job again with `envbuild export slurm --force`.")
-        unchanged = f'[ "$(sha256sum < {shlex.quote(str(path))})" = "{sha256}  -" ]'
-        lines.append(f"{unchanged} || {{ echo {stale} >&2; exit 2; }}")
-    return lines
+    lines = [] if job.workspace == "." else [f"cd {shlex.quote(job.workspace)}"]
+    if job.originals:
+        lines.append(
+            "# Patched and built files that are mounted were made from these, and would hide an edit."
+        )
+    return lines + edit_check(job, "slurm")
 
 
 def _without_host_software(job: Job) -> list[str]:
@@ -96,7 +97,8 @@ def _bind(folder: Folder) -> str:
 
 def _start(job: Job) -> list[str]:
     if job.nodes == 1:
-        return ['"${srun[@]}" "${container[@]}" "$@"']
+        launcher = f"{START} " if job.needs_launcher else ""
+        return [f'"${{srun[@]}}" "${{container[@]}}" {launcher}"$@"']
     launcher = f"NODE_RANK=$SLURM_NODEID\n{job.launcher}"
     return [
         'HOSTS=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | paste -sd ,)',

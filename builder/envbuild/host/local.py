@@ -1,12 +1,14 @@
 """Asks this machine's nvidia-smi."""
 
 import platform
+import re
 import subprocess
 from dataclasses import replace
 
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.host.smi import read_smi
+from envbuild.host.visible import visible_gpus
 from envbuild.places import nvidia_smi
 from envbuild.platforms import platform_of
 
@@ -15,6 +17,23 @@ TIME_LIMIT_S = 20
 
 
 def this_machine() -> Host:
+    """Return the machine to plan for. A user who has hidden all its GPUs for now will still train on them."""
+    machine = whole_machine()
+    visible = _visible_part(machine)
+    return visible if visible.gpus else machine
+
+
+def usable_machine() -> Host:
+    """Return the driver, and the GPUs that CUDA_VISIBLE_DEVICES leaves to the user."""
+    return _visible_part(whole_machine())
+
+
+def _visible_part(machine: Host) -> Host:
+    visible = visible_gpus()
+    return machine if visible is None else only_gpus(machine, visible)
+
+
+def whole_machine() -> Host:
     program = nvidia_smi()
     if program is None:
         return Host(origin=ORIGIN)
@@ -33,9 +52,26 @@ def this_machine() -> Host:
     return _broken(f"nvidia-smi named no GPU. It said: {output.strip()[:200] or 'nothing'}")
 
 
+def only_gpus(host: Host, chosen: list[str]) -> Host:
+    """Return this machine with only the GPUs of these indices and UUIDs."""
+    indices = {int(name) for name in chosen if name.isdecimal()}
+    uuids = [name for name in chosen if not name.isdecimal()]
+    if uuids and host.gpus and (program := nvidia_smi()):
+        # A GPU's part of this list also has its MIG devices. CUDA takes the start of a UUID for the whole.
+        parts = re.split(r"(?m)^GPU \d+:", _ask(program, "--list-gpus"))[1:]
+        found = {index for index, part in enumerate(parts) if any(uuid in part for uuid in uuids)}
+        # Old drivers name MIG devices in another form. Any GPU may then be meant.
+        indices |= found or set(range(len(host.gpus)))
+    return replace(host, gpus=tuple(gpu for index, gpu in enumerate(host.gpus) if index in indices))
+
+
 def _query(program: str, fields: str) -> str:
+    return _ask(program, f"--query-gpu={fields}", "--format=csv,noheader")
+
+
+def _ask(program: str, *arguments: str) -> str:
     return subprocess.run(
-        [program, f"--query-gpu={fields}", "--format=csv,noheader"],
+        [program, *arguments],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

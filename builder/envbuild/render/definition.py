@@ -1,5 +1,6 @@
 """Writes a recipe as a folder that `apptainer build` turns into the image."""
 
+import shlex
 from dataclasses import dataclass
 
 from envbuild.render.context import Context
@@ -26,14 +27,18 @@ class _Stage:
     toolkit: Toolkit | None = None
 
 
-def definition_folder(recipe: Recipe, files: Context, bases: dict[str, Base]) -> Context:
-    """Users' text goes into scripts, since a line of a definition that starts with % would begin a section."""
+def definition_folder(recipe: Recipe, files: Context, bases: dict[str, Base], env: dict[str, str]) -> Context:
+    """Users' text goes into scripts, since a line of a definition that starts with % would begin a section.
+
+    `env` is set for the steps, and not in the image.
+    """
     written, context = shell_recipe(recipe), files | shell_files(recipe)
     scripts: dict[str, str] = {}
 
     def named(steps: list[ShellStep]) -> list[str]:
         # Within one %post, Apptainer does not read the variables that earlier steps have set.
         start = f"if [ -f {VARIABLES_FILE} ]; then . {VARIABLES_FILE}; fi\n"
+        start += "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         texts = [f"# {step.title}\n{start}{step.script}" for step in steps]
         return [scripts.setdefault(text, f"{len(scripts) + 1:02}.sh") for text in texts]
 

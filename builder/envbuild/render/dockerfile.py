@@ -1,6 +1,7 @@
 """Writes a recipe's steps as a Dockerfile, through the templates in dockerfiles/."""
 
 import re
+import shlex
 from collections.abc import Callable
 from functools import cache
 
@@ -9,11 +10,15 @@ import jinja2
 from envbuild.files import shipped
 from envbuild.render import quoting
 from envbuild.render.context import Context
+from envbuild.render.mirrors import mirror_variables
 from envbuild.render.steps import Recipe
 from envbuild.settings import Settings
 
 # What a step that downloads is lent: the logins, and a cache that outlives its layer.
-_BUILDKIT_MOUNTS = "--mount=type=secret,id=netrc --mount=type=cache,id=envbuild,target=/var/cache/envbuild "
+_BUILDKIT_MOUNTS = (
+    "--mount=type=secret,id=netrc --mount=type=secret,id=mirrors "
+    "--mount=type=cache,id=envbuild,target=/var/cache/envbuild "
+)
 # Longer than the start that most RUN instructions share.
 _TELLING_LENGTH = 45
 
@@ -26,11 +31,18 @@ def dockerfile(recipe: Recipe, settings: Settings, for_buildkit: bool) -> str:
             recipe=recipe,
             plan=recipe.lock.plan,
             mirrored=settings.image,
+            command=build_command(recipe, settings),
             mounts=_BUILDKIT_MOUNTS if for_buildkit else "",
             # Only BuildKit runs stages side by side.
             side_stages=[layer for layer in recipe.wheel_layers if layer.can_install_apart and for_buildkit],
         )
     )
+
+
+def build_command(recipe: Recipe, settings: Settings) -> str:
+    """Return the `docker build` command for a rendered folder, without the folder's name."""
+    mirrors = [f"--build-arg={name}={text}" for name, text in mirror_variables(settings).items()]
+    return shlex.join(["docker", "build", "--platform", recipe.platform.value, *mirrors])
 
 
 def stage_finder(recipe: Recipe) -> Callable[[str], str | None]:

@@ -15,7 +15,6 @@ from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
 from envbuild.render.layers import WheelLayer
 from envbuild.render.wheel_lists import add_wheel_list
-from envbuild.settings import Settings
 from envbuild.source.entries import Entry, File, Folder
 
 # Where they are in the container that compiles.
@@ -38,12 +37,11 @@ def add_build_files(
     project: str,
     env: dict[str, str],
     tools: list[Wheel],
-    settings: Settings,
 ) -> None:
     """All but the source, which goes into `source`. `project` is its archive or its folder there."""
     for script in _SCRIPTS:
         files.add_text(f"{folder}/{script}", (shipped("dockerfiles") / "scripts" / script).read_text("utf-8"))
-    add_wheel_list(files, lock, WheelLayer("tools", tools), settings, f"{folder}/tools")
+    add_wheel_list(files, WheelLayer("tools", tools), f"{folder}/tools")
     record = distributions.named(name).compiling
     job = {
         "name": name,

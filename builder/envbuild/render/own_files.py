@@ -15,6 +15,7 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.render.context import Context
 from envbuild.source.entries import Folder
+from envbuild.source.own_outputs import OWN_NAMES, without_own_outputs
 from envbuild.source.snapshot import snapshot
 
 
@@ -25,26 +26,28 @@ class OwnFiles:
     findings: list[Finding]
 
 
-def own_files(profile: Profile, lock: Lock) -> OwnFiles:
+def own_files(profile: Profile, lock: Lock, own_paths: list[Path]) -> OwnFiles:
+    """`own_paths` are files of envbuild's, such as the profile itself, which are no part of a source."""
     files = Context()
-    findings = _add_source(files, profile, lock)
+    findings = _add_source(files, profile, lock, own_paths)
     files |= patch_files(profile)
     _add_checks(files, profile, lock)
     files.add_text("smoke/lock.yaml", lock_text(lock))
     return OwnFiles(files, findings)
 
 
-def _add_source(files: Context, profile: Profile, lock: Lock) -> list[Finding]:
+def _add_source(files: Context, profile: Profile, lock: Lock, own_paths: list[Path]) -> list[Finding]:
     checkouts, findings = iter(lock.source), []
     for source in profile.source:
         folder = PurePosixPath("src", source.into)
         if source.path is None:
             files.checkouts.append((str(folder), next(checkouts)))
             continue
-        taken = snapshot(source.path, source.include, source.exclude)
-        if all(isinstance(entry, Folder) for entry in taken.entries.values()):
+        taken = snapshot(source.path, source.include, [*OWN_NAMES, *source.exclude])
+        entries = without_own_outputs(taken.entries, own_paths)
+        if all(isinstance(entry, Folder) for entry in entries.values()):
             raise InputError(f"{source.path} has no files that are not ignored", "Check its ignore files.")
-        files.entries |= {str(folder / name): entry for name, entry in taken.entries.items()}
+        files.entries |= {str(folder / name): entry for name, entry in entries.items()}
         findings += taken.findings
     return findings
 

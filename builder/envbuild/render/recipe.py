@@ -1,6 +1,7 @@
 """From a profile and its lock to the steps that build the image, and to the image's name."""
 
 import re
+from dataclasses import replace
 
 from envbuild import catalog
 from envbuild.digests import digest
@@ -16,7 +17,10 @@ from envbuild.render.steps import Recipe, Step, Toolkit
 from envbuild.versions import minor
 
 # Part of every tag. Raise it when the same inputs would give another image; a test says when.
-RECIPE_VERSION = 2
+RECIPE_VERSION = 3
+
+# Starts a command where it finds the image's code; see dockerfiles/scripts/start.py.
+START = "envbuild-start"
 
 # GKE mounts the driver here, and does not tell the loader.
 _DRIVER_FOLDER = "/usr/local/nvidia"
@@ -38,7 +42,7 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
         found.append(_compiling(lock, late_apt))
     if late_apt:
         found.append(steps.InstallSystemPackages(late_apt))
-    found += [steps.InstallWheels(layer) for layer in layers if not layer.is_shared]
+    found += _package_steps([layer for layer in layers if not layer.is_shared])
     if lock.extensions:
         found.append(steps.InstallExtensions([each.package.name for each in lock.extensions]))
     found += _own_steps(profile, lock)
@@ -48,7 +52,8 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
         "base.name": plan.base_image,
     }
     labels = {f"org.opencontainers.image.{key}": text for key, text in described.items() if text}
-    return Recipe(lock, [*found, steps.AddProbe()], profile.command or ["/bin/bash"], labels)
+    command = [START, *profile.command] if profile.source and profile.command else profile.command
+    return Recipe(lock, [*found, steps.AddProbe()], command or ["/bin/bash"], labels)
 
 
 def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
@@ -81,7 +86,18 @@ def _framework_steps(lock: Lock, layers: list[WheelLayer], apt: list[str]) -> li
     found.append(steps.InstallPython(plan.python, plan.glibc, path))
     if "cuda" in lock.conda and layers:
         found.append(steps.InstallCondaCuda())
-    return [*found, *(steps.InstallWheels(layer) for layer in layers if layer.is_shared)]
+    return [*found, *_package_steps([layer for layer in layers if layer.is_shared])]
+
+
+def _package_steps(layers: list[WheelLayer]) -> list[Step]:
+    """Downloading may need a login, and building runs a stranger's code, so they are separate steps."""
+    found: list[Step] = []
+    for layer in layers:
+        if wheels := [wheel for wheel in layer.wheels if not wheel.is_built]:
+            found.append(steps.InstallWheels(replace(layer, wheels=wheels)))
+        if sources := [wheel for wheel in layer.wheels if wheel.is_built]:
+            found.append(steps.BuildPackages(replace(layer, wheels=sources)))
+    return found
 
 
 def _toolkit(image: str | None) -> Toolkit | None:
@@ -107,7 +123,7 @@ def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
     plan = lock.plan
     variables = _variables(profile, plan)
     sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
-    library_path = [f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
+    library_path = [steps.LinkCuda.graphics_folder, f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
     # Setup commands run as root, whose files in that home no other user could change.
     found: list[Step] = [steps.SetVariables(variables if profile.setup else _HOME | variables, library_path)]
     if profile.source:
@@ -120,6 +136,8 @@ def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
         found.append(steps.RunSetup(profile.setup))
     if profile.setup and "HOME" not in variables:
         found.append(steps.SetVariables(_HOME))
+    if profile.source:
+        found.append(steps.FillWorkspace())
     return found
 
 

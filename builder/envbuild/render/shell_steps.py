@@ -19,6 +19,7 @@ VARIABLES_FILE = "/.singularity.d/env/91-environment.sh"
 
 _BOOTSTRAP = "/opt/envbuild/bootstrap"
 _ONLINE = f"{_BOOTSTRAP}/online"
+_RECORD_SOURCE = f"/opt/python/bin/python -I -S {_BOOTSTRAP}/record_source.py"
 _WITHOUT_ROOT = f"{CONTEXT}/without-root"
 _USES_APT = re.compile(r"\b(apt|apt-get|dpkg)\s")
 
@@ -105,11 +106,17 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
             return [_from_conda("CUDA", "cuda")]
         case steps.InstallWheels():
             return [_wheels(step)]
+        case steps.BuildPackages():
+            folder = f"built/{step.layer.name}"
+            command = f"{_ONLINE} build-packages /opt/envbuild/{folder}"
+            title = f"{step.layer.title}: {len(step.layer.wheels)} without a wheel"
+            return [ShellStep(title, [command], {folder: f"/opt/envbuild/{folder}"})]
         case steps.LinkCuda():
             compat = "keep-compat" if step.keeps_compat else "drop-compat"
             command = shlex.join([f"{_BOOTSTRAP}/link-cuda", step.origin, step.version, compat])
             copies = {f"toolkit{step.toolkit.folder}": step.toolkit.folder} if step.toolkit else {}
-            return [ShellStep("Linking CUDA", [command], copies)]
+            graphics = f"{_BOOTSTRAP}/link-graphics {step.graphics_folder}"
+            return [ShellStep("Linking CUDA", [command, graphics], copies)]
         case steps.InstallExtensions():
             commands = [
                 f"{_ONLINE} wheels {shlex.quote(f'{CONTEXT}/compiled/{name}')}" for name in step.names
@@ -124,13 +131,15 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
         case steps.SetVariables():
             return [ShellStep("Setting variables", [_lasting(_variables(step))])]
         case steps.AddSource():
-            return [ShellStep("Copying the source", copies={"src": "/src"})]
+            return [ShellStep("Copying the source", [f"{_RECORD_SOURCE} copied"], {"src": "/src"})]
+        case steps.FillWorkspace():
+            return [ShellStep("Linking the source into the working folder", [f"{_RECORD_SOURCE} built"])]
         case steps.ApplyPatches():
             folder = "/opt/envbuild/patches"
             command = f"python {folder}/apply_patches.py {folder}/patches.json /src"
             return [ShellStep("Applying the patches", [command], {"patches": folder})]
         case steps.RunSetup():
-            return [_setup(command) for command in step.commands]
+            return [_setup(number, command) for number, command in enumerate(step.commands, 1)]
         case steps.AddProbe():
             return [ShellStep("Copying the smoke test", copies={"smoke": "/opt/envbuild/smoke"})]
     raise NotImplementedError(f"{type(step).__name__} has no shell script")
@@ -148,7 +157,7 @@ def _compilations(recipe: Recipe) -> list[Compilation]:
         build, extensions = f"{_ONLINE} python {FOLDER}/build_source.py", {}
         for extension in group.extensions:
             name = extension.package.name
-            tools = ShellStep(f"Installing the tools of {name}", [f"{build} tools"], downloads=True)
+            tools = ShellStep(f"Installing the tools of {name}", [f"{_ONLINE} tools"], downloads=True)
             extensions[name] = [
                 replace(tools, copies={context_folder(extension): FOLDER}),
                 ShellStep(f"Compiling {name}", [f"{build} {'compile-cuda' if group.cuda else 'compile'}"]),
@@ -175,12 +184,12 @@ def _wheels(step: steps.InstallWheels) -> ShellStep:
     return ShellStep(title, [shlex.join(words)], {f"wheels/{layer.name}": folder}, downloads=True)
 
 
-def _setup(command: str) -> ShellStep:
-    words = [_ONLINE, "/bin/sh", "-ec", command]
+def _setup(number: int, command: str) -> ShellStep:
+    words = [_ONLINE, "setup", str(number), command]
     if _USES_APT.search(command):
         words.insert(0, _WITHOUT_ROOT)
     commands = ["mkdir -p /src", "cd /src", shlex.join(words)]
-    return ShellStep(f"Running {' '.join(command.split())[:200]}", commands, downloads=True)
+    return ShellStep(f"Running {' '.join(command.split())[:200]}", commands)
 
 
 def _variables(step: steps.SetVariables) -> list[str]:

@@ -13,6 +13,7 @@ _STAGES = {
     "python": "Python",
     "conda-cuda": _FRAMEWORK,
     "wheels": "Other packages",
+    "build-packages": "Other packages",
     "compile": "Extensions",
     **dict.fromkeys(("source", "patches"), "Your code"),
     "setup": "Setup commands",
@@ -61,6 +62,18 @@ class InstallWheels(Step):
 
 
 @dataclass(frozen=True)
+class BuildPackages(Step):
+    """Installs the packages of a layer that have no wheel, from sources that the context brings."""
+
+    template = "build-packages"
+    layer: WheelLayer
+
+    @property
+    def stage(self) -> str | None:
+        return _FRAMEWORK if self.layer.is_shared else super().stage
+
+
+@dataclass(frozen=True)
 class Toolkit:
     """A `devel` image, of which only some files are taken."""
 
@@ -71,6 +84,7 @@ class Toolkit:
 @dataclass(frozen=True)
 class LinkCuda(Step):
     template = "link-cuda"
+    graphics_folder: ClassVar[str] = "/opt/envbuild/graphics"
     origin: str
     version: str
     toolkit: Toolkit | None
@@ -135,6 +149,11 @@ class ApplyPatches(Step):
 class RunSetup(Step):
     template = "setup"
     commands: list[str]
+
+
+@dataclass(frozen=True)
+class FillWorkspace(Step):
+    template = "workspace"
 
 
 @dataclass(frozen=True)

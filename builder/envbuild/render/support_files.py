@@ -9,18 +9,15 @@ from envbuild.render.context import Context
 from envbuild.render.dockerfile import templates
 from envbuild.render.steps import Recipe
 from envbuild.render.wheel_lists import add_wheel_list
-from envbuild.settings import Settings
-from envbuild.urls import without_login
 
 PROBE = Path(__file__).resolve().parents[1] / "probe"
 
 
-def support_files(recipe: Recipe, settings: Settings, channel: str) -> Context:
-    """`channel` is the URL of conda-forge, or of its mirror."""
-    settings, channel, conda = settings.for_images(), without_login(channel), recipe.lock.conda
+def support_files(recipe: Recipe, channel: str) -> Context:
+    """`channel` is the usual URL of conda-forge. Nothing here depends on the machine's mirrors."""
+    conda = recipe.lock.conda
     files = Context()
-    online = templates().get_template("scripts/online.j2").render(settings=settings)
-    files.add_text("bootstrap/online", online)
+    files.add_text("bootstrap/online", templates().get_template("scripts/online.j2").render(channel=channel))
     _add_scripts(
         files,
         "bootstrap",
@@ -30,17 +27,23 @@ def support_files(recipe: Recipe, settings: Settings, channel: str) -> Context:
         "envbuild-smoke",
         "envbuild_user.py",
         "link_in_place.py",
+        "link-graphics",
+        "forget_channel.py",
+        "record_reads.py",
+        "record_source.py",
+        "envbuild-start",
+        "start.py",
     )
-    files.add_text("bootstrap/tools.txt", _conda_list(conda["tools"], channel))
-    files.add_text("bootstrap/python.txt", _conda_list(conda["python"], channel))
+    files.add_text("bootstrap/tools.txt", _conda_list(conda["tools"]))
+    files.add_text("bootstrap/python.txt", _conda_list(conda["python"]))
     for step in recipe.steps:
         match step:
             case steps.InstallCondaCuda():
-                files.add_text("cuda.txt", _conda_list(conda["cuda"], channel))
+                files.add_text("cuda.txt", _conda_list(conda["cuda"]))
             case steps.InstallWheels():
-                add_wheel_list(files, recipe.lock, step.layer, settings, f"wheels/{step.layer.name}")
+                add_wheel_list(files, step.layer, f"wheels/{step.layer.name}")
             case steps.CompileExtensions() if "toolchain" in conda:
-                files.add_text("toolchain.txt", _conda_list(conda["toolchain"], channel))
+                files.add_text("toolchain.txt", _conda_list(conda["toolchain"]))
             case steps.ApplyPatches():
                 _add_scripts(files, "patches", "apply_patches.py")
             case steps.AddProbe():
@@ -58,6 +61,5 @@ def _add_scripts(files: Context, folder: str, *names: str) -> None:
         files.add_text(f"{folder}/{name}", (shipped("dockerfiles") / "scripts" / name).read_text("utf-8"))
 
 
-def _conda_list(environment: CondaEnvironment, channel: str) -> str:
-    lines = [f"{channel}/{package.file}#sha256:{package.sha256}" for package in environment.packages]
-    return "\n".join(["@EXPLICIT", *lines, ""])
+def _conda_list(environment: CondaEnvironment) -> str:
+    return "".join(f"{package.file}#sha256:{package.sha256}\n" for package in environment.packages)

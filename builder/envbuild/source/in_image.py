@@ -15,9 +15,10 @@ from typing import Any
 
 HERE = Path(__file__).parent
 SOURCE = Path("/src")
+READS = Path("/opt/envbuild/reads")
 
 
-def compare(folders: list[str], copied: dict[str, str | None]) -> dict[str, Any]:
+def compare(folders: list[str], copied: dict[str, str | None], records: list[str]) -> dict[str, Any]:
     """How these folders differ from what was copied into them. Of a new folder, only its name is given."""
     added, changed, waiting = set(), {}, [SOURCE / each for each in folders]
     while waiting:
@@ -34,6 +35,17 @@ def compare(folders: list[str], copied: dict[str, str | None]) -> dict[str, Any]
         "added": sorted(name for name in added if Path(name).name != "__pycache__"),
         "removed": sorted(name for name in copied if not os.path.lexists(SOURCE / name)),
         "changed": changed,
+        "reads": reads(records),
+    }
+
+
+def reads(records: list[str]) -> dict[str, list[str]] | None:
+    """Return what these build steps opened, or None if one of them could not tell."""
+    found = [json.loads((READS / f"{name}.json").read_text()) for name in records]
+    if None in found:
+        return None
+    return {
+        kind: sorted({name for record in found for name in record[kind]}) for kind in ("files", "folders")
     }
 
 

@@ -7,11 +7,12 @@ from typing import Literal
 from envbuild.digests import digest
 from envbuild.engine.run_command import Mount
 from envbuild.places import cache_entry
+from envbuild.render.shell_steps import HOME
 from envbuild.workflow.locking import Locked
 
 Caches = Literal["shared", "own", "none"]
 
-CACHE = PurePosixPath("/home/envbuild/.cache")
+CACHE = PurePosixPath(HOME, ".cache")
 # By default these write to /tmp, to a folder of their own in the home, or nowhere.
 _COMPILERS = {
     "TORCHINDUCTOR_CACHE_DIR": "inductor",
@@ -23,10 +24,10 @@ _COMPILERS = {
 
 
 def cache_mounts(current: Locked, wanted: Caches) -> list[Mount]:
-    """Compiled code stays with the profile that made it. Only downloads are shared."""
+    """Compiled code stays with the project that made it. Only downloads are shared."""
     if wanted == "none":
-        return []
-    own = cache_entry("runs", digest(current.name))
+        return [Mount(None, str(CACHE))]
+    own = cache_entry("runs", current.project_key)
     # A login made in the container leaves its token here.
     own.mkdir(mode=0o700, parents=True, exist_ok=True)
     mounts = [Mount(own, str(CACHE))]

@@ -7,7 +7,7 @@ from envbuild.engine.protocols import TOOLKIT_FIX, Engine, EngineReport
 from envbuild.errors import OutsideError
 from envbuild.findings import Finding, Verdict, verdict
 from envbuild.host import Host
-from envbuild.host.local import this_machine
+from envbuild.host.local import whole_machine
 from envbuild.host.slurm import GpuNodes, gpus_in_slurm
 from envbuild.plan import advice
 from envbuild.plan.compat import needs_forward_compatibility
@@ -32,7 +32,7 @@ class Examination:
 
 def examine(given: Host | None, tools: Tools) -> Examination:
     """The engine is examined only where the host is this machine."""
-    host = given or this_machine()
+    host = given or whole_machine()
     findings, report = advice.of_host(host), None
     if given is None:
         try:

@@ -15,7 +15,7 @@ from envbuild.export.slurm import slurm
 from envbuild.files import require_new, write_text
 from envbuild.settings import Settings
 from envbuild.workflow.image_files import write_archive, write_definition_folder, write_sif
-from envbuild.workflow.live_job import warn_of_unpatched_code, with_live_source
+from envbuild.workflow.live_job import for_compose, for_devcontainer, for_slurm
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.mounts import stated_mounts
 from envbuild.workflow.project import Project
@@ -79,15 +79,21 @@ def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
         )
     job = _job(project, current, request, tools.settings)
     if request.target == "slurm":
-        is_own_image = not (request.image or tools.settings.registry)
-        if is_own_image and (live := with_live_source(job, current, tools)):
-            job = live
-        else:
-            warn_of_unpatched_code(current, tools)
+        job = for_slurm(job, current, not (request.image or tools.settings.registry), tools)
+    elif request.target == "compose":
+        job = for_compose(job, current, (path.parent if path else Path()).resolve(), not request.image, tools)
+    elif request.target == "devcontainer":
+        job = for_devcontainer(job, current, _editors_folder(path), not request.image, tools)
     text = TEXTS[request.target](job)
     if path:
         write_text(path, text)
     return Exported(job.image, path, text)
+
+
+def _editors_folder(config: Path | None) -> Path:
+    """Return the folder that an editor opens with this devcontainer.json."""
+    folders = config.resolve().parents if config else (Path.cwd().resolve(),)
+    return next((folder.parent for folder in folders if folder.name == ".devcontainer"), folders[0])
 
 
 def _job(project: Project, current: Locked, request: ExportRequest, settings: Settings) -> Job:

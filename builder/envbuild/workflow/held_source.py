@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
 from envbuild.digests import digest
@@ -11,8 +11,7 @@ from envbuild.places import cache_entry
 from envbuild.profile.schema import Profile
 from envbuild.render.own_files import patch_files
 from envbuild.render.recipe import RECIPE_VERSION
-from envbuild.source.build_inputs import build_inputs
-from envbuild.source.entries import File
+from envbuild.source.entries import File, Link
 from envbuild.workflow.locking import Locked
 
 
@@ -21,6 +20,8 @@ class HeldSource:
     tag: str
     # What went into /src, with the hashes of files. Empty where the build only replaces text in it.
     copied: dict[str, str | None]
+    # The targets of the links among them.
+    links: dict[str, str] = field(default_factory=dict)
 
 
 def has_local_source(profile: Profile) -> bool:
@@ -34,20 +35,14 @@ def may_add_files(profile: Profile) -> bool:
 
 
 def folder_for(current: Locked) -> Path:
-    """Named for all that decides the image, but for the files that `run` takes from this machine."""
+    """Return the project's folder in the cache for all that decides the image, other than the local files."""
     profile = current.profile
     stated = profile.model_dump(
         mode="json", exclude_defaults=True, exclude={"mounts", "source", "patches", "smoke"}
     )
     sources = [each.model_dump(exclude={"path"}) for each in profile.source]
-    parts = [
-        stated,
-        sources,
-        patch_files(profile).digest(),
-        current.lock.model_dump_json(),
-        build_inputs(profile),
-    ]
-    return cache_entry("workspaces", digest([RECIPE_VERSION, current.name, parts]))
+    parts = [stated, sources, patch_files(profile).digest(), current.lock.model_dump_json()]
+    return cache_entry("workspaces", digest([RECIPE_VERSION, current.project_key, current.name, parts]))
 
 
 def recall(folder: Path) -> HeldSource | None:
@@ -61,11 +56,15 @@ def remember(current: Locked) -> None:
     if not has_local_source(current.profile):
         return
     copied: dict[str, str | None] = {}
+    links = {}
     for path, entry in current.own_files.files.entries.items() if may_add_files(current.profile) else ():
         if path.startswith("src/"):
             name = PurePosixPath(path.removeprefix("src/"))
             copied |= dict.fromkeys(map(str, name.parents[:-1]))
             copied[str(name)] = entry.sha256 if isinstance(entry, File) else None
-    folder, held = folder_for(current), HeldSource(current.tag, copied)
+            if isinstance(entry, Link):
+                links[str(name)] = entry.target
+    folder = folder_for(current)
+    held = HeldSource(current.tag, copied, links)
     if recall(folder) != held:
         write_text(folder / "image.json", json.dumps(asdict(held)))

@@ -11,6 +11,7 @@ from envbuild.export import apptainer
 from envbuild.files import staged
 from envbuild.platforms import Platform
 from envbuild.render.definition import Base, definition_folder
+from envbuild.render.mirrors import mirror_variables
 from envbuild.workflow.building import built_image, ensure_image
 from envbuild.workflow.locking import Locked
 from envbuild.workflow.materials import all_files
@@ -54,7 +55,7 @@ def write_definition_folder(current: Locked, folder: Path, tools: Tools) -> None
     files = all_files(recipe, current.own_files.files, current.profile, tools.settings, tools.progress)
     bases = _bases(current, tools)
     with staged(folder.resolve()) as scratch:
-        definition_folder(recipe, files, bases).write_folder(scratch)
+        definition_folder(recipe, files, bases, mirror_variables(tools.settings)).write_folder(scratch)
         for image, base in bases.items():
             if base.agent != "docker":
                 _save(tools.settings.image(image), recipe.platform, scratch / base.source, tools)

@@ -1,49 +1,101 @@
-"""Gives a Slurm job the code that `run` would see, where its image was built on this cluster."""
+"""Gives an exported job the code that `run` would see, or else the image's own."""
 
+import os
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from envbuild.engine.programs import apptainer_program
 from envbuild.engine.run_command import Mount
+from envbuild.errors import InputError
 from envbuild.export.job import Folder, Job
+from envbuild.places import cache_folder
+from envbuild.render.recipe import START
 from envbuild.source.snapshot import sha256_of
-from envbuild.workflow.held_source import folder_for, has_local_source, may_add_files, recall
-from envbuild.workflow.live_source import as_built
-from envbuild.workflow.locking import Locked
+from envbuild.workflow.held_source import folder_for, has_local_source, recall
+from envbuild.workflow.live_source import LiveImage, as_built, without_building
+from envbuild.workflow.locking import Locked, in_registry
 from envbuild.workflow.overlay import WORKSPACE
 from envbuild.workflow.tools import Tools
+from envbuild.workflow.working_folder import Start, start_for
 
 
-def with_live_source(job: Job, current: Locked, tools: Tools) -> Job | None:
-    """None without a local source, or without a .sif of this profile and lock."""
+def for_slurm(job: Job, current: Locked, is_own_image: bool, tools: Tools) -> Job:
+    """Mount the local source if its .sif was built on this cluster. Any other image runs its own code."""
     held = recall(folder_for(current))
     file = held and tools.settings.image_file(held.tag)
-    if not (file and file.is_file() and apptainer_program()):
-        return None
-    here = Path.cwd().resolve()
-    # Only the targets of the job's own folders matter here.
-    stated = (Mount(here, str(WORKSPACE)), *(Mount(here, each.target) for each in job.folders))
-    with_apptainer = Tools(tools.settings.model_copy(update={"engine": "apptainer"}), tools.progress)
-    image = as_built(current, stated, with_apptainer)
+    if is_own_image and file and file.is_file() and apptainer_program():
+        start = start_for(current.profile, _given(job, current) or _entry(current), Path.cwd().resolve())
+        with_apptainer = Tools(tools.settings.model_copy(update={"engine": "apptainer"}), tools.progress)
+        if image := as_built(current, _stated(job, start), with_apptainer):
+            return replace(_with_mounts(job, image, start, base=None), image=str(file))
+    return replace(job, needs_launcher=bool(current.profile.source))
+
+
+def for_compose(job: Job, current: Locked, base: Path, is_own_image: bool, tools: Tools) -> Job:
+    """`base` is the folder from which the file's relative paths start."""
+    start = start_for(current.profile, _given(job, current), base)
+    live = _on_this_machine(job, current, start, base, is_own_image, tools)
+    return live or replace(job, needs_launcher=bool(current.profile.source))
+
+
+def for_devcontainer(job: Job, current: Locked, base: Path, is_own_image: bool, tools: Tools) -> Job:
+    live = _on_this_machine(job, current, Start(base, ()), base, is_own_image, tools)
+    if live is None and has_local_source(current.profile):
+        raise InputError(
+            "the build adds files to the source, so a devcontainer's mounts can be told only from its image",
+            f"Run `envbuild build {current.reference}` first.",
+        )
+    return live or job
+
+
+def _on_this_machine(
+    job: Job, current: Locked, start: Start, base: Path, is_own_image: bool, tools: Tools
+) -> Job | None:
+    image = without_building(current, _stated(job, start), tools)
     if image is None:
         return None
-    laid = [Folder(str(each.source).replace("$", "$$"), each.target, each.read_only) for each in image.mounts]
-    # Each comes after the folders that it lies in.
-    folders = sorted([*job.folders, *laid], key=lambda each: len(PurePosixPath(each.target).parts))
-    return replace(
-        job,
-        image=str(file),
-        folders=tuple(folders),
-        workspace=here,
-        patched={path: sha256 for path in image.replaced if (sha256 := sha256_of(path))},
+    # After an edit, the image that exists is the earlier one.
+    registry = tools.settings.registry
+    own = in_registry(image.tag, registry) if registry else image.tag
+    return replace(_with_mounts(job, image, start, base), image=own if is_own_image else job.image)
+
+
+def _given(job: Job, current: Locked) -> tuple[str, ...]:
+    return () if job.command == tuple(current.profile.command) else job.command
+
+
+def _entry(current: Locked) -> tuple[str, ...]:
+    """A Slurm job without a command gets one from sbatch, which most likely starts the entry script."""
+    entry = current.profile.smoke.entry
+    return (entry,) if entry and not current.profile.command else ()
+
+
+def _stated(job: Job, start: Start) -> tuple[Mount, ...]:
+    # Of the job's own folders, only the targets matter here.
+    return Mount(start.folder, str(WORKSPACE)), *(
+        Mount(start.folder, folder.target) for folder in job.folders
     )
 
 
-def warn_of_unpatched_code(current: Locked, tools: Tools) -> None:
-    profile = current.profile
-    is_changed = may_add_files(profile) or any(not each.package for each in profile.patches)
-    if has_local_source(profile) and is_changed:
-        tools.progress.result(
-            "The job's working folder lacks what the build patches and compiles. "
-            "Start the image's copy of your script: python /src/SCRIPT."
-        )
+def _with_mounts(job: Job, image: LiveImage, start: Start, base: Path | None) -> Job:
+    """The user's files are named relative to `base`, so that the export can move with them."""
+
+    def written(path: Path) -> str:
+        if base is None or path.is_relative_to(cache_folder()):
+            return str(path)
+        relative = Path(os.path.relpath(path, base)).as_posix()
+        return relative if relative == "." or relative.startswith("..") else f"./{relative}"
+
+    laid = [
+        Folder(written(Path(mount.source or "")).replace("$", "$$"), mount.target, mount.read_only)
+        for mount in image.mounts
+    ]
+    # Each comes after the folders that it lies in.
+    folders = sorted([*job.folders, *laid], key=lambda folder: len(PurePosixPath(folder.target).parts))
+    return replace(
+        job,
+        folders=tuple(folders),
+        workspace=written(start.folder),
+        originals={path: sha256 for path in image.originals if (sha256 := sha256_of(path))},
+        needs_launcher=start.command[:1] == (START,),
+    )

@@ -19,8 +19,8 @@ from envbuild.workflow.tools import Tools
 class LiveImage:
     tag: str
     mounts: tuple[Mount, ...] = ()
-    # The user's files in whose place a changed copy is mounted.
-    replaced: tuple[Path, ...] = ()
+    # The user's files from which the patched and built files were made. An edit to one outdates the mounts.
+    originals: tuple[Path, ...] = ()
 
 
 def ready_image(current: Locked, stated: tuple[Mount, ...], tools: Tools) -> LiveImage:
@@ -38,17 +38,23 @@ def ready_image(current: Locked, stated: tuple[Mount, ...], tools: Tools) -> Liv
 
 def printable_image(current: Locked, stated: tuple[Mount, ...], tools: Tools) -> LiveImage:
     """Never builds, and so may name an image that is still to be built."""
+    if found := without_building(current, stated, tools):
+        return found
+    if has_local_source(current.profile):
+        tools.progress.result(
+            "This lacks the mounts for patched and built files. Print it again after `envbuild build`."
+        )
+    return LiveImage(current.tag)
+
+
+def without_building(current: Locked, stated: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
+    """Return None without a local source, or where only a build can tell what to mount. Needs no engine."""
     with contextlib.suppress(OutsideError):
         if found := as_built(current, stated, tools):
             return found
-    if not has_local_source(current.profile):
-        return LiveImage(current.tag)
-    if not may_add_files(current.profile):
-        return _laid_over(current, HeldSource(current.tag, {}), "", folder_for(current), stated, tools)
-    tools.progress.result(
-        "This lacks the mounts for patched and built files. Print it again after `envbuild build`."
-    )
-    return LiveImage(current.tag)
+    if not has_local_source(current.profile) or may_add_files(current.profile):
+        return None
+    return _laid_over(current, HeldSource(current.tag, {}), "", folder_for(current), stated, tools)
 
 
 def as_built(current: Locked, stated: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
@@ -70,7 +76,7 @@ def _laid_over(
     overlay = Overlay(local, SourceChanges(current, held, folder, tools).find(image_id))
     targets = {PurePosixPath(mount.target): mount for mount in stated}
     taken = {target.relative_to(SOURCE) for target in targets if target.is_relative_to(SOURCE)}
-    in_workspace, left_out = overlay.in_workspace(Path(targets.pop(WORKSPACE).source), folder)
+    in_workspace, left_out = overlay.in_workspace(Path(targets.pop(WORKSPACE).source or "."), folder)
     checkouts = [PurePosixPath(each.into) for each in current.profile.source]
     names = [str(name) for name in left_out if not any(at.is_relative_to(name) for at in checkouts)]
     if names and not (told := folder / "told").exists():
@@ -82,4 +88,5 @@ def _laid_over(
         for mount in (*overlay.in_source(taken, list(held.copied)), *in_workspace)
         if not any(map(PurePosixPath(mount.target).is_relative_to, targets))
     ]
-    return LiveImage(held.tag, tuple(mounts), tuple(filter(None, map(local.file, overlay.changes.replaced))))
+    originals = map(local.file, sorted({*overlay.changes.replaced, *overlay.changes.inputs}))
+    return LiveImage(held.tag, tuple(mounts), tuple(filter(None, originals)))

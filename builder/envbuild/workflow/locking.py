@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from envbuild.digests import digest
 from envbuild.errors import InputError
 from envbuild.findings import Finding
 from envbuild.lock import model
@@ -13,6 +14,7 @@ from envbuild.lock.model import Lock
 from envbuild.lock.resolve import resolve
 from envbuild.lock.store import write_lock
 from envbuild.plan.model import Plan
+from envbuild.profile.load import LoadedProfile
 from envbuild.profile.schema import Profile
 from envbuild.render.own_files import OwnFiles, own_files
 from envbuild.render.recipe import image_tag, recipe_for
@@ -40,9 +42,8 @@ class LockPolicy:
 
 @dataclass(frozen=True)
 class Locked:
-    name: str
-    # How to name the profile on a command line.
-    reference: str
+    # As its files state it. `profile` also holds the variant's flags.
+    loaded: LoadedProfile
     profile: Profile
     lock: Lock
     path: Path
@@ -50,9 +51,26 @@ class Locked:
     # Against the lock that this one replaced.
     changes: list[Change] = field(default_factory=list)
 
+    @property
+    def name(self) -> str:
+        return self.loaded.name
+
+    @property
+    def reference(self) -> str:
+        return self.loaded.reference
+
+    @property
+    def project_key(self) -> str:
+        """Return a digest of where the project is, since two projects may well have one name."""
+        path = self.loaded.path.absolute()
+        folder = Path.cwd() if self.loaded.is_shipped else path.parent
+        return digest([str(folder.resolve()), path.name])
+
     @cached_property
     def own_files(self) -> OwnFiles:
-        return own_files(self.profile, self.lock)
+        archives = [Path(f"{self.name}{suffix}") for suffix in (".tar", ".tar.gz")]
+        profiles = [document.path for document in self.loaded.documents]
+        return own_files(self.profile, self.lock, [*profiles, *archives])
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -63,10 +81,14 @@ class Locked:
         return image_tag(self.name, self.profile, self.own_files.files)
 
     def in_registry(self, repository: str) -> str:
-        return f"{repository}:{self.tag.removeprefix('envbuild/').replace(':', '-')}"
+        return in_registry(self.tag, repository)
 
     def findings(self) -> list[Finding]:
         return [*flaws_of(self.lock, self.profile), *slow_compiles(self.lock)]
+
+
+def in_registry(tag: str, repository: str) -> str:
+    return f"{repository}:{tag.removeprefix('envbuild/').replace(':', '-')}"
 
 
 def locked(project: Project, tools: Tools, policy: LockPolicy | None = None) -> Locked:
@@ -132,4 +154,4 @@ class _Locker:
         return resolve(profile, plan, previous, tools.settings, tools.progress, sandbox)
 
     def _locked(self, profile: Profile, lock: Lock, path: Path, changed: bool) -> Locked:
-        return Locked(self.project.loaded.name, self.project.loaded.reference, profile, lock, path, changed)
+        return Locked(self.project.loaded, profile, lock, path, changed)

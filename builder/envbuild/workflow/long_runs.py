@@ -1,13 +1,12 @@
 """Coming back to a container that `run` started."""
 
 import datetime
-import os
 import shutil
 
 from envbuild.engine.protocols import Container, Containers
 from envbuild.errors import InputError, OutsideError, did_you_mean
 from envbuild.files import staged
-from envbuild.places import cache_entry
+from envbuild.places import data_folder
 from envbuild.workflow.tools import Tools
 
 
@@ -61,7 +60,9 @@ def release_name(name: str, tools: Tools) -> None:
     """Removes the ended run of that name, and keeps its log."""
     containers = containers_of(tools)
     for earlier in (each for each in containers.all() if each.name == name and not each.is_running):
-        path = cache_entry("logs", f"{datetime.datetime.now():%Y%m%d-%H%M%S}-ended-{os.getpid()}.log")
+        path = (
+            data_folder() / "logs" / f"{name}-{datetime.datetime.now():%Y%m%d-%H%M%S}-{earlier.id[:12]}.log"
+        )
         with staged(path) as scratch, scratch.open("wb") as file:
             file.writelines(containers.log(earlier))
         containers.remove(earlier)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from envbuild.credentials import download_urls, netrc_for
+from envbuild.credentials import build_secrets
 from envbuild.engine.protocols import BuildRequest
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
@@ -24,10 +24,8 @@ def make_image(
     labels = recipe.labels | {BASE_LABEL: base.id}
     if base.digest:
         labels["org.opencontainers.image.base.digest"] = base.digest
-    files, netrc = (
-        all_files(recipe, own, profile, settings, progress),
-        netrc_for(download_urls(profile, settings)),
-    )
+    files = all_files(recipe, own, profile, settings, progress)
+    secrets = build_secrets(profile, settings)
     engine.builder.build(
-        BuildRequest(replace(recipe, labels=labels), files, tag, long_labels, netrc), progress
+        BuildRequest(replace(recipe, labels=labels), files, tag, long_labels, secrets), progress
     )

@@ -19,20 +19,24 @@ from envbuild.profile.schema import Profile
 from envbuild.progress import Progress
 from envbuild.render.context import Context
 from envbuild.render.extension_files import add_build_files, add_own_folder, context_folder
-from envbuild.render.steps import Recipe
+from envbuild.render.steps import BuildPackages, Recipe
 from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
 from envbuild.source.entries import File
+from envbuild.workflow.package_sources import sources_of
 
 
 def all_files(
     recipe: Recipe, own: Context, profile: Profile, settings: Settings, progress: Progress
 ) -> Context:
-    files = support_files(recipe, settings, channel_url(settings)) | own
+    files = support_files(recipe, channel_url(Settings())) | own
     files |= bootstrap_files("bootstrap", recipe.lock, settings, progress)
     for folder, checkout in files.checkouts:
         progress.step(f"Checking out {checkout.url} at {checkout.commit[:8]}")
         files.add_folder(folder, git.working_tree(checkout, settings))
+    for step in recipe.steps:
+        if isinstance(step, BuildPackages):
+            files |= sources_of(step.layer, recipe.lock, settings, progress)
     for extension in recipe.lock.extensions:
         _add_extension(files, extension, recipe.lock, profile, settings, progress)
     return files
@@ -54,8 +58,7 @@ def _add_extension(
         (files.entries[f"{folder}/source/{project}"],) = from_index(
             package, lock, settings, progress
         ).entries.values()
-    tools, for_images = extension.tools, settings.for_images()
-    add_build_files(files, folder, lock, profile, package.name, project, extension.env, tools, for_images)
+    add_build_files(files, folder, lock, profile, package.name, project, extension.env, extension.tools)
 
 
 def bootstrap_files(folder: str, lock: Lock, settings: Settings, progress: Progress) -> Context:

@@ -44,7 +44,7 @@ class Overlay:
                 for each in sorted(inner):
                     yield from mounts_for(name / each)
             elif paths and not paths[-1].is_symlink():
-                yield Mount(paths[-1], str(SOURCE / name), read_only=True)
+                yield Mount(paths[-1], str(SOURCE / name))
 
         for module in (PurePosixPath(name) for name in copied if name.endswith(".py")):
             outermost = next((at for at in (*reversed(module.parents), module) if at not in mixed), module)

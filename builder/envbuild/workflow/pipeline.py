@@ -10,6 +10,7 @@ from envbuild.plan.model import Plan
 from envbuild.workflow import publishing, verifying
 from envbuild.workflow.advising import check_plan
 from envbuild.workflow.building import Origin, built_image, ensure_image
+from envbuild.workflow.command_check import missing_script
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
@@ -103,4 +104,4 @@ def _verify(
         findings += [
             each for each in audited if each.cause not in known or (each.blocks and not options.force)
         ]
-    return findings + verifying.smoke_once(current, tools)
+    return findings + verifying.smoke_once(current, tools) + missing_script(current, tools)

@@ -14,6 +14,8 @@ class Prunable:
     images: list[Leftover]
     build_cache: list[Leftover]
     entries: list[Path]
+    # The cache's entries that a running job needs.
+    entries_in_use: list[Path]
 
     @property
     def folders(self) -> list[Path]:
@@ -22,13 +24,17 @@ class Prunable:
 
 def find(tools: Tools) -> Prunable:
     leftovers = tools.engine.leftovers
-    return Prunable(leftovers.images(), leftovers.build_cache(), cache_entries())
+    entries = cache_entries()
+    in_use = leftovers.in_use(entries)
+    unused = [entry for entry in entries if entry not in in_use]
+    return Prunable(leftovers.images(), leftovers.build_cache(), unused, sorted(in_use))
 
 
 def remove(found: Prunable, tools: Tools) -> list[Leftover]:
     """Returns the images that had to stay."""
     in_use = tools.engine.leftovers.remove(found.images, found.build_cache)
-    for entry in found.entries:
+    # A run may have begun while the user was being asked.
+    for entry in set(found.entries) - tools.engine.leftovers.in_use(found.entries):
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)
         else:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from envbuild.errors import InputError
 from envbuild.files import staged
-from envbuild.render.dockerfile import dockerfile
+from envbuild.render.dockerfile import build_command, dockerfile
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.materials import all_files
 from envbuild.workflow.project import Project
@@ -16,6 +16,8 @@ from envbuild.workflow.tools import Tools
 class Rendered:
     locked: Locked
     dockerfile: str
+    # Builds the folder whose name follows it.
+    build_command: str
 
 
 def require_unused_folder(folder: Path) -> None:
@@ -36,4 +38,4 @@ def render(project: Project, folder: Path | None, policy: LockPolicy, tools: Too
         files.add_text("Dockerfile", text)
         with staged(folder.resolve()) as scratch:
             files.write_folder(scratch)
-    return Rendered(current, text)
+    return Rendered(current, text, build_command(current.recipe, tools.settings))

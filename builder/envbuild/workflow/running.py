@@ -5,18 +5,21 @@ from pathlib import Path, PurePosixPath
 
 from envbuild.engine.env_file import read_env_file
 from envbuild.engine.protocols import GpuRefusedError, Job
-from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
+from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run, open_files_limit
 from envbuild.errors import InputError, OutsideError
+from envbuild.host.local import only_gpus, usable_machine, whole_machine
+from envbuild.host.visible import VISIBLE_DEVICES, visible_gpus
 from envbuild.plan.model import Plan
 from envbuild.workflow.advising import check_plan
 from envbuild.workflow.caches import Caches, cache_mounts, cache_variables
+from envbuild.workflow.kept_folders import kept_mounts, make_mount_points, project_folder
 from envbuild.workflow.live_source import LiveImage, printable_image, ready_image
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.long_runs import release_name, require_client, require_free_name
 from envbuild.workflow.mounts import mounts_for
 from envbuild.workflow.project import Project
 from envbuild.workflow.tools import Tools
-from envbuild.workflow.verifying import engine_host
+from envbuild.workflow.working_folder import start_for
 
 _WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu` (a smaller one)."
 
@@ -45,16 +48,20 @@ def printable_command(project: Project, request: RunRequest, tools: Tools) -> li
     """Builds nothing, and does without an engine."""
     current, options = _prepared(project, request, tools)
     image = printable_image(current, options.mounts, tools)
-    options = _with_mounts(options, image, current, request.caches)
     try:
-        return tools.engine.runner.command_line(image.tag, options)
+        runner = tools.engine.runner
     except OutsideError:
-        return docker_run(image.tag, options, EngineTraits())
+        options = _with_mounts(options, image, current, request.caches, shares_tmp=False)
+        return docker_run(image.tag, options, EngineTraits(open_files=open_files_limit()))
+    return runner.command_line(
+        image.tag, _with_mounts(options, image, current, request.caches, runner.shares_tmp)
+    )
 
 
 def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
     current, options = _prepared(project, request, tools)
     _require_local_engine(tools)
+    runner = tools.engine.runner
     if options.gpus != "none" and not request.force:
         _require_fit(project, current.lock.plan, options.gpus, tools)
     if options.name:
@@ -63,23 +70,32 @@ def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[s
     # Trying costs a container's start, and so is left to an engine that shows no sign of GPU support.
     if options.gpus != "none" and tools.engine.report().gpu_runtime is None:
         _require_gpus(image.tag, current, tools)
-    words = tools.engine.runner.command_line(image.tag, _with_mounts(options, image, current, request.caches))
+    words = runner.command_line(
+        image.tag, _with_mounts(options, image, current, request.caches, runner.shares_tmp)
+    )
     if options.name:
         release_name(options.name, tools)
+    kept = "home folder is" if runner.shares_tmp else "home folder and /tmp are"
+    tools.progress.result(f"The container's {kept} kept in {project_folder(current)}")
     return words
 
 
 def _prepared(project: Project, request: RunRequest, tools: Tools) -> tuple[Locked, RunOptions]:
-    mounts = mounts_for(project.loaded, request.mounts)
+    workspace, *others = mounts_for(project.loaded, request.mounts)
     stated = {name for path in request.env_files for name in read_env_file(path)}
     stated |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
     current = locked(project, tools, LockPolicy(frozen=request.frozen))
+    folder = Path(workspace.source or ".")
+    start = start_for(current.profile, request.command, folder, may_move=folder == Path.cwd().resolve())
+    if start.folder != folder:
+        tools.progress.result(f"Starting in {start.folder}, which has the code and takes the outputs.")
     defaults = {"PYTHONUNBUFFERED": "1", **cache_variables(current, request.caches)}
     return current, RunOptions(
         platform=current.lock.platform,
-        command=request.command,
+        command=start.command,
         gpus=request.gpus or ("all" if current.lock.plan.cuda else "none"),
-        mounts=mounts,
+        visible_gpus=None if VISIBLE_DEVICES in stated else visible_gpus(),
+        mounts=(replace(workspace, source=start.folder), *others),
         # A notebook server should not be open to the whole network unasked.
         ports=tuple(f"127.0.0.1:{port}:{port}" if port.isdecimal() else port for port in request.ports),
         env=(*(f"{name}={value}" for name, value in defaults.items() if name not in stated), *request.env),
@@ -93,14 +109,17 @@ def _prepared(project: Project, request: RunRequest, tools: Tools) -> tuple[Lock
     )
 
 
-def _with_mounts(options: RunOptions, image: LiveImage, current: Locked, caches: Caches) -> RunOptions:
-    """The user's own mounts win over the caches."""
+def _with_mounts(
+    options: RunOptions, image: LiveImage, current: Locked, caches: Caches, shares_tmp: bool
+) -> RunOptions:
+    """The user's own mounts win over the caches and the kept folders."""
     taken = [mount.target for mount in options.mounts]
     kept = [
         mount
-        for mount in cache_mounts(current, caches)
+        for mount in (*kept_mounts(current, shares_tmp), *cache_mounts(current, caches))
         if not any(map(PurePosixPath(mount.target).is_relative_to, taken))
     ]
+    make_mount_points(kept, options.mounts)
     by_target = {mount.target: mount for mount in (*options.mounts, *image.mounts, *kept)}
     # Each comes after the folders that it lies in.
     mounts = sorted(by_target.values(), key=lambda mount: len(PurePosixPath(mount.target).parts))
@@ -117,10 +136,12 @@ def _require_local_engine(tools: Tools) -> None:
 
 
 def _require_fit(project: Project, plan: Plan, gpus: str, tools: Tools) -> None:
-    host, indices = engine_host(tools), gpus.split(",")
-    if all(index.isdecimal() for index in indices):
-        host = replace(
-            host, gpus=tuple(gpu for number, gpu in enumerate(host.gpus) if str(number) in indices)
+    # Docker's --gpus counts among all of the machine's GPUs, and Apptainer's among the visible ones.
+    if gpus == "all":
+        host = usable_machine()
+    else:
+        host = only_gpus(
+            usable_machine() if tools.engine.containers is None else whole_machine(), gpus.split(",")
         )
     errors = [finding for finding in check_plan(project, plan, host) if finding.severity == "error"]
     if errors:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from envbuild import catalog
-from envbuild.credentials import SECRET, download_urls, netrc_for
+from envbuild.credentials import SECRETS_FOLDER, build_secrets
 from envbuild.engine.protocols import Engine, Job
 from envbuild.errors import OutsideError
 from envbuild.lock.built.description import Description, from_metadata
@@ -14,8 +14,10 @@ from envbuild.plan.candidates import PLAIN_BASE
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
 from envbuild.render.extension_files import FOLDER, add_build_files
+from envbuild.render.mirrors import mirror_variables
 from envbuild.render.recipe import resolver_recipe, tag_for
 from envbuild.render.support_files import support_files
+from envbuild.settings import Settings
 from envbuild.versions import v
 from envbuild.workflow.making import make_image
 from envbuild.workflow.tools import Tools
@@ -40,15 +42,15 @@ class Sandbox:
         )
         folder = FOLDER.lstrip("/")
         files = Context({f"{folder}/source/{name}": entry for name, entry in tree.entries.items()})
-        name, without_logins = package.name, settings.for_images()
         add_build_files(
-            files, folder, lock, self.profile, name, tree.project, source.env, tools or [], without_logins
+            files, folder, lock, self.profile, package.name, tree.project, source.env, tools or []
         )
         # For installing the tools. The container is removed afterwards, and never becomes a layer.
-        files.add_text(SECRET, netrc_for(download_urls(self.profile, settings)))
+        for name, text in build_secrets(self.profile, settings).items():
+            files.add_text(f"{SECRETS_FOLDER}/{name}", text)
         command = ["/opt/envbuild/bootstrap/online", "python", f"{FOLDER}/build_source.py"]
         command.append("describe-isolated" if tools is None else "describe")
-        env = settings.proxy_variables()
+        env = settings.proxy_variables() | mirror_variables(settings)
         job = Job(
             image, lock.platform, command, network=settings.build_network, env=env, files=files, writable=True
         )
@@ -80,8 +82,8 @@ class Sandbox:
             base = PLAIN_BASE
         lock = draft.model_copy(update={"plan": draft.plan.model_copy(update={"base_image": base})})
         recipe, settings = resolver_recipe(self.profile, lock), self.tools.settings
-        # The image holds this machine's mirrors and certificates too.
-        files = support_files(recipe, settings, channel_url(settings))
+        # The image holds this machine's certificates too.
+        files = support_files(recipe, channel_url(Settings()))
         files.entries["ca.pem"] = settings.ca_bundle.read_bytes() if settings.ca_bundle else b""
         tag = tag_for("resolver", [settings.image(base), repr(recipe.steps), files.digest()])
         if not self.tools.engine.images.find(tag):

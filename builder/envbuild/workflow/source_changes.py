@@ -17,6 +17,8 @@ from envbuild.render.context import Context
 from envbuild.render.extension_files import touched_by
 from envbuild.render.own_files import patch_files
 from envbuild.source import in_image
+from envbuild.source.build_inputs import BuildInputs, local_entries
+from envbuild.source.entries import Folder, Link
 from envbuild.source.folders import LocalFolders
 from envbuild.source.snapshot import sha256_of
 from envbuild.workflow.held_source import HeldSource
@@ -42,6 +44,8 @@ class Changes:
     # What the image alone has, and what it lacks.
     added: set[PurePosixPath] = field(default_factory=set)
     removed: set[PurePosixPath] = field(default_factory=set)
+    # The files from which the build made something.
+    inputs: set[PurePosixPath] = field(default_factory=set)
 
 
 class SourceChanges:
@@ -55,19 +59,17 @@ class SourceChanges:
         if not self._held.copied:
             return changes
         found = self._compared(image_id)
+        changes.inputs = self._require_same_inputs(found["reads"])
         changes.added.update(map(PurePosixPath, found["added"]))
         changes.removed.update(map(PurePosixPath, found["removed"]))
         rewritten = []
         for name, built in found["changed"].items():
             path, patched = self._local.file(PurePosixPath(name)), changes.replaced.get(PurePosixPath(name))
             is_edited = path is None or sha256_of(path) != self._held.copied[name]
-            # Where the patches alone explain the image's file, no setup command has written to it.
-            mark = self._folder / f"only-patched-{digest([image_id, name])}"
-            if patched and not is_edited and sha256_of(patched) == built:
-                mark.touch()
-            elif not is_edited:
+            # Where the patches alone explain the image's file, no setup command has replaced it.
+            if not is_edited and not (patched and sha256_of(patched) == built):
                 rewritten.append(name)
-            elif self._current.profile.setup and not mark.exists():
+            elif is_edited and self._current.profile.setup and not patched:
                 raise NeedsBuildError(f"{name} was edited, and a setup command may write to it")
         # Such as a library that was once compiled on this machine.
         rewritten += [name for name in found["added"] if self._local.file(PurePosixPath(name))]
@@ -81,10 +83,47 @@ class SourceChanges:
         changes.added -= changes.replaced.keys()
         return changes
 
+    def _require_same_inputs(self, reads: dict[str, list[str]] | None) -> set[PurePosixPath]:
+        """Raise NeedsBuildError if a build would now read something else. Return the local files that it read."""
+        profile, copied = self._current.profile, self._held.copied
+        if reads is None:
+            reads = {"files": list(copied), "folders": [".", *copied]}
+        if not self._records:
+            return set()
+        inputs = BuildInputs.of(reads["files"], reads["folders"], profile)
+        read = {name for name in inputs.files if copied.get(str(name))}
+        for name in sorted(read):
+            path = self._local.file(name)
+            if path is None or sha256_of(path) != copied[str(name)]:
+                raise NeedsBuildError(f"{name} has changed, and the build reads it")
+        now = local_entries(profile)
+        for name in map(PurePosixPath, copied):
+            target = self._held.links.get(str(name))
+            if target and now.get(name) != Link(target):
+                raise NeedsBuildError(f"the link {name} has changed, and the build may follow it")
+            if not self._local.behind(name) and inputs.would_miss(name) and not self._leads_to_a_source(name):
+                raise NeedsBuildError(f"{name} has gone, and the build looks at it")
+        for name in (name for name, entry in now.items() if str(name) not in copied and entry != Folder()):
+            known = next((folder for folder in name.parents if str(folder) in copied), PurePosixPath())
+            # The listing also has secrets and exports, which no build is given.
+            if inputs.would_read(name, known) and f"src/{name}" in self._current.own_files.files.entries:
+                raise NeedsBuildError(f"{name} is new, and the build may read it")
+        return read
+
+    def _leads_to_a_source(self, folder: PurePosixPath) -> bool:
+        return any(into.is_relative_to(folder) for into, _ in self._local.places)
+
+    @property
+    def _records(self) -> list[str]:
+        """Return the names under which the image has recorded what its steps read."""
+        setup = [f"setup-{number}" for number in range(1, len(self._current.profile.setup) + 1)]
+        extensions = self._current.lock.extensions
+        return setup + [f"extension-{extension.package.name}" for extension in extensions if extension.path]
+
     def _compared(self, image_id: str) -> dict[str, Any]:
         def compare(at: Path) -> None:
             folders = [str(into) for into, _ in self._local.places]
-            answer = self._ask("compare", folders=folders, copied=self._held.copied)
+            answer = self._ask("compare", folders=folders, copied=self._held.copied, records=self._records)
             (at / "answer.json").write_text(json.dumps(answer))
 
         found: dict[str, Any] = json.loads((self._kept(image_id, compare) / "answer.json").read_bytes())

@@ -36,11 +36,9 @@ class Variant:
 
     def beyond(self, profile: Profile) -> "Variant":
         """Return the variant without flags if they only repeat the profile, so that both name one image."""
-        is_repeated = self.cuda_from in (None, profile.cuda.origin) and self.base_image in (
-            None,
-            profile.base_image,
-        )
-        return Variant(platform=self.platform) if is_repeated else self
+        same_cuda = self.cuda_from in (None, profile.cuda.origin)
+        same_base = self.base_image in (None, profile.base_image)
+        return Variant(platform=self.platform) if same_cuda and same_base else self
 
     def of(self, profile: Profile, main: Plan) -> Profile:
         """The same framework and Python, on another base or with another supply of CUDA."""

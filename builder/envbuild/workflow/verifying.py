@@ -7,7 +7,7 @@ from envbuild.digests import digest
 from envbuild.explain.situation import Given
 from envbuild.findings import Finding
 from envbuild.host import Host
-from envbuild.host.local import this_machine
+from envbuild.host.local import usable_machine
 from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.judge import judge
 from envbuild.plan.request import request_for
@@ -21,6 +21,7 @@ from envbuild.verify.remembering import RememberingProbe
 from envbuild.verify.requirements import unmet_requirements
 from envbuild.verify.smoke import SmokeOptions, SmokeReport, smoke
 from envbuild.workflow.building import built_image
+from envbuild.workflow.command_check import missing_script
 from envbuild.workflow.knowledge import given_by
 from envbuild.workflow.locking import Locked, locked
 from envbuild.workflow.project import Project
@@ -36,7 +37,7 @@ class Smoked:
 
 def engine_host(tools: Tools) -> Host:
     """Nothing is known about the machine of a remote engine."""
-    return this_machine() if tools.engine.is_local else Host()
+    return usable_machine() if tools.engine.is_local else Host()
 
 
 def audit_of(
@@ -56,11 +57,13 @@ def smoke_of(
     """`subject` is a profile, any image, or the Python of an environment on this machine."""
     probe: Probe
     lock = None
+    of_command: list[Finding] = []
     if isinstance(subject, Path):
-        probe, host = EnvironmentProbe(subject), this_machine()
+        probe, host = EnvironmentProbe(subject), usable_machine()
     elif isinstance(subject, Project):
         current = locked(subject, tools)
         probe, host, lock = _probe_in(current, tools), engine_host(tools), current.lock
+        of_command = [] if options.only else missing_script(current, tools)
     else:
         host = engine_host(tools)
         probe = _probe_in_any(subject, platform, host, tools)
@@ -69,7 +72,7 @@ def smoke_of(
     report = smoke(probe, replace(options, device=device, given=given), tools.progress)
     # A broken driver must not pass for a machine without a GPU.
     problems = host.problems if has_cuda and device != "cpu" else ()
-    return Smoked(probe.name, replace(report, findings=[*problems, *report.findings]))
+    return Smoked(probe.name, replace(report, findings=[*problems, *report.findings, *of_command]))
 
 
 def imports_of(current: Locked, given: Given, tools: Tools) -> list[Finding]:

@@ -6,7 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from envbuild.credentials import SECRET
+from envbuild.credentials import SECRETS_FOLDER
 from envbuild.digests import digest
 from envbuild.engine.apptainer import node
 from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution
@@ -19,6 +19,7 @@ from envbuild.engine.stages import Stages
 from envbuild.errors import OutsideError
 from envbuild.files import staged
 from envbuild.progress import Progress
+from envbuild.render.mirrors import mirror_variables
 from envbuild.render.shell_steps import (
     CONTEXT,
     Compilation,
@@ -31,7 +32,7 @@ from envbuild.render.steps import Recipe
 from envbuild.settings import Settings
 from envbuild.source.entries import File, Link, entries_under
 
-_DOWNLOADS, _SECRETS, _REMARKS = "/var/cache/envbuild", f"/{SECRET.rpartition('/')[0]}", "/.envbuild/remarks"
+_DOWNLOADS, _SECRETS, _REMARKS = "/var/cache/envbuild", f"/{SECRETS_FOLDER}", "/.envbuild/remarks"
 # The smallest images that there are, with CUDA and without. A lock does not tell its packages' sizes.
 _LEAST_GB = {True: 3.5, False: 0.7}
 # Apptainer's status when it could not start the container.
@@ -103,8 +104,8 @@ class _Build:
         (self._request.files | shell_files(self._recipe)).write_folder(self._context)
         for name in ("secrets", "remarks", "context/toolkit", "context/devel", "context/compiled"):
             (self._folder / name).mkdir()
-        if self._request.netrc:
-            (self._folder / "secrets/netrc").write_text(self._request.netrc, "utf-8")
+        for name, text in self._request.secrets.items():
+            (self._folder / "secrets" / name).write_text(text, "utf-8")
         if toolkit := self._recipe.toolkit:
             step, mounts = toolkit_step(self._recipe), [Mount(self._context / "toolkit", "/toolkit")]
             self._execute(step, Execution(self._tree_of(toolkit.image), step.script, mounts))
@@ -157,7 +158,8 @@ class _Build:
         downloads = self._client.scratch.kept / "downloads"
         downloads.mkdir(exist_ok=True)
         remarks = self._folder / "remarks/text"
-        env = self._settings.proxy_variables() | {"ENVBUILD_REMARKS": f"{_REMARKS}/{remarks.name}"}
+        env = self._settings.proxy_variables() | mirror_variables(self._settings)
+        env["ENVBUILD_REMARKS"] = f"{_REMARKS}/{remarks.name}"
         for step in steps:
             mounts = [Mount(self._context, CONTEXT, True), Mount(remarks.parent, _REMARKS), *(more or ())]
             if step.downloads:

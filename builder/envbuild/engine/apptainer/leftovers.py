@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 
 from envbuild.engine.apptainer.scratch import Scratch, remove_tree
+from envbuild.engine.in_use import has_slurm_jobs, mounted_here
 from envbuild.engine.protocols import Leftover
+from envbuild.places import MOUNTED_KINDS
 from envbuild.settings import Settings
 
 # Also what a killed process was writing. The folder may hold other people's images.
@@ -30,15 +32,22 @@ class ApptainerLeftovers:
             folders += self._scratch.root.glob("kept/*/")
         return [Leftover(str(folder), _size(folder)) for folder in folders if folder.is_dir()]
 
+    def in_use(self, paths: list[Path]) -> set[Path]:
+        # Nothing tells what a job on another node has mounted.
+        mountable = {path for path in paths if path.parent.name in MOUNTED_KINDS}
+        return mountable if has_slurm_jobs() else mounted_here(paths)
+
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
-        for image in images:
+        # A job needs its image until it ends, and a network file system does not keep a deleted one open.
+        in_use = images if images and has_slurm_jobs() else []
+        for image in (image for image in images if image not in in_use):
             Path(image.reference).unlink(missing_ok=True)
         with self._scratch.turn():
             # A build may have begun while the user was being asked.
             if not self._scratch.is_busy():
                 for folder in build_cache:
                     remove_tree(Path(folder.reference))
-        return []
+        return in_use
 
 
 def _size(folder: Path) -> int:

@@ -5,9 +5,11 @@ import posixpath
 import re
 import shlex
 import sys
+import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from envbuild.engine.apptainer import variables
 from envbuild.engine.apptainer.builder import make_mount_points
@@ -24,6 +26,8 @@ _FILES = "/.envbuild/files"
 
 
 class ApptainerRunner:
+    shares_tmp = True
+
     def __init__(self, client: Client, images: ApptainerImages) -> None:
         self._client, self._images = client, images
         self._can_go_offline = cache(self._try_offline)
@@ -47,12 +51,15 @@ class ApptainerRunner:
             elif job.files:
                 common = posixpath.commonpath([posixpath.dirname(name) for name in job.files.entries])
                 mounts.append(Mount(folder / "files" / common, f"/{common}", read_only=True))
+            env = {"HOME": HOME} | (_visible_gpus("all") if job.gpus else {}) | job.env
             if job.network == "none" and self._can_go_offline(self._images.runnable(job.image)):
                 flags += _OFFLINE
+            elif job.network == "none":
+                # The probe then takes the network from the checks that run the user's code.
+                env["ENVBUILD_DENY_SOCKETS"] = "1"
             if job.gpus:
                 flags.append("--nv")
             lines += [f"cd {shlex.quote(job.workdir or HOME)}", f"exec {shlex.join(job.command)}"]
-            env = {"HOME": HOME} | (_visible_gpus("all") if job.gpus else {}) | job.env
             ended = self._client.execute(Execution(image, "\n".join(lines), mounts, env, flags), on_stderr)
         if ended.status == 255 and re.search("FATAL.*/bin/sh", ended.stderr):
             raise NoShellError(f"{job.image} has no /bin/sh", "Use an image that has a shell.")
@@ -69,10 +76,7 @@ class ApptainerRunner:
             words.append("--nv")
         if options.network == "none":
             words += _OFFLINE
-        mounts = list(options.mounts)
-        if all(mount.target != HOME for mount in mounts):
-            mounts.insert(0, Mount(self._home(options), HOME))
-        words += [f"--mount={mount_option(mount)}" for mount in mounts]
+        words += [f"--mount={mount_option(self._on_disk(mount))}" for mount in options.mounts]
         # Set by `env` in the container, since Apptainer would evaluate a $ in them.
         last = {each.partition("=")[0]: each for each in options.env}
         stated = [f"{name}={value}" for name, value in _visible_gpus(options.gpus).items()]
@@ -89,14 +93,11 @@ class ApptainerRunner:
         hidden += [f"--env={each}" for each in last.values() if "=" not in each]
         return [sys.executable, "-m", variables.__name__, *hidden, "--", *words] if hidden else words
 
-    def _home(self, options: RunOptions) -> Path:
-        """The image's own is read-only."""
-        home = self._client.scratch.root / "home"
-        home.mkdir(exist_ok=True)
-        for mount in options.mounts:
-            if PurePosixPath(HOME) in PurePosixPath(mount.target).parents and Path(mount.source).is_dir():
-                (home / PurePosixPath(mount.target).relative_to(HOME)).mkdir(parents=True, exist_ok=True)
-        return home
+    def _on_disk(self, mount: Mount) -> Mount:
+        """Apptainer has no volumes, so a folder that need not last is a new one in the node's scratch."""
+        if mount.source is not None:
+            return mount
+        return replace(mount, source=tempfile.mkdtemp(prefix="unkept-", dir=self._client.scratch.root))
 
     def _try_offline(self, image: Path) -> bool:
         """Many sites turn network namespaces off."""

@@ -14,7 +14,7 @@ class DockerBuilder:
         self._client, self._settings = client, settings
 
     def build(self, request: BuildRequest, progress: Progress) -> None:
-        if command := self.buildx_command(needs_login=bool(request.netrc)):
+        if command := self.buildx_command(needs_login=bool(request.secrets)):
             return buildx.build(command, request, self._settings, progress)
         if private := self._settings.urls_with_login:
             raise InputError(

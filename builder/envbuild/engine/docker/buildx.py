@@ -15,6 +15,7 @@ from envbuild.engine.stages import Stages
 from envbuild.errors import OutsideError
 from envbuild.progress import Progress
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
+from envbuild.render.mirrors import mirror_variables
 from envbuild.render.steps import Recipe
 from envbuild.settings import Settings
 
@@ -40,16 +41,16 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
     files = with_dockerfile(request.files, request.recipe, settings, for_buildkit=True)
     with files.as_tar() as context, tempfile.TemporaryDirectory() as private:
         flags = _flags(request, settings)
-        if request.netrc:
-            Path(private, "netrc").write_text(request.netrc, "utf-8")
-            flags.append(f"--secret=id=netrc,src={private}/netrc")
+        for name, text in request.secrets.items():
+            Path(private, name).write_text(text, "utf-8")
+            flags.append(f"--secret=id={name},src={private}/{name}")
         with subprocess.Popen(
             [*command, *flags, "-"],
             stdin=context,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             # Attestations would make an index of the image, which older clients cannot pull or convert.
-            env=os.environ | settings.proxy_variables() | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
+            env=os.environ | _build_arguments(settings) | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
             text=True,
             errors="replace",
         ) as process:
@@ -62,6 +63,10 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
         raise failure
 
 
+def _build_arguments(settings: Settings) -> dict[str, str]:
+    return settings.proxy_variables() | mirror_variables(settings)
+
+
 def _flags(request: BuildRequest, settings: Settings) -> list[str]:
     flags = [
         _OUTPUT_FLAG,
@@ -71,7 +76,7 @@ def _flags(request: BuildRequest, settings: Settings) -> list[str]:
     ]
     flags += [f"--label={name}={value}" for name, value in request.labels.items()]
     # By name alone, since a proxy's URL may hold a password.
-    flags += [f"--build-arg={name}" for name in settings.proxy_variables()]
+    flags += [f"--build-arg={name}" for name in _build_arguments(settings)]
     if settings.build_network:
         flags.append(f"--network={settings.build_network}")
     if settings.build_network == "host":

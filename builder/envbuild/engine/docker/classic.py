@@ -9,6 +9,7 @@ from envbuild.engine.stages import Stages
 from envbuild.errors import OutsideError
 from envbuild.progress import Progress
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
+from envbuild.render.mirrors import mirror_variables
 from envbuild.settings import Settings
 
 _STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: (.*)", re.IGNORECASE)
@@ -30,8 +31,9 @@ def build(client: Client, request: BuildRequest, settings: Settings, progress: P
             labels=request.labels,
             platform=request.recipe.platform.value,
             network_mode=settings.build_network,
-            # The engine keeps these, and only these, out of the image's history.
-            buildargs=settings.proxy_variables(),
+            # The engine keeps these, and only these, out of the image's history. This builder has no
+            # secrets, so `online` hides a mirror's token from the steps that run other people's code.
+            buildargs=settings.proxy_variables() | mirror_variables(settings, with_tokens=True),
             rm=True,
             forcerm=True,
             decode=True,

@@ -1,6 +1,7 @@
 """The connection to the engine, and what it says about itself."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from docker.context import ContextAPI
 from docker.context.config import get_current_context_name
 from docker.credentials.errors import StoreError
 
+from envbuild.engine.run_command import open_files_limit
 from envbuild.errors import OutsideError
 
 # A limit on silence, not on duration. Creating a container from a large image can be quiet for long.
@@ -71,8 +73,21 @@ class Client:
 
     @property
     def uses_cdi(self) -> bool:
-        """Podman ignores the usual GPU request in silence, and Docker may have CDI alone."""
-        return self.is_podman or "nvidia.com/gpu" in str(self.info.get("DiscoveredDevices"))
+        """Podman ignores the usual GPU request in silence, and Docker may have CDI alone.
+
+        From 29.2, Docker serves the usual request through CDI by itself, and falls back where CDI cannot.
+        """
+        lists_gpus = "nvidia.com/gpu" in str(self.info.get("DiscoveredDevices"))
+        return self.is_podman or (lists_gpus and self._release < (29, 2))
+
+    @property
+    def open_files(self) -> int | None:
+        """Return the limit to set on open files. Docker's default is ample before release 29."""
+        return open_files_limit() if not self.is_podman and self._release >= (29,) else None
+
+    @property
+    def _release(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", self.info.get("ServerVersion", ""))[:2]))
 
 
 @contextmanager

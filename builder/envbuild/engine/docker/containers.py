@@ -6,14 +6,19 @@ from typing import Any
 
 import docker
 import requests
-from docker.types import DeviceRequest
+from docker.types import DeviceRequest, Ulimit
 from docker.utils.socket import STDERR, frames_iter
 
 from envbuild.engine.docker.client import Client, translated
 from envbuild.engine.docker.leftovers import job_labels, remove_orphans
 from envbuild.engine.protocols import TOOLKIT_FIX, Ended, GpuRefusedError, Job, NoShellError
-from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
+from envbuild.engine.run_command import NO_IMPLICIT_GPUS, EngineTraits, RunOptions, docker_run
+from envbuild.host.visible import visible_gpus
 
+_CDI_FIX = (
+    "The CDI specification is missing or out of date, as after a change of driver or MIG devices. Write it again: "
+    "`sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml`."
+)
 _STATUS = "envbuild-exit-status:"
 # Standard input closes when envbuild dies, even by SIGKILL. The job then ends, and the engine removes it.
 _TETHERED = f"""
@@ -27,14 +32,15 @@ echo {_STATUS}"$?"
 
 
 class DockerRunner:
+    shares_tmp = False
+
     def __init__(self, client: Client) -> None:
         self._client, self._api = client, client.api
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:
         client = self._client
-        return docker_run(
-            image, options, EngineTraits(client.uses_cdi, client.is_rootless, client.info["MemTotal"])
-        )
+        traits = EngineTraits(client.uses_cdi, client.is_rootless, client.info["MemTotal"], client.open_files)
+        return docker_run(image, options, traits)
 
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
         with translated(f"running {job.image}"):
@@ -59,12 +65,14 @@ class DockerRunner:
             return Ended(137, stdout, stderr)
 
     def _create(self, job: Job) -> str:
+        gpus = self._gpu_request() if job.gpus else None
+        open_files = self._client.open_files
         created = self._api.create_container(
             job.image,
             # Bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
             entrypoint=["/bin/sh", "-c", _TETHERED, "envbuild", *job.command],
             stdin_open=True,
-            environment=job.env,
+            environment=(NO_IMPLICIT_GPUS if gpus is None or self._client.uses_cdi else {}) | job.env,
             working_dir=job.workdir,
             platform=job.platform.value,
             labels=job_labels(),
@@ -72,14 +80,23 @@ class DockerRunner:
                 auto_remove=True,
                 network_mode=job.network,
                 shm_size="1g",
-                device_requests=[self._all_gpus()] if job.gpus else None,
+                device_requests=[gpus] if gpus else None,
+                ulimits=[Ulimit(name="nofile", soft=open_files, hard=open_files)] if open_files else None,
             ),
         )
         return str(created["Id"])
 
-    def _all_gpus(self) -> DeviceRequest:
+    def _gpu_request(self) -> DeviceRequest | None:
+        """Ask for the GPUs that CUDA_VISIBLE_DEVICES names. The container numbers them from 0, and so lacks it."""
+        visible = visible_gpus() if self._client.is_local else None
+        if visible == []:
+            return None
         if self._client.uses_cdi:
-            return DeviceRequest(driver="cdi", device_ids=["nvidia.com/gpu=all"])
+            return DeviceRequest(
+                driver="cdi", device_ids=[f"nvidia.com/gpu={gpu}" for gpu in visible or ["all"]]
+            )
+        if visible:
+            return DeviceRequest(device_ids=visible, capabilities=[["gpu"]])
         return DeviceRequest(count=-1, capabilities=[["gpu"]])
 
     def _start(self, container: str, job: Job) -> None:
@@ -95,7 +112,8 @@ class DockerRunner:
             if "unsatisfied condition" in said:
                 fix = "`envbuild check` names a stack that fits this driver."
                 raise GpuRefusedError(problem, fix, "driver-too-old") from error
-            raise GpuRefusedError(problem, TOOLKIT_FIX, "no-container-runtime") from error
+            fix = _CDI_FIX if "cdi" in said.lower() and "device driver" not in said else TOOLKIT_FIX
+            raise GpuRefusedError(problem, fix, "no-container-runtime") from error
 
     def _remove(self, container: str) -> None:
         with contextlib.suppress(docker.errors.DockerException, requests.RequestException):

@@ -5,11 +5,13 @@ import os
 import re
 import socket
 from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import Any
 
 import docker
 
 from envbuild.engine.docker.client import Client, translated
+from envbuild.engine.in_use import cache_name, mounted_here
 from envbuild.engine.protocols import LOCK_LABEL, Leftover
 from envbuild.versions import v
 
@@ -26,6 +28,20 @@ class DockerLeftovers:
 
     def build_cache(self) -> list[Leftover]:
         return _own_build_cache(self._client)
+
+    def in_use(self, paths: list[Path]) -> set[Path]:
+        with translated("listing containers"):
+            containers = self._client.api.containers(all=True)
+        # Docker Desktop puts a prefix before a mount's source.
+        sources = [
+            f"{mount.get('Source')}/"
+            for container in containers
+            if container["State"] not in ("exited", "dead")
+            for mount in container.get("Mounts") or []
+        ]
+        return mounted_here(paths) | {
+            path for path in paths if any(cache_name(path) in source for source in sources)
+        }
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
         with translated("removing containers"):

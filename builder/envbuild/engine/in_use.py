@@ -1,0 +1,32 @@
+"""Finds the entries of the cache that running containers have mounted, whatever started them."""
+
+import contextlib
+import getpass
+import shutil
+import subprocess
+from pathlib import Path
+
+
+def cache_name(entry: Path) -> str:
+    """Return the end of an entry's path, which is a digest and stays the same however its disk is mounted."""
+    return f"/{entry.parent.name}/{entry.name}"
+
+
+def mounted_here(entries: list[Path]) -> set[Path]:
+    tables = set()
+    for table in Path("/proc").glob("[0-9]*/mountinfo"):
+        with contextlib.suppress(OSError):
+            tables.add(table.read_text("utf-8", "replace"))
+    mounts = "".join(tables)
+    return {entry for entry in entries if cache_name(entry) in mounts}
+
+
+def has_slurm_jobs() -> bool:
+    """Tell whether the user has a job that waits or runs, maybe on another node. If Slurm is silent, assume so."""
+    if shutil.which("squeue") is None:
+        return False
+    command = ["squeue", "--noheader", "--format=%i", f"--user={getpass.getuser()}"]
+    try:
+        return bool(subprocess.run(command, capture_output=True, timeout=20, check=False).stdout.strip())
+    except subprocess.TimeoutExpired:
+        return True

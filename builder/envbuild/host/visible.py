@@ -1,0 +1,17 @@
+"""The GPUs that the user's CUDA_VISIBLE_DEVICES leaves to envbuild on a shared machine."""
+
+import os
+import re
+from itertools import takewhile
+
+VISIBLE_DEVICES = "CUDA_VISIBLE_DEVICES"
+
+
+def visible_gpus() -> list[str] | None:
+    """Return the indices and UUIDs that the variable names, or None if it is not set."""
+    stated = os.environ.get(VISIBLE_DEVICES)
+    if stated is None:
+        return None
+    # As in CUDA, the list ends at the first entry that names no GPU, such as -1.
+    entries = map(str.strip, stated.split(","))
+    return list(takewhile(re.compile(r"\d+|(GPU|MIG)-[\w/-]+").fullmatch, entries))

@@ -1,0 +1,52 @@
+"""The home and temporary folders of a project's containers, which outlast them.
+
+Training code writes results there too, such as Ray's `~/ray_results`.
+"""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from envbuild.engine.run_command import Mount
+from envbuild.export.job import slug
+from envbuild.places import data_folder
+from envbuild.render.shell_steps import HOME
+from envbuild.workflow.locking import Locked
+
+TEMPORARY_FOLDERS = ("/tmp", "/var/tmp")
+
+
+def project_folder(current: Locked) -> Path:
+    folder = current.loaded.path.absolute().parent.resolve()
+    label = current.name if current.loaded.is_shipped else folder.name
+    return data_folder() / "projects" / f"{slug(label)}-{current.project_key}"
+
+
+def kept_mounts(current: Locked, shares_tmp: bool) -> list[Mount]:
+    """With `shares_tmp`, the engine shows this machine's own temporary folders, and nothing is lost there."""
+    root = project_folder(current)
+    # A login made in the container leaves its token here.
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # An engine would create the cache's mount point as root.
+    (root / "home/.cache").mkdir(parents=True, exist_ok=True)
+    mounts = [Mount(root / "home", HOME)]
+    if shares_tmp:
+        return mounts
+    (root / "tmp").mkdir(exist_ok=True)
+    # A root user's programs may drop their privileges, as apt does.
+    (root / "tmp").chmod(0o1777)
+    # Data loaders make sockets there, which the shared folders of macOS and Windows cannot hold.
+    source = root / "tmp" if sys.platform == "linux" else f"envbuild-tmp-{current.project_key}"
+    return [
+        *mounts,
+        *(Mount(source, target, is_volume=isinstance(source, str)) for target in TEMPORARY_FOLDERS),
+    ]
+
+
+def make_mount_points(own: list[Mount], users: Iterable[Mount]) -> None:
+    """Create the folders for the user's mounts that lie inside envbuild's. An engine would do so as root, or fail."""
+    for inner in (mount for mount in users if isinstance(mount.source, Path) and mount.source.is_dir()):
+        target = PurePosixPath(inner.target)
+        for outer in own:
+            if isinstance(outer.source, Path) and target.is_relative_to(outer.target):
+                (outer.source / target.relative_to(outer.target)).mkdir(parents=True, exist_ok=True)
