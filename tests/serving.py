@@ -51,6 +51,28 @@ def failing(status=None, port=0):
 
 
 @contextlib.contextmanager
+def flaky(folder, faults):
+    """Serve a folder, but first answer with each of `faults`: a status, or None to drop the connection."""
+    pending = list(faults)
+
+    class Handler(_Quiet):
+        def send_head(self):
+            if not pending:
+                return super().send_head()
+            status = pending.pop(0)
+            return self.send_error(status) if status else None
+
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=folder, login=None)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
 def served(folder, login=None, port=0):
     """A folder's listing is a valid find-links page, and a folder of folders a valid index."""
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,11 +1,13 @@
-"""Plain HTTP downloads, with the machine's certificates and proxy."""
+"""The one HTTP client. It uses the machine's certificates, proxy and logins, and retries passing failures."""
 
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import requests
+import urllib3
+from requests.adapters import HTTPAdapter
 
 from envbuild.errors import OutsideError
 from envbuild.settings import Settings
@@ -13,6 +15,52 @@ from envbuild.urls import redacted, without_login
 
 TIME_LIMIT_S = 60
 NETWORK_FIX = "Check the network, and the mirror, proxy and CA bundle settings (docs/settings.md)."
+
+
+class _Retry(urllib3.Retry):
+    """Retries a dropped connection but not a timeout, which has already cost the whole time limit."""
+
+    def increment(self, *arguments: Any, **options: Any) -> "_Retry":
+        if isinstance(error := options.get("error"), urllib3.exceptions.ReadTimeoutError):
+            raise error
+        return super().increment(*arguments, **options)
+
+
+# It waits 0, 0.5 and 1 seconds, or as long as the server asks. A host that cannot be reached is tried once.
+_RETRY = _Retry(
+    total=3,
+    connect=0,
+    other=0,
+    status_forcelist=(408, 429, 500, 502, 503, 504),
+    backoff_factor=0.25,
+    retry_after_max=20,
+    raise_on_status=False,
+)
+
+
+class Session(requests.Session):
+    """Passes the settings with each request, since the environment would outrank a session's own."""
+
+    def __init__(self, settings: Settings, time_limit_s: float = TIME_LIMIT_S) -> None:
+        super().__init__()
+        self._settings = settings
+        self._time_limit_s = time_limit_s
+        for scheme in ("http://", "https://"):
+            self.mount(scheme, HTTPAdapter(max_retries=_RETRY))
+
+    def request(self, method: str | bytes, url: str | bytes, **options: Any) -> requests.Response:  # type: ignore[override]
+        settings = self._settings
+        options["timeout"] = self._time_limit_s
+        if settings.ca_bundle:
+            options["verify"] = str(settings.ca_bundle)
+        no_proxy = settings.proxy_variables().get("no_proxy")
+        if settings.proxy and not requests.utils.should_bypass_proxies(str(url), no_proxy):
+            options["proxies"] = {"http": settings.proxy, "https": settings.proxy}
+        # uv and the index client name a private index's files without the login that its URL has.
+        private = [known for known in settings.urls_with_login if _origin(known) == _origin(str(url))]
+        if private:
+            options["auth"] = requests.utils.get_auth_from_url(private[0])
+        return super().request(method, url, **options)
 
 
 def is_reachable(url: str, settings: Settings) -> bool:
@@ -62,21 +110,10 @@ def download(url: str, settings: Settings, into: BinaryIO | None = None) -> str:
     return digest.hexdigest()
 
 
-def _get(url: str, settings: Settings, time_limit_s: int) -> requests.Response:
-    variables = settings.proxy_variables()
-    bypassed = requests.utils.should_bypass_proxies(url, variables.get("no_proxy"))
-    # uv names a private index's files without the login that its URL has.
-    private = (each for each in settings.urls_with_login if _origin(each) == _origin(url))
-    return requests.get(
-        url,
-        auth=next(map(requests.utils.get_auth_from_url, private), None),
-        stream=True,
-        timeout=time_limit_s,
-        verify=str(settings.ca_bundle) if settings.ca_bundle else True,
-        proxies={"http": settings.proxy, "https": settings.proxy}
-        if settings.proxy and not bypassed
-        else None,
-    )
+@contextmanager
+def _get(url: str, settings: Settings, time_limit_s: int) -> Iterator[requests.Response]:
+    with Session(settings, time_limit_s) as session, session.get(url, stream=True) as response:
+        yield response
 
 
 def _origin(url: str) -> list[str]:

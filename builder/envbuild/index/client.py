@@ -13,17 +13,15 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import pypi_simple
-import requests
 from packaging.version import InvalidVersion, Version
 
 from envbuild.errors import OutsideError
 from envbuild.index.modules import WheelModules
 from envbuild.index.remote_file import RemoteFile
 from envbuild.index.source_archive import as_wheel
-from envbuild.network import NETWORK_FIX, TIME_LIMIT_S
+from envbuild.network import NETWORK_FIX, Session
 from envbuild.places import cache_entry
 from envbuild.settings import Settings
 from envbuild.urls import redacted, without_login
@@ -54,7 +52,7 @@ class Index:
 
     def __init__(self, settings: Settings) -> None:
         self._url = settings.index_url or pypi_simple.PYPI_SIMPLE_ENDPOINT
-        self._session = _Session(settings, self._url)
+        self._session = Session(settings)
 
     def releases(self, name: str) -> list[Release]:
         """Final releases that were not withdrawn, oldest first. Empty if there is no such distribution."""
@@ -123,31 +121,6 @@ class Index:
                 json.dump(answer, file)
             Path(file.name).replace(path)
         return answer
-
-
-class _Session(requests.Session):
-    """Passes the settings with each request, since the environment would outrank a session's own."""
-
-    def __init__(self, settings: Settings, index_url: str) -> None:
-        super().__init__()
-        self._settings, self._index_url = settings, index_url
-
-    def request(self, method: str | bytes, url: str | bytes, **options: Any) -> requests.Response:  # type: ignore[override]
-        settings, address = self._settings, str(url)
-        options["timeout"] = TIME_LIMIT_S
-        if settings.ca_bundle:
-            options["verify"] = str(settings.ca_bundle)
-        no_proxy = settings.proxy_variables().get("no_proxy")
-        if settings.proxy and not requests.utils.should_bypass_proxies(address, no_proxy):
-            options["proxies"] = {"http": settings.proxy, "https": settings.proxy}
-        login = requests.utils.get_auth_from_url(self._index_url)
-        if any(login) and _origin(address) == _origin(self._index_url):
-            options["auth"] = login
-        return super().request(method, url, **options)
-
-
-def _origin(url: str) -> tuple[str, str]:
-    return urlsplit(without_login(url))[:2]
 
 
 def _release(version: Version, files: list[pypi_simple.DistributionPackage]) -> Release:
