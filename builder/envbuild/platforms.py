@@ -32,6 +32,23 @@ class Platform(str, Enum):
     def conda_subdir(self) -> Literal["linux-64", "linux-aarch64"]:
         return "linux-aarch64" if self is Platform.ARM64 else "linux-64"
 
+    def marker_environment(self, python: str, extra: str = "") -> dict[str, str]:
+        """Return the values of requirement markers in an image. None comes from the machine that asks."""
+        return {
+            "extra": extra,
+            "implementation_name": "cpython",
+            "implementation_version": python,
+            "os_name": "posix",
+            "platform_machine": self.machine,
+            "platform_python_implementation": "CPython",
+            "platform_release": "0",
+            "platform_system": "Linux",
+            "platform_version": "",
+            "python_full_version": python,
+            "python_version": ".".join(python.split(".")[:2]),
+            "sys_platform": "linux",
+        }
+
 
 DEFAULT_PLATFORM = Platform.AMD64
 

@@ -193,6 +193,10 @@ def test_a_pin_that_lacks_an_api_comes_with_a_remedy(adopt):
         ("==1.2.*", ">=1.2.5", True),
         ("~=1.2.0", ">=1.3", False),
         (">=2", "<2", False),
+        (">1.5", "<=1.5", False),
+        ("==4.60.0", "!=4.60.0", False),
+        ("==1.2.*", "!=1.2.*", False),
+        ("==1.11.0+cu113", "<1.12", True),
     ],
 )
 def test_ranges_overlap(first, second, expected):
@@ -235,3 +239,50 @@ def test_the_date_is_no_earlier_than_a_pin_from_the_readme(adopt, tmp_path):
 @pytest.mark.parametrize(("day", "constraints"), [("2024-06-24", ["numpy<2"]), ("2025-03-01", [])])
 def test_a_new_numpy_waits_until_other_packages_have_caught_up(adopt, day, constraints):
     assert adopt({"requirements.txt": "jax"}, day=day).profile.constraints == constraints
+
+
+@pytest.mark.parametrize(
+    ("gpu", "framework", "packages"),
+    [("gh200", "torch==2.10.0", ["rich"]), ("h100", "torch==2.9.0", ["tqdm"])],
+)
+def test_markers_are_read_for_the_targets_platform(adopt, gpu, framework, packages):
+    lines = [
+        'torch==2.9.0; platform_machine=="x86_64"',
+        'torch==2.10.0; platform_machine=="aarch64"',
+        'rich; platform_machine=="aarch64"',
+        'tqdm; platform_machine=="x86_64"',
+    ]
+    profile = adopt({"requirements.txt": "\n".join(lines)}, gpu, "580", day="2026-03-01").profile
+    assert (profile.framework, profile.packages) == (framework, packages)
+
+
+@pytest.mark.parametrize("lines", [("tqdm==4.60.0", "tqdm!=4.60.0"), ("tqdm>4.5", "tqdm<=4.5")])
+def test_contradictory_lines_are_not_joined(adopt, lines):
+    got = adopt({"requirements.txt": "\n".join(["torch", *lines])})
+    (kept,) = got.profile.packages
+    assert kept in lines
+    assert [finding.severity for finding in got.findings if finding.cause == "line-dropped"] == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_needed"),
+    [
+        ("try: x = np.float\nexcept Exception: x = float", False),
+        ("try: x = np.float\nexcept: x = float", False),
+        ("with contextlib.suppress(AttributeError): x = np.float", False),
+        ("if not hasattr(np, 'float'): np.float = float\nx = np.float", False),
+        ("if not hasattr(np, 'float'): x = float\nelse: x = np.float", False),
+        ("def f():\n  if not hasattr(np, 'float'): return float\n  return np.float", False),
+        ("x = hasattr(np, 'float') and np.float", False),
+        ("import shim\nx = np.float", False),
+        ("try: x = np.float\nexcept Exception: raise", True),
+        ("try: x = np.float\nexcept Exception: sys.exit(1)", True),
+        ("try: x = np.float\nexcept ImportError: pass", True),
+        ("try: pass\nexcept AttributeError: pass\nfinally: x = np.float", True),
+        ("if hasattr(model, 'bias'): x = np.float", True),
+        ("np.int = int\nx = np.float", True),
+    ],
+)
+def test_a_removed_api_bounds_its_package_unless_the_code_copes(adopt, code, is_needed):
+    files = {"train.py": f"import torch, numpy as np\n{code}", "shim.py": "import numpy\nnumpy.float = float"}
+    assert ("numpy<1.24" in adopt(files, day="2024-03-01").profile.constraints) is is_needed

@@ -3,17 +3,16 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
 
+from envbuild.adopt.guards import dotted, gives_up, tests_support, unguarded_children
 from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.files import MAX_TEXT_BYTES
-
-_TESTS_FOR_SUPPORT = re.compile(r"hasattr|version|TYPE_CHECKING|is_\w+_available", re.IGNORECASE)
 
 
 class Need(IntEnum):
@@ -44,6 +43,8 @@ class Module:
     imports: list[Import] = field(default_factory=list)
     # Each removed API, with the first line that uses it.
     removed: dict[str, int] = field(default_factory=dict)
+    # The removed APIs that it puts back, as in `np.float = float`.
+    restored: set[str] = field(default_factory=set)
     is_script: bool = False
     # The lines of the imports directly under `if __name__ == "__main__"`.
     script_imports: set[int] = field(default_factory=set)
@@ -96,8 +97,9 @@ def _read(path: Path) -> Module:
     if watched and any(
         _removed(text.decode(), watched) for text in set(_mentions(tuple(watched)).findall(source))
     ):
-        for name, line in _uses(syntax, watched):
+        for name, line in _uses(syntax, watched, aliases):
             module.removed.setdefault(name, line)
+        module.restored = set(_restored(syntax, watched))
     return module
 
 
@@ -111,8 +113,8 @@ def _mentions(aliases: tuple[str, ...]) -> re.Pattern[bytes]:
     return re.compile(rf"(?:{'|'.join(sorted(aliases, reverse=True))})(?:\.\w+)+".encode())
 
 
-def _removed(dotted: str, aliases: dict[str, str]) -> str | None:
-    first, _, rest = dotted.partition(".")
+def _removed(name: str, aliases: dict[str, str]) -> str | None:
+    first, _, rest = name.partition(".")
     api = distributions.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
     return api.name if api else None
 
@@ -138,7 +140,8 @@ def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[ast.Import | a
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield node, need
         elif isinstance(node, ast.Try):
-            yield from _imports(node.body + node.orelse, need if _gives_up(node) else Need.OPTIONAL)
+            is_fatal = all(map(gives_up, node.handlers))
+            yield from _imports(node.body + node.orelse, need if is_fatal else Need.OPTIONAL)
             for handler in node.handlers:
                 yield from _imports(handler.body, Need.OPTIONAL)
             yield from _imports(node.finalbody, need)
@@ -147,45 +150,32 @@ def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[ast.Import | a
             yield from _imports(inner, min(need, _need_inside(node)))
 
 
-def _gives_up(node: ast.Try) -> bool:
-    """Whether a failure in it still ends the program."""
-    return all(isinstance(handler.body[-1], ast.Raise) for handler in node.handlers)
-
-
 def _need_inside(node: ast.stmt) -> Need:
     if isinstance(node, ast.With | ast.ClassDef):
         return Need.CERTAIN
-    return Need.OPTIONAL if _is_version_test(node) else Need.POSSIBLE
+    return Need.OPTIONAL if isinstance(node, ast.If) and tests_support(node.test) else Need.POSSIBLE
 
 
-def _is_version_test(node: ast.AST) -> bool:
-    if not isinstance(node, ast.If | ast.IfExp) or not isinstance(
-        node.test, ast.Compare | ast.Call | ast.Name | ast.Attribute
-    ):
-        return False
-    names = (getattr(each, "id", None) or getattr(each, "attr", "") for each in ast.walk(node.test))
-    return any(map(_TESTS_FOR_SUPPORT.search, names))
-
-
-def _uses(syntax: ast.AST, aliases: dict[str, str]) -> Iterator[tuple[str, int]]:
-    """Each use of a removed API with its line, except where the code copes with its absence."""
+def _uses(syntax: ast.AST, watched: dict[str, str], imported: Container[str]) -> Iterator[tuple[str, int]]:
+    """Yield each use of a removed API with its line, except where the code copes with its absence."""
     pending = [syntax]
     while pending:
         node = pending.pop()
-        if isinstance(node, ast.Attribute):
-            parts, inner = [node.attr], node.value
-            while isinstance(inner, ast.Attribute):
-                parts, inner = [inner.attr, *parts], inner.value
-            name = _removed(".".join([inner.id, *parts]), aliases) if isinstance(inner, ast.Name) else None
-            if name and isinstance(node.ctx, ast.Load):
+        if isinstance(node, ast.Attribute) and (chain := dotted(node)):
+            if isinstance(node.ctx, ast.Load) and (name := _removed(chain, watched)):
                 yield name, node.lineno
-            pending.append(inner)
-        elif not _is_version_test(node) and not _catches_absence(node):
-            pending += reversed(list(ast.iter_child_nodes(node)))
+        else:
+            pending += reversed(list(unguarded_children(node, imported)))
 
 
-def _catches_absence(node: ast.AST) -> bool:
-    handlers = node.handlers if isinstance(node, ast.Try) else []
-    return any(
-        re.search("Attribute|Import", ast.unparse(handler.type)) for handler in handlers if handler.type
-    )
+def _restored(syntax: ast.AST, watched: dict[str, str]) -> Iterator[str]:
+    for node in ast.walk(syntax):
+        match node:
+            case ast.Attribute(ctx=ast.Store()):
+                chain = dotted(node)
+            case ast.Call(func=ast.Name(id="setattr"), args=[owner, ast.Constant(value=str(attribute)), _]):
+                chain = f"{dotted(owner)}.{attribute}"
+            case _:
+                continue
+        if name := _removed(chain, watched):
+            yield name

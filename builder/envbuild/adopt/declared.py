@@ -11,6 +11,7 @@ from envbuild.adopt.lines import Hint, Line, Place, is_one_of
 from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
 from envbuild.errors import BadValueError
+from envbuild.platforms import Platform
 from envbuild.profile import values
 from envbuild.profile.requirements_file import Statement
 from envbuild.urls import redacted
@@ -31,6 +32,8 @@ class LocalPackage:
 
 @dataclass
 class Declared:
+    # Lines whose markers rule out this platform are dropped.
+    platform: Platform
     packages: list[Line] = field(default_factory=list)
     constraints: list[Line] = field(default_factory=list)
     extras: dict[str, list[Line]] = field(default_factory=dict)
@@ -93,7 +96,7 @@ class Declared:
         except BadValueError as error:
             self.notes.dropped(place, "a line", error.problem, error.fix)
             return
-        if why := _why_unwanted(line):
+        if why := _why_unwanted(line, self.platform):
             self.notes.dropped(place, line.name, why)
         elif distributions.named(line.name).means_program:
             self.programs.append(line.name)
@@ -114,9 +117,9 @@ class Declared:
         return replace(line, text=str(requirement) if requirement.url or name in values.FRAMEWORKS else name)
 
 
-def _why_unwanted(line: Line) -> str | None:
+def _why_unwanted(line: Line, platform: Platform) -> str | None:
     table = distributions.repositories()
-    if not line.is_for_linux:
+    if not line.is_for(platform):
         return "its marker is for another platform or an old Python"
     if line.name in sys.stdlib_module_names:
         return "it is part of Python"

@@ -15,6 +15,7 @@ from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.findings import Finding
 from envbuild.plan.request import framework_of
+from envbuild.platforms import Platform
 from envbuild.profile.requirements_file import Reader
 from envbuild.profile.values import FRAMEWORKS
 
@@ -58,8 +59,8 @@ _MOST_CANDIDATES = 40
 
 @dataclass
 class Dependencies:
+    declared: Declared
     path: Path | None = None
-    declared: Declared = field(default_factory=Declared)
     # What other files and extras name. One of these is installed only if the code imports it.
     mentioned: list[Line] = field(default_factory=list)
     lock: Path | None = None
@@ -70,9 +71,9 @@ class Dependencies:
     unreadable: list[InputError] = field(default_factory=list)
 
 
-def read_dependencies(tree: Tree, named: Path | None, entry: Path | None) -> Dependencies:
-    found = Dependencies()
-    files = _read_all(tree, entry, found.unreadable)
+def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platform: Platform) -> Dependencies:
+    found = Dependencies(Declared(platform))
+    files = _read_all(tree, entry, platform, found.unreadable)
     found.projects = {
         each.project_name: at.parent for at, each in reversed(files.items()) if each.project_name
     }
@@ -120,7 +121,9 @@ def _kind_of(path: Path) -> _Kind | None:
     return next((kind for kind in kinds if re.fullmatch(kind.pattern, path.as_posix(), re.I)), None)
 
 
-def _read_all(tree: Tree, entry: Path | None, unreadable: list[InputError]) -> dict[Path, Declared]:
+def _read_all(
+    tree: Tree, entry: Path | None, platform: Platform, unreadable: list[InputError]
+) -> dict[Path, Declared]:
     kinds = {
         path: kind
         for path in tree.files
@@ -128,7 +131,7 @@ def _read_all(tree: Tree, entry: Path | None, unreadable: list[InputError]) -> d
     }
     files = {}
     for path in sorted(kinds, key=lambda path: not _is_above(path, entry))[:_MOST_CANDIDATES]:
-        found = Declared()
+        found = Declared(platform)
         try:
             kinds[path].read(tree, path, found)
         except InputError as error:
@@ -223,7 +226,7 @@ def _read_lock(tree: Tree, found: Dependencies) -> None:
     folder = found.path.parent if found.path else Path()
     found.lock = next((folder / name for name in LOCK_FILES if folder / name in tree.files), None)
     try:
-        found.locked = read_lock(tree, found.lock) if found.lock else []
+        found.locked = read_lock(tree, found.lock, found.declared.platform) if found.lock else []
     except InputError as error:
         found.lock = None
         found.unreadable.append(error)

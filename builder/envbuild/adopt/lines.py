@@ -11,14 +11,7 @@ from packaging.utils import canonicalize_name
 
 from envbuild import catalog
 from envbuild.plan.request import exact_pin
-
-_LINUX = {
-    "sys_platform": "linux",
-    "platform_system": "Linux",
-    "platform_machine": "x86_64",
-    "os_name": "posix",
-    "extra": "",
-}
+from envbuild.platforms import Platform
 
 
 @dataclass(frozen=True)
@@ -67,16 +60,15 @@ class Line:
         pin = exact_pin(self.requirement.specifier)
         return pin.partition("+")[0] if pin else None
 
-    @property
-    def is_for_linux(self) -> bool:
-        return any(map(self.applies, catalog.cuda().pythons))
+    def is_for(self, platform: Platform) -> bool:
+        """Return whether its marker holds on the platform, with any Python that an image can have."""
+        return any(self.applies(python, platform) for python in catalog.cuda().pythons)
 
-    def applies(self, python: str) -> bool:
-        """Whether its marker holds in an image with this Python."""
+    def applies(self, python: str, platform: Platform) -> bool:
+        """Return whether its marker holds in an image with a late release of this minor version of Python."""
         marker = self.requirement.marker
-        versions = {"python_version": python, "python_full_version": f"{python}.9"}
         try:
-            return not marker or marker.evaluate(_LINUX | versions)
+            return not marker or marker.evaluate(platform.marker_environment(f"{python}.9"))
         except (UndefinedComparison, UndefinedEnvironmentName):
             return True
 

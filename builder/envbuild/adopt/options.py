@@ -7,7 +7,7 @@ from pathlib import Path
 from envbuild.findings import Finding
 from envbuild.host import Host
 from envbuild.plan.model import Plan
-from envbuild.platforms import Platform
+from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile.write import Entry, profile_text
 
 
@@ -29,6 +29,10 @@ class InitOptions:
     platform: Platform | None = None
     # A venv or conda environment to take all versions from, in place of a repository.
     environment: Path | None = None
+
+    @property
+    def image_platform(self) -> Platform:
+        return self.platform or (None if self.cpu else self.host.platform) or DEFAULT_PLATFORM
 
 
 @dataclass(frozen=True)

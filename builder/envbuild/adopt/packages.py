@@ -34,7 +34,9 @@ def pin_as_locked(declared: Declared, locked: list[Line]) -> None:
 def suited(declared: Declared, fitted: Fitted, plan: Plan) -> list[Line]:
     """Each change is noted in `declared`."""
     python, notes = fitted.stack.python, declared.notes
-    lines = (_for_stack(line, fitted, notes) for line in declared.packages if line.applies(python))
+    lines = (
+        _for_stack(line, fitted, notes) for line in declared.packages if line.applies(python, plan.platform)
+    )
     usable = [bounds.with_wheels(_obtainable(line, notes), python, notes) for line in lines if line]
     planned = {each.name: each.specifier for each in map(Requirement, companion_bounds(plan))}
     for at, line in enumerate(usable):
@@ -127,7 +129,11 @@ def _one_of_each(lines: list[Line], notes: Notes) -> list[Line]:
             kept[usual] = replace(other, text=str(first))
         else:
             kept[usual], loser = sorted([line, other], key=_demerits)
-            notes.dropped(loser.place, loser.text, "another line installs the same files")
+            if other.name == line.name and not (first.url or second.url):
+                why = f"it contradicts {kept[usual].text} at {kept[usual].place}"
+                notes.dropped(loser.place, loser.text, why, "Check the version under `packages`.")
+            else:
+                notes.dropped(loser.place, loser.text, "another line installs the same files")
     return list(kept.values())
 
 

@@ -11,6 +11,7 @@ from envbuild.adopt.lines import Hint, Line, Place
 from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.errors import InputError
+from envbuild.platforms import Platform
 from envbuild.profile.requirements_file import Reader
 
 # These match no lower bound, such as "3.6+" or "1.4.0 or later".
@@ -51,11 +52,11 @@ _MOST_PAGES = 12
 
 @dataclass
 class Pages:
+    installed: Declared
     python: list[Hint] = field(default_factory=list)
     cuda: list[Hint] = field(default_factory=list)
     # Exact versions that prose names, the framework's among them.
     pins: list[Line] = field(default_factory=list)
-    installed: Declared = field(default_factory=Declared)
     apt: list[str] = field(default_factory=list)
     # Variables that are set for the installation of a local folder.
     build_variables: dict[str, str] = field(default_factory=dict)
@@ -63,8 +64,8 @@ class Pages:
     prose: list[tuple[Place, str]] = field(default_factory=list)
 
 
-def read_pages(tree: Tree, entry: Path | None) -> Pages:
-    found = Pages()
+def read_pages(tree: Tree, entry: Path | None, platform: Platform) -> Pages:
+    found = Pages(Declared(platform))
     for path in _files_with_hints(tree, entry):
         try:
             lines = _joined_lines(path, tree.text(path))

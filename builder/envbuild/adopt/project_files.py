@@ -13,6 +13,7 @@ from envbuild.adopt.lines import Hint, Line, Place
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.files import parse_toml
+from envbuild.platforms import Platform
 
 LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
 
@@ -45,7 +46,7 @@ def read_pipfile(tree: Tree, path: Path, found: Declared) -> None:
         found.python.append(Hint(str(python), str(Place.of_words(path, text, "python_version"))))
 
 
-def read_lock(tree: Tree, path: Path) -> list[Line]:
+def read_lock(tree: Tree, path: Path, platform: Platform) -> list[Line]:
     """The pins of a lock. A package that it holds in several versions, for several platforms, is left out."""
     text, data = _parsed(tree, path)
     listed = data.get("package") if isinstance(data.get("package"), list) else []
@@ -58,7 +59,7 @@ def read_lock(tree: Tree, path: Path) -> list[Line]:
     versions: dict[str, set[str]] = {}
     for name, version in pairs:
         versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
-    found = Declared()
+    found = Declared(platform)
     for name, (version, *others) in versions.items():
         if not others:
             found.add(f"{name}=={version}", Place.of_words(path, text, f'"{name}"'))

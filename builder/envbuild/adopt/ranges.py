@@ -44,8 +44,7 @@ def lowest(versions: SpecifierSet) -> Version | None:
 
 
 def overlap(first: SpecifierSet, second: SpecifierSet) -> bool:
-    floor, ceiling = lowest(first & second), highest(first & second)
-    return floor is None or ceiling is None or floor <= ceiling
+    return not first.is_disjoint(second)
 
 
 def ends_within(versions: SpecifierSet, releases: str) -> bool:

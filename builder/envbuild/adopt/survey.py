@@ -39,17 +39,21 @@ class Survey:
 
 
 def survey(tree: Tree, origin: Origin, options: InitOptions) -> Survey:
+    platform = options.image_platform
     modules = read_modules(tree)
     into = folder_under_src(tree, origin, modules)
     catalogue = Catalogue({into / path: module for path, module in modules.items()})
-    candidates = [at.relative_to(into) for at in entries.entry_candidates(catalogue, read_pages(tree, None))]
+    candidates = [
+        at.relative_to(into) for at in entries.entry_candidates(catalogue, read_pages(tree, None, platform))
+    ]
     entry = tree.relative(options.entry, "--entry") if options.entry else next(iter(candidates), None)
     if entry and entry not in modules:
         raise InputError(
             f"--entry: {entry} is not a Python script in the repository's code",
             "Name the .py file that starts the training.",
         )
-    pages, dependencies = read_pages(tree, entry), read_dependencies(tree, options.file, entry)
+    pages = read_pages(tree, entry, platform)
+    dependencies = read_dependencies(tree, options.file, entry, platform)
     catalogue.declared = {line.name for line in dependencies.declared.packages + pages.installed.packages}
     usage = Usage(catalogue, into / entry if entry else None)
     usage.reach(list(entries.configured_modules(tree, usage)), Need.POSSIBLE)

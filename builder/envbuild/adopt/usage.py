@@ -83,9 +83,13 @@ class Usage:
 
     @cached_property
     def removed(self) -> dict[str, Place]:
-        """Each removed API, with the place of its first use."""
+        """Return each removed API that the code does not put back, with the place of its first use."""
+        modules = {path: self.catalogue.modules[path] for path in self.files}
+        loaded = [module for path, module in modules.items() if self.files[path] == Need.CERTAIN]
+        restored = {name for module in loaded for name in module.restored}
         found: dict[str, Place] = {}
-        for path in self.files:
-            for name, line in self.catalogue.modules[path].removed.items():
-                found.setdefault(name, Place(path, line))
+        for path, module in modules.items():
+            for name, line in module.removed.items():
+                if name not in restored | module.restored:
+                    found.setdefault(name, Place(path, line))
         return found
