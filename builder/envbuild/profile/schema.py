@@ -4,16 +4,26 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from envbuild.errors import BadValueError
 from envbuild.profile import values as kind
+from envbuild.profile.secrets import secrets_in
 
 CudaOrigin = Literal["image", "pip", "conda", "none"]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    # The input may be a secret, which `--debug` would print.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, hide_input_in_errors=True)
 
     def _exactly_one(self, first: str, second: str) -> None:
         if (getattr(self, first) is None) == (getattr(self, second) is None):
@@ -183,6 +193,16 @@ class Profile(Section):
         Field([], description="The image's default command: shell text, or a list of words.")
     )
     smoke: Smoke = Field(default_factory=Smoke, description="The profile's own smoke checks.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_no_secret(cls, data: Any) -> Any:
+        """This runs first, since the other validators quote the values that they refuse."""
+        for key, error in secrets_in(data):
+            raise ValidationError.from_exception_data(
+                cls.__name__, [{"type": "value_error", "loc": key, "input": None, "ctx": {"error": error}}]
+            )
+        return data
 
     @field_validator("description")
     @classmethod

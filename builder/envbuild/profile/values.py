@@ -13,6 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from envbuild.errors import BadValueError, did_you_mean
 from envbuild.platforms import Platform, read_platform
+from envbuild.profile.secrets import secret_in_url
 from envbuild.versions import v
 
 FRAMEWORKS = ("jax", "tensorflow", "torch")
@@ -44,7 +45,7 @@ def python_version(text: str) -> str:
 
 def requirement(text: str) -> str:
     """PEP 508, and the `git+URL#egg=name` form of pip."""
-    text = one_line(text).replace("\xa0", " ").strip()
+    text = one_line(without_token(text)).replace("\xa0", " ").strip()
     if text.startswith(("git+", "http://", "https://")):
         egg = re.search(r"[#&]egg=([\w.\[\],-]+)", text)
         name = egg[1] if egg else _name_in_url(text)
@@ -107,7 +108,14 @@ def without_password(url: str) -> str:
     return url
 
 
+def without_token(text: str) -> str:
+    if error := secret_in_url(text):
+        raise error
+    return text
+
+
 def git_url(text: str) -> str:
+    without_token(text)
     return without_password(matching(r"[\w/.~][ -~]*", "a git URL", "https://example.org/paper.git")(text))
 
 

@@ -29,19 +29,20 @@ class Patterns:
 
     def match(self, path: str, is_folder: bool) -> bool:
         """Whether the last pattern that fits the path, or a folder above it, is no exception."""
+        if not self._rules:
+            return False
         forms = [f"{path}/" if is_folder else path, *(f"{at}/" for at in PurePosixPath(path).parents[:-1])]
         fitting = (
             is_plain for _, spec, is_plain in reversed(self._rules) if any(map(spec.match_file, forms))
         )
         return next(fitting, False)
 
-    def name_file(self, path: str) -> bool:
-        """Whether a pattern fits the file's own name, and not just a folder that it is in."""
-        name = PurePosixPath(path).name
-        named = any(
-            fnmatchcase(name, text.rpartition("/")[2]) for text, _, _ in self._rules if text[-1:] != "*"
-        )
-        return named and self.match(path, is_folder=False)
+    def naming(self, path: str) -> list[str]:
+        """Return the last parts of the patterns that fit the file's own name, and not just its folder."""
+        if not self.match(path, is_folder=False):
+            return []
+        last_parts = (text.rpartition("/")[2] for text, _, _ in self._rules)
+        return [part for part in last_parts if fnmatchcase(PurePosixPath(path).name, part)]
 
     def may_reach_into(self, folder: str, exceptions: bool) -> bool:
         """Whether a pattern of that kind could fit something inside the folder, which is then worth listing."""

@@ -1,7 +1,6 @@
 """Lists and hashes the files of a local source, less what is ignored and what looks like a secret."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -9,23 +8,13 @@ from pathlib import Path
 
 from envbuild.errors import InputError
 from envbuild.findings import Finding
+from envbuild.source import secrets
 from envbuild.source.entries import Entry, File, Folder, children
 from envbuild.source.ignoring import GitIgnored, Patterns, dockerignore
 
 LARGE_FILE_BYTES = 50 * 10**6
 LARGE_FOLDER_BYTES = 250 * 10**6
 
-_SECRET_NAMES = Patterns(
-    [
-        *(".env", ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".pypirc", ".npmrc", ".git-credentials"),
-        *(".ssh/", ".aws/", ".gnupg/", ".kube/", ".azure/", ".docker/config.json", ".huggingface/token"),
-        *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.key", "*.p12", "*.pfx", "*.ppk"),
-        *("kaggle.json", "credentials.json", "client_secret*.json", "secrets.json", "secrets.toml"),
-        *("secrets.yaml", "secrets.yml", "!*.example", "!*.sample", "!*.template", "!example.env"),
-    ]
-)
-# A key file of any name, or a cloud account's JSON. Code that merely mentions the words is neither.
-_PRIVATE_KEY = re.compile(rb'(?m)(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY')
 _CHUNK_BYTES = 2**20
 
 
@@ -36,24 +25,34 @@ class Snapshot:
 
 
 def snapshot(root: Path, include: list[str], exclude: list[str]) -> Snapshot:
-    """`include` wins over `exclude` and the ignore files. A secret must be named, and not just its folder."""
-    taken, secrets, included = Snapshot(), [], Patterns(include)
+    """`include` wins over `exclude` and the ignore files. A secret must be named, and not just its folder.
+
+    Raises SecretInSourceError if code or configuration holds a token.
+    """
+    taken = Snapshot()
+    included = Patterns(include)
+    left_out: list[str] = []
+    embedded: list[secrets.EmbeddedToken] = []
     try:
         for name, entry in _Selection(root, included, Patterns(exclude)).walk("", is_ignored=False):
-            may_be_secret = not included.name_file(name)
-            if may_be_secret and _SECRET_NAMES.match(name, isinstance(entry, Folder)):
-                secrets += [] if isinstance(entry, Folder) else [name]
+            may_be_secret = not secrets.is_asked_for(name, included)
+            if may_be_secret and secrets.is_named_as_secret(name, isinstance(entry, Folder)):
+                left_out += [] if isinstance(entry, Folder) else [name]
                 continue
             if isinstance(entry, File):
-                entry, holds_key = _hashed(entry)
-                if may_be_secret and holds_key:
-                    secrets.append(name)
+                entry, start = _hashed(entry, secrets.searched_bytes(name) if may_be_secret else 0)
+                text = secrets.text_of(start)
+                if secrets.is_only_a_secret(name, text):
+                    left_out.append(name)
                     continue
+                embedded += secrets.embedded_tokens(name, text) if text else []
             taken.entries[name] = entry
     except OSError as error:
         raise _unreadable(error, root) from error
+    if embedded:
+        raise secrets.SecretInSourceError(root.resolve(), embedded)
     unasked = {name: entry for name, entry in taken.entries.items() if not included.match(name, False)}
-    taken.findings = [*_secrets_left_out(root, secrets), *_bulk(root, unasked)]
+    taken.findings = [*_secrets_left_out(root, left_out), *_bulk(root, unasked)]
     return taken
 
 
@@ -97,15 +96,14 @@ class _Selection:
                 yield from self.walk(name, by_git)
 
 
-def _hashed(file: File) -> tuple[File, bool]:
-    """The file with its hash, and whether it holds a private key."""
-    total, size, holds_key = hashlib.sha256(), 0, False
+def _hashed(file: File, kept_bytes: int = 0) -> tuple[File, bytes]:
+    """Return the file with its hash, and its first bytes, so that what is searched is what was hashed."""
     with file.path.open("rb") as opened:
+        start = opened.read(min(kept_bytes, file.size + 1))
+        total = hashlib.sha256(start)
         while chunk := opened.read(_CHUNK_BYTES):
-            holds_key |= size == 0 and file.path.suffix != ".py" and bool(_PRIVATE_KEY.search(chunk[:16384]))
             total.update(chunk)
-            size += len(chunk)
-    return replace(file, size=size, sha256=total.hexdigest()), holds_key
+        return replace(file, size=opened.tell(), sha256=total.hexdigest()), start
 
 
 def _secrets_left_out(root: Path, names: list[str]) -> list[Finding]:
