@@ -16,6 +16,9 @@ from envbuild.profile.requirements_file import Reader, logical_lines
 _SPEC = re.compile(
     r"(?:\S+::)?([\w.-]+)\s*((?:[<>=!~]=?\s*)?\d[\w.*+!]*(?:\s*,\s*[<>=!]=?\s*\d[\w.*]*)*|=\*)?(?:[= ](\S+))?"
 )
+_PUBLIC_CHANNEL = re.compile(
+    r"(?:conda-forge|defaults|main|anaconda|bioconda|pytorch|nvidia|pyg|huggingface)[:/]"
+)
 
 
 def read_conda_list(tree: Tree, path: Path, found: Declared) -> None:
@@ -57,6 +60,9 @@ def read_conda_spec(text: str, place: Place, found: Declared) -> None:
         found.conda.append(name)
         if versions:
             found.notes.changed(place, name, "it is taken from conda-forge, in the version that fits")
+    elif "::" in text and not _PUBLIC_CHANNEL.match(text.strip()) and name not in distributions.known():
+        why = "it is from a channel of its own, and PyPI may have another project under its name"
+        found.notes.dropped(place, name, why, "Add it to `packages` by a URL, or to `indexes`.")
     else:
         _add_from_pypi(name, versions, build, place, found)
 

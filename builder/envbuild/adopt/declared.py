@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from envbuild.adopt.lines import Hint, Line, Place, is_one_of
+from envbuild.adopt.lines import Hint, Line, PackageIndex, Place, is_one_of
 from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
 from envbuild.errors import BadValueError
@@ -38,6 +38,8 @@ class Declared:
     constraints: list[Line] = field(default_factory=list)
     extras: dict[str, list[Line]] = field(default_factory=dict)
     local: list[LocalPackage] = field(default_factory=list)
+    # The indexes that are searched for all packages.
+    indexes: list[PackageIndex] = field(default_factory=list)
     # Conda packages that no record knows. PyPI's project of that name may be another one.
     unknown_conda: list[Line] = field(default_factory=list)
     conda: list[str] = field(default_factory=list)
@@ -51,21 +53,30 @@ class Declared:
     notes: Notes = field(default_factory=Notes)
 
     def take(self, statements: Iterable[Statement]) -> None:
-        for each in statements:
-            place = Place(each.file, each.number)
-            if each.error:
-                self.notes.dropped(place, each.text, each.error.problem, each.error.fix)
-            elif each.kind == "local-path":
-                self.add_local(each.text, place)
-            elif each.kind == "framework-index":
-                self.note_cuda(each.text, place)
-            elif each.kind == "index":
-                fix = "If it has packages that PyPI lacks, name it and them under `indexes`."
-                self.notes.dropped(place, redacted(each.text), "each package is taken from one index", fix)
-            elif each.kind == "option":
-                self.notes.dropped(place, each.text, "a lock has no such option")
+        for statement in statements:
+            place = Place(statement.file, statement.number)
+            text = statement.text
+            if statement.error:
+                self.notes.dropped(place, redacted(text), statement.error.problem, statement.error.fix)
+            elif statement.kind == "local-path":
+                self.add_local(text, place)
+            elif statement.kind == "framework-index":
+                self.note_cuda(text, place)
+            elif statement.kind == "index":
+                self.indexes.append(
+                    PackageIndex(text, place, statement.is_find_links, statement.replaces_pypi)
+                )
+            elif statement.kind == "option":
+                self.notes.dropped(place, text, "a lock has no such option")
             else:
-                self.add(each.text, place, self.constraints if each.kind == "constraint" else self.packages)
+                self.add(text, place, self.constraints if statement.kind == "constraint" else self.packages)
+
+    def apply_indexes(self) -> None:
+        """Note the file's indexes on its lines, which keep them when they join another file's. Call it last."""
+        for lines in (self.packages, *self.extras.values()) if self.indexes else ():
+            lines[:] = [
+                line if line.is_from_conda else replace(line, searched=tuple(self.indexes)) for line in lines
+            ]
 
     def note_cuda(self, text: str, place: Place) -> None:
         """Takes the CUDA version from the name of one of PyTorch's indexes."""
@@ -82,7 +93,12 @@ class Declared:
             self.local.append(LocalPackage(folder, place, tuple(re.findall(r"[\w-]+", extras))))
 
     def add(
-        self, text: str, place: Place, into: list[Line] | None = None, is_from_conda: bool = False
+        self,
+        text: str,
+        place: Place,
+        into: list[Line] | None = None,
+        is_from_conda: bool = False,
+        index: PackageIndex | None = None,
     ) -> None:
         """Adds one requirement in pip's syntax, to `packages` by default, unless an image has no use for it."""
         name, _, location = (part.strip() for part in text.partition(" @ "))
@@ -92,7 +108,7 @@ class Declared:
             )
             text = name
         try:
-            line = Line(values.requirement(_with_usable_url(text)), place, is_from_conda)
+            line = Line(values.requirement(_with_usable_url(text)), place, is_from_conda, index=index)
         except BadValueError as error:
             self.notes.dropped(place, "a line", error.problem, error.fix)
             return

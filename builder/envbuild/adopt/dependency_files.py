@@ -81,6 +81,7 @@ def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platfo
         found.path = tree.relative(named, "--file")
         kind = next((kind for kind in _KINDS if found.path.name.endswith(kind.suffixes)), _LIST)
         kind.read(tree, found.path, found.declared)
+        found.declared.apply_indexes()
     else:
         eligible = [at for at, each in files.items() if _has_content(each) and _may_serve(tree, at, entry)]
         found.path = min(eligible, key=lambda path: _demerits(path, files, entry), default=None)
@@ -137,6 +138,7 @@ def _read_all(
         except InputError as error:
             unreadable.append(error)
         else:
+            found.apply_indexes()
             files[path] = found
     return files
 

@@ -11,6 +11,7 @@ from envbuild.adopt.dates import Day, day_of_code, day_of_profile
 from envbuild.adopt.entry import command_for
 from envbuild.adopt.fitting import Fitted, fit
 from envbuild.adopt.framework import intended_release, version_hints
+from envbuild.adopt.indexes import tie_to_indexes
 from envbuild.adopt.layout import Origin, search_path_entry, source_entry, take_checkouts
 from envbuild.adopt.lines import Line
 from envbuild.adopt.options import Draft, InitOptions
@@ -67,12 +68,14 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     constraints += bounds.constraints(lines, stack, limits, declared.notes)
     patches = find_patches(tree, usage, lines, stack, found.into)
     dates = packages.companion_dates(stack, lines, as_of.date)
+    ties = tie_to_indexes(lines, found.dependencies, found.pages.installed.indexes, tree)
+    second_indexes = [] if options.pypi_only else packages.second_framework_indexes(lines)
     optional: list[Entry] = [
         ("package_dates", dates, f"these must be of {stack.framework} {stack.version}'s own time"),
         *_package_entries(tree, origin, found, fitted, lines),
-        ("constraints", constraints, ""),
-        ("exclude", packages.exclusions(lines), ""),
-        ("indexes", [] if options.pypi_only else packages.second_framework_indexes(lines), ""),
+        ("constraints", constraints + ties.constraints, ""),
+        ("exclude", packages.exclusions(lines) + ties.excluded, ""),
+        ("indexes", second_indexes + ties.entries, ""),
         ("conda", list(dict.fromkeys(declared.conda)), ""),
         packages.system_packages([*(line.name for line in lines), *declared.programs], found.pages.apt),
         ("compilers", fitted.request.compilers, found.compiles_at_first_use or ""),
@@ -84,7 +87,8 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of.date, as_of.why)]
     return Draft(
-        remarks(found, fitted, options, bounds.broken_apis(usage, stack, lines, patches.places)),
+        remarks(found, fitted, options, bounds.broken_apis(usage, stack, lines, patches.places))
+        + ties.findings,
         plan,
         entries + [(key, value, why) for key, value, why in optional if value],
         entry=found.entry,

@@ -1,6 +1,6 @@
 """A piece of a repository's text, with the place where it stands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +37,17 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class PackageIndex:
+    """An index or a page of links, as the repository wrote it. Its URL may hold a secret."""
+
+    url: str = field(repr=False)
+    place: Place = field(compare=False)
+    is_flat: bool = False
+    # Whether it is searched in place of PyPI, and not beside it.
+    replaces_pypi: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True)
 class Line:
     """A requirement in pip's syntax."""
 
@@ -45,6 +56,9 @@ class Line:
     is_from_conda: bool = False
     # Why it is in the profile, if the dependency file does not list it.
     why: str = ""
+    # The index that the repository names for this package, and those that it names for all of the file's.
+    index: PackageIndex | None = None
+    searched: tuple[PackageIndex, ...] = ()
 
     @property
     def requirement(self) -> Requirement:

@@ -116,6 +116,8 @@ def _one_of_each(lines: list[Line], notes: Notes) -> list[Line]:
     for line in lines:
         usual = distributions.named(line.name).variant_of or line.name
         other = kept.setdefault(usual, line)
+        if line.index and not other.index:
+            other = kept[usual] = replace(other, index=line.index)
         if other.text == line.text:
             continue
         first, second = other.requirement, line.requirement

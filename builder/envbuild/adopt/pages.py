@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from envbuild.adopt.conda_files import read_conda_spec
@@ -115,6 +115,16 @@ def _joined_lines(path: Path, text: str) -> list[tuple[Place, str]]:
     return lines
 
 
+def _note_indexes(words: list[str], place: Place, installed: Declared, first: int) -> None:
+    """Give the packages of one `pip install` line, from number `first` on, the indexes that it names."""
+    named = Declared(installed.platform)
+    named.take(Reader().line(place.file, place.number, " ".join(["--pre", *words])))
+    lines = installed.packages[first:]
+    installed.packages[first:] = [replace(line, searched=tuple(named.indexes)) for line in lines]
+    if {"-r", "--requirement", "."} & set(words):
+        installed.indexes += named.indexes
+
+
 def _read_command(command: re.Match[str], place: Place, found: Pages) -> None:
     try:
         words = shlex.split(re.sub(r"\s#.*", "", command["words"]))
@@ -127,6 +137,7 @@ def _read_command(command: re.Match[str], place: Place, found: Pages) -> None:
         if not word.startswith("-") and before not in _TAKES_A_VALUE and not re.search(r"[${}]|<\D", word)
     ]
     folders_before = len(found.installed.local)
+    packages_before = len(found.installed.packages)
     for name in names:
         if command["tool"].startswith("apt"):
             if name in distributions.repositories().apt:
@@ -135,5 +146,7 @@ def _read_command(command: re.Match[str], place: Place, found: Pages) -> None:
             found.installed.take(Reader().line(place.file, place.number, name))
         else:
             read_conda_spec(name, place, found.installed)
+    if command["tool"].startswith("pip"):
+        _note_indexes(words, place, found.installed, packages_before)
     if len(found.installed.local) > folders_before:
         found.build_variables |= dict(re.findall(r"(\w+)=(\w+)", command["variables"]))

@@ -5,11 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from packaging.utils import canonicalize_name
+from packaging.requirements import InvalidRequirement
+from packaging.utils import NormalizedName, canonicalize_name
 from poetry.core.constraints.version import Version, VersionRange, VersionUnion, parse_constraint
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Line, Place
+from envbuild.adopt.lines import Hint, Line, PackageIndex, Place
+from envbuild.adopt.named_indexes import NamedIndexes
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 from envbuild.files import parse_toml
@@ -20,7 +22,15 @@ LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
 
 def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
     text, data = _parsed(tree, path)
-    poetry, sources = _table(data, "tool", "poetry"), _table(data, "tool", "uv", "sources")
+    poetry = _table(data, "tool", "poetry")
+    sources = {canonicalize_name(key): at for key, at in _table(data, "tool", "uv", "sources").items()}
+    indexes = NamedIndexes(path, text)
+    indexes.read_uv(_table(data, "tool", "uv"))
+    if (config := path.with_name("uv.toml")) in tree.files:
+        indexes.read_uv(_parsed(tree, config)[1])
+    indexes.read_poetry(poetry)
+    indexes.read_pdm(_table(data, "tool", "pdm"))
+    found.indexes += indexes.searched
     name = _inner(data, "project", "name") or poetry.get("name")
     found.project_name = canonicalize_name(str(name)) if name else None
     groups = _table(data, "dependency-groups") | _table(data, "project", "optional-dependencies")
@@ -29,19 +39,25 @@ def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
     for into, listed in lists:
         for written in listed if isinstance(listed, list) else ():
             if isinstance(written, str):
-                _add_with_uv_source(written, sources, Place.of_words(path, text, written), found, into)
+                _add_with_uv_source(
+                    written, sources, indexes, Place.of_words(path, text, written), found, into
+                )
     if python := _inner(data, "project", "requires-python"):
         found.python.append(Hint(str(python), str(Place.of_words(path, text, "requires-python"))))
     found.note_cuda(text, Place.of_words(path, text, "whl/cu"))
-    _add_table(_table(poetry, "dependencies"), path, text, found, found.packages)
+    # Beside `project.dependencies`, Poetry's table only adds details, such as a package's source.
+    _add_table(_table(poetry, "dependencies"), indexes, found, found.packages)
     for group in _table(poetry, "group"):
         into = found.extras.setdefault(group, [])
-        _add_table(_table(poetry, "group", group, "dependencies"), path, text, found, into)
+        _add_table(_table(poetry, "group", group, "dependencies"), indexes, found, into)
 
 
 def read_pipfile(tree: Tree, path: Path, found: Declared) -> None:
     text, data = _parsed(tree, path)
-    _add_table(_table(data, "packages"), path, text, found, found.packages)
+    indexes = NamedIndexes(path, text)
+    indexes.read_pipfile(data)
+    found.indexes += indexes.searched
+    _add_table(_table(data, "packages"), indexes, found, found.packages)
     if python := _inner(data, "requires", "python_version"):
         found.python.append(Hint(str(python), str(Place.of_words(path, text, "python_version"))))
 
@@ -49,20 +65,22 @@ def read_pipfile(tree: Tree, path: Path, found: Declared) -> None:
 def read_lock(tree: Tree, path: Path, platform: Platform) -> list[Line]:
     """The pins of a lock. A package that it holds in several versions, for several platforms, is left out."""
     text, data = _parsed(tree, path)
+    indexes = NamedIndexes(path, text)
+    indexes.read_pipfile({"source": _inner(data, "_meta", "sources")})
     listed = data.get("package") if isinstance(data.get("package"), list) else []
-    pairs = [
-        (str(_inner(each, "name")), str(_inner(each, "version")))
-        for each in listed or ()
-        if not _is_from_elsewhere(_table(each, "source"))
-    ]
-    pairs += [(name, str(_inner(each, "version"))) for name, each in _table(data, "default").items()]
+    entries = [(str(_inner(entry, "name")), entry) for entry in listed or ()]
     versions: dict[str, set[str]] = {}
-    for name, version in pairs:
-        versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
+    origins: dict[str, PackageIndex | None] = {}
+    for name, entry in [*entries, *_table(data, "default").items()]:
+        source = _table(entry, "source")
+        if not _is_from_elsewhere(source):
+            version = str(_inner(entry, "version"))
+            versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
+            origins[name] = indexes.of_locked(_table(entry), source)
     found = Declared(platform)
     for name, (version, *others) in versions.items():
         if not others:
-            found.add(f"{name}=={version}", Place.of_words(path, text, f'"{name}"'))
+            found.add(f"{name}=={version}", Place.of_words(path, text, f'"{name}"'), index=origins[name])
     return found.packages
 
 
@@ -93,24 +111,37 @@ def _table(data: Any, *keys: str) -> dict[str, Any]:
 
 
 def _add_with_uv_source(
-    requirement: str, sources: dict[str, Any], place: Place, found: Declared, into: list[Line]
+    requirement: str,
+    sources: dict[NormalizedName, Any],
+    indexes: NamedIndexes,
+    place: Place,
+    found: Declared,
+    into: list[Line],
 ) -> None:
-    """Without its source, a package from git or a folder would be looked for on PyPI by its name."""
-    name = re.split(r"[^\w.-]", requirement)[0]
-    source = sources.get(name)
-    source = _table(source[0] if source and isinstance(source, list) else source)
+    """Without its source, a package from git, a folder or another index would be looked for on PyPI."""
+    name = re.split(r"[^\w.-]", requirement.strip())[0]
+    offered = sources.get(canonicalize_name(name))
+    tables = map(_table, offered if isinstance(offered, list) else [offered])
+    source = next((table for table in tables if _suits(table, place, found.platform)), {})
     if source.get("workspace"):
         found.add_local(name, place)
     elif source.keys() & {"git", "url", "path"}:
         _add_entry(name, source, place, found, into)
     else:
-        found.add(requirement, place, into)
+        found.add(requirement, place, into, index=indexes.named(source.get("index")))
 
 
-def _add_table(table: dict[str, Any], path: Path, text: str, found: Declared, into: list[Line]) -> None:
+def _suits(source: dict[str, Any], place: Place, platform: Platform) -> bool:
+    try:
+        return "marker" not in source or Line(f"any; {source['marker']}", place).is_for(platform)
+    except InvalidRequirement:
+        return True
+
+
+def _add_table(table: dict[str, Any], indexes: NamedIndexes, found: Declared, into: list[Line]) -> None:
     """Adds Poetry's or Pipenv's `name = constraint` entries."""
     for name, wanted in table.items():
-        place = Place.of_words(path, text, f"\n{name} ")
+        place = Place.of_words(indexes.path, indexes.text, f"\n{name} ")
         for each in wanted if isinstance(wanted, list) else [wanted]:
             entry = each if isinstance(each, dict) else {"version": each}
             target = found.extras.setdefault("optional", []) if entry.get("optional") else into
@@ -118,12 +149,20 @@ def _add_table(table: dict[str, Any], path: Path, text: str, found: Declared, in
                 if name == "python":
                     found.python.append(Hint(pip_specifier(str(entry.get("version", "*"))), str(place)))
                 else:
-                    _add_entry(name, entry, place, found, target)
+                    index = indexes.named(entry.get("source") or entry.get("index"))
+                    _add_entry(name, entry, place, found, target, index)
             except ValueError as error:
                 found.notes.dropped(place, name, str(error).rstrip("."), "Add it to `packages`.")
 
 
-def _add_entry(name: str, entry: dict[str, Any], place: Place, found: Declared, into: list[Line]) -> None:
+def _add_entry(
+    name: str,
+    entry: dict[str, Any],
+    place: Place,
+    found: Declared,
+    into: list[Line],
+    index: PackageIndex | None = None,
+) -> None:
     if "path" in entry:
         found.add_local(str(entry["path"]), place)
         return
@@ -133,8 +172,8 @@ def _add_entry(name: str, entry: dict[str, Any], place: Place, found: Declared, 
         revision = next((f"@{entry[key]}" for key in ("rev", "ref", "tag", "branch") if key in entry), "")
         folder = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
         text = f"{name} @ git+{str(entry['git']).removeprefix('git+')}{revision}{folder}"
-    elif "url" in entry:
-        text = f"{name} @ {entry['url']}"
+    elif url := entry.get("url") or entry.get("file"):
+        text = f"{name} @ {url}"
     else:
         text = name + pip_specifier(str(entry.get("version", "*")))
     markers = [f"({entry['markers']})"] if "markers" in entry else []
@@ -143,7 +182,7 @@ def _add_entry(name: str, entry: dict[str, Any], place: Place, found: Declared, 
     if "python" in entry:
         bounds = re.findall(r"([<>=!]+)([^,]+)", pip_specifier(str(entry["python"])))
         markers += [f"python_full_version {operator} '{version}'" for operator, version in bounds]
-    found.add(f"{text} ; {' and '.join(markers)}" if markers else text, place, into)
+    found.add(f"{text} ; {' and '.join(markers)}" if markers else text, place, into, index=index)
 
 
 def pip_specifier(constraint: str) -> str:

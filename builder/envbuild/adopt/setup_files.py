@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Line, Place
+from envbuild.adopt.lines import Hint, Line, PackageIndex, Place
 from envbuild.adopt.tree import Tree
 from envbuild.errors import InputError
 
@@ -105,6 +105,10 @@ def read_setup_py(tree: Tree, path: Path, found: Declared) -> None:
     for node in script.keywords("python_requires"):
         if python := script.string(node):
             found.python.append(Hint(python, str(Place(path, node.lineno))))
+    for node in script.keywords("dependency_links"):
+        links = filter(None, map(script.string, script.items(node)))
+        pages = [link for link in links if link.startswith("http") and "#egg=" not in link]
+        found.indexes += [PackageIndex(link, Place(path, node.lineno), is_flat=True) for link in pages]
     for node in script.keywords("install_requires"):
         for item in _add_literals(script, node, found, found.packages):
             fix = "Add what it gives to `packages`, or name another file with --file."

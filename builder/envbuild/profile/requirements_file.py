@@ -31,6 +31,16 @@ class Statement:
     text: str
     # Why an include was not followed.
     error: BadValueError | None = None
+    # For an index: the option that names it.
+    option: str = ""
+
+    @property
+    def is_find_links(self) -> bool:
+        return self.option in ("-f", "--find-links")
+
+    @property
+    def replaces_pypi(self) -> bool:
+        return self.option in ("-i", "--index-url")
 
 
 @dataclass
@@ -59,9 +69,7 @@ class Reader:
                 yield Statement(path, number, "local-path", text)
             else:
                 yield Statement(path, number, "constraint" if is_constraint else "requirement", text)
-            for each in trailing:
-                if each.startswith(_INDEXES):
-                    yield from self.line(path, number, each)
+            yield from self._indexes_in(path, number, " ".join(trailing))
         elif option in (*_INCLUDES, *_CONSTRAINTS):
             try:
                 inner = self._included(path.parent / value.removeprefix("file:"), outer)
@@ -72,10 +80,21 @@ class Reader:
                     inner, f"{path}:{number}", is_constraint or option in _CONSTRAINTS, outer
                 )
         elif option in _INDEXES:
-            is_planned = value.startswith((JAX_INDEX, TORCH_INDEX))
-            yield Statement(path, number, "framework-index" if is_planned else "index", value)
-        elif option not in _HARMLESS:
-            yield Statement(path, number, "option", option)
+            # One line may hold several options.
+            url, *rest = value.split(maxsplit=1) or [""]
+            url = url.strip("'\"")
+            is_planned = url.startswith((JAX_INDEX, TORCH_INDEX))
+            yield Statement(path, number, "framework-index" if is_planned else "index", url, option=option)
+            yield from self._indexes_in(path, number, "".join(rest))
+        else:
+            if option not in _HARMLESS:
+                yield Statement(path, number, "option", option)
+            yield from self._indexes_in(path, number, value)
+
+    def _indexes_in(self, path: Path, number: int, options: str) -> Iterator[Statement]:
+        for option in re.split(r"(?<!\s)\s+(?=--?[a-z])", options):
+            if option.startswith(_INDEXES):
+                yield from self.line(path, number, option)
 
     def _on_disk(self, path: Path) -> Path:
         return self.root / path if self.root else path
