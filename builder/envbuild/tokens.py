@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 # Each pattern starts with a literal, which lets the regular expression engine skip through a file.
@@ -22,17 +23,8 @@ _FORMATS = {
     "a Discord webhook": (r"discord(?:app)?\.com/api/webhooks/\d+/[\w-]{60,80}",),
     "a private key": (r"PRIVATE KEY-----(?:\\n|[\s\"'+]){1,40}[A-Za-z0-9+/]{60,80}",),
 }
-_PATTERNS = [
-    (kind, re.compile(rf"{pattern}(?![A-Za-z0-9])", re.ASCII))
-    for kind, patterns in _FORMATS.items()
-    for pattern in patterns
-]
 _VALUE = r"(?P<value>[A-Za-z0-9][\w+/.=-]{15,400})(?![\w+/.=(\[-])"
-# These are matched against text in lower case. The quotes may be escaped, as in a notebook.
-_ASSIGNMENTS = [
-    re.compile(rf"""{word}(?:\\?["'])?\]?(?:: ?str)? {{0,20}}[=:, ] {{0,20}}(?:\\?["'])?{_VALUE}""", re.ASCII)
-    for word in ("key", "token", "secret", "passw(?:or)?d", "bearer", r"login(?: --relogin)?")
-]
+_ANNOUNCING_WORDS = ("key", "token", "secret", "passw(?:or)?d", "bearer", "login(?: --relogin)?")
 _PASSWORD_IN_URL = re.compile(r"://[^\s/:@]{1,100}:(?P<value>[\w%+=.-]{16,400})@", re.ASCII)
 _NAME_AT_END = re.compile(r"[\w.-]*$")
 _CREDENTIAL_NAME = re.compile(
@@ -52,11 +44,27 @@ class Token:
     end: int
 
 
+@cache
+def _formats() -> list[tuple[str, re.Pattern[str]]]:
+    return [
+        (kind, re.compile(rf"{pattern}(?![A-Za-z0-9])", re.ASCII))
+        for kind, patterns in _FORMATS.items()
+        for pattern in patterns
+    ]
+
+
+@cache
+def _assignments() -> list[re.Pattern[str]]:
+    """Return patterns for text in lower case. The quotes may be escaped, as in a notebook."""
+    gap = r"""(?:\\?["'])?\]?(?:: ?str)? {0,20}[=:, ] {0,20}(?:\\?["'])?"""
+    return [re.compile(word + gap + _VALUE, re.ASCII) for word in _ANNOUNCING_WORDS]
+
+
 def tokens_in(text: str) -> Iterator[Token]:
     yield from issued_tokens(text)
     # Unlike str.lower, this keeps every character's position.
     lowered = text.encode("ascii", "replace").lower().decode()
-    for pattern in _ASSIGNMENTS:
+    for pattern in _assignments():
         for match in pattern.finditer(lowered):
             start, end = match.span("value")
             if _is_assigned_secret(lowered, match, text[start:end]):
@@ -68,7 +76,7 @@ def tokens_in(text: str) -> Iterator[Token]:
 
 def issued_tokens(text: str) -> Iterator[Token]:
     """Yield the tokens that have a known issuer's format, except the samples that manuals show."""
-    for kind, pattern in _PATTERNS:
+    for kind, pattern in _formats():
         for match in pattern.finditer(text):
             # Images in notebooks are long runs of base64, in which any prefix turns up.
             before = text[max(match.start() - 40, 0) : match.start()].removesuffix("\\n")

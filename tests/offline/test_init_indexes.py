@@ -124,9 +124,9 @@ def test_a_package_whose_index_cannot_be_written_is_excluded(adopt, files):
     assert SECRET not in got.text + got.said("line-dropped")
 
 
-def test_a_package_of_a_private_conda_channel_is_not_taken_from_pypi(adopt):
-    files = {
-        "environment.yml": "dependencies: [pytorch, 'lab::labtools']",
-        "train.py": "import torch, labtools",
-    }
-    assert adopt(files).profile.packages == []
+@pytest.mark.parametrize(
+    "text",
+    ["dependencies: [pytorch, 'lab::labtools']", f"channels: ['{LAB}']\ndependencies: [pytorch, labtools]"],
+)
+def test_a_package_of_a_private_conda_channel_is_not_taken_from_pypi(adopt, text):
+    assert adopt({"environment.yml": text, "train.py": "import torch, labtools"}).profile.packages == []

@@ -6,10 +6,12 @@ import warnings
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
+from envbuild.adopt.arguments import Argument, read_arguments
 from envbuild.adopt.guards import dotted, gives_up, tests_support, unguarded_children
+from envbuild.adopt.roles import Role, keras_backend_in, read_roles
 from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.files import MAX_TEXT_BYTES
@@ -53,22 +55,46 @@ class Module:
     path_words: list[str] = field(default_factory=list)
     # It is a package that lists its folder and imports all that is there.
     imports_siblings: bool = False
+    # It does more than define things when it is run, even if it has no `if __name__ == "__main__"`.
+    acts: bool = False
+    source: bytes = field(default=b"", repr=False)
+    # What each imported name stands for.
+    aliases: dict[str, str] = field(default_factory=dict)
+
+    # Walking a tree costs more than parsing it again, so these are read only for the few modules that matter.
+    @cached_property
+    def roles(self) -> dict[tuple[str, Role], int]:
+        return read_roles(_parse(self.source), self.aliases)
+
+    @cached_property
+    def arguments(self) -> list[Argument]:
+        return read_arguments(_parse(self.source))
+
+    @property
+    def keras_backend(self) -> str | None:
+        return keras_backend_in(ast.unparse(_parse(self.source))) if b"KERAS_BACKEND" in self.source else None
 
 
 def read_modules(tree: Tree) -> dict[Path, Module]:
+    return {path: _read(tree.root / path) for path in tree.files if path.suffix == ".py"}
+
+
+def _parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return {path: _read(tree.root / path) for path in tree.files if path.suffix == ".py"}
+        return ast.parse(source)
 
 
 def _read(path: Path) -> Module:
     try:
         with path.open("rb") as file:
             source = file.read(MAX_TEXT_BYTES)
-        syntax = ast.parse(source)
+        syntax = _parse(source)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Module(is_readable=False)
-    module, aliases = Module(is_script=b"__main__" in source), {}
+    module = Module(is_script=b"__main__" in source or path.stem == "__main__", source=source)
+    module.acts = module.is_script or any(map(_acts, syntax.body))
+    aliases = module.aliases
     for block in syntax.body if module.is_script else ():
         if isinstance(block, ast.If) and "__main__" in ast.unparse(block.test):
             module.script_imports |= {
@@ -101,6 +127,11 @@ def _read(path: Path) -> Module:
             module.removed.setdefault(name, line)
         module.restored = set(_restored(syntax, watched))
     return module
+
+
+def _acts(statement: ast.stmt) -> bool:
+    is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+    return is_call or isinstance(statement, ast.For | ast.While | ast.With)
 
 
 @cache

@@ -17,7 +17,7 @@ _SPEC = re.compile(
     r"(?:\S+::)?([\w.-]+)\s*((?:[<>=!~]=?\s*)?\d[\w.*+!]*(?:\s*,\s*[<>=!]=?\s*\d[\w.*]*)*|=\*)?(?:[= ](\S+))?"
 )
 _PUBLIC_CHANNEL = re.compile(
-    r"(?:conda-forge|defaults|main|anaconda|bioconda|pytorch|nvidia|pyg|huggingface)[:/]"
+    r"(?:conda-forge|defaults|main|free|anaconda|bioconda|pytorch|nvidia|pyg|huggingface)[:/]"
 )
 
 
@@ -36,6 +36,23 @@ def read_conda_file(tree: Tree, path: Path, found: Declared) -> None:
         elif isinstance(entry, dict) and isinstance(entry.get("pip"), list):
             for inner, line in enumerate(entry["pip"]):
                 found.take(pip.line(path, document.lines["dependencies", index, "pip", inner], str(line)))
+    channels = document.data.get("channels")
+    if isinstance(channels, list) and any(_is_private_channel(str(channel)) for channel in channels):
+        for line in found.unknown_conda:
+            _drop_as_private(line.name, line.place, found)
+        found.unknown_conda.clear()
+
+
+def _is_private_channel(channel: str) -> bool:
+    """A lab's own channel is named by its URL. A mirror's URL ends in the name of a public channel."""
+    return "://" in channel and not _PUBLIC_CHANNEL.match(f"{channel.rstrip('/').rpartition('/')[2]}/")
+
+
+def _drop_as_private(name: str, place: Place, found: Declared) -> None:
+    why = "it may be from a private channel, and PyPI may have another project under its name"
+    found.notes.dropped(
+        place, name, why, "Add it to `packages` or `conda` if it is public, or else to `indexes`."
+    )
 
 
 def read_conda_spec(text: str, place: Place, found: Declared) -> None:
@@ -61,8 +78,7 @@ def read_conda_spec(text: str, place: Place, found: Declared) -> None:
         if versions:
             found.notes.changed(place, name, "it is taken from conda-forge, in the version that fits")
     elif "::" in text and not _PUBLIC_CHANNEL.match(text.strip()) and name not in distributions.known():
-        why = "it is from a channel of its own, and PyPI may have another project under its name"
-        found.notes.dropped(place, name, why, "Add it to `packages` by a URL, or to `indexes`.")
+        _drop_as_private(name, place, found)
     else:
         _add_from_pypi(name, versions, build, place, found)
 

@@ -8,11 +8,10 @@ from packaging.specifiers import SpecifierSet
 
 from envbuild.adopt import bounds, packages
 from envbuild.adopt.dates import Day, day_of_code, day_of_profile
-from envbuild.adopt.entry import command_for
 from envbuild.adopt.fitting import Fitted, fit
 from envbuild.adopt.framework import intended_release, version_hints
 from envbuild.adopt.indexes import tie_to_indexes
-from envbuild.adopt.layout import Origin, search_path_entry, source_entry, take_checkouts
+from envbuild.adopt.layout import Origin, env_entry, source_entry, take_checkouts
 from envbuild.adopt.lines import Line
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.adopt.patches import find_patches
@@ -50,6 +49,8 @@ def stack_entries(request: Request, plan: Plan, reasons: dict[str, str]) -> list
 
 def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     found = survey(tree, origin, options)
+    if any(finding.blocks for finding in found.training.findings):
+        return Draft(found.training.findings, entry=found.entry, other_entries=found.other_entries)
     declared, usage = found.dependencies.declared, found.usage
     written = (
         Day(options.as_of, "as asked")
@@ -82,7 +83,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         source_entry(tree, origin, found.into, checkouts),
         ("extensions", list(found.extensions.entries.values()), ""),
         ("patches", patches.entries, ""),
-        search_path_entry([*_unbuilt_folders(found), *checkouts]),
+        env_entry([*_unbuilt_folders(found), *checkouts], found.training.keras_backend),
         *_entry_script_entries(found),
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of.date, as_of.why)]
@@ -93,6 +94,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         entries + [(key, value, why) for key, value, why in optional if value],
         entry=found.entry,
         other_entries=found.other_entries,
+        missing_arguments=tuple(found.command.missing if found.command else ()),
         essential=frozenset(found.supplied.essential),
         unknown_modules=tuple(found.supplied.unknown),
         own_modules=frozenset(
@@ -107,9 +109,9 @@ def _fitted(found: Survey, options: InitOptions, written: Day) -> Fitted | list[
     limits = bounds.of_removed_apis(found.usage) + bounds.of_packages(
         bounds.stated_versions(declared.packages)
     )
-    hints = version_hints(found.framework, found.dependencies, pages)
+    hints = version_hints(found.training.framework, found.dependencies, pages)
     intended = intended_release(
-        options.framework or found.framework, declared.packages, hints, limits, written.date
+        options.framework or found.training.framework, declared.packages, hints, limits, written.date
     )
     own_limits = (str(limit.versions) for limit in limits if limit.name == intended.request.framework)
     intended = replace(intended, usable=SpecifierSet(",".join(own_limits)))
@@ -141,15 +143,21 @@ def _can_stay_in(file: Path, stated: list[Line], fitted: Fitted) -> bool:
 def _unbuilt_folders(found: Survey) -> list[Path]:
     """An extension's own folder stays off the path, where it would hide the wheel with the compiled parts."""
     built = [found.into / folder for folder in found.extensions.entries if folder.parts]
-    return [at for at in found.usage.search_path.added if not any(map(at.is_relative_to, built))]
+    folders = [*found.usage.search_path.added, *([found.command.import_root] if found.command else [])]
+    return [at for at in folders if at.parts and not any(map(at.is_relative_to, built))]
 
 
 def _entry_script_entries(found: Survey) -> list[Entry]:
     script = found.usage.entry
     if script is None or not str(script).isprintable():
         return []
-    command = command_for(script, found.usage.catalogue, found.pages)
-    return [
-        ("command", command.value, command.origin),
-        ("smoke", {"entry": script}, "all that this script imports must load"),
-    ]
+    smoke: Entry = ("smoke", {"entry": script}, "all that this script imports must load")
+    command = found.command
+    if command is None:
+        return [smoke]
+    why = (
+        f"from {command.place}" if command.place else "the repository gives no usable command for this script"
+    )
+    if command.missing:
+        why += f"; add {', '.join(command.missing)}"
+    return [("command", command.text, why), smoke]

@@ -1,28 +1,33 @@
-"""Which script trains, how the README starts it, and what else a run is likely to load."""
+"""Which script trains, and what else a run is likely to load."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 from envbuild.adopt.code import Import, Need
-from envbuild.adopt.lines import Hint
+from envbuild.adopt.command_words import trains
+from envbuild.adopt.invocations import Invocation
 from envbuild.adopt.pages import Pages
+from envbuild.adopt.roles import Role
 from envbuild.adopt.search_path import Catalogue
 from envbuild.adopt.tree import Tree
 from envbuild.adopt.usage import Usage, is_aside
+from envbuild.catalog import distributions
 from envbuild.errors import InputError
-from envbuild.profile.values import FRAMEWORKS
 
-# The first two show a script that trains.
-_ENTRY_NAMES = ("train", "main", "run", "finetune", "inference", "demo")
+# Words in a script's name. The first two show a script that trains.
+_ENTRY_NAMES = (r"(?<!cons)train(?!ed)", r"(?<![a-z])main", r"(?<![a-z])run", r"fine_?tun")
+_OTHER_TASK = re.compile(
+    r"(?<![a-z])(?:sampl|eval|test|infer|demo|generat(?:e|ion)|predict|visuali|vis(?![a-z])|plot|convert|prep|create|make"
+    r"|download|export|extract|render|app(?![a-z])|serve|benchmark|chat|txt2img|img2img|play|enjoy|detect(?![a-z]))"
+)
+_HOLDS_OTHERS_CODE = re.compile(
+    r"(?i)(?:third|3rd).?party|_?vendor(?:ed)?|extern(?:als?)?|deps|dependencies|submodules"
+)
+_HOLDS_SCRIPTS = ("scripts", "tools", "src", "bin")
+_MOST_READ = 25
 _MOST_ENTRIES = 10
 _MOST_CONFIGS = 300
-_COMMAND = re.compile(
-    r"(?:\$ |> )?((?:[A-Z_]+=\S+ +)*(?:python[\d.]*|torchrun|deepspeed|accelerate launch) [^`]*)"
-)
-_ONLY_ASKS = re.compile(r" (?:--help|--dry[-_]run)(?!\S)| -h$")
-_PLACEHOLDER = re.compile(r"[<>$|]|\[[A-Z-]|\{[A-Za-z_]+\}|\.\.\.")
 _PREPARES_DATA = re.compile(r"(?i)prep|download|convert|extract|tokeniz|dataset|(?<![a-z])data(?![a-z])")
 # Hydra and its imitators import what these keys name.
 _CONFIG_TARGET = re.compile(
@@ -30,55 +35,121 @@ _CONFIG_TARGET = re.compile(
 )
 
 
-def entry_candidates(catalogue: Catalogue, pages: Pages) -> list[Path]:
-    """The scripts that reach a framework, likeliest first."""
-    readme = "\n".join(line for _, line in pages.prose)
+def entry_candidates(
+    tree: Tree, catalogue: Catalogue, invocations: list[Invocation], into: Path
+) -> list[Path]:
+    """Return the scripts that reach a framework, likeliest first. Their paths start with `into`."""
+    documented = [
+        invocation.script
+        for invocation in invocations
+        if invocation.place.file.suffix != ".sh"
+        and len(invocation.place.file.parts) == 1
+        and trains(invocation.arguments)
+    ]
+    in_readme = [
+        invocation.script
+        for invocation in invocations
+        if invocation.is_in_readme and trains(invocation.arguments)
+    ]
+    started = {invocation.script for invocation in invocations}
+    copies, projects = _other_projects(tree, into)
 
-    def demerits(path: Path) -> tuple[object, ...]:
-        stem = path.stem.replace("trained", "")
-        rank = next((at for at, name in enumerate(_ENTRY_NAMES) if name in stem), len(_ENTRY_NAMES))
-        mentions = len(_mention(path).findall(readme)) if path.stem in readme else 0
-        return rank > 1, not mentions, len(path.parts), rank, -mentions, len(path.stem)
+    def is_vendored(path: Path) -> bool:
+        is_marked = any(map(_HOLDS_OTHERS_CODE.fullmatch, path.parts[:-1]))
+        return is_marked or (path not in documented and not copies.isdisjoint(path.parents))
+
+    def by_name(path: Path) -> tuple[object, ...]:
+        folders = [part for part in path.relative_to(into).parts[:-1] if part not in _HOLDS_SCRIPTS]
+        is_nested = path not in documented and not projects.isdisjoint(path.parents)
+        rank = _name_rank(path)
+        merits = (rank < 2) + (path in documented) + (not folders) - (len(folders) > 1) / 2 - is_nested
+        first_mention = in_readme.index(path) if path in in_readme else len(in_readme)
+        return -merits, rank > 1, first_mention, len(path.parts), rank, len(path.stem)
+
+    def before_reading(path: Path) -> tuple[bool, ...]:
+        return is_vendored(path), is_for_another_task(path), not catalogue.modules[path].acts
 
     scripts = [
         path
         for path, module in catalogue.modules.items()
-        if (module.is_script or path.stem in _ENTRY_NAMES[:2])
-        and not is_aside(path)
-        and path.stem != "__init__"
+        if module.is_script
+        or path in started
+        or path.stem in ("train", "main")
+        or _is_loose_script(path, catalogue)
+        if not is_aside(path) and path.stem != "__init__"
     ]
-    likely = sorted(scripts, key=demerits)[:_MOST_ENTRIES]
-    return [path for path in likely if Usage(catalogue, path).importers().keys() & FRAMEWORKS] or likely[:1]
+    likely = sorted(scripts, key=lambda path: (before_reading(path), by_name(path)))[:_MOST_READ]
+    usages = {path: Usage(catalogue, path) for path in likely}
+    reaching = [path for path in likely if _reaches_a_framework(usages[path])][:_MOST_ENTRIES]
+    # The sort is stable, so the names decide among the scripts that train.
+    reaching.sort(
+        key=lambda path: (
+            before_reading(path),
+            _name_rank(path) > 0 and not _computes_gradients(usages[path]),
+        )
+    )
+    return reaching or likely[:1]
 
 
-def _module_name(path: Path) -> str:
-    return ".".join(path.with_suffix("").parts)
+def is_for_another_task(script: Path) -> bool:
+    """Return whether its name says that it samples, submits jobs or prepares data, as create_training_data does."""
+    name = script.stem.lower()
+    if re.search("submit|slurm", name):
+        return True
+    task = _OTHER_TASK.search(name)
+    training = re.search(_ENTRY_NAMES[0], name)
+    if task and training:
+        return task.start() < training.start() and not re.search(r"_and_|train$", name)
+    return bool(task)
 
 
-def _mention(path: Path) -> re.Pattern[str]:
-    """Matches the script's path from any of its folders, or its name after -m."""
-    tails = "|".join(re.escape("/".join(path.parts[start:])) for start in range(len(path.parts)))
-    return re.compile(
-        rf"(?<![\w/.-])(?:\./)?(?P<path>{tails})(?![\w.])|-m {re.escape(_module_name(path))}(?![\w.])"
+def may_train(usage: Usage) -> bool:
+    """Return False for a script that is named for another task and computes no gradients itself."""
+    assert usage.entry
+    roles = usage.catalogue.modules[usage.entry].roles
+    return not is_for_another_task(usage.entry) or any(role is Role.GRADIENTS for _, role in roles)
+
+
+def _name_rank(path: Path) -> int:
+    name = path.parent.name if path.stem == "__main__" else path.stem
+    return next(
+        (rank for rank, word in enumerate(_ENTRY_NAMES) if re.search(word, name.lower())), len(_ENTRY_NAMES)
     )
 
 
-def command_for(entry: Path, catalogue: Catalogue, pages: Pages) -> Hint:
-    """The README's first command for the script that needs nothing filled in, or else a plain one."""
-    pattern = _mention(entry)
-    for place, line in pages.prose:
-        command = _COMMAND.fullmatch(re.sub(r"\s+#.*", "", line.strip("`")))
-        mention = pattern.search(command[1]) if command else None
-        if command and mention and not any(each.search(command[1]) for each in (_PLACEHOLDER, _ONLY_ASKS)):
-            depth = len(Path(mention["path"]).parts) if mention["path"] else len(entry.parts)
-            # A shorter path that is some other file's means that file.
-            if depth == len(entry.parts) or Path(mention["path"]) not in catalogue.modules:
-                folder = entry.parents[depth - 1]
-                change = f"cd {shlex.quote(str(folder))} && " if folder.parts else ""
-                return Hint(change + " ".join(command[1].split()), f"from {place}")
-    is_in_package = any(not each.top for each in catalogue.modules[entry].imports)
-    words = ["-m", _module_name(entry)] if is_in_package else [str(entry)]
-    return Hint(shlex.join(["python", *words]), "the README has no complete command, so add the arguments")
+def _is_loose_script(path: Path, catalogue: Catalogue) -> bool:
+    """Return whether a module without a main block is run and not imported."""
+    module = catalogue.modules[path]
+    may_be_it = _name_rank(path) < len(_ENTRY_NAMES) or re.search(
+        rb"backward\(|grad|\.fit\(|\.train\(\)", module.source
+    )
+    return module.acts and bool(may_be_it) and path.stem not in catalogue.imported_names
+
+
+def _other_projects(tree: Tree, into: Path) -> tuple[set[Path], set[Path]]:
+    """Return the subfolders with a licence or a git history of their own, and those that only look like a project."""
+    inner = [path for path in tree.files if len(path.parts) > 1]
+    copies = {path.parent for path in inner if re.fullmatch(r"(?i)licen[cs]e.*|copying.*|\.git", path.name)}
+    projects = {path.parent for path in inner if path.name in ("setup.py", "pyproject.toml")}
+    copies |= {
+        path.parent
+        for path in inner
+        if path.name == "README.md" and (tree.root / path.parent / ".git").exists()
+    }
+    return {into / folder for folder in copies}, {into / folder for folder in projects}
+
+
+def _reaches_a_framework(usage: Usage) -> bool:
+    tables = distributions.repositories().frameworks
+    implying = (name for table in tables.values() for name in table.implied_by)
+    modules = {*tables, *(module for name in implying for module in distributions.modules_of(name))}
+    return not modules.isdisjoint(usage.importers()) or _computes_gradients(usage)
+
+
+def _computes_gradients(usage: Usage) -> bool:
+    return any(
+        role is Role.GRADIENTS for path in usage.files for _, role in usage.catalogue.modules[path].roles
+    )
 
 
 def preparation_scripts(catalogue: Catalogue, pages: Pages) -> list[Path]:

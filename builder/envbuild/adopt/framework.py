@@ -1,4 +1,4 @@
-"""Which framework trains, and which of its releases the repository means."""
+"""Which release of its framework the repository means."""
 
 import datetime
 from dataclasses import dataclass, field, replace
@@ -10,16 +10,10 @@ from envbuild.adopt.bounds import Limit
 from envbuild.adopt.dependency_files import Dependencies
 from envbuild.adopt.lines import Hint, Line
 from envbuild.adopt.pages import Pages
-from envbuild.adopt.usage import Usage
-from envbuild.catalog import distributions
-from envbuild.errors import InputError
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request, framework_of, request_for
 from envbuild.profile.schema import Profile
 from envbuild.versions import v
-
-# A framework that often only loads data must be in this many times more files to count as the one that trains.
-_AUXILIARY_HANDICAP = 2.5
 
 
 @dataclass(frozen=True)
@@ -33,32 +27,6 @@ class IntendedRelease:
     is_as_asked: bool = True
     # The releases that still have all that the code is seen to use.
     usable: SpecifierSet = field(default_factory=SpecifierSet)
-
-
-def training_framework(dependencies: Dependencies, usage: Usage) -> str:
-    tables, importers = distributions.repositories().frameworks, usage.importers()
-    weights = {
-        name: sum(importers[module] for module in (name, *table.also_imported_as))
-        / (_AUXILIARY_HANDICAP if table.often_auxiliary else 1)
-        for name, table in tables.items()
-    }
-    if any(weights.values()):
-        return max(weights, key=lambda name: weights[name])
-    names = {framework_of(line.requirement) for line in dependencies.declared.packages}
-    names |= {name for module in importers for name in distributions.providers(module)}
-    signs = {
-        name: (table.often_auxiliary, name not in names)
-        for name, table in tables.items()
-        if names.intersection([name, table.cpu_package, *table.implied_by])
-    }
-    if signs:
-        return min(signs, key=lambda name: signs[name])
-    for error in dependencies.unreadable[:1]:
-        raise InputError(f"no framework was found. Passed over {error.message}.", error.fix)
-    raise InputError(
-        "neither the dependency files nor the code name JAX, TensorFlow or PyTorch",
-        "Check the folder, name the dependency file with --file, or the framework with --framework.",
-    )
 
 
 def version_hints(framework: str, dependencies: Dependencies, pages: Pages) -> list[Hint]:

@@ -10,7 +10,7 @@ from packaging.version import InvalidVersion, Version
 
 from envbuild.adopt.draft import stack_entries
 from envbuild.adopt.environment import Environment, Installed
-from envbuild.adopt.layout import Origin, search_path_entry
+from envbuild.adopt.layout import Origin, env_entry
 from envbuild.adopt.lines import is_one_of
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.options import Draft, InitOptions
@@ -91,8 +91,10 @@ def _request(env: Environment, options: InitOptions) -> Request:
         raise InputError(
             f"{env.prefix} has no {asked or 'jax, torch or tensorflow'}", "Name the environment that trains."
         )
-    # Beside another framework, TensorFlow mostly reads the data, and so does torch beside JAX.
-    framework, installed = next(iter(present.items()))
+    # The one that can use a GPU trains. Among several, TensorFlow mostly reads the data, and so does torch beside JAX.
+    with_cuda = [name for name in present if _is_built_for_cuda(env, name)]
+    framework = next(iter(with_cuda or present))
+    installed = present[framework]
     cuda = _cuda(env, framework)
     may_use_gpu = cuda or options.host.is_known or installed.name in ("tensorflow", "tensorflow-gpu")
     version = v(installed.version).base_version if installed.is_from_conda else _version(installed)
@@ -108,6 +110,19 @@ def _request(env: Environment, options: InitOptions) -> Request:
     )
     binary = _version(env.packages["jaxlib"]) if framework == "jax" and "jaxlib" in env.packages else None
     return replace(request, binary=binary, stated_platform=options.platform)
+
+
+def _is_built_for_cuda(env: Environment, framework: str) -> bool:
+    if framework == "torch":
+        return bool(env.torch_cuda)
+    if framework == "jax":
+        jaxlib = env.packages.get("jaxlib")
+        has_plugin = any(name.startswith("jax-cuda") for name in env.packages)
+        # conda's record of the build is not among the package's files.
+        return has_plugin or bool(
+            jaxlib and ("cuda" in jaxlib.version or (jaxlib.is_from_conda and _cuda(env, "jax")))
+        )
+    return "tensorflow-gpu" in env.packages or ("tensorflow" in env.packages and bool(_cuda(env, framework)))
 
 
 def _cuda(env: Environment, framework: str) -> str | None:
@@ -207,7 +222,7 @@ def _source_entries(local: list[Installed], origin: Origin) -> list[Entry]:
     return [
         ("source", sources, ""),
         ("extensions", extensions, ""),
-        search_path_entry([root for root in roots if root.parts]),
+        env_entry([root for root in roots if root.parts]),
     ]
 
 

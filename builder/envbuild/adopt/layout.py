@@ -54,7 +54,11 @@ def source_entry(tree: Tree, origin: Origin, into: Path, checkouts: dict[Path, C
     return "source", [source, *checkouts.values()] if checkouts else source, why
 
 
-def search_path_entry(folders: list[Path]) -> Entry:
+def env_entry(folders: list[Path], keras_backend: str | None = None) -> Entry:
     usable = [f"/src/{at}" for at in dict.fromkeys(folders) if str(at).isprintable() and ":" not in str(at)]
     env = {"PYTHONPATH": ":".join(["/src", *usable])} if usable else {}
-    return "env", env, "the code imports modules from these folders"
+    reasons = ["the code imports modules from these folders"] if usable else []
+    if keras_backend:
+        env["KERAS_BACKEND"] = keras_backend
+        reasons.append("Keras would otherwise take TensorFlow")
+    return "env", env, "; ".join(reasons)

@@ -44,6 +44,8 @@ class Draft:
     # The entry script and the other scripts that could be it, relative to the repository.
     entry: Path | None = None
     other_entries: list[Path] = field(default_factory=list)
+    # What the user must add to the profile's command.
+    missing_arguments: tuple[str, ...] = ()
     # The listed distributions that the entry script is sure to import.
     essential: frozenset[str] = frozenset()
     # Imported modules that neither the records nor the repository match to a distribution.

@@ -8,11 +8,13 @@ from pathlib import Path
 from envbuild.adopt.conda_files import read_conda_spec
 from envbuild.adopt.declared import Declared
 from envbuild.adopt.lines import Hint, Line, Place
+from envbuild.adopt.roles import keras_backend_in
 from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.errors import InputError
 from envbuild.platforms import Platform
 from envbuild.profile.requirements_file import Reader
+from envbuild.profile.secrets import is_secret_variable
 
 # These match no lower bound, such as "3.6+" or "1.4.0 or later".
 _NO_BOUND = r"(?!\.?\d|\+(?!cu)|`? (?:or|and) (?:later|newer|higher|above|greater|up))"
@@ -47,6 +49,8 @@ _TAKES_A_VALUE = (
 )
 _PAGE = re.compile(r"(?i)(readme|install\w*|getting.?started|get.?started|setup)(\.(md|rst|txt))?")
 _SCRIPT = re.compile(r"(?i)Dockerfile.*|.*\.dockerfile|\w*(install|setup|env)\w*\.sh")
+# A backslash, also before a comment, or the caret and backtick that Windows' shells use.
+_CONTINUATION = re.compile(r"(?:\\{1,2}|(?<=\s)[\^`])(?:\s+#.*|\s*<br ?/?>)?$")
 _MOST_PAGES = 12
 
 
@@ -60,6 +64,7 @@ class Pages:
     apt: list[str] = field(default_factory=list)
     # Variables that are set for the installation of a local folder.
     build_variables: dict[str, str] = field(default_factory=dict)
+    keras_backend: str | None = None
     # The lines of the pages for people, joined where a backslash ends one.
     prose: list[tuple[Place, str]] = field(default_factory=list)
 
@@ -68,13 +73,14 @@ def read_pages(tree: Tree, entry: Path | None, platform: Platform) -> Pages:
     found = Pages(Declared(platform))
     for path in _files_with_hints(tree, entry):
         try:
-            lines = _joined_lines(path, tree.text(path))
+            lines = joined_lines(path, tree.text(path))
         except InputError:
             continue
         if _PAGE.fullmatch(path.name):
             found.prose += lines
         cuda = []
         for place, line in lines:
+            found.keras_backend = found.keras_backend or keras_backend_in(line)
             found.python += [Hint("".join(parts), str(place)) for parts in re.findall(_PYTHON, line)]
             for name, version in re.findall(_FRAMEWORK, line):
                 series = ".*" if version.count(".") == 1 else ""
@@ -102,16 +108,24 @@ def _files_with_hints(tree: Tree, entry: Path | None) -> list[Path]:
     return list(dict.fromkeys([*version_files, *scripts[:2], *pages]))[:_MOST_PAGES]
 
 
-def _joined_lines(path: Path, text: str) -> list[tuple[Place, str]]:
+def joined_lines(path: Path, text: str) -> list[tuple[Place, str]]:
+    """Return the lines, with each command that spans several as one. Pages are laxer about that than a shell is."""
     lines: list[tuple[Place, str]] = []
     is_continued = False
     for number, line in enumerate(text.split("\n"), 1):
-        part = line.strip().removesuffix("\\").strip()
-        if is_continued:
-            lines[-1] = (lines[-1][0], f"{lines[-1][1]} {part}")
+        part = re.sub(r"^> ", "", line.replace("\xa0", " ").strip()).strip()
+        continuation = _CONTINUATION.search(part)
+        part = part[: continuation.start()].strip() if continuation else part
+        if is_continued and (not part or part.startswith("# ")):
+            continue
+        # An option at the start of a line belongs to the command above, whose backslash was forgotten.
+        is_option = bool(lines) and re.match(r"--[a-z]", part) and ".py" in lines[-1][1]
+        if (is_continued and not part.startswith(("```", "python"))) or is_option:
+            place, start = lines[-1]
+            lines[-1] = (place, f"{start.partition(' #')[0]} {part}")
         else:
             lines.append((Place(path, number), part))
-        is_continued = line.rstrip().endswith("\\")
+        is_continued = bool(continuation)
     return lines
 
 
@@ -149,4 +163,7 @@ def _read_command(command: re.Match[str], place: Place, found: Pages) -> None:
     if command["tool"].startswith("pip"):
         _note_indexes(words, place, found.installed, packages_before)
     if len(found.installed.local) > folders_before:
-        found.build_variables |= dict(re.findall(r"(\w+)=(\w+)", command["variables"]))
+        variables = re.findall(r"(\w+)=(\w+)", command["variables"])
+        found.build_variables |= {
+            name: value for name, value in variables if not is_secret_variable(name, value)
+        }

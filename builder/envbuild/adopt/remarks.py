@@ -11,6 +11,8 @@ from envbuild.versions import starts_with
 def remarks(found: Survey, fitted: Fitted, options: InitOptions, broken_apis: list[Finding]) -> list[Finding]:
     return [
         *_on_the_stack(fitted, options),
+        *found.training.findings,
+        *_on_the_command(found),
         *broken_apis,
         *fitted.choice.findings,
         *found.supplied.findings(),
@@ -32,6 +34,27 @@ def _on_the_stack(fitted: Fitted, options: InitOptions) -> list[Finding]:
         if asked and taken and not starts_with(taken, asked) and not starts_with(asked, taken):
             message = f"{name} {asked} does not suit this stack, which has {taken}."
             found.append(Finding("not-as-asked", "warning", message))
+    return found
+
+
+def _on_the_command(survey: Survey) -> list[Finding]:
+    command = survey.command
+    if command is None:
+        message = f"No script seems to train, so the profile has no `command`; {survey.entry} is only loaded."
+        fix = "Name the script to start with --entry."
+        return [Finding("not-as-asked", "warning", message, fix)] if survey.entry else []
+    found = []
+    if command.missing:
+        message = f"The command `{command.text}` lacks {', '.join(command.missing)}."
+        fix = "Add your values to `command` in the profile. Pass a secret with `-e` when you run it."
+        found.append(Finding("line-changed", "warning", message, fix))
+    if command.outside:
+        message = f"{command.place}: the command reads {some_of(command.outside)}, which the image lacks."
+        found.append(Finding("not-verified", "warning", message, "Add it to `mounts`, or change `command`."))
+    if command.is_rescaled:
+        message = f"{command.place}: the command no longer asks for the author's number of GPUs and machines."
+        fix = "The total batch size may depend on that number. Set it in `command` for your machine."
+        found.append(Finding("line-changed", "warning", message, fix))
     return found
 
 

@@ -46,6 +46,12 @@ class Catalogue:
     def imported_tops(self) -> set[str]:
         return {each.top for module in self.modules.values() for each in module.imports}
 
+    @cached_property
+    def imported_names(self) -> set[str]:
+        """Return every part of every imported name."""
+        imports = (imported for module in self.modules.values() for imported in module.imports)
+        return {part for imported in imports for part in imported.name.split(".")}
+
     def files_under(self, root: Path, parts: list[str]) -> list[Path]:
         stems = (root.joinpath(*parts[:count]) for count in range(1, len(parts) + 1))
         files = (at for stem in stems for at in (stem / "__init__.py", Path(f"{stem}.py")))

@@ -6,20 +6,21 @@ from pathlib import Path
 from envbuild.adopt import entry as entries
 from envbuild.adopt import packages
 from envbuild.adopt.code import Need, read_modules
+from envbuild.adopt.command import Command, command_for
 from envbuild.adopt.dependency_files import Dependencies, read_dependencies
 from envbuild.adopt.extensions import Extensions, find_extensions, first_use_compilation
-from envbuild.adopt.framework import training_framework
 from envbuild.adopt.imports import Supplied, supply_imports
+from envbuild.adopt.invocations import read_invocations
 from envbuild.adopt.layout import Origin, folder_under_src
 from envbuild.adopt.lines import Line
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.pages import Pages, read_pages
 from envbuild.adopt.search_path import Catalogue
+from envbuild.adopt.training import Training, find_training
 from envbuild.adopt.tree import Tree
 from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
 from envbuild.errors import InputError
-from envbuild.profile.values import framework_name
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,9 @@ class Survey:
     into: Path
     entry: Path | None
     other_entries: list[Path]
-    framework: str
+    training: Training
+    # None if no script seems to train.
+    command: Command | None
     pages: Pages
     dependencies: Dependencies
     usage: Usage
@@ -43,9 +46,8 @@ def survey(tree: Tree, origin: Origin, options: InitOptions) -> Survey:
     modules = read_modules(tree)
     into = folder_under_src(tree, origin, modules)
     catalogue = Catalogue({into / path: module for path, module in modules.items()})
-    candidates = [
-        at.relative_to(into) for at in entries.entry_candidates(catalogue, read_pages(tree, None, platform))
-    ]
+    invocations = read_invocations(tree, catalogue, into)
+    candidates = [at.relative_to(into) for at in entries.entry_candidates(tree, catalogue, invocations, into)]
     entry = tree.relative(options.entry, "--entry") if options.entry else next(iter(candidates), None)
     if entry and entry not in modules:
         raise InputError(
@@ -57,14 +59,20 @@ def survey(tree: Tree, origin: Origin, options: InitOptions) -> Survey:
     catalogue.declared = {line.name for line in dependencies.declared.packages + pages.installed.packages}
     usage = Usage(catalogue, into / entry if entry else None)
     usage.reach(list(entries.configured_modules(tree, usage)), Need.POSSIBLE)
-    framework = framework_name(options.framework or training_framework(dependencies, usage))
+    training = find_training(usage, dependencies, pages, options)
     extensions = find_extensions(tree, usage, dependencies, pages, into)
     preparing = [Usage(catalogue, path) for path in entries.preparation_scripts(catalogue, pages)]
-    supplied = supply_imports(dependencies, pages, usage, preparing, framework, extensions.modules)
+    supplied = supply_imports(dependencies, pages, usage, preparing, training.framework, extensions.modules)
     compiles = _why_compilers(tree, usage, into, dependencies, supplied)
     packages.pin_as_locked(dependencies.declared, dependencies.locked)
     others = [path for path in candidates if path != entry]
-    return Survey(into, entry, others, framework, pages, dependencies, usage, supplied, extensions, compiles)
+    command = None
+    if entry and str(entry).isprintable() and (options.entry or entries.may_train(usage)):
+        installed = {line.name for line in dependencies.declared.packages}
+        command = command_for(usage, invocations, {into / path for path in tree.files}, installed)
+    return Survey(
+        into, entry, others, training, command, pages, dependencies, usage, supplied, extensions, compiles
+    )
 
 
 def _why_compilers(

@@ -84,6 +84,7 @@ def init_command(
     scripts = {
         "entry": draft.entry and str(draft.entry),
         "other_entries": list(map(str, draft.other_entries)),
+        "missing_arguments": list(draft.missing_arguments),
     }
     if draft.plan is None:
         lines = [host_line(host), "No profile was written."]

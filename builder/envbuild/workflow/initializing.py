@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import yaml
+
 from envbuild.adopt.draft import draft_for, stack_entries
 from envbuild.adopt.environment import read_environment
 from envbuild.adopt.freezing import frozen_draft
@@ -22,6 +24,7 @@ from envbuild.plan.describe import plan_for
 from envbuild.plan.request import request_from_flags
 from envbuild.profile import values
 from envbuild.profile.load import DEFAULT_NAME
+from envbuild.profile.secrets import secrets_in
 from envbuild.settings import Settings, load_settings
 
 NOT_VERIFIED = Finding(
@@ -63,10 +66,17 @@ def initialize(
     if draft.plan is None:
         return draft
     draft = replace(draft, entries=[("name", _name(path, subject), ""), *draft.entries])
+    _require_no_secret(draft)
     if path and writes:
         write_text(path, draft.text)
     missing = [] if options.cpu or options.environment else advice.what_is_missing(options.host)
     return replace(draft, findings=draft.findings + missing)
+
+
+def _require_no_secret(draft: Draft) -> None:
+    """The readers leave secrets out. This stops one that reaches the draft by some other way."""
+    for key, error in secrets_in(yaml.load(draft.text, yaml.BaseLoader)):
+        raise error.at(f"the repository's value for `{key[0]}`")
 
 
 def _name(path: Path | None, subject: str) -> str:

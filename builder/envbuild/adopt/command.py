@@ -1,0 +1,192 @@
+"""Chooses the profile's command: the repository's own for the entry script, made to run in the image."""
+
+import re
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from envbuild.adopt.arguments import Argument
+from envbuild.adopt.code import Need
+from envbuild.adopt.command_words import Group, grouped, is_option, is_placeholder, trains
+from envbuild.adopt.invocations import Invocation
+from envbuild.adopt.lines import Place
+from envbuild.adopt.usage import Usage
+from envbuild.profile.secrets import is_secret_variable, shell_has_secret
+
+# Options for which any value will do, with the one that they get in place of a placeholder.
+_FREE_CHOICES = {
+    r"(?:out(?:put)?|log(?:ging)?|save|work|job|results?|exp)_?(?:dir|path|folder|root)|out(?:put)?": "outputs",
+    r"(?:exp(?:eriment)?|run|job)_?name": "run1",
+}
+_CONTINUES_A_RUN = re.compile(r"(?i)resume|restore|\.(?:pth?|pkl|ckpt)\b")
+_IS_WRITTEN = re.compile(r"(?i)out|log|save|work|result|exp|cache|(?:train|model|checkpoint)_dir")
+_CONFIG_FILE = re.compile(r"([\w./+-]*\w\.(?:ya?ml|gin|py|toml))(?::.*)?")
+# These describe the author's machine. A device's number that this one lacks would hide its GPU.
+_OF_THE_MACHINE = re.compile(
+    r"CUDA_VISIBLE_DEVICES|CUDA_HOME|(?:LD_LIBRARY_|PYTHON)?PATH|MASTER_ADDR|NCCL_\w+"
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    # Where the repository gives it, or None for a plain one.
+    place: Place | None = None
+    # What the user must add: the arguments that held placeholders or secrets, and those that the script requires.
+    missing: list[str] = field(default_factory=list)
+    # The paths that it reads and that the image will lack.
+    outside: list[str] = field(default_factory=list)
+    # Whether a launcher's count of processes or machines was replaced.
+    is_rescaled: bool = False
+    # The folder that must be on Python's path for its -m.
+    import_root: Path = Path()
+
+
+def command_for(usage: Usage, invocations: list[Invocation], files: set[Path], packages: set[str]) -> Command:
+    """Return the best command for the entry script. `files` has all that is under /src."""
+    assert usage.entry
+    accepted = _accepted_arguments(usage)
+    offers = []
+    for invocation in invocations:
+        if invocation.script == usage.entry and trains(invocation.arguments):
+            command = _adapted(invocation, accepted, files, packages)
+            # A shell script's command is for the author's machine, so it is worth having only if it is complete.
+            is_usable = invocation.place.file.suffix != ".sh" or not (command.missing or command.outside)
+            if is_usable and command.text.isprintable() and not shell_has_secret(command.text):
+                offers.append((invocation, command))
+    if offers:
+        return min(offers, key=lambda offer: _demerits(*offer))[1]
+    is_in_package = any(not imported.top for imported in usage.catalogue.modules[usage.entry].imports)
+    target = ["-m", ".".join(usage.entry.with_suffix("").parts)] if is_in_package else [str(usage.entry)]
+    groups, missing = _completed([], accepted, Path(), files)
+    return Command(shlex.join(["python", *target, *_words(groups)]), missing=missing)
+
+
+def _demerits(invocation: Invocation, command: Command) -> tuple[bool, ...]:
+    return (
+        bool(_CONTINUES_A_RUN.search(" ".join(invocation.arguments))),
+        bool(command.missing),
+        not invocation.is_in_readme,
+        bool(command.outside),
+        command.is_rescaled,
+    )
+
+
+def _accepted_arguments(usage: Usage) -> list[Argument]:
+    """Return the script's own, and those of the modules that it imports for its options."""
+    assert usage.entry
+    modules = usage.catalogue.modules
+    helpers = [
+        path
+        for path, need in usage.files.items()
+        if need == Need.CERTAIN and not modules[path].is_script
+        if re.search(r"arg|opt|config|flag|pars", str(path)) and not re.search("test|eval", path.stem)
+    ]
+    return list(
+        dict.fromkeys(argument for path in (usage.entry, *helpers) for argument in modules[path].arguments)
+    )
+
+
+def _adapted(
+    invocation: Invocation, accepted: list[Argument], files: set[Path], packages: set[str]
+) -> Command:
+    switches = {name for argument in accepted if argument.is_switch for name in argument.names}
+    groups, missing = _completed(grouped(invocation.arguments, switches), accepted, invocation.folder, files)
+    inputs = (value for group in groups if not _IS_WRITTEN.search(group.name) for value in group.values)
+    outside = [value for value in inputs if re.match(r"~/|/(?!tmp/|dev/)\w|\.\./\.\./", value)]
+    launcher, is_rescaled = _launcher(invocation.launcher, packages)
+    # A module under src is found through Python's path, and its arguments from the folder above.
+    is_under_src = len(invocation.target) == 2 and invocation.folder.name == "src"
+    folder = invocation.folder.parent if is_under_src else invocation.folder
+    words = ["cd", shlex.quote(str(folder)), "&&"] if folder.parts else []
+    words += [*filter(_is_portable, invocation.variables), *launcher, *invocation.target, *_words(groups)]
+    import_root = invocation.folder if is_under_src else Path()
+    return Command(" ".join(words), invocation.place, missing, outside, is_rescaled, import_root)
+
+
+def _words(groups: list[Group]) -> list[str]:
+    return [word for group in groups for word in group.words]
+
+
+def _completed(
+    written: list[Group], accepted: list[Argument], folder: Path, files: set[Path]
+) -> tuple[list[Group], list[str]]:
+    """Return the arguments that can be used, and the names of those that only the user can give."""
+    kept = []
+    missing = []
+    for group in written:
+        has_secret = shell_has_secret(" ".join(group.words))
+        is_absent = any(_is_absent_config(value, folder, files) for value in group.values)
+        if not (has_secret or is_absent or group.has_placeholder):
+            kept.append(group)
+        elif value := _free_choice(group.name):
+            kept.append(Group((f"{group.name}={value}",) if "=" in group.words[0] else (group.name, value)))
+        elif not group.is_optional:
+            missing.append(group.name or ("ARGUMENT" if has_secret else group.words[0]))
+    for argument in accepted:
+        if argument.is_required and not _is_among(argument, written):
+            if not argument.is_positional and (value := _free_choice(str(argument))):
+                kept.append(Group((str(argument), value)))
+            else:
+                missing.append(str(argument))
+    return kept, list(dict.fromkeys(missing))
+
+
+def _free_choice(name: str) -> str | None:
+    plain = name.lstrip("-").replace("-", "_").lower()
+    return next((value for pattern, value in _FREE_CHOICES.items() if re.fullmatch(pattern, plain)), None)
+
+
+def _is_absent_config(value: str, folder: Path, files: set[Path]) -> bool:
+    """Hydra and its like look for a bare name in a folder of their own, so any file with this ending will do."""
+    named = _CONFIG_FILE.fullmatch(value)
+    if named is None:
+        return False
+    parts = tuple(part for part in Path(named[1]).parts if part != "..")
+    return folder / named[1] not in files and not any(path.parts[-len(parts) :] == parts for path in files)
+
+
+def _is_among(argument: Argument, groups: list[Group]) -> bool:
+    if argument.is_positional:
+        # An option's second value may well be this argument.
+        return any(not group.name or len(group.words) > 2 for group in groups)
+    options = [group.name for group in groups if is_option(group.name)]
+    # argparse accepts the start of a long option's name.
+    return any(
+        name == option or (option.startswith("--") and name.startswith(option))
+        for name in argument.names
+        for option in options
+    )
+
+
+def _is_portable(assignment: str) -> bool:
+    name, _, value = assignment.partition("=")
+    value = value.strip("\"'")
+    return not (_OF_THE_MACHINE.fullmatch(name) or is_placeholder(value) or is_secret_variable(name, value))
+
+
+def _launcher(words: tuple[str, ...], packages: set[str]) -> tuple[list[str], bool]:
+    """Return the launcher for one machine with any number of GPUs, and whether that is another scale."""
+    program = re.sub(r"python(?!3$)[\d.]*", "python", words[0])
+    if program in ("deepspeed", "accelerate"):
+        if program not in packages:
+            return ["python"], True
+        # Left to themselves, both use the GPUs that they find.
+        start = [program, "launch"] if program == "accelerate" else [program]
+        options = [
+            group
+            for group in grouped(words[len(start) :])
+            if not group.has_placeholder
+            and not re.search(r"gpu|node|machine|process|host|include|master", group.name)
+        ]
+        return [*start, *_words(options)], len(start) + len(_words(options)) < len(words)
+    module = [word for word in words if word.startswith("torch.distributed.")]
+    if program != "torchrun" and not module:
+        return [program, *(word for word in words[1:] if word in ("-u", "-O"))], False
+    start = [program, "-m", *module] if module else [program]
+    start += [word for word in words if word in ("--use_env", "--use-env")]
+    count = re.search(r"nproc.per.node[= ](\S+)", " ".join(words))
+    if count is None:
+        return start, False
+    fits_any_machine = count[1] in ("1", "gpu", "auto")
+    return [*start, f"--nproc_per_node={count[1] if fits_any_machine else 1}"], not fits_any_machine
