@@ -94,6 +94,9 @@ def _is_assigned_secret(lowered: str, match: re.Match[str], value: str) -> bool:
     name = (prefix[0] if prefix else "") + word
     if word == "login" or before.endswith("login("):
         return "wandb" in before or name in ("key", "token")
+    # Firebase puts a token into each public link.
+    if before.endswith("alt=media&"):
+        return False
     # Data sets such as nuScenes identify each record by a "token" of 32 hex digits.
     is_plain_token = name.lstrip("-") == "token" and not re.fullmatch(r"[0-9a-f]{32}", value)
     return is_plain_token or names_credential(name)

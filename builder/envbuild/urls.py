@@ -6,9 +6,9 @@ from envbuild.tokens import issued_tokens, looks_random
 
 # A login, also one with a stray @ or /. The digits of a port are no password.
 _LOGIN = re.compile(r"(?<=://)(?:[^\s/]{0,300}:(?!\d{1,5}/)[^\s/]{0,300}/\S{0,300}|[^\s/]{1,3000})@")
-# Dropbox's and Google Drive's keys are part of a public link, and `$NAME` only refers to a secret.
+# Firebase's, Dropbox's and Google Drive's keys are part of a public link, and `$NAME` only refers to a secret.
 _TOKEN = re.compile(
-    r"([?&](?!rlkey=|resourcekey=)[\w-]{0,30}(?:token|key|secret|password|sig|signature|credential|auth)=)"
+    r"([?&](?<!alt=media&)(?!rlkey=|resourcekey=)[\w-]{0,30}(?:token|key|secret|password|sig|signature|credential|auth)=)"
     r"(?!\$)[^&\s'\"`)]+",
     re.IGNORECASE,
 )

@@ -120,6 +120,10 @@ def test_real_values_stay(adopt, arguments):
         ({"docs/TRAINING.md": "python lab/train.py -x"}, "python lab/train.py -x"),
         ({"go.sh": "X=1\npython lab/train.py -x $X"}, "python lab/train.py -x 1"),
         ({"go.sh": "python lab/train.py -x $1"}, "python lab/train.py"),
+        (
+            {"lab/train.py": f"parser.add_argument('--local_rank', required=True)\n{TRAINS}"},
+            "python -m torch.distributed.launch lab/train.py",
+        ),
     ],
 )
 def test_the_command_runs_from_the_root_on_one_machine(adopt, files, command):

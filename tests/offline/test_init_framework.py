@@ -84,6 +84,16 @@ def test_a_framework_that_is_only_loaded_on_demand_does_not_stop_init(adopt):
     assert [finding.severity for finding in got.findings if finding.cause == "wrong-device"] == ["warning"]
 
 
+def test_a_library_for_several_frameworks_counts_only_with_what_it_loads(adopt):
+    files = {
+        "train.py": f"import torch, library\nloss.backward(){MAIN}",
+        "library/__init__.py": "def __getattr__(name): return importlib.import_module(name, globals()['__name__'])",
+        "library/trainer_tf.py": "import tensorflow as tf\ntf.GradientTape()",
+    }
+    got = adopt(files)
+    assert (got.draft.plan.framework.name, got.said("wrong-device")) == ("torch", "")
+
+
 def test_a_frozen_environment_keeps_the_framework_that_has_cuda(write, tmp_path):
     packages = "env/lib/python3.10/site-packages"
     write("env/pyvenv.cfg", "version = 3.10.12")

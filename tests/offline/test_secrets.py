@@ -102,6 +102,7 @@ def test_look_alikes_are_copied(source, write):
         "model.yaml": f"revision: {HEX}\neos_token: endoftext\npassword: ${{DB_PASSWORD}}",
         "plot.ipynb": json.dumps({"image/png": f"{RANDOM[:80]}/{'AI' + 'za'}{RANDOM[:35]}+{RANDOM}"}),
         "REVISION": HEX,
+        "download.py": f"URL = 'https://example.org/o/data.zip?alt=media&token={HEX}'",
     }
     for name, text in files.items():
         write(f"code/{name}", text)

@@ -102,7 +102,9 @@ def _read(path: Path) -> Module:
             }
     if b"sys.path" in source:
         module.path_words = _path_words(syntax)
-    if path.name == "__init__.py" and re.search(rb"glob|listdir|scandir|iter_modules|walk_packages", source):
+    if path.name == "__init__.py" and re.search(
+        rb"glob(?!al)|listdir|scandir|iter_modules|walk_packages", source
+    ):
         module.imports_siblings = bool(re.search(rb"__all__ = \[\s*\w|import_module|__import__", source))
     for node, need in _imports(syntax.body, Need.CERTAIN):
         prefix = (

@@ -18,6 +18,7 @@ _FREE_CHOICES = {
     r"(?:out(?:put)?|log(?:ging)?|save|work|job|results?|exp)_?(?:dir|path|folder|root)|out(?:put)?": "outputs",
     r"(?:exp(?:eriment)?|run|job)_?name": "run1",
 }
+_FROM_LAUNCHER = ("--local_rank", "--local-rank")
 _CONTINUES_A_RUN = re.compile(r"(?i)resume|restore|\.(?:pth?|pkl|ckpt)\b")
 _IS_WRITTEN = re.compile(r"(?i)out|log|save|work|result|exp|cache|(?:train|model|checkpoint)_dir")
 _CONFIG_FILE = re.compile(r"([\w./+-]*\w\.(?:ya?ml|gin|py|toml))(?::.*)?")
@@ -59,14 +60,20 @@ def command_for(usage: Usage, invocations: list[Invocation], files: set[Path], p
     is_in_package = any(not imported.top for imported in usage.catalogue.modules[usage.entry].imports)
     target = ["-m", ".".join(usage.entry.with_suffix("").parts)] if is_in_package else [str(usage.entry)]
     groups, missing = _completed([], accepted, Path(), files)
-    return Command(shlex.join(["python", *target, *_words(groups)]), missing=missing)
+    return Command(shlex.join([*_plain_launcher(accepted), *target, *_words(groups)]), missing=missing)
 
 
-def _demerits(invocation: Invocation, command: Command) -> tuple[bool, ...]:
+def _plain_launcher(accepted: list[Argument]) -> list[str]:
+    needs_rank = any(argument.is_required and str(argument) in _FROM_LAUNCHER for argument in accepted)
+    return ["python", "-m", "torch.distributed.launch"] if needs_rank else ["python"]
+
+
+def _demerits(invocation: Invocation, command: Command) -> tuple[int, ...]:
     return (
         bool(_CONTINUES_A_RUN.search(" ".join(invocation.arguments))),
         bool(command.missing),
         not invocation.is_in_readme,
+        len(command.missing),
         bool(command.outside),
         command.is_rescaled,
     )
@@ -124,7 +131,7 @@ def _completed(
         elif not group.is_optional:
             missing.append(group.name or ("ARGUMENT" if has_secret else group.words[0]))
     for argument in accepted:
-        if argument.is_required and not _is_among(argument, written):
+        if argument.is_required and str(argument) not in _FROM_LAUNCHER and not _is_among(argument, written):
             if not argument.is_positional and (value := _free_choice(str(argument))):
                 kept.append(Group((str(argument), value)))
             else:

@@ -20,7 +20,8 @@ _PLACEHOLDER = re.compile(
     r"|^(?:data(?:set)?|config|model|output|checkpoint|ckpt)_(?:path|dir|folder|file|name)$"
 )
 _OTHER_TASKS = (
-    r"(?:eval(?:uate|uation)?|test(?:ing)?|sampl(?:e|ing)|generate|infer(?:ence)?|predict|render|demo)"
+    r"(?:eval(?:uate|uation)?|test(?:ing)?|sampl(?:e|ing)|infer(?:ence)?"
+    r"|generate|predict|render|demo|throughput|benchmark)"
 )
 _OTHER_TASK_SWITCH = re.compile(rf"(?:do_|only_)?{_OTHER_TASKS}(?:_only)?|no_?train|help|h|version|dry_run")
 _TRAINING_SWITCH = re.compile(r"(?:do_|is_)?train(?:ing)?")
