@@ -11,7 +11,7 @@ from pathlib import Path
 
 from envbuild.adopt.arguments import Argument, read_arguments
 from envbuild.adopt.guards import dotted, gives_up, tests_support, unguarded_children
-from envbuild.adopt.roles import Role, keras_backend_in, read_roles
+from envbuild.adopt.roles import Role, keras_backend_in, may_have_roles, read_roles
 from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.files import MAX_TEXT_BYTES
@@ -57,14 +57,21 @@ class Module:
     imports_siblings: bool = False
     # It does more than define things when it is run, even if it has no `if __name__ == "__main__"`.
     acts: bool = False
-    source: bytes = field(default=b"", repr=False)
+    # None for a file that cannot be parsed.
+    path: Path | None = None
     # What each imported name stands for.
     aliases: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def source(self) -> bytes:
+        """Read the file again, since keeping every file of a large repository would take much memory."""
+        return _source(self.path) if self.path else b""
 
     # Walking a tree costs more than parsing it again, so these are read only for the few modules that matter.
     @cached_property
     def roles(self) -> dict[tuple[str, Role], int]:
-        return read_roles(_parse(self.source), self.aliases)
+        source = self.source
+        return read_roles(_parse(source), self.aliases) if may_have_roles(source, self.aliases) else {}
 
     @cached_property
     def arguments(self) -> list[Argument]:
@@ -79,6 +86,11 @@ def read_modules(tree: Tree) -> dict[Path, Module]:
     return {path: _read(tree.root / path) for path in tree.files if path.suffix == ".py"}
 
 
+def _source(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_TEXT_BYTES)
+
+
 def _parse(source: bytes) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -87,12 +99,11 @@ def _parse(source: bytes) -> ast.Module:
 
 def _read(path: Path) -> Module:
     try:
-        with path.open("rb") as file:
-            source = file.read(MAX_TEXT_BYTES)
+        source = _source(path)
         syntax = _parse(source)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Module(is_readable=False)
-    module = Module(is_script=b"__main__" in source or path.stem == "__main__", source=source)
+    module = Module(is_script=b"__main__" in source or path.stem == "__main__", path=path)
     module.acts = module.is_script or any(map(_acts, syntax.body))
     aliases = module.aliases
     for block in syntax.body if module.is_script else ():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from envbuild.adopt.code import Import, Need
@@ -79,16 +80,14 @@ def entry_candidates(
         if not is_aside(path) and path.stem != "__init__"
     ]
     likely = sorted(scripts, key=lambda path: (before_reading(path), by_name(path)))[:_MOST_READ]
-    usages = {path: Usage(catalogue, path) for path in likely}
-    reaching = [path for path in likely if _reaches_a_framework(usages[path])][:_MOST_ENTRIES]
+    usages = (Usage(catalogue, path) for path in likely)
+    reaching = {usage.entry: usage for usage in islice(filter(_reaches_a_framework, usages), _MOST_ENTRIES)}
+
+    def after_reading(path: Path) -> tuple[bool, ...]:
+        return *before_reading(path), _name_rank(path) > 0 and not _computes_gradients(reaching[path])
+
     # The sort is stable, so the names decide among the scripts that train.
-    reaching.sort(
-        key=lambda path: (
-            before_reading(path),
-            _name_rank(path) > 0 and not _computes_gradients(usages[path]),
-        )
-    )
-    return reaching or likely[:1]
+    return sorted((path for path in likely if path in reaching), key=after_reading) or likely[:1]
 
 
 def is_for_another_task(script: Path) -> bool:
@@ -120,10 +119,10 @@ def _name_rank(path: Path) -> int:
 def _is_loose_script(path: Path, catalogue: Catalogue) -> bool:
     """Return whether a module without a main block is run and not imported."""
     module = catalogue.modules[path]
-    may_be_it = _name_rank(path) < len(_ENTRY_NAMES) or re.search(
-        rb"backward\(|grad|\.fit\(|\.train\(\)", module.source
-    )
-    return module.acts and bool(may_be_it) and path.stem not in catalogue.imported_names
+    if not module.acts or path.stem in catalogue.imported_names:
+        return False
+    is_named_so = _name_rank(path) < len(_ENTRY_NAMES)
+    return is_named_so or bool(re.search(rb"backward\(|grad|\.fit\(|\.train\(\)", module.source))
 
 
 def _other_projects(tree: Tree, into: Path) -> tuple[set[Path], set[Path]]:

@@ -53,6 +53,7 @@ _NAMES = {
 }
 # Their tensors have the same methods as PyTorch's.
 _OTHER_FRAMEWORKS = ("mxnet", "paddle", "chainer", "tinygrad", "jittor", "oneflow", "megengine")
+_CHAIN = re.compile(rb"\b\w+(?:\.\w+)+")
 _KERAS_BACKEND = re.compile(r"""KERAS_BACKEND["']?\]?\s?[=:, ]\s*["']?(jax|torch|tensorflow)\b""")
 
 
@@ -69,6 +70,16 @@ def _signs_of(name: str) -> list[tuple[str, Role]]:
 def keras_backend_in(text: str) -> str | None:
     match = _KERAS_BACKEND.search(text)
     return match[1] if match else None
+
+
+def may_have_roles(source: bytes, aliases: dict[str, str]) -> bool:
+    """Return False if the text alone rules out all that `read_roles` looks for, which is far slower."""
+    if b".backward(" in source or b"cuda" in source:
+        return True
+    if any(_signs_of(name) for name in aliases.values()):
+        return True
+    chains = (chain.decode().partition(".") for chain in set(_CHAIN.findall(source)))
+    return any(_signs_of(f"{aliases[first]}.{rest}") for first, _, rest in chains if first in aliases)
 
 
 def read_roles(syntax: ast.Module, aliases: dict[str, str]) -> dict[tuple[str, Role], int]:
