@@ -43,7 +43,6 @@ Cause = Literal[
     "network",
     "no-engine",
     "patch-failed",
-    "secret-in-image",
     "secret-left-out",
     # The place where it runs
     "low-disk",

@@ -196,3 +196,11 @@ def test_render_overwrites_nothing(envbuild, write):
     kept = write("out/notes.txt", "mine")
     envbuild("render", K80.name, "-o", "out", status=2)
     assert list(kept.parent.iterdir()) == [kept]
+
+
+@pytest.mark.parametrize("key", ["patches", "smoke"])
+def test_a_token_in_a_diff_or_a_smoke_script_is_refused(write, key):
+    file = write("file.py", "+TOKEN = 'hf_" + "aB3dE6gH9" * 3 + "kLmNpQr'\n")
+    profile = Profile.model_validate({key: [{"diff": file}] if key == "patches" else {"scripts": [file]}})
+    with pytest.raises(InputError, match=r"file\.py:1: "):
+        own_files(profile, LOCK, [])

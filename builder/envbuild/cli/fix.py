@@ -29,6 +29,9 @@ _rounds = click.option(
 @click.command("revive", cls=options.WithSettings)
 @click.argument("repository", metavar="PATH|GIT_URL")
 @click.option("--entry", type=Path, metavar="FILE", help="The script that trains, if there are several.")
+@click.option(
+    "--framework", "spec", type=options.SPEC, help="The framework that trains, if there are several."
+)
 @_rounds
 @click.option(
     "-o",
@@ -48,6 +51,7 @@ _rounds = click.option(
 def revive_command(
     repository: str,
     entry: Path | None,
+    spec: str | None,
     rounds: int,
     path: Path,
     given_host: Host | None,
@@ -62,7 +66,7 @@ def revive_command(
       envbuild revive ~/paper
       envbuild revive https://github.com/google-research/multinerf --entry train.py --gpu a100 --driver 535
     """
-    wanted = InitOptions(given_host or this_machine(), entry=entry)
+    wanted = InitOptions(given_host or this_machine(), spec, entry=entry)
     with live_progress("revive") as progress:
         fixed = revive(repository, wanted, variant, path, rounds, Tools(settings, progress))
     return _report(fixed, progress.written_log, output)

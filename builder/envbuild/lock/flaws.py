@@ -7,11 +7,10 @@ from envbuild.lock.model import Lock
 from envbuild.plan.companions import companion_bounds
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.urls import has_token, redacted
 
 
 def flaws_of(lock: Lock, profile: Profile) -> list[Finding]:
-    return [*_strays(lock, profile), *_unhashed(lock), *_tokens(lock)]
+    return [*_strays(lock, profile), *_unhashed(lock)]
 
 
 def slow_compiles(lock: Lock) -> list[Finding]:
@@ -67,18 +66,4 @@ def _unhashed(lock: Lock) -> list[Finding]:
         )
         for wheel in lock.wheels
         if wheel.no_hash
-    ]
-
-
-def _tokens(lock: Lock) -> list[Finding]:
-    urls = {url for wheel in lock.packages for url in (wheel.index, wheel.find_links, wheel.url) if url}
-    return [
-        Finding(
-            "secret-in-image",
-            "warning",
-            f"The profile's URL {redacted(url)} holds a token, which the lock and the image keep.",
-            "Remove it from the URL, and put it in ~/.netrc as the host's password.",
-        )
-        for url in sorted(urls)
-        if has_token(url)
     ]

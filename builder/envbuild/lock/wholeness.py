@@ -14,7 +14,6 @@ from envbuild.plan.request import names_framework
 from envbuild.profile.load import conda_name
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.versions import minor
 
 
 def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
@@ -48,17 +47,5 @@ def not_from_the_lock(profile: Profile) -> set[str]:
 def applies(requirement: Requirement, plan: Plan, extra: str = "") -> bool:
     """Whether its marker holds in the plan's image."""
     return requirement.marker is None or requirement.marker.evaluate(
-        {
-            "extra": extra,
-            "implementation_name": "cpython",
-            "implementation_version": plan.python,
-            "os_name": "posix",
-            "platform_machine": plan.platform.machine,
-            "platform_python_implementation": "CPython",
-            "platform_release": "0",
-            "platform_system": "Linux",
-            "python_full_version": plan.python,
-            "python_version": minor(plan.python),
-            "sys_platform": "linux",
-        }
+        plan.platform.marker_environment(plan.python, extra)
     )

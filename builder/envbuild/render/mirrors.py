@@ -3,7 +3,7 @@
 import re
 
 from envbuild.settings import JAX_INDEX, TORCH_INDEX, Settings
-from envbuild.urls import without_login
+from envbuild.urls import redacted, without_login
 
 # Docker records every build argument in the image's history, except the proxies'. No step uses this proxy.
 VARIABLE = "FTP_PROXY"
@@ -37,5 +37,5 @@ def public_url(url: str) -> str:
 
     A token is starred rather than the index left out, or a private name would be fetched from the public index.
     """
-    parts = without_login(url).split("/")
+    parts = redacted(without_login(url)).split("/")
     return "/".join([*parts[:3], *("***" if _TOKEN.match(part) else part for part in parts[3:])])

@@ -16,6 +16,7 @@ from envbuild.profile.values import requirement_name
 from envbuild.render.context import Context
 from envbuild.source.entries import Folder
 from envbuild.source.own_outputs import OWN_NAMES, without_own_outputs
+from envbuild.source.secrets import embedded_tokens, text_of
 from envbuild.source.snapshot import snapshot
 
 
@@ -68,15 +69,25 @@ def patch_files(profile: Profile) -> Context:
 def _diff(path: Path) -> bytes:
     """Byte for byte, since it must match another file's line ends and encoding."""
     data = read_bytes(path)
+    _require_no_token(path)
     # PowerShell's `git diff > file` writes UTF-16, which patch cannot read.
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = read_text(path).encode()
     return data if data.endswith(b"\n") else data + b"\n"
 
 
+def _require_no_token(path: Path) -> None:
+    for token in embedded_tokens(path.name, text_of(read_bytes(path))):
+        raise InputError(
+            f"{path}:{token.line}: this looks like {token.kind}, which the image would keep",
+            "Read it from the environment, and pass it to each run with `-e NAME`.",
+        )
+
+
 def _add_checks(files: Context, profile: Profile, lock: Lock) -> None:
     scripts = {f"checks/{number}/{path.name}": path for number, path in enumerate(profile.smoke.scripts)}
     for name, path in scripts.items():
+        _require_no_token(path)
         files.add_text(f"smoke/{name}", read_text(path))
     wanted = {
         "framework": lock.plan.framework.name,
