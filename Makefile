@@ -1,14 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-all test-quick test-online test-containerd test-apptainer clean bytecode lint format reference bench profiles image publish gpu-smoke
+.PHONY: demo test test-all test-quick test-online test-containers test-locking test-containerd test-apptainer clean bytecode lint format reference bench profiles image publish gpu-smoke
 
 demo: .venv/ready
 	$(BIN)/python scripts/demo.py
 
-# Side by side, since the online tests mostly wait for the engine.
+# Two at a time, the longest first, since the tests with an engine mostly wait for it.
 test: bytecode
-	$(MAKE) --jobs=2 --keep-going test-online test-quick test-containerd test-apptainer
+	$(MAKE) --jobs=2 --keep-going test-containers test-containerd test-apptainer test-locking test-quick
 
 test-all: lint bytecode
 	$(BIN)/pytest --ignore tests/containerd
@@ -18,8 +18,14 @@ test-all: lint bytecode
 test-quick: lint bytecode
 	$(BIN)/pytest -q -p no:cacheprovider tests/offline
 
-test-online: bytecode
-	$(BIN)/pytest -m "not slow" --ignore tests/offline --ignore tests/containerd --ignore tests/apptainer
+test-online: test-containers test-locking
+
+test-containers: bytecode
+	$(BIN)/pytest -m "not slow" tests/containers
+
+# Needs the package registries, and no engine.
+test-locking: bytecode
+	$(BIN)/pytest -p no:cacheprovider -m "not slow" tests/locking tests/remedies tests/wheels
 
 # In a process of its own, since it starts another engine.
 test-containerd: bytecode

@@ -7,9 +7,9 @@ from requests.utils import get_netrc_auth
 from envbuild.errors import InputError
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import split_url
-from envbuild.render.mirrors import mirror_list, public_url
+from envbuild.render.mirrors import mirror_list
 from envbuild.settings import Settings
-from envbuild.urls import redacted
+from envbuild.urls import redacted, without_secrets
 
 # Where the build's steps look for them.
 SECRETS_FOLDER = "run/secrets"
@@ -25,7 +25,7 @@ def build_secrets(profile: Profile, settings: Settings) -> dict[str, str]:
 
 
 def is_private(url: str) -> bool:
-    return public_url(url) != url or bool(netrc_for([url]))
+    return without_secrets(url) != url or bool(netrc_for([url]))
 
 
 def netrc_for(urls: list[str]) -> str:

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, 
 from envbuild import yamlfile
 from envbuild.errors import BadValueError, InputError
 from envbuild.places import cache_folder, config_file
-from envbuild.urls import has_unclear_login, without_login
+from envbuild.urls import has_unclear_login, hide_tokens_of, without_login
 
 JAX_INDEX = "https://storage.googleapis.com/jax-releases"
 TORCH_INDEX = "https://download.pytorch.org/whl"
@@ -40,7 +40,8 @@ def _url(text: str) -> str:
         raise BadValueError("it is unclear where the login in this URL ends", fix)
     if "?" in text:
         fix = "Put the token in ~/.netrc as the host's password, or before the host: https://NAME:TOKEN@HOST."
-        raise BadValueError("the URL has a query, which images and logs would keep", fix)
+        raise BadValueError("the URL has a query, which logs would keep", fix)
+    hide_tokens_of(text)
     return _one_word(text)
 
 

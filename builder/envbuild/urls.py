@@ -18,10 +18,29 @@ _ANNOUNCED_TOKEN = re.compile(
     r"|://(?:dl\.cloudsmith\.io/(?!public/|basic/)|[\w.]{1,30}\.fury\.io/(?=[^/\s]+/(?!simple)[^/\s])))"
     r"[\w-]{8,200}(?![\w.-])"
 )
+# A part of a path that reads like a token: digits scattered among letters, or a long run that is no word.
+_TOKEN_LIKE = re.compile(
+    r"(?=.{10})(.*\d[A-Za-z].*\d[A-Za-z]|.*[A-Z]{4}.*\d|.*(?=[A-Za-z]{0,15}[A-Z\d])[A-Za-z\d]{16})"
+)
+# The tokens in this machine's mirrors, which no rule could tell from the hashes in other URLs.
+_known_tokens: set[str] = set()
+
+
+def without_secrets(mirror: str) -> str:
+    """Return a mirror's URL with no login, and with stars for what may be a token in its path."""
+    parts = redacted(without_login(mirror)).split("/")
+    return "/".join([*parts[:3], *("***" if _TOKEN_LIKE.match(part) else part for part in parts[3:])])
+
+
+def hide_tokens_of(mirror: str) -> None:
+    """Have `redacted` star them from now on, also in what other programs print."""
+    _known_tokens.update(filter(_TOKEN_LIKE.match, without_login(mirror).split("/")[3:]))
 
 
 def redacted(text: str) -> str:
     """Return the text with stars for the logins and tokens of any URL in it, and for tokens of known formats."""
+    for known in _known_tokens:
+        text = text.replace(f"/{known}", "/***")
     for token in sorted(issued_tokens(text), key=lambda token: -token.start):
         text = f"{text[: token.start]}***{text[token.end :]}"
     return _ANNOUNCED_TOKEN.sub(r"\1***", _TOKEN.sub(r"\1***", _LOGIN.sub("***@", text)))

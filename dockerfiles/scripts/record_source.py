@@ -11,15 +11,16 @@ from pathlib import Path
 SOURCE = Path("/src")
 WORKSPACE = Path("/workspace")
 RECORD = Path("/opt/envbuild/source.json")
-# Larger files are data, and their size stands for their content.
-_LARGEST_HASHED_BYTES = 4 * 2**20
 
 
 def fingerprint(path: Path) -> str:
     if path.is_symlink():
         return f"link to {os.readlink(path)}"
-    size = path.stat().st_size
-    return hashlib.sha256(path.read_bytes()).hexdigest() if size <= _LARGEST_HASHED_BYTES else f"{size} bytes"
+    total = hashlib.sha256()
+    with path.open("rb") as file:
+        for chunk in iter(lambda: file.read(2**20), b""):
+            total.update(chunk)
+    return total.hexdigest()
 
 
 def fingerprints() -> dict[str, str]:

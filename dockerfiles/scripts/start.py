@@ -7,6 +7,8 @@ of the image's code, inside the working folder, where its outputs outlast the co
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
 import json
 import os
 import re
@@ -30,12 +32,15 @@ def fail(message: str) -> None:
     sys.exit(CANNOT_START)
 
 
-def named_in_source(command: list[str]) -> list[str]:
-    """Return the command's words that are relative paths in the image's code."""
-    words = [word for text in command for word in (text, *re.split(r"""[\s=;&|"']+""", text))]
-    relative = (word for word in words if word.strip("./") and not word.startswith(("/", "..")))
+def starts_images_code(command: list[str]) -> bool:
+    """Tell from its script, or else from its module or its paths. Any other command is the user's own."""
+    words = [word for word in re.split(r"""[\s=;&|"']+""", " ".join(command)) if word.strip("./")]
+    paths = [word for word in words if not word.startswith(("/", ".."))]
+    scripts = [word for word in words if word.endswith((".py", ".sh"))]
+    if scripts and "cd" not in words and "-m" not in words:
+        paths = [word for word in scripts[:1] if word in paths]
     # Unlike Path.exists, this takes a word that is too long for a file's name.
-    return [word for word in relative if os.path.lexists(SOURCE / word)]
+    return "-m" in words or any(os.path.lexists(SOURCE / word) for word in paths)
 
 
 def import_from(folder: Path) -> None:
@@ -62,85 +67,90 @@ def mount_points() -> list[Path]:
     return [Path(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), text)) for text in escaped]
 
 
-def working_copy(digest: str) -> Path:
-    """Return the copy of this build's code. It is made once, so that a later run finds the checkpoints."""
-    copy = Path.cwd() / COPIES / digest
-    # Mounted data is linked, and not copied.
-    roots = (SOURCE, WORKSPACE)
-    mounts = {
-        point.relative_to(root): point for point in mount_points() for root in roots if root in point.parents
+def mounts_in_code() -> dict[Path, Path]:
+    """Return the outermost mount points inside /src and /workspace, by their places in the code."""
+    inside = {
+        point.relative_to(root): point
+        for point in mount_points()
+        for root in (SOURCE, WORKSPACE)
+        if root in point.parents
     }
-    if not copy.exists():
-        copy.parent.mkdir(exist_ok=True)
-        (copy.parent / ".gitignore").write_text("*\n")
+    return {name: point for name, point in inside.items() if inside.keys().isdisjoint(name.parents)}
 
-        def mounted(folder: str, names: list[str]) -> list[str]:
-            return [name for name in names if Path(folder, name).relative_to(SOURCE) in mounts]
 
-        with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
-            shutil.copytree(SOURCE, Path(scratch, "copy"), symlinks=True, ignore=mounted)
-            for folder, _, _ in os.walk(Path(scratch, "copy")):
-                # The image's folders are open to all, and these are on the user's disk.
-                Path(folder).chmod(0o755)
-            try:
-                Path(scratch, "copy").rename(copy)
-            except OSError:
-                # Another task of the same job was first.
-                if not copy.exists():
-                    raise
-    for name, point in sorted(mounts.items()):
-        link(copy / name, point)
+def working_copy(code_digest: str) -> Path:
+    """Return the copy for this code and these mounts. It is made once, so that a later run finds the checkpoints."""
+    mounts = mounts_in_code()
+    identity = os.fsencode("\0".join([code_digest, *sorted(map(str, mounts.values()))]))
+    copy = Path.cwd() / COPIES / hashlib.sha256(identity).hexdigest()[:12]
+    if copy.exists():
+        return copy
+    copy.parent.mkdir(exist_ok=True)
+    (copy.parent / ".gitignore").write_text("*\n")
+
+    def mounted(folder: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(folder, name).relative_to(SOURCE) in mounts]
+
+    with tempfile.TemporaryDirectory(dir=copy.parent) as scratch:
+        made = Path(scratch, "copy")
+        shutil.copytree(SOURCE, made, symlinks=True, ignore=mounted)
+        for folder, _, _ in os.walk(made):
+            # The image's folders are open to all, and these are on the user's disk.
+            Path(folder).chmod(0o755)
+        for name, point in mounts.items():
+            (made / name).parent.mkdir(parents=True, exist_ok=True)
+            (made / name).symlink_to(point)
+        try:
+            made.rename(copy)
+        except OSError:
+            # Another task of the same job may have been first.
+            if not copy.exists():
+                raise
     return copy
 
 
-def link(path: Path, target: Path) -> None:
-    if not os.path.lexists(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            path.symlink_to(target)
-        except FileExistsError:
-            # Another task of the same job was first.
-            return
-
-
-def link_data(copy: Path, folder: Path = Path()) -> None:
+def link_own_files(copy: Path, folder: Path = Path()) -> None:
     """Show the copy what only the working folder has, such as data that git ignores."""
+
+    def way_back(path: Path) -> str:
+        return os.path.relpath(path, (copy / path).parent)
+
+    # The tasks of a job all do this at once.
+    for link in (copy / folder).iterdir():
+        if link.is_symlink() and not link.exists():
+            with contextlib.suppress(FileNotFoundError):
+                if os.readlink(link) == way_back(folder / link.name):
+                    link.unlink()
     for path in folder.iterdir():
-        if path.name in (COPIES, ".git", "__pycache__"):
-            continue
         if (copy / path).is_dir() and path.is_dir() and not (copy / path).is_symlink():
-            link_data(copy, path)
-        else:
-            link(copy / path, Path(os.path.relpath(path, (copy / path).parent)))
+            link_own_files(copy, path)
+        elif path.name not in (COPIES, ".git", "__pycache__"):
+            with contextlib.suppress(FileExistsError):
+                (copy / path).symlink_to(way_back(path))
 
 
 def enter_code(command: list[str]) -> None:
     record = json.loads(RECORD.read_text())
-    modules = [name for name in record["copied"] if name.endswith(".py")]
-    present = [name for name in modules if Path(name).is_file() and (SOURCE / name).is_file()]
-    if any(Path(name).samefile(SOURCE / name) for name in present):
+    present = [name for name in record["copied"] if Path(name).is_file()]
+    if any((SOURCE / name).is_file() and (SOURCE / name).samefile(name) for name in present):
         return
-    named = named_in_source(command)
-    is_checkout = 2 * len(present) > len(modules)
-    lacks_files = not all(map(os.path.lexists, named))
+    modules = {name for name in record["copied"] if name.endswith(".py")}
+    is_checkout = 2 * len(modules.intersection(present)) > len(modules)
     if is_checkout and not record["is_changed"]:
         import_from(Path.cwd())
-    elif is_checkout and (named or "-m" in " ".join(command).split()):
-        require_unedited(record, [name for name in record["copied"] if Path(name).is_file()])
-        copy = working_copy(record["digest"])
-        link_data(copy)
-        enter(copy)
-    elif lacks_files and SOURCE in mount_points():
+    elif not starts_images_code(command):
+        return
+    elif SOURCE in mount_points():
         # The user's own folder is mounted there, and takes the outputs.
         os.chdir(SOURCE)
-    elif lacks_files:
-        enter(working_copy(record["digest"]))
-
-
-def enter(copy: Path) -> None:
-    print(f"The image's code runs in {COPIES}/{copy.name}, which keeps its outputs.", file=sys.stderr)
-    os.chdir(copy)
-    import_from(copy)
+    else:
+        if is_checkout:
+            require_unedited(record, present)
+        copy = working_copy(record["digest"])
+        link_own_files(copy)
+        print(f"The image's code runs in {COPIES}/{copy.name}, which keeps its outputs.", file=sys.stderr)
+        os.chdir(copy)
+        import_from(copy)
 
 
 def main(command: list[str]) -> None:

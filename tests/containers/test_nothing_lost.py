@@ -53,3 +53,10 @@ def test_a_name_is_used_again_and_prune_runs_without_a_loss(bench, envbuild, pro
         assert said == "saved\nneeded\n"
         assert Path(re.search(r"is now in (.*)", second.err)[1]).read_text() == "saved\n"
         assert set(found.entries_in_use) <= set(pruning.find(tools).entries)
+
+
+def test_the_kept_home_shows_what_setup_left_in_the_images(bench, envbuild, small):
+    for value in ("0.1", "0.5"):
+        profile = small(f"setup: ['mkdir /home/envbuild/data; echo {value} > /home/envbuild/data/rate']")
+        assert bench.run(bench.image(profile), "sh", "-c", "cat ~/data/rate") == f"{value}\n"
+        assert envbuild("run", profile, "--", "sh", "-c", "cat ~/data/rate").out == f"{value}\n"

@@ -204,7 +204,7 @@ def test_a_git_source_runs_in_a_copy_that_keeps_its_outputs_and_sees_mounted_dat
     write("work/data/a.txt", "mounted")
     keys = f"source: {{git: '{(tmp_path / 'remote').as_uri()}'}}\nmounts: {{/src/configs: data}}\n"
     write("work/envbuild.yaml", f"extends: {bench.small}\n{keys}{KEYS}")
-    bench.image(cwd=tmp_path / "work")
+    image = bench.image(cwd=tmp_path / "work")
     shutil.rmtree(tmp_path / "remote")
     assert result(envbuild("run", cwd=tmp_path / "work").out) == EXPECTED.replace("config", "mounted")
     for expected in ("1\n", "1\n1\n"):
@@ -214,6 +214,19 @@ def test_a_git_source_runs_in_a_copy_that_keeps_its_outputs_and_sees_mounted_dat
         assert ran.out == expected
     assert (tmp_path / "work/data/saved.txt").exists()
     assert len(list(tmp_path.glob("work/envbuild-runs/*/log"))) == 1
+
+    write("work/more/x", "")
+    write("work/own.txt", "own")
+    listing = ("--", "sh", "-c", "test -f train.py; ls src/lab; cat own.txt")
+    assert (
+        envbuild("run", "--mount", "more:/workspace/src/lab", *listing, cwd=tmp_path / "work").out == "x\nown"
+    )
+    write("work/mine.py", "import os; print(os.getcwd())")
+    assert envbuild("run", "--", "python", "mine.py", "configs", cwd=tmp_path / "work").out == "/workspace\n"
+    as_module = ("envbuild-start", "python", "-m", "train", *ARGUMENTS)
+    (tmp_path / "out").mkdir()
+    assert result(bench.run(image, *as_module, flags=["--volume", f"{tmp_path}/out:/workspace"])) == EXPECTED
+    assert list(tmp_path.glob("out/envbuild-runs/*/configs/saved.txt"))
 
 
 def test_an_image_whose_command_names_no_script_of_its_source_fails(bench, envbuild, small, write):

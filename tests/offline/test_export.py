@@ -59,6 +59,7 @@ def test_compose_fits_the_published_schema(export, tmp_path):
     subprocess.run([*check, tmp_path / "compose.yaml"], check=True)
     service = yaml.safe_load((tmp_path / "compose.yaml").read_text())["services"]["p"]
     assert service["command"] == [AWKWARD.replace("$", "$$")]
+    assert (service["read_only"], service["ulimits"]) == (True, {"nofile": open_files_limit()})
     assert service["user"] == f"${{UID:-{os.getuid()}}}:${{GID:-{os.getgid()}}}"
     assert service["volumes"][1]["source"] == "${DATA:?}/a b"
     assert service["deploy"]["resources"]["reservations"]["devices"][0]["capabilities"] == ["gpu"]
@@ -109,6 +110,7 @@ def test_a_devcontainer_has_the_gpus_and_the_mounts(export):
         "type=bind,source=${localEnv:DATA}/a b,target=/data,readonly",
         "type=volume,source=envbuild-home-${devcontainerId},target=/home/envbuild",
         "type=volume,source=envbuild-tmp-${devcontainerId},target=/tmp",
+        "type=volume,source=envbuild-var-tmp-${devcontainerId},target=/var/tmp",
     ]
     assert f"--ulimit=nofile={open_files_limit()}" in config["runArgs"]
 

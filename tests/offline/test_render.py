@@ -143,7 +143,7 @@ def test_mirrors_are_in_no_file_of_the_image_and_credentials_are_not_in_the_fold
     assert "index.example.org" not in "".join(instructions(context.dockerfile))
     assert context.files == rendered().files
     private = Settings(
-        index_url="https://me:hunter2@example.org", jax_index="https://example.org/hunter2hunter"
+        index_url="https://me:hunter2@example.org", jax_index="https://example.org/hunter2x9Qk7Lm"
     )
     assert "hunter2" not in rendered(private).dockerfile
 

@@ -57,3 +57,28 @@ def test_a_profile_holds_no_login(url):
 def test_nor_does_an_error_print_one(envbuild, write):
     write("p.yaml", f"extends: {K80}\npackages: ['{LOGINS[1]} oops']")
     assert "TOKEN" not in envbuild("show", "p.yaml", "--debug", status=2).err
+
+
+@pytest.mark.parametrize(
+    "token", ["Zk8q2Lm9Xw4Rt7Yb1Nc5", "s3cr3t-t0ken", "SECRETTOKEN123", "0a1b2c3d4e5f60718293"]
+)
+def test_a_token_in_a_mirrors_path_is_starred_in_what_is_printed_and_in_what_scripts_see(token):
+    settings = load_settings({"index_url": f"https://host/{token}/simple"})
+    assert (
+        redacted(f"cannot fetch https://host/{token}/simple/six/")
+        == "cannot fetch https://host/***/simple/six/"
+    )
+    assert token not in mirror_list(settings)
+    assert token in mirror_list(settings, with_tokens=True)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "artifactory/api/pypi/python3remote/simple",
+        "api/v4/projects/12345678/packages/pypi/simple",
+        "pypi-py311-proxy",
+    ],
+)
+def test_an_ordinary_path_is_no_token(path):
+    assert f" index=https://host/{path} " in mirror_list(load_settings({"index_url": f"https://host/{path}"}))

@@ -124,7 +124,7 @@ def test_a_compose_file_keeps_its_shape_and_the_words(case):
 @given(jobs())
 def test_a_devcontainers_mount_keeps_its_fields(case):
     job, source = case
-    fields, _home, _tmp = csv.reader(json.loads(devcontainer(job))["mounts"])
+    fields, _home, _tmp, _var_tmp = csv.reader(json.loads(devcontainer(job))["mounts"])
     assert fields == ["type=bind", f"source={source}", f"target={job.folders[0].target}"]
 
 

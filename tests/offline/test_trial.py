@@ -71,6 +71,7 @@ def test_a_trial_is_loaded_without_being_written_and_yields_to_an_edit(write):
     ("listed", "added", "expected"),
     [
         (["requests[socks]==2.31.0"], "requests==2.32.3", ["requests[socks]==2.32.3"]),
+        (["six==2"], "six==1; os_name=='nt'", ["six==2", "six==1; os_name=='nt'"]),
         (["requests[socks]"], "Requests[security]>2", ["Requests[security,socks]>2"]),
         (["six==1; os_name=='nt'", "six==2; os_name!='nt'"], "six==3", ["six==3"]),
         (

@@ -17,6 +17,8 @@ def compose(job: Job) -> str:
         "image": job.image,
         "platform": job.lock.platform.value,
         "init": True,
+        # The container's own files go with it, so a write outside the volumes must fail.
+        "read_only": True,
         "user": _user(),
         "shm_size": FALLBACK_SHARED_MEMORY,
         "ulimits": {"nofile": open_files_limit()},

@@ -7,7 +7,7 @@ from envbuild.export.job import Folder, Job, edit_check
 from envbuild.render.shell_steps import HOME
 
 # Volumes keep what training writes there after the container is removed.
-_VOLUMES = {"home": HOME, "tmp": "/tmp"}
+_VOLUMES = {"home": HOME, "tmp": "/tmp", "var-tmp": "/var/tmp"}
 # Elsewhere in the container, a patched copy lies over each of the user's own files.
 _ORIGINALS = "/opt/envbuild/originals"
 

@@ -46,15 +46,13 @@ class ProfileEditor:
     def require(self, key: str, requirement: str, why: str) -> None:
         """List a requirement in place of the package's entries, and keep the extras that they asked for.
 
-        A requirement with a marker replaces only the entries that have the same marker, or none.
+        A requirement with a marker replaces only the entries that have the same marker.
         """
         replaced = _indices_of(key, requirement, self._entries(key))
         if key in _REQUIREMENT_LISTS:
             marker = _parsed(key, requirement).marker
             entries = self._entries(key)
-            replaced = [
-                at for at in replaced if not marker or _parsed(key, entries[at]).marker in (marker, None)
-            ]
+            replaced = [at for at in replaced if not marker or _parsed(key, entries[at]).marker == marker]
             requirement = _with_extras(requirement, self.stated(key, requirement))
         if not replaced:
             self._yaml.append(key, requirement, why)

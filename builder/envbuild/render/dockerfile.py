@@ -42,7 +42,8 @@ def dockerfile(recipe: Recipe, settings: Settings, for_buildkit: bool) -> str:
 def build_command(recipe: Recipe, settings: Settings) -> str:
     """Return the `docker build` command for a rendered folder, without the folder's name."""
     mirrors = [f"--build-arg={name}={text}" for name, text in mirror_variables(settings).items()]
-    return shlex.join(["docker", "build", "--platform", recipe.platform.value, *mirrors])
+    network = [f"--network={settings.build_network}"] if settings.build_network else []
+    return shlex.join(["docker", "build", "--platform", recipe.platform.value, *network, *mirrors])
 
 
 def stage_finder(recipe: Recipe) -> Callable[[str], str | None]:

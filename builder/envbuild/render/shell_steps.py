@@ -139,7 +139,8 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
             command = f"python {folder}/apply_patches.py {folder}/patches.json /src"
             return [ShellStep("Applying the patches", [command], {"patches": folder})]
         case steps.RunSetup():
-            return [_setup(number, command) for number, command in enumerate(step.commands, 1)]
+            moving = ShellStep("Linking the home folder", [f"{_BOOTSTRAP}/move-home {step.home_folder}"])
+            return [*(_setup(number, command) for number, command in enumerate(step.commands, 1)), moving]
         case steps.AddProbe():
             return [ShellStep("Copying the smoke test", copies={"smoke": "/opt/envbuild/smoke"})]
     raise NotImplementedError(f"{type(step).__name__} has no shell script")

@@ -148,6 +148,8 @@ class ApplyPatches(Step):
 @dataclass(frozen=True)
 class RunSetup(Step):
     template = "setup"
+    # Where the files go that the commands leave in the home folder.
+    home_folder: ClassVar[str] = "/opt/envbuild/home"
     commands: list[str]
 
 

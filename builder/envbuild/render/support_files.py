@@ -28,6 +28,7 @@ def support_files(recipe: Recipe, channel: str) -> Context:
         "envbuild_user.py",
         "link_in_place.py",
         "link-graphics",
+        "move-home",
         "forget_channel.py",
         "record_reads.py",
         "record_source.py",

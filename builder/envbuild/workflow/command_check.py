@@ -1,6 +1,5 @@
 """Checks that an image has the script that its own command starts."""
 
-import re
 from pathlib import Path, PurePosixPath
 
 from envbuild.engine.protocols import Job
@@ -8,12 +7,14 @@ from envbuild.findings import Finding
 from envbuild.workflow.locking import Locked
 from envbuild.workflow.overlay import SOURCE, WORKSPACE
 from envbuild.workflow.tools import Tools
+from envbuild.workflow.working_folder import script_of
 
 
 def missing_script(current: Locked, tools: Tools) -> list[Finding]:
     """A profile without a source expects its code to be mounted, and is not judged."""
     profile = current.profile
-    script = _script_of(profile.command) if profile.source else None
+    named = script_of(profile.command) if profile.source else None
+    script = PurePosixPath(named) if named else None
     if script is None or f"src/{script}" in current.own_files.files.entries:
         return []
     places = (SOURCE / script, WORKSPACE / script)
@@ -28,14 +29,3 @@ def missing_script(current: Locked, tools: Tools) -> list[Finding]:
         return [Finding("check-failed", "warning", message, "Add its folder to the profile's `source`.")]
     fix = "Correct `command`. Its paths start at /src, the top of the source."
     return [Finding("check-failed", "error", message, fix)]
-
-
-def _script_of(command: list[str]) -> PurePosixPath | None:
-    """Return the first script that the command names, unless it changes folder or takes a variable first."""
-    for word in re.split(r"""[\s;&|"']+""", " ".join(command)):
-        if word in ("cd", "-m"):
-            return None
-        if word.endswith((".py", ".sh")):
-            is_plain = re.fullmatch(r"[\w./-]+", word) and not word.startswith(("-", "/"))
-            return PurePosixPath(word) if is_plain else None
-    return None

@@ -3,15 +3,21 @@
 Training code writes results there too, such as Ray's `~/ray_results`.
 """
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from envbuild.digests import digest
+from envbuild.engine.protocols import Job
 from envbuild.engine.run_command import Mount
 from envbuild.export.job import slug
-from envbuild.places import data_folder
+from envbuild.files import write_text
+from envbuild.places import cache_entry, data_folder
 from envbuild.render.shell_steps import HOME
+from envbuild.render.steps import RunSetup
 from envbuild.workflow.locking import Locked
+from envbuild.workflow.tools import Tools
 
 TEMPORARY_FOLDERS = ("/tmp", "/var/tmp")
 
@@ -43,10 +49,24 @@ def kept_mounts(current: Locked, shares_tmp: bool) -> list[Mount]:
     ]
 
 
-def make_mount_points(own: list[Mount], users: Iterable[Mount]) -> None:
-    """Create the folders for the user's mounts that lie inside envbuild's. An engine would do so as root, or fail."""
+def link_images_home(tag: str, current: Locked, tools: Tools) -> None:
+    """Show the kept home what the setup commands left in the image's, which it hides."""
+    if not current.profile.setup:
+        return
+    listing = cache_entry("passed", digest(["home", tag]))
+    if not listing.exists():
+        command = ["find", RunSetup.home_folder, "-mindepth", "1", "-maxdepth", "1", "-print0"]
+        write_text(listing, tools.engine.runner.run(Job(tag, current.lock.platform, command)).stdout)
+    for target in map(PurePosixPath, filter(None, listing.read_text("utf-8").split("\0"))):
+        link = project_folder(current) / "home" / target.name
+        if not os.path.lexists(link):
+            link.symlink_to(target)
+
+
+def make_mount_points(outer_mounts: list[Mount], users: Iterable[Mount]) -> None:
+    """Create the folders for the user's mounts that lie inside others. An engine would do so as root, or fail."""
     for inner in (mount for mount in users if isinstance(mount.source, Path) and mount.source.is_dir()):
         target = PurePosixPath(inner.target)
-        for outer in own:
+        for outer in outer_mounts:
             if isinstance(outer.source, Path) and target.is_relative_to(outer.target):
                 (outer.source / target.relative_to(outer.target)).mkdir(parents=True, exist_ok=True)

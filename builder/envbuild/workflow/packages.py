@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 from envbuild.errors import InputError, did_you_mean
 from envbuild.index.client import Index
 from envbuild.lock.uv import UnresolvableError
+from envbuild.lock.wholeness import applies
 from envbuild.plan.request import names_framework
 from envbuild.profile.edit import ProfileEditor, entry_name
 from envbuild.profile.values import requirement_name
@@ -169,7 +170,7 @@ def _add_package(editor: ProfileEditor, spec: str) -> None:
 def _require_locked(specs: Sequence[str], current: Locked) -> None:
     """What a profile inherits can overrule its own list."""
     versions = {each.name: each.version for each in current.lock.packages}
-    for spec in specs:
+    for spec in (spec for spec in specs if applies(Requirement(spec), current.lock.plan)):
         name, profile = requirement_name(spec), current.profile
         version = versions.get(name)
         is_excluded = name in map(requirement_name, profile.exclude)

@@ -12,7 +12,7 @@ from envbuild.host.visible import VISIBLE_DEVICES, visible_gpus
 from envbuild.plan.model import Plan
 from envbuild.workflow.advising import check_plan
 from envbuild.workflow.caches import Caches, cache_mounts, cache_variables
-from envbuild.workflow.kept_folders import kept_mounts, make_mount_points, project_folder
+from envbuild.workflow.kept_folders import kept_mounts, link_images_home, make_mount_points, project_folder
 from envbuild.workflow.live_source import LiveImage, printable_image, ready_image
 from envbuild.workflow.locking import Locked, LockPolicy, locked
 from envbuild.workflow.long_runs import release_name, require_client, require_free_name
@@ -73,6 +73,8 @@ def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[s
     words = runner.command_line(
         image.tag, _with_mounts(options, image, current, request.caches, runner.shares_tmp)
     )
+    link_images_home(image.tag, current, tools)
+    make_mount_points(list(options.mounts[:1]), options.mounts[1:])
     if options.name:
         release_name(options.name, tools)
     kept = "home folder is" if runner.shares_tmp else "home folder and /tmp are"

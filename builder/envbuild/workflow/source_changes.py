@@ -91,7 +91,8 @@ class SourceChanges:
         if not self._records:
             return set()
         inputs = BuildInputs.of(reads["files"], reads["folders"], profile)
-        read = {name for name in inputs.files if copied.get(str(name))}
+        files = (PurePosixPath(name) for name, sha256 in copied.items() if sha256)
+        read = set(filter(inputs.depends_on, files))
         for name in sorted(read):
             path = self._local.file(name)
             if path is None or sha256_of(path) != copied[str(name)]:
@@ -101,12 +102,16 @@ class SourceChanges:
             target = self._held.links.get(str(name))
             if target and now.get(name) != Link(target):
                 raise NeedsBuildError(f"the link {name} has changed, and the build may follow it")
-            if not self._local.behind(name) and inputs.would_miss(name) and not self._leads_to_a_source(name):
+            if (
+                not self._local.behind(name)
+                and inputs.would_notice(name, name.parent)
+                and not self._leads_to_a_source(name)
+            ):
                 raise NeedsBuildError(f"{name} has gone, and the build looks at it")
         for name in (name for name, entry in now.items() if str(name) not in copied and entry != Folder()):
             known = next((folder for folder in name.parents if str(folder) in copied), PurePosixPath())
             # The listing also has secrets and exports, which no build is given.
-            if inputs.would_read(name, known) and f"src/{name}" in self._current.own_files.files.entries:
+            if inputs.would_notice(name, known) and f"src/{name}" in self._current.own_files.files.entries:
                 raise NeedsBuildError(f"{name} is new, and the build may read it")
         return read
 

@@ -22,26 +22,28 @@ class Start:
 def start_for(profile: Profile, given: Sequence[str], folder: Path, may_move: bool = True) -> Start:
     """`folder` is the working folder, and `given` the user's command, if any.
 
-    A command that names the source's files from elsewhere starts in the source's own folder, as if the user had
-    gone there. Where there is no such folder, as with a git source, the image's `envbuild-start` decides.
+    The profile's command starts at the top of the source. The user's stays in the working folder, unless only
+    the source has its script. A local source's folder is then mounted, as if the user had gone there. Where
+    there is no such folder, as with a git source, the image's `envbuild-start` makes one.
     """
     command = tuple(given or profile.command)
-    if not (profile.source and command):
-        return Start(folder, command)
     places = LocalFolders.of(profile).places
     root = next((root for into, root in reversed(places) if not into.parts), None)
-    if root == folder:
+    script = script_of(command)
+    stays = not command or (given and (script is None or os.path.lexists(folder / script)))
+    if stays or not profile.source or root == folder:
         return Start(folder, command)
     if root is None or not may_move:
         return Start(folder, (START, *command))
-    named = [path for path in relative_paths(command) if os.path.lexists(root / path)]
-    # The profile's command means the source's files, even if the working folder has others of their names.
-    if not given and (named or root in folder.parents):
-        return Start(root, command)
-    return Start(folder if all(os.path.lexists(folder / path) for path in named) else root, command)
+    return Start(root if script is None or os.path.lexists(root / script) else folder, command)
 
 
-def relative_paths(command: Sequence[str]) -> list[str]:
-    """Return the words of a command that could be relative paths, also inside shell text and after a `=`."""
-    words = [word for text in command for word in (text, *re.split(r"""[\s=;&|"']+""", text))]
-    return [word for word in words if word.strip("./") and not word.startswith(("/", ".."))]
+def script_of(command: Sequence[str]) -> str | None:
+    """Return the relative path of the script that a command starts, if it can be told without a shell."""
+    for word in re.split(r"""[\s;&|"']+""", " ".join(command)):
+        if word in ("cd", "-m"):
+            return None
+        if word.endswith((".py", ".sh")):
+            is_plain = re.fullmatch(r"[\w./-]+", word) and not word.startswith(("-", "/", ".."))
+            return word if is_plain else None
+    return None
