@@ -4,18 +4,25 @@ from pathlib import Path
 
 import pytest
 
+from envbuild.lock.model import FORMAT
 from envbuild.lock.store import lock_text, read_lock
 
-FORMATS = sorted((Path(__file__).parents[1] / "data").glob("format-*"))
+DATA = Path(__file__).parents[1] / "data"
+K80_BASE = "nvidia/cuda:11.4.3-cudnn8-runtime"
+# Each sample's Python, number of wheels and base image.
+SAMPLES = {
+    1: ("3.8.10", 52, K80_BASE),
+    2: ("3.8.10", 54, K80_BASE),
+    3: ("3.8.10", 54, K80_BASE),
+    4: ("3.11.15", 23, "nvidia/cuda:12.4.1-base"),
+}
 
 
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
-def test_a_released_profile_and_lock_are_still_current(envbuild, folder):
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_a_released_profile_and_lock_are_still_current(envbuild, number):
+    folder = DATA / f"format-{number}"
+    python, wheels, base = SAMPLES[number]
     lock = read_lock(folder / "profile.lock.yaml")
-    assert (f"format-{lock.format}", lock.plan.python) == (folder.name, "3.8.10")
+    assert (lock.format, lock.plan.python, len(lock.wheels)) == (number, python, wheels)
     assert lock_text(lock) == (folder / "profile.lock.yaml").read_text()
-    assert len(lock.wheels) == {1: 52, 2: 54, 3: 54}[lock.format]
-    assert (
-        "FROM nvidia/cuda:11.4.3-cudnn8-runtime"
-        in envbuild("render", folder / "profile.yaml", "--locked").out
-    )
+    assert f"FROM {base}" in envbuild("render", folder / "profile.yaml", "--locked").out
