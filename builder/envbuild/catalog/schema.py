@@ -204,6 +204,7 @@ class FrameworkTable(Table):
     undeclared: tuple[str, ...] = ()
     apt: dict[str, str] = {}
     toolkit_extras: tuple[str, ...] = ()
+    index_hosts: tuple[str, ...] = ()
     from_own_index: dict[str, str] = {}
     wheel_tags: tuple[WheelTags, ...] = ()
     triton_ptxas: TritonPtxas | None = None

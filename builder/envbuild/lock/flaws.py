@@ -5,6 +5,7 @@ from packaging.requirements import Requirement
 from envbuild.findings import Finding
 from envbuild.lock.model import Lock
 from envbuild.plan.companions import companion_bounds
+from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 
@@ -57,12 +58,13 @@ def _strays(lock: Lock, profile: Profile) -> list[Finding]:
 
 
 def _unhashed(lock: Lock) -> list[Finding]:
+    hosts = " and ".join(FRAMEWORKS[lock.plan.framework.name].table.index_hosts)
     return [
         Finding(
             "no-hash",
             "warning",
             f"{wheel.name} {wheel.version} is locked by URL and has no hash: its index was out of reach.",
-            "Run `envbuild lock` where the index, or a mirror of it, can be reached.",
+            f"Run `envbuild lock` where {hosts}, or a mirror, can be reached.",
         )
         for wheel in lock.wheels
         if wheel.no_hash

@@ -32,6 +32,8 @@ _TOO_NEW = re.compile(
     r"([A-Za-z][\w.-]*)\S* (?:was|were) (?:published after the exclude|filtered by `exclude)"
 )
 _HINT = re.compile(r"(?m)^\s*hint: `[\w.-]+` was filtered by `exclude-newer.*")
+_UNDATED_FILE = re.compile(r"`?([\w.-]+?)-\d\S* is missing an upload date")
+_FIRST_ERROR = re.compile(r"(?m)^(?:error:|\s*\u00d7)")
 _NETWORK = re.compile(r"Failed to fetch|Request failed|error sending request|HTTP status|timed out")
 
 
@@ -73,6 +75,21 @@ class UnresolvableError(InputError):
         self.packages = tuple(reversed(dict.fromkeys(reversed(list(names)))))
 
 
+class UndatedIndexError(OutsideError):
+    """The index gives no upload times, so uv passes over its files whenever a date applies.
+
+    It lists no `packages`, since no change to them would help.
+    """
+
+    def __init__(self, name: str, index_url: str | None) -> None:
+        index = redacted(index_url) if index_url else "the package index"
+        super().__init__(
+            f"{index} gives no upload times for {name}, so versions cannot be chosen by date",
+            "Use a mirror that serves `upload-time` in the JSON API (PEP 700), or run `envbuild lock` on a "
+            "machine that reaches one and commit the lock. Any mirror can install the wheels of a lock.",
+        )
+
+
 def unbuilt_packages(said: str) -> tuple[str, ...]:
     """Those that uv, or the script that compiles an extension, says that it failed to build."""
     return tuple(canonicalize_name(found[0]) for found in _NEEDS_BUILD.findall(said))
@@ -81,7 +98,7 @@ def unbuilt_packages(said: str) -> tuple[str, ...]:
 def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Progress) -> list[Resolved]:
     command = [find_uv_bin(), "pip", "compile", *arguments, "--output-file", OUTPUT]
     command += ["--default-index", settings.index_url] if settings.index_url else []
-    command += ["--no-python-downloads", "--quiet", "--color", "never"]
+    command += ["--no-python-downloads", "--no-progress", "--color", "never"]
     # --no-build would pass over a release that has only an sdist, and quietly take an older one. So
     # builds are allowed, and made to fail before any code runs: no Python starts with this PYTHONHOME.
     # uv's own look at the interpreter is isolated from the variable.
@@ -94,7 +111,7 @@ def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Pr
             command, cwd=folder, env=env, capture_output=True, text=True, errors="replace", check=False
         )
     if done.returncode:
-        raise _failure(done.stderr)
+        raise _failure(done.stderr, settings)
     packages: list[Resolved] = parse_toml((folder / OUTPUT).read_text("utf-8")).get("packages", [])
     return packages
 
@@ -120,11 +137,17 @@ def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> 
     )
 
 
-def _failure(printed: str) -> Exception:
+def _failure(stderr: str, settings: Settings) -> Exception:
+    # Only uv's warnings tell a file that has no date from one that is too new.
+    undated = set(map(canonicalize_name, _UNDATED_FILE.findall(stderr)))
+    first_error = _FIRST_ERROR.search(stderr)
+    printed = stderr[first_error.start() :] if first_error else stderr
     said = redacted("\n".join(printed.strip().splitlines()[-25:]))
     wanted = _NEEDS_BUILD.search(printed)
     if wanted and (wanted[3] or not _NETWORK.search(printed)):
         return NoMetadataError(wanted[1], wanted[2], wanted[3], said)
     if _NETWORK.search(printed):
         return OutsideError("cannot read the package index:", network.NETWORK_FIX, said=said)
-    return UnresolvableError(said)
+    error = UnresolvableError(said)
+    blamed = next((name for name in (*error.too_new, *error.packages) if name in undated), None)
+    return UndatedIndexError(blamed, settings.index_url) if blamed else error

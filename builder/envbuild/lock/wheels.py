@@ -11,7 +11,6 @@ from typing import Protocol
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from envbuild import network
 from envbuild.errors import EnvbuildError
 from envbuild.lock.built.description import Description
 from envbuild.lock.built.extensions import ExtensionLocker
@@ -19,6 +18,7 @@ from envbuild.lock.built.prebuilt import find_prebuilt
 from envbuild.lock.built.sources import Source, Sources
 from envbuild.lock.later_days import solve_with_later_days
 from envbuild.lock.model import Extension, Layer, Lock, Wheel
+from envbuild.lock.own_index import reach
 from envbuild.lock.problem import Problem
 from envbuild.lock.requirements import from_conda, own_packages, problem_for
 from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, locked_wheel, resolve
@@ -95,6 +95,8 @@ class _Locker:
         index = framework.own_index(stack)
         is_supplied = index and index.package in {*from_conda(profile), *self._problem.places}
         self._own_index = None if is_supplied else index
+        # Pages on this machine that uv reads in place of a package's index.
+        self._local_pages: dict[str, Place] = {}
 
     def lock(self) -> LockedPackages:
         problem = self._problem
@@ -119,12 +121,20 @@ class _Locker:
         return self._sorted_out(self._in_layers(resolved))
 
     def _reach_own_index(self) -> None:
-        if index := self._own_index:
-            if network.is_reachable(self._settings.mirrored(index.page), self._settings):
-                named = set(map(requirement_name, own_packages(self._profile, self._draft.plan)))
-                self._take_from_own_index([index.package, *named.intersection(index.companions)])
-            else:
-                self._problem.stand_in = index
+        index = self._own_index
+        if index is None:
+            return
+        wheels = reach(index, self._settings)
+        if wheels is None:
+            self._problem.stand_in = index
+            return
+        named = set(map(requirement_name, own_packages(self._profile, self._draft.plan)))
+        self._take_from_own_index([index.package, *named.intersection(index.companions)])
+        # The same version has another file for another Python or processor.
+        is_same_plan = self._previous and self._previous.plan_inputs == self._draft.plan_inputs
+        earlier = self._earlier if is_same_plan else []
+        if page := wheels.page_with_hashes(earlier, self._folder, self._settings, self._progress):
+            self._local_pages[index.package] = page
 
     def _take_from_own_index(self, names: list[str]) -> None:
         assert self._own_index is not None
@@ -139,7 +149,7 @@ class _Locker:
             places = {
                 name: replace(at, url=self._settings.mirrored(at.url)) for name, at in problem.places.items()
             }
-            arguments = replace(problem, places=places).write(self._folder)
+            arguments = replace(problem, places=places | self._local_pages).write(self._folder)
             try:
                 return {
                     each["name"]: each

@@ -25,6 +25,8 @@ from envbuild.versions import minor, v
 
 _LONGEST_REASON = 100
 _OF_VERSIONS: tuple[Cause, ...] = ("check-failed", "dependency-drift", "api-removed")
+# The package that was being fetched or built when one of these struck is not at fault.
+_OF_THE_MACHINE: tuple[Cause, ...] = ("network", "login-needed", "disk-full")
 
 
 def of_findings(findings: list[Finding], releases: Releases | None = None) -> list[Obstacle]:
@@ -53,7 +55,8 @@ def of_error(
 ) -> Obstacle | None:
     """None for a failure that no change to a profile could mend, such as a network's."""
     cause = next(iter(root_causes(error.said, given)), None)
-    if not error.packages and not (cause and cause.remedies):
+    is_of_the_machine = cause is not None and cause.cause in _OF_THE_MACHINE
+    if (is_of_the_machine or not error.packages) and not (cause and cause.remedies):
         return None
     usual: Cause = "dependency-drift" if isinstance(error, UnresolvableError) else "build-failed"
     finding = Finding(usual, "error", error.message, error.fix)
@@ -97,9 +100,9 @@ def of_unreachable_index(lock: Lock, target: Host) -> Obstacle | None:
         return None
     plan = lock.plan
     message = f"{missing.name} {missing.version} is only on {plan.framework.name}'s own index, which is out of reach."
-    finding = Finding(
-        "wheel-unavailable", "error", message, "Set `torch_index` or `jax_index` to a mirror of it."
-    )
+    hosts = " and ".join(FRAMEWORKS[plan.framework.name].table.index_hosts)
+    fix = f"Allow access to {hosts}, or set `torch_index` or `jax_index` to a mirror."
+    finding = Finding("wheel-unavailable", "error", message, fix)
     nearest = nearest_on_pypi(plan.stack(), target)
     if nearest is None or nearest.cuda is None:
         return Obstacle(finding, ())

@@ -235,8 +235,7 @@ builds:
   - {name: cuda12.cudnn88, first: 0.4.7, last: 0.4.10, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.8, sm: [52, 60, 70, 80], ptx: [80], own_index: true, prefers_wheels: true}
   - {name: cuda12.cudnn88, first: 0.4.11, last: 0.4.11, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80], ptx: [80], own_index: true, prefers_wheels: true}
   - {name: cuda11.cudnn86, first: 0.4.12, last: 0.4.16, cuda: 11.8, accepts: [11.1, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
-  - {name: cuda12.cudnn88, first: 0.4.12, last: 0.4.12, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
-  - {name: cuda12.cudnn89, first: 0.4.13, last: 0.4.16, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
+  - {name: cuda12.cudnn89, first: 0.4.12, last: 0.4.16, cuda: 12.0, accepts: [12.0, 12.9], cudnn: 8.9, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
   - {name: cuda11.cudnn86, first: 0.4.17, last: 0.4.20, cuda: 11.8, accepts: [11.8, 11.8], cudnn: 8.6, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
   - {name: cuda12.cudnn89, first: 0.4.17, last: 0.4.20, cuda: 12.2, accepts: [12.2, 12.9], cudnn: 8.9.4, sm: [52, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
   - {name: cuda11.cudnn86, first: 0.4.21, last: 0.4.21, cuda: 11.8, accepts: [11.8, 11.8], cudnn: 8.6, sm: [50, 60, 70, 80, 90], ptx: [90], own_index: true, prefers_wheels: true}
@@ -253,6 +252,7 @@ builds:
   - {name: cuda12-plugin, first: 0.6.2, last: 0.11.1, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.8, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
   - {name: cuda13-plugin, first: 0.7.2, last: 0.12.1, cuda: 13.0, accepts: [13.0, 13.5], cudnn: 9.12, sm: [75, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, extra: with-cuda}
   - {name: cuda12-plugin, first: 0.11.2, last: 0.12.1, cuda: 12.1, accepts: [12.1, 12.9], cudnn: 9.10.2, sm: [50, 60, 70, 80, 90, 100, 120], ptx: [120], prefers_wheels: true, oldest_wheels: 12.6, extra: with-cuda}
+index_hosts: [storage.googleapis.com]
 dependencies:
   - {first: 0.1.57, last: 0.1.59, needs: [scipy, "numpy>=1.12", absl-py, flatbuffers]}
   - {first: 0.1.60, last: 0.1.60, needs: [scipy, "numpy>=1.12,<1.20", absl-py, flatbuffers]}

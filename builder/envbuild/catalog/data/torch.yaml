@@ -10,6 +10,7 @@ sources:
   apt: torch.compile builds C and C++ at run time
   toolkit_extras: the metadata of the wheels on PyPI
   from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10
+  index_hosts: the index's URLs as public lock files and scripts record them
   wheel_tags: the index's URLs as public lock files and logs record them; PyPI's file for torchvision 0.29.2. The index itself was not read
   triton_ptxas: pytorch/pytorch issue 119054; the wheels of triton 2.0.0 and 2.1.0, which hold ptxas 12 and read TRITON_PTXAS_PATH
 releases:
@@ -172,6 +173,8 @@ companions:
 undeclared: [numpy, setuptools]
 apt: {g++: ">=2"}
 toolkit_extras: [cublas, cudart, cufft, cufile, cupti, curand, cusolver, cusparse, nvjitlink, nvrtc, nvtx]
+# The index's pages are on the first, and link to files on the second.
+index_hosts: [download.pytorch.org, download-r2.pytorch.org]
 # The releases of PyTorch for which a companion has a wheel for each build.
 from_own_index: {torchvision: ">=0", torchaudio: ">=1.10"}
 # The first row that matches names a file.

@@ -92,6 +92,12 @@
   example: "cause: HTTP status server error (503 Service Unavailable) for url (https://wheels.example.org/)"
   source: uv
 - cause: network
+  match: [is missing an upload date]
+  says: The package index gives no upload times, so uv passes over its files when it chooses by date.
+  fix: Name a mirror that serves `upload-time` in the JSON API (PEP 700) with `--index-url`.
+  example: "warning: `wheel-0.42.0-py3-none-any.whl` is missing an upload date, but user provided: 2024-01-31T23:59:59Z"
+  source: uv
+- cause: network
   match: [toomanyrequests, reached your pull rate limit]
   says: Docker Hub limits pulls from this address.
   fix: Run `docker login`, or name a mirror with `--base-mirror`.
