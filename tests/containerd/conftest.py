@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from bench import Bench
@@ -8,6 +10,7 @@ from rig.engine import can_start_private_engine, private_engine
 def bench(isolated):
     """Engine 28 or later with the containerd image store, and buildx."""
     if not can_start_private_engine():
-        pytest.skip("only root can start this engine, and only where Docker has no bridge of its own")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("only root can start this engine, and only where Docker has no bridge of its own")
     with private_engine(containerd_store=True), Bench() as made:
         yield made
