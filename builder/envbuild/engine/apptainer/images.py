@@ -198,22 +198,34 @@ class ApptainerImages:
         flags = ["--fix-perms", "--sandbox", *(["--no-https"] if _LOOPBACK.match(reference) else [])]
         ended = self._client.call("build", *flags, tree, f"docker://{reference}", on_stderr=progress.output)
         if ended.status:
-            raise self._pull_failure(reference, ended.stderr.strip().rpartition("\n")[2])
+            raise pull_failure(self._client.path.name, reference, ended.stderr.strip().rpartition("\n")[2])
         stated = json.loads((tree / ".singularity.d/labels.json").read_bytes())
         labels = {name: text for name, text in stated.items() if not name.startswith("org.label-schema.")}
         return Unpacked(tree, self.described(tree, labels))
 
-    def _pull_failure(self, reference: str, said: str) -> OutsideError:
-        failed = f"cannot pull {reference}: {said.removeprefix('FATAL:').strip()}"
-        if re.search("(?i)manifest.unknown|name.unknown|not found", said):
-            fix = "Check the name. NVIDIA deletes old tags: name another with --base-image, or use `--cuda-from conda`."
-            return NoSuchImageError(failed, fix)
-        if re.search("(?i)unauthorized|authentication required|denied", said):
-            return OutsideError(failed, f"Log in with `{self._client.path.name} registry login`.")
-        return OutsideError(
-            failed,
-            "Compute nodes are often offline. Build on a login node, or name a mirror with --base-mirror.",
+
+def pull_failure(program: str, reference: str, said: str) -> OutsideError:
+    """`said` is the last line that `program`, apptainer or singularity, printed."""
+    failed = f"cannot pull {reference}: {said.removeprefix('FATAL:').strip()}"
+    # These come first, since their messages may also hold "denied" or "not found".
+    if re.search("(?i)no space left|disk quota exceeded|read-only file system|permission denied", said):
+        fix = "The scratch folder is full, over its quota or not writable. Name another with --scratch-dir."
+        return OutsideError(failed, fix)
+    if re.search("(?i)too ?many ?requests|rate limit", said):
+        fix = (
+            f"The registry limits pulls from this address. Log in with `{program} registry login`, "
+            "or name a mirror with --base-mirror."
         )
+        return OutsideError(failed, fix)
+    if re.search("(?i)manifest.unknown|name.unknown|not found", said):
+        fix = "Check the name. NVIDIA deletes old tags: name another with --base-image, or use `--cuda-from conda`."
+        return NoSuchImageError(failed, fix)
+    if re.search("(?i)unauthorized|authentication required|denied", said):
+        return OutsideError(failed, f"Log in with `{program} registry login`.")
+    return OutsideError(
+        failed,
+        "Compute nodes are often offline. Build on a login node, or name a mirror with --base-mirror.",
+    )
 
 
 def _architecture() -> str:

@@ -125,11 +125,15 @@ def _registry_failure(verb: str, reference: str, said: str) -> OutsideError:
         return OutsideError(
             failed, "Check the registry and your right to write there. Pushing again goes on from here."
         )
+    if re.search("(?i)no space left|disk quota exceeded", said):
+        return OutsideError(
+            failed, "The engine's disk is full. `envbuild prune` or `docker system prune` frees it."
+        )
     if re.search("manifest unknown|not found|does not exist", said):
         return NoSuchImageError(
             f"the registry has no image {reference}: {said}",
-            "Check the name. NVIDIA deletes old tags: name another with --base-image, or take CUDA from "
-            "conda-forge with `--cuda-from conda`.",
+            "Check the name. NVIDIA deletes old tags: name another with --base-image, or take a plain "
+            "base with `--cuda-from conda`.",
         )
     return OutsideError(
         failed,
