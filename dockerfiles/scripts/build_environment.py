@@ -51,7 +51,14 @@ def _with_cuda(version: str, architectures: list[int]) -> dict[str, str]:
         "TORCH_CUDA_ARCH_LIST": ";".join(f"{sm // 10}.{sm % 10}" for sm in architectures) + "+PTX",
         "CUDAARCHS": numbers,
         "TCNN_CUDA_ARCHITECTURES": numbers,
+        **flash_attention_architectures(architectures),
     }
+
+
+def flash_attention_architectures(architectures: list[int]) -> dict[str, str]:
+    """flash-attn ignores TORCH_CUDA_ARCH_LIST. It knows only a generation's first GPU, whose code the others run."""
+    generations = sorted({sm // 10 * 10 for sm in architectures} & {80, 90, 100, 120})
+    return {"FLASH_ATTN_CUDA_ARCHS": ";".join(map(str, generations))} if generations else {}
 
 
 def _cuda_home(version: str) -> Path:

@@ -3,7 +3,14 @@
 import pytest
 import yaml
 
+from envbuild.host import Host
+from envbuild.lock.built.prebuilt import find_prebuilt
 from envbuild.lock.store import read_lock
+from envbuild.plan.choose import choose
+from envbuild.plan.describe import plan_for
+from envbuild.plan.request import request_from_flags
+from envbuild.progress import Progress
+from envbuild.settings import load_settings
 from extensions import torch_extension
 from serving import commit, make_wheel, served
 
@@ -101,3 +108,24 @@ def test_a_listed_package_is_compiled_though_it_has_a_wheel_unless_that_takes_ho
     lock, _ = locked("extensions: [pycocotools==2.0.7, xformers, six]")
     assert [each.package.name for each in lock.extensions] == ["pycocotools"]
     assert {"xformers", "six"} <= {each.name for each in lock.wheels if not each.sdist}
+
+
+def test_a_new_dependency_of_a_path_extension_is_locked(locked, write):
+    profile = "source: {path: code}\nextensions: [{path: ops}]"
+    for name in ("six", "idna"):
+        write("code/ops/pyproject.toml", f"[project]\nname = 'ops'\nversion = '1'\ndependencies = ['{name}']")
+        lock, _ = locked(profile)
+        assert {"six", "idna"} & lock.versions.keys() == {name}
+
+
+@pytest.mark.parametrize(("version", "is_prebuilt"), [("2.7.4.post1", True), ("2.8.3", False)])
+def test_a_prebuilt_wheel_with_the_wrong_cxx_abi_is_passed_over(tmp_path, version, is_prebuilt):
+    release = tmp_path / f"site/github.com/Dao-AILab/flash-attention/releases/download/v{version}"
+    make_wheel(release, "flash_attn", f"{version}+cu12torch2.6cxx11abiFALSE", tags=TAGS)
+    request = request_from_flags("torch==2.6.0+cu124", Host(), python="3.10")
+    with served(tmp_path / "site") as url:
+        settings = load_settings({"wheel_mirror": url})
+        found = find_prebuilt(
+            "flash-attn", version, plan_for(request, choose(request).stack), settings, Progress()
+        )
+    assert (found != "no-match") is is_prebuilt

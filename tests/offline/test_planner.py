@@ -201,7 +201,7 @@ def test_a_libcuda_that_was_kept_for_the_target_fails_on_other_gpus(gpu, errors)
     [
         ({"framework": "torch==2.1.0", "cuda": "12.1"}, "k80", "470", {"cuda": "11.8"}),
         ({"framework": "torch==2.6.0"}, "5090", "580", {"framework": "torch==2.7.0"}),
-        ({"framework": "torch==1.13.1"}, "4090", "535", {"framework": "torch==2.0.0"}),
+        ({"framework": "torch==1.13.1"}, "4090", "535", {"framework": "torch==2.0.1"}),
         ({"framework": "jax==0.12.1", "cuda": "13.0"}, "b200", "590", {"cuda": "13.1"}),
         ({"framework": "tensorflow==2.3.0"}, "a100", "535", {"framework": "tensorflow==2.4.0"}),
         ({"framework": "tensorflow==2.10.0", "python": "3.11"}, "t4", "535", {"python": "3.10"}),

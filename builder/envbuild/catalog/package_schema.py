@@ -59,6 +59,27 @@ class Rewrite(Row):
     releases: str = ""
 
 
+class Loaded(Row):
+    """CUDA libraries that some releases open at run time and do not declare."""
+
+    releases: str = ""
+    cuda: str = ""
+    # Without "lib" and the version, such as cusparse.
+    libraries: tuple[str, ...]
+    # The name or path by which the only library is opened, if that is not its soname.
+    opened_as: str | None = None
+    # Only some of the package's features need them.
+    optional: bool = False
+
+
+class UnusableWheels(Row):
+    """Prebuilt wheels that do not load with some builds of the framework, although their names match."""
+
+    releases: str
+    framework: str
+    builds: tuple[str, ...]
+
+
 class Compiling(Row):
     """What it takes to compile a package against the framework, or to do without compiling it."""
 
@@ -68,6 +89,9 @@ class Compiling(Row):
     wheel_page: str | None = None
     wheel_url: str | None = None
     wheel_cudas: dict[int, tuple[str, ...]] = {}
+    unusable_wheels: tuple[UnusableWheels, ...] = ()
+    # It has no kernels of its own, but includes the CUDA toolkit's headers.
+    needs_toolkit: bool = False
     cuda_builds: tuple[str, ...] = ()
     oldest_gpu: dict[str, str] = {}
 
@@ -90,6 +114,9 @@ class Distribution(Row):
     built_against_torch: bool = False
     compiles_at_first_use: bool = False
     compiling: Compiling = Compiling()
+    loads: tuple[Loaded, ...] = ()
+    for_cuda: int | None = None
+    driver_capabilities: tuple[str, ...] = ()
     heavy: bool = False
     fast_moving: bool = False
     first_wheels: dict[str, str] = {}

@@ -82,6 +82,8 @@ class CudaPackages(Row):
     toolkit_wheels: tuple[str, ...]
     conda_libraries: tuple[str, ...]
     conda_compiler: tuple[str, ...]
+    infiniband: tuple[str, ...]
+    build_variables: tuple[str, ...]
 
 
 class NcclRange(Row):
@@ -157,6 +159,8 @@ class Build(Span):
     prefers_wheels: bool = False
     oldest_wheels: str | None = None
     extra: str | None = None
+    # A later patch release fixes a grave fault of this build, so it is never recommended.
+    superseded: bool = False
     unverified: tuple[BuildFact, ...] = ()
 
 
@@ -192,6 +196,13 @@ class TritonPtxas(Row):
     needs: str
 
 
+class Cxx11Abi(Row):
+    """The releases and builds that use the C++11 ABI."""
+
+    since: str
+    earlier_builds: tuple[str, ...]
+
+
 class FrameworkTable(Table):
     releases: tuple[Release, ...]
     frontends: tuple[Frontend, ...] = ()
@@ -204,6 +215,8 @@ class FrameworkTable(Table):
     undeclared: tuple[str, ...] = ()
     apt: dict[str, str] = {}
     toolkit_extras: tuple[str, ...] = ()
+    bundled: dict[str, str] = {}
+    cxx11_abi: Cxx11Abi | None = None
     index_hosts: tuple[str, ...] = ()
     from_own_index: dict[str, str] = {}
     wheel_tags: tuple[WheelTags, ...] = ()
@@ -258,8 +271,18 @@ class FrameworkFiles(Row):
     own_ptxas_first_since: str | None = None
 
 
+class ToolkitPart(Row):
+    """A wheel of the CUDA toolkit."""
+
+    # Without "nvidia-" and the suffix of the CUDA version.
+    wheel: str
+    libraries: tuple[str, ...]
+
+
 class Libraries(Table):
     sonames: dict[str, dict[str, str]]
+    # By the extra of cuda-toolkit that installs it.
+    toolkit_parts: dict[str, ToolkitPart]
     cudnn_parts: dict[str, tuple[str, ...]]
     core: tuple[str, ...]
     optional: tuple[str, ...]

@@ -3,15 +3,22 @@
 from packaging.requirements import Requirement
 
 from envbuild.findings import Finding
+from envbuild.lock.built.prebuilt import is_usable
 from envbuild.lock.model import Lock
 from envbuild.plan.companions import companion_bounds
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.package_needs import lacking_libraries
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 
 
 def flaws_of(lock: Lock, profile: Profile) -> list[Finding]:
-    return [*_strays(lock, profile), *_unhashed(lock)]
+    return [
+        *_strays(lock, profile),
+        *_unusable_prebuilt(lock),
+        *_lacking_libraries(lock),
+        *_unhashed(lock),
+    ]
 
 
 def slow_compiles(lock: Lock) -> list[Finding]:
@@ -54,6 +61,35 @@ def _strays(lock: Lock, profile: Profile) -> list[Finding]:
         if (version := versions.get(bound.name))
         and bound.name not in overridden
         and not bound.specifier.contains(version, prereleases=True)
+    ]
+
+
+def _unusable_prebuilt(lock: Lock) -> list[Finding]:
+    framework = lock.plan.framework
+    return [
+        Finding(
+            "abi-mismatch",
+            "error",
+            f"The prebuilt wheel of {wheel.name} {wheel.version} does not load with "
+            f"{framework.name} {framework.version} ({framework.build}).",
+            "Run `envbuild lock`, which takes its source, or pin another release.",
+        )
+        for wheel in lock.wheels
+        if wheel.prebuilt and not is_usable(wheel.name, wheel.version or "0", lock.plan)
+    ]
+
+
+def _lacking_libraries(lock: Lock) -> list[Finding]:
+    """Find what the catalog has learnt about the packages since they were locked."""
+    has_toolkit = "cuda" in lock.conda and lock.conda["cuda"].version_of("cudatoolkit")
+    return [
+        Finding(
+            "library-missing",
+            "warning",
+            f"{need.package} opens {need.opened_as}, which nothing in the lock supplies.",
+            "Run `envbuild lock`, which adds it.",
+        )
+        for need in ([] if has_toolkit else lacking_libraries(lock.plan, lock.versions))
     ]
 
 

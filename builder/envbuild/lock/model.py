@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from envbuild.digests import digest
+from envbuild.lock.built.own_folders import own_build_digests
+from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan, Record
-from envbuild.plan.request import names_framework
+from envbuild.plan.request import names_framework, request_for
 from envbuild.platforms import Platform
 from envbuild.profile import values
 from envbuild.profile.schema import Profile
@@ -125,6 +127,10 @@ class Lock(Record):
         """Every Python package in the image."""
         return [*self.wheels, *(each.package for each in self.extensions)]
 
+    @property
+    def versions(self) -> dict[str, str]:
+        return {package.name: package.version for package in self.packages if package.version}
+
     def without_versions_of(self, names: frozenset[str]) -> "Lock":
         """As a starting point for a new lock, in which these packages are free to move."""
 
@@ -152,9 +158,10 @@ def format_for(platform: Platform) -> int:
 
 def plan_inputs(profile: Profile) -> str:
     keys = {"framework", "target", "python", "cuda", "base_image", "as_of", "compilers", "platform"}
-    return digest(
-        [_stated(profile, keys), [text for text in profile.packages if names_framework(text, profile)]]
-    )
+    stated = [_stated(profile, keys), [text for text in profile.packages if names_framework(text, profile)]]
+    # Plans from before `conda` gave such a framework the plain base must not count as current.
+    is_plain_base = profile.cuda.origin == "conda" and FRAMEWORKS[request_for(profile).framework].brings_cuda
+    return digest([*stated, "plain base"] if is_plain_base and not profile.base_image else stated)
 
 
 def inputs(profile: Profile) -> str:
@@ -170,7 +177,9 @@ def inputs(profile: Profile) -> str:
     }
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
-    return digest([plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs])
+    return digest(
+        [plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs, *own_build_digests(profile)]
+    )
 
 
 def _stated(profile: Profile, keys: set[str]) -> dict[str, Any]:

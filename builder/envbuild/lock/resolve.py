@@ -10,6 +10,7 @@ from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
 from envbuild.lock.wheels import Sandbox, lock_packages
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
+from envbuild.plan.package_needs import library_conda_specs
 from envbuild.plan.recipe import cuda_conda_specs, cuda_wheels
 from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import toolchain_for
@@ -68,7 +69,16 @@ def resolve(
         "extensions": found.extensions,
         "plan": _with_wheel_versions(draft.plan, wheels),
     }
-    return _with_toolchain(draft.model_copy(update=locked), same_platform, settings, progress)
+    lock = _with_old_toolkit(draft.model_copy(update=locked), profile, same_platform, settings)
+    return _with_toolchain(lock, same_platform, settings, progress)
+
+
+def _with_old_toolkit(lock: Lock, profile: Profile, previous: Lock | None, settings: Settings) -> Lock:
+    specs = library_conda_specs(lock.plan, lock.versions)
+    if not specs:
+        return lock
+    environment = _environment("cuda", specs, profile, lock.plan, previous, settings)
+    return lock.model_copy(update={"conda": lock.conda | {"cuda": environment}})
 
 
 def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progress: Progress) -> Lock:

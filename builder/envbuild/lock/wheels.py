@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 from envbuild.errors import EnvbuildError
 from envbuild.lock.built.description import Description
 from envbuild.lock.built.extensions import ExtensionLocker
-from envbuild.lock.built.prebuilt import find_prebuilt
+from envbuild.lock.built.prebuilt import find_prebuilt, is_usable
 from envbuild.lock.built.sources import Source, Sources
 from envbuild.lock.later_days import solve_with_later_days
 from envbuild.lock.model import Extension, Layer, Lock, Wheel
@@ -24,6 +24,7 @@ from envbuild.lock.requirements import from_conda, own_packages, problem_for
 from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, locked_wheel, resolve
 from envbuild.lock.wholeness import applies
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.package_needs import builds_for_other_cuda, library_wheels
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.progress import Progress
@@ -112,13 +113,34 @@ class _Locker:
         resolved = solve_with_later_days(problem, dated, self._solve)
         if self._own_index and not problem.stand_in:
             # What depends on the framework's build must come from the same index.
-            strays = [
-                name for name in self._own_index.companions if name in resolved.keys() - problem.places.keys()
-            ]
+            strays = [name for name in self._companions() if name in resolved.keys() - problem.places.keys()]
             if strays:
                 self._take_from_own_index(strays)
                 resolved = self._solve(problem)
-        return self._sorted_out(self._in_layers(resolved))
+        return self._sorted_out(self._in_layers(self._with_undeclared_cuda(resolved)))
+
+    def _with_undeclared_cuda(self, resolved: dict[str, Resolved]) -> dict[str, Resolved]:
+        """Solve again if a package needs CUDA libraries that nothing brings, or brings a build for another CUDA."""
+        problem, plan = self._problem, self._draft.plan
+        versions = {name: package["version"] for name, package in resolved.items() if "version" in package}
+        listed = set(map(requirement_name, self._profile.packages))
+        replaced = builds_for_other_cuda(plan, versions.keys() - listed)
+        added = [f"{variant}=={versions[name]}" for name, variant in replaced.items()]
+        added += library_wheels(
+            plan, versions | {variant: versions[name] for name, variant in replaced.items()}
+        )
+        if not added:
+            return resolved
+        problem.requirements += added
+        problem.excluded += replaced
+        problem.undated.update(replaced.values())
+        problem.preferred = versions
+        return self._solve(problem)
+
+    def _companions(self) -> list[str]:
+        """Return the packages that must come from the framework's own index, which has no sources to compile."""
+        names = self._own_index.companions if self._own_index else ()
+        return [name for name in names if not self._sources.has_build_variables(name)]
 
     def _reach_own_index(self) -> None:
         index = self._own_index
@@ -129,7 +151,7 @@ class _Locker:
             self._problem.stand_in = index
             return
         named = set(map(requirement_name, own_packages(self._profile, self._draft.plan)))
-        self._take_from_own_index([index.package, *named.intersection(index.companions)])
+        self._take_from_own_index([index.package, *named.intersection(self._companions())])
         # The same version has another file for another Python or processor.
         is_same_plan = self._previous and self._previous.plan_inputs == self._draft.plan_inputs
         earlier = self._earlier if is_same_plan else []
@@ -243,13 +265,14 @@ class _Locker:
             return "cuda"
         if name in map(requirement_name, self._own):
             return "framework"
-        return "dependencies" if name in needed else "packages"
+        # link-cuda patches old releases of Triton, and runs before the profile's packages are installed.
+        return "dependencies" if name in needed or name == "triton" else "packages"
 
     def _wheel(self, package: Resolved) -> Wheel:
         name, index = package["name"], self._problem.stand_in
         if name in self._sources.direct:
             return self._sources.direct[name].package
-        if index and name in (index.package, *index.companions):
+        if index and name in (index.package, *self._companions()):
             version = index.version_of(name, package["version"])
             return Wheel(name=name, version=version, url=index.url_of(name, version), no_hash=True)
         if self._sources.is_compiled_by_choice(name) and "sdist" in package and _has_machine_code(package):
@@ -281,12 +304,14 @@ class _Locker:
         # The makers' wheel is of the release as they publish it, with no variables or changes of the user's.
         if package.git or package.url or source.path or source.env:
             return self._extensions.extension(source, wheels, earlier, "not-offered")
-        for each in same_plan.wheels if same_plan else ():
-            if each.prebuilt and (each.name, v(each.version or "0").public) == (
-                package.name,
-                package.version,
+        for wheel in same_plan.wheels if same_plan else ():
+            is_same_release = (wheel.name, v(wheel.version or "0").public) == (package.name, package.version)
+            if (
+                wheel.prebuilt
+                and is_same_release
+                and is_usable(wheel.name, wheel.version or "0", self._draft.plan)
             ):
-                return each.model_copy(update={"addition": 0})
+                return wheel.model_copy(update={"addition": 0})
         if earlier and earlier.package == package:
             return self._extensions.extension(source, wheels, earlier, earlier.prebuilt)
         found = find_prebuilt(

@@ -31,7 +31,7 @@ def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None
     if stack.platform is Platform.ARM64:
         admitted = admitted and is_within(image.cuda, catalog.arm().cuda.images_admit_older_drivers)
     if not admitted:
-        message = f"{subject}, and its NVIDIA_REQUIRE_CUDA stops the container from starting."
+        message = f"{subject}, and its NVIDIA_REQUIRE_CUDA may stop the container from starting."
         return refusal("driver-too-old", message, OTHER_BASE, not image.unverified)
     if not stack.keeps_compat:
         message = f"{subject}. It starts, and envbuild's image has no libcuda that this GPU would refuse."

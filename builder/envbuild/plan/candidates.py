@@ -168,6 +168,9 @@ def _ptxas(host: Host, origin: CudaOrigin, cuda: str) -> str | None:
 
 
 def _base_image(request: Request, origin: CudaOrigin, cuda: str) -> str:
+    if request.origin == "conda":
+        # This also holds for a framework that brings its own CUDA, and takes nothing from conda-forge.
+        return PLAIN_BASE
     image = catalog.image(cuda)
     if origin == "image" and image:
         return image.reference("devel" if request.compilers else "runtime", cudnn=True)

@@ -26,6 +26,16 @@ def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str
     return bounds
 
 
+def compiled_for(name: str, framework: str, release: str) -> str | None:
+    """Return a requirement for the releases of a companion that are compiled for this release of the framework."""
+    rows = FRAMEWORKS[framework].table.companions.get(name, {})
+    # A row that starts at 0 stands for the releases that are plain Python.
+    suits = {
+        version: release in SpecifierSet(releases) for version, releases in rows.items() if version != "0"
+    }
+    return name + _specifier(suits) if any(suits.values()) else None
+
+
 def _specifier(suits: dict[str, bool]) -> str:
     """Admits the versions that suit. Each entry holds from its version up to the next entry's."""
     versions = list(suits)

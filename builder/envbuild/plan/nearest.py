@@ -1,6 +1,6 @@
 """The stack nearest to one that does not suit a machine, and the change to a profile that leads there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from envbuild.causes import Cause
@@ -21,7 +21,7 @@ def nearest_stack(stack: Stack, host: Host) -> Stack | None:
     """The nearest release with machine code for the GPUs, or else the newest that PTX lets run."""
     request = _any_release(stack, host)
     releases = offers(request)
-    for choice in fitting(request, _by_distance(releases, stack)):
+    for choice in recommended(request, _by_distance(releases, stack)):
         if not any(missing_code(choice.stack, card, host.driver) for card in host.cards):
             return choice.stack
     return next((choice.stack for choice in fitting(request, releases)), None)
@@ -41,7 +41,7 @@ def nearest_on_pypi(stack: Stack, host: Host) -> Stack | None:
 
 def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
     """The same release or the next that fits and has no warning of this cause, which newer GPUs bring."""
-    choices = fitting(_any_release(stack, host), _first_of_each_build(stack))
+    choices = recommended(_any_release(stack, host), _first_of_each_build(stack))
     return next((choice.stack for choice in choices if not _has(cause, choice)), None)
 
 
@@ -66,6 +66,12 @@ def first_change(stack: Stack, wanted: Stack) -> SetKey | None:
         "cuda.cudnn": (stack.cudnn, wanted.cudnn),
     }
     return next((SetKey(new, key=key) for key, (old, new) in keys.items() if new and new != old), None)
+
+
+def recommended(request: Request, releases: Iterable[Offer]) -> Iterator[Choice]:
+    """Yield the best form of each release that fits, unless a patch release supersedes it."""
+    choices = fitting(request, releases)
+    return (choice for choice in choices if not (choice.stack.build and choice.stack.build.superseded))
 
 
 def _any_release(stack: Stack, host: Host) -> Request:

@@ -56,6 +56,7 @@ def answer(question: dict[str, Any], config: Path) -> dict[str, Any]:
             loads += [_load(part, before, after) for part in wanted["parts"]]
     return {
         "loads": loads,
+        "package_loads": [_load(**wanted) for wanted in question.get("package_libraries", ())],
         "ptxas": _ptxas(_first(question["ptxas"]), question["targets"]),
         "libdevice": _first(question["libdevice"]),
     }

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from envbuild.lock.model import Lock, Wheel
+from envbuild.plan.package_needs import infiniband_packages
+from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 
 # Released apart from the toolkit, and nearly as large. Engines hash, push and pull two layers side by side.
@@ -64,7 +66,8 @@ def apt_layers(profile: Profile, lock: Lock) -> tuple[list[str], list[str]]:
     """The system packages below the shared layers, and those above. What is built from source needs them first."""
     is_needed = any(wheel.is_built and wheel.layer != "packages" for wheel in lock.wheels)
     early = {*lock.plan.apt, *(profile.apt if is_needed else ())}
-    return sorted(early), sorted(set(profile.apt) - early)
+    late = {*profile.apt, *infiniband_packages(lock.plan, request_for(profile).host)}
+    return sorted(early), sorted(late - early)
 
 
 def _layer_of(wheel: Wheel) -> str:

@@ -15,7 +15,7 @@ from envbuild.lock.model import Lock
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.remedies import AddApt, AddPackage, Constrain, Exclude, Remedy
+from envbuild.remedies import AddApt, AddPackage, Constrain, Exclude, Remedy, SetKey
 from envbuild.repair.loop import Change, Obstacle
 
 
@@ -23,7 +23,13 @@ def foreseen(lock: Lock, profile: Profile) -> list[Obstacle]:
     versions = {each.name: each.version or "0" for each in lock.packages}
     twins = dict(_overwritten(versions, set(map(requirement_name, profile.packages))))
     kept = {name: version for name, version in versions.items() if name not in twins}
-    return [*twins.values(), *_unmet_bounds(kept), *_undeclared(kept), *_system_packages(lock, kept, profile)]
+    return [
+        *twins.values(),
+        *_unmet_bounds(kept),
+        *_undeclared(kept),
+        *_system_packages(lock, kept, profile),
+        *_compilers(lock, kept, profile),
+    ]
 
 
 def _obstacle(cause: Cause, why: str, remedy: Remedy) -> Obstacle:
@@ -74,6 +80,14 @@ def _system_packages(lock: Lock, versions: dict[str, str], profile: Profile) -> 
         if missing and (name in built or is_library):
             present.update(missing)
             yield _obstacle("system-library-missing", f"{name} needs it", AddApt(" ".join(missing)))
+
+
+def _compilers(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Obstacle]:
+    """Such a package imports on the CPU, so no check here would show the lack. DeepSpeed then fails on a GPU."""
+    name = next((name for name in versions if distributions.named(name).compiles_at_first_use), None)
+    if name and lock.plan.cuda and not profile.compilers:
+        why = f"{name} compiles its operators at first use"
+        yield _obstacle("compiler-missing", why, SetKey("true", key="compilers"))
 
 
 def _is_in(version: str, releases: str) -> bool:

@@ -151,7 +151,11 @@ packages:
     13: [crt, nvvm]
   # The wheels that cuda-toolkit pins, less "nvidia-" and the suffix of the CUDA version.
   toolkit_wheels: [cuda-crt, cuda-cupti, cuda-nvcc, cuda-nvrtc, cuda-runtime, nvjitlink, nvtx, nvvm, cublas, cufft,
-    cufile, curand, cusolver, cusparse]
+    cufile, curand, cusolver, cusparse, npp, nvjpeg]
   conda_libraries: [cuda-cudart, cuda-cupti, cuda-nvcc-tools, cuda-nvrtc, nccl, libcublas, libcufft, libcurand,
     libcusolver, libcusparse, libnvjitlink]
-  conda_compiler: [cuda-nvcc-impl, cuda-cudart-dev, libcublas-dev, libcusolver-dev, libcusparse-dev]
+  conda_compiler: [cuda-nvcc-impl, cuda-cudart-dev, libcublas-dev, libcurand-dev, libcusolver-dev, libcusparse-dev]
+  # NCCL opens libibverbs and libmlx5 by name. Without them it joins nodes over TCP, and says nothing.
+  infiniband: [ibverbs-providers]
+  # The variables of a profile's `env` that steer a compiler, and so also hold where extensions are compiled.
+  build_variables: [MAX_JOBS, NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, TCNN_CUDA_ARCHITECTURES, TORCH_CUDA_ARCH_LIST]

@@ -2,6 +2,8 @@
 sources:
   compiling: the packages' setup scripts and installation pages; the makers' own pages of wheels were not read
   removed: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others
+  loads: the dynamic sections, strings and loading code of the wheels; for torch, pytorch/pytorch issue 97041; for torch-sparse, rusty1s/pytorch_sparse issue 304 and pull request 302
+  unusable_wheels: Dao-AILab/flash-attention issues 1644, 1717 and 1783
   others: model-labelled from knowledge of the packages, and not checked row by row against their wheels
 # An empty record says that the distribution holds the module of its own name.
 # Where several hold one module, the usual one comes first.
@@ -50,7 +52,13 @@ distributions:
   biopython: {modules: [Bio]}
   biotite: {}
   bitarray: {}
-  bitsandbytes: {heavy: true}
+  bitsandbytes:
+    heavy: true
+    loads:
+      - {libraries: [cudart, cublas, cublasLt]}
+      - {releases: "<0.50", libraries: [cusparse]}
+      - {releases: "<0.39", libraries: [curand]}
+      - {releases: "<0.40.1", libraries: [cudart], opened_as: /usr/local/cuda/lib64/libcudart.so}
   black: {}
   blessed: {}
   blobfile: {}
@@ -231,6 +239,10 @@ distributions:
       oldest_gpu: {0: 7.5, 2: 8.0}
       wheel_url: "https://github.com/Dao-AILab/flash-attention/releases/download/v{version}/flash_attn-{version}+{cuda}torch{torch}cxx11abi{cxx11}-{tags}.whl"
       wheel_cudas: {11: [118], 12: [123, 122]}
+      # Both wheels for torch 2.6 have the C++ ABI of the one build that they were compiled against.
+      unusable_wheels:
+        - {releases: ">=2.8", framework: "==2.6.*", builds: [cu118, cu124]}
+        - {releases: "<2.8", framework: "==2.6.*", builds: [cu126]}
   flashbax: {}
   flask: {bounds: [{releases: "<2.3", needs: "werkzeug<3", why: it imports url_quote}]}
   flatbuffers: {conda_names: [python-flatbuffers]}
@@ -585,6 +597,17 @@ distributions:
     compiles_at_first_use: true
     git: "https://github.com/NVlabs/nvdiffrast"
     tag: "v{version}"
+  nvidia-dali-cuda110: {modules: [], heavy: true, driver_capabilities: [video]}
+  nvidia-dali-cuda120:
+    modules: []
+    heavy: true
+    driver_capabilities: [video]
+    loads: [{cuda: ">=12,<13", libraries: [cufft, nppc, nppicc, nppig, nvjpeg], optional: true}]
+  nvidia-dali-cuda130:
+    modules: []
+    heavy: true
+    driver_capabilities: [video]
+    loads: [{cuda: ">=13,<14", libraries: [cufft, nppc, nppicc, nppig, nvjpeg], optional: true}]
   nvidia-ml-py3: {variant_of: nvidia-ml-py, modules: [pynvml]}
   nvitop: {}
   ogb: {}
@@ -1020,6 +1043,10 @@ distributions:
       - {release: 2.0, apis: {torch._six: "", torch.symeig: torch.linalg.eigh}}
     misnamed_as: [pytorch]
     heavy: true
+    # Its cuDNN 8.7 opens NVRTC by the bare name. Without it, 2.0.0 aborts, and later releases warn.
+    loads:
+      - {releases: "==2.0.0", cuda: "==11.8", libraries: [nvrtc], opened_as: libnvrtc.so}
+      - {releases: ">=2.0.1,<2.2", cuda: "==11.8", libraries: [nvrtc], opened_as: libnvrtc.so, optional: true}
     rewrites:
       - {when: "torch>=1.9", old: "from torch._six import container_abcs, string_classes, int_classes",
          new: "import collections.abc as container_abcs; string_classes, int_classes = (str, bytes), int"}
@@ -1053,6 +1080,7 @@ distributions:
   torch-sparse:
     built_against_torch: true
     conda_names: [pytorch-sparse]
+    loads: [{releases: "<0.6.16", libraries: [cusparse]}]
     compiling: {wheel_page: "https://data.pyg.org/whl/torch-{torch}.0%2B{cuda}.html"}
   torch-spline-conv:
     built_against_torch: true
@@ -1092,6 +1120,21 @@ distributions:
   torchviz: {}
   tornado: {}
   tqdm: {}
+  transformer-engine: {heavy: true}
+  transformer-engine-cu12:
+    modules: []
+    for_cuda: 12
+    loads: [{cuda: ">=12,<13", libraries: [cudart, cublas, cublasLt, curand, nvrtc]}]
+  transformer-engine-cu13:
+    modules: []
+    variant_of: transformer-engine-cu12
+    for_cuda: 13
+    loads: [{cuda: ">=13,<14", libraries: [cudart, cublas, cublasLt, curand, nvrtc]}]
+  transformer-engine-torch:
+    modules: []
+    built_against_torch: true
+    # Otherwise its setup script downloads a wheel that no lock has pinned.
+    compiling: {env: {NVTE_PYTORCH_FORCE_BUILD: "TRUE"}, needs_toolkit: true}
   transformers:
     brings: [tqdm, requests, filelock, regex, tokenizers]
     fast_moving: true

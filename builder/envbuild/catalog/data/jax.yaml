@@ -1,6 +1,7 @@
 # JAX for Linux x86_64. Releases and builds are those of jaxlib; frontends are those of jax.
 # The fields are described in docs/catalog.md.
 sources:
+  index_hosts: JAX's installation page
   releases: the jaxlib-v* tags of jax-ml/jax; the wheels on PyPI from 0.11.1
   frontends: jax/version.py at the jax-v* tags; the wheels on PyPI
   builds: the build defaults, README and changelog at each tag, and the metadata of the plugin wheels. JAX's own index was not read, so a file that it lacks may be listed. Up to 0.1.75 the capabilities were given as plain numbers, for which the build also keeps PTX

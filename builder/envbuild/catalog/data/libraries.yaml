@@ -8,11 +8,25 @@ sonames:
   9.2: {cudart: 9.2, cublas: 9.2, cufft: 9.2, curand: 9.2, cusolver: 9.2, cusparse: 9.2}
   10.0: {cudart: 10.0, cublas: 10.0, cufft: 10.0, curand: 10.0, cusolver: 10.0, cusparse: 10.0}
   10.1: {cudart: 10.1, cublas: 10, cufft: 10, curand: 10, cusolver: 10, cusparse: 10}
-  10.2: {cudart: 10.2}
-  11.0: {cudart: 11.0, cublas: 11, cublasLt: 11, cusparse: 11}
-  11.1: {cusolver: 11}
-  12.0: {cudart: 12, cublas: 12, cublasLt: 12, cufft: 11, cusparse: 12, cupti: 12}
-  13.0: {cudart: 13, cublas: 13, cublasLt: 13, cufft: 12, cusolver: 12, cupti: 13}
+  10.2: {cudart: 10.2, nvrtc: 10.2}
+  11.0: {cudart: 11.0, cublas: 11, cublasLt: 11, cusparse: 11, nvrtc: 11.0}
+  11.1: {cusolver: 11, nvrtc: 11.1}
+  11.2: {nvrtc: 11.2}
+  12.0: {cudart: 12, cublas: 12, cublasLt: 12, cufft: 11, cusparse: 12, cupti: 12, nvrtc: 12, nvjpeg: 12, nppc: 12,
+         nppicc: 12, nppig: 12}
+  13.0: {cudart: 13, cublas: 13, cublasLt: 13, cufft: 12, cusolver: 12, cupti: 13, nvrtc: 13, nvjpeg: 13, nppc: 13,
+         nppicc: 13, nppig: 13}
+# The extras of cuda-toolkit, with the wheel that each installs and the libraries in it.
+toolkit_parts:
+  cublas: {wheel: cublas, libraries: [cublas, cublasLt]}
+  cudart: {wheel: cuda-runtime, libraries: [cudart]}
+  cufft: {wheel: cufft, libraries: [cufft]}
+  curand: {wheel: curand, libraries: [curand]}
+  cusolver: {wheel: cusolver, libraries: [cusolver]}
+  cusparse: {wheel: cusparse, libraries: [cusparse]}
+  npp: {wheel: npp, libraries: [nppc, nppicc, nppig]}
+  nvjpeg: {wheel: nvjpeg, libraries: [nvjpeg]}
+  nvrtc: {wheel: cuda-nvrtc, libraries: [nvrtc]}
 # What the dispatcher of each major version loads later.
 cudnn_parts:
   8: [ops_infer, ops_train, cnn_infer, cnn_train, adv_infer, adv_train]

@@ -2,14 +2,16 @@
 # The fields are described in docs/catalog.md.
 sources:
   releases: the wheels on PyPI
-  builds: RELEASE.md and the wheel build scripts of pytorch/pytorch and pytorch/builder; the architecture flags and metadata of the wheels on PyPI
+  builds: RELEASE.md and the wheel build scripts of pytorch/pytorch and pytorch/builder; the architecture flags and metadata of the wheels on PyPI; for `superseded`, pytorch/pytorch issue 97041
   dependencies: the metadata of the same release's wheel on PyPI
   bounds: the wheels' metadata, which lacks them; PyTorch 2.3 is the first to be built against NumPy 2
   companions: the metadata of their wheels on PyPI, and where that names no exact release, the tables in torchaudio's manual and torchcodec's README. torchtext 0.18 declares no ceiling, and is built against 2.3. torchaudio 2.11.0 refuses another minor version of CUDA (the notes of 2.11.1), and PyPI's torch has one from 2.15 on
   undeclared: the wheels' metadata, which names no NumPy from 1.9 on
   apt: torch.compile builds C and C++ at run time
   toolkit_extras: the metadata of the wheels on PyPI
-  from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10
+  from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10; for xformers, the index's URLs in public projects
+  cxx11_abi: Dao-AILab/flash-attention issue 1644
+  bundled: the file lists of the wheels on PyPI; manywheel/build_cuda.sh in pytorch/builder
   index_hosts: the index's URLs as public lock files and scripts record them
   wheel_tags: the index's URLs as public lock files and logs record them; PyPI's file for torchvision 0.29.2. The index itself was not read
   triton_ptxas: pytorch/pytorch issue 119054; the wheels of triton 2.0.0 and 2.1.0, which hold ptxas 12 and read TRITON_PTXAS_PATH
@@ -80,7 +82,8 @@ builds:
   - {name: cu113, first: 1.12.0, last: 1.12.1, cuda: 11.3, cudnn: 8.3.2, sm: [37, 50, 60, 70, 75, 80, 86], own_index: true, unverified: [cudnn]}
   - {name: cu116, first: 1.12.0, last: 1.13.1, cuda: 11.6, cudnn: 8.3.2, sm: [37, 50, 60, 70, 75, 80, 86], own_index: true, unverified: [cudnn]}
   - {name: cu117, first: 1.13.0, last: 2.0.1, cuda: 11.7, cudnn: 8.5.0.96, sm: [37, 50, 60, 70, 75, 80, 86]}
-  - {name: cu118, first: 2.0.0, last: 2.3.1, cuda: 11.8, cudnn: 8.7.0.84, sm: [37, 50, 60, 70, 75, 80, 86, 90], own_index: true}
+  - {name: cu118, first: 2.0.0, last: 2.0.0, cuda: 11.8, cudnn: 8.7.0.84, sm: [37, 50, 60, 70, 75, 80, 86, 90], own_index: true, superseded: true}
+  - {name: cu118, first: 2.0.1, last: 2.3.1, cuda: 11.8, cudnn: 8.7.0.84, sm: [37, 50, 60, 70, 75, 80, 86, 90], own_index: true}
   - {name: cu121, first: 2.1.0, last: 2.3.1, cuda: 12.1, cudnn: 8.9.2.26, sm: [50, 60, 70, 75, 80, 86, 90]}
   - {name: cu118, first: 2.4.0, last: 2.5.1, cuda: 11.8, cudnn: 9.1.0.70, sm: [37, 50, 60, 70, 75, 80, 86, 90], own_index: true}
   - {name: cu121, first: 2.4.0, last: 2.4.1, cuda: 12.1, cudnn: 9.1.0.70, sm: [50, 60, 70, 75, 80, 86, 90]}
@@ -173,10 +176,14 @@ companions:
 undeclared: [numpy, setuptools]
 apt: {g++: ">=2"}
 toolkit_extras: [cublas, cudart, cufft, cufile, cupti, curand, cusolver, cusparse, nvjitlink, nvrtc, nvtx]
+# The releases whose wheels hold a CUDA library as a file, unless they depend on NVIDIA's wheel of it.
+# The other libraries are linked in statically, where no other package can use them.
+bundled: {cudart: "<2.2", cublas: ">=1.12,<2.2", cublasLt: ">=1.12,<2.2"}
+cxx11_abi: {since: 2.7, earlier_builds: [cu126]}
 # The index's pages are on the first, and link to files on the second.
 index_hosts: [download.pytorch.org, download-r2.pytorch.org]
 # The releases of PyTorch for which a companion has a wheel for each build.
-from_own_index: {torchvision: ">=0", torchaudio: ">=1.10"}
+from_own_index: {torchvision: ">=0", torchaudio: ">=1.10", xformers: ">=2.1,<2.11"}
 # The first row that matches names a file.
 wheel_tags:
   - {package: torch, versions: ">=2.7", platform: manylinux_2_28}
@@ -185,6 +192,11 @@ wheel_tags:
   - {package: torchvision, versions: ">=0.22", platform: manylinux_2_28}
   - {package: torchaudio, versions: ">=2.11.1", interpreter: py3, abi: none, platform: manylinux_2_28}
   - {package: torchaudio, versions: ">=2.7", platform: manylinux_2_28}
+  - {package: xformers, versions: ">=0.0.35", interpreter: py39, abi: none, platform: manylinux_2_28, names_build: false}
+  - {package: xformers, versions: ">=0.0.31", interpreter: cp39, abi: abi3, platform: manylinux_2_28, names_build: false}
+  - {package: xformers, versions: ">=0.0.28", platform: manylinux_2_28, names_build: false}
+  - {package: xformers, build: cu118, platform: manylinux2014}
+  - {package: xformers, platform: manylinux2014, names_build: false}
   - {platform: linux}
 # Triton starts at Volta, and on Hopper it needs the ptxas of CUDA 12.
 triton_ptxas: {releases: ">=2", driver_cuda: 11, sm: [70, 89], needs: nvidia-cuda-nvcc-cu11==11.8.89}

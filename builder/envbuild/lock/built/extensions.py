@@ -38,10 +38,11 @@ class ExtensionLocker:
     ) -> Extension:
         record = distributions.named(source.package.name)
         has_kernels = source.files.uses_torchs_cuda or (source.is_asked and source.files.tree.has(".cu"))
+        needs_toolkit = has_kernels or record.compiling.needs_toolkit
         return Extension(
             package=source.package,
             path=source.path,
-            cuda=bool(self.draft.plan.cuda and has_kernels and not record.compiles_at_first_use),
+            cuda=bool(self.draft.plan.cuda and needs_toolkit and not record.compiles_at_first_use),
             env=source.env,
             prebuilt=why,
             tools=self.tools(source, wheels, earlier.tools if earlier else []),

@@ -11,6 +11,7 @@ from envbuild.files import staged
 from envbuild.lock import git
 from envbuild.lock.built import tree
 from envbuild.lock.built.description import Description
+from envbuild.lock.built.own_folders import texts_read_by_setup
 from envbuild.lock.built.tree import SourceTree
 from envbuild.lock.model import Checkout, Lock, Wheel
 from envbuild.lock.problem import Problem
@@ -55,8 +56,9 @@ def from_source(path: str, profile: Profile, lock: Lock, settings: Settings) -> 
     beside = {
         name: entry.sha256 for name, entry in entries.items() if isinstance(entry, File) and "/" not in name
     }
+    commits = [checkout.commit for checkout in lock.source]
     return tree.from_entries(
-        entries, ".", digest([found.texts, beside, [each.commit for each in lock.source], path])
+        entries, ".", digest([found.texts, texts_read_by_setup(found), beside, commits, path])
     )
 
 

@@ -72,6 +72,10 @@ class Sources:
         asked = self._asked.get(name)
         return bool(asked and (asked.env or not distributions.named(name).heavy))
 
+    def has_build_variables(self, name: str) -> bool:
+        """Tell whether `extensions` gives the package an `env`, with which it is always compiled."""
+        return name in self._asked and bool(self._asked[name].env)
+
     def of_index(self, package: Wheel) -> Source:
         tree = fetching.from_index(package, self._draft, self._settings, self._progress)
         return self._source(package.model_copy(update={"sha256": [tree.identity], "sdist": True}), tree)

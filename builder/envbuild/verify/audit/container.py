@@ -9,11 +9,13 @@ from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
 from envbuild.findings import Finding
 from envbuild.plan.base_image import OTHER_BASE, forward_compatibility
+from envbuild.plan.candidates import PLAIN_BASE
 from envbuild.remedies import SetKey
 from envbuild.verify.audit.evidence import Survey, Trials
 from envbuild.versions import v
 
-_PLAIN_BASE = SetKey("conda", key="cuda.from")
+# The second is for a profile that names its own base, which `cuda.from` leaves as it is.
+_PLAIN_BASE = (SetKey("conda", key="cuda.from"), SetKey(PLAIN_BASE, key="base_image"))
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     **{">=": operator.ge, "<=": operator.le, "!=": operator.ne},
     **{"=": operator.eq, ">": operator.gt, "<": operator.lt},
@@ -32,9 +34,9 @@ def container_findings(env: dict[str, str], survey: Survey, card: Card | None, d
         for name, text in env.items():
             if name.startswith("NVIDIA_REQUIRE_") and not admits(text, card, driver):
                 message = (
-                    f"The image's {name} ({text.split()[0]} …) keeps it from starting on driver {driver}."
+                    f"The image's {name} ({text.split()[0]} …) may stop it from starting on driver {driver}."
                 )
-                return [Finding("driver-too-old", "error", message, OTHER_BASE, remedies=(_PLAIN_BASE,))]
+                return [Finding("driver-too-old", "error", message, OTHER_BASE, remedies=_PLAIN_BASE)]
     compat = [each.version for each in survey.libraries if "/compat/libcuda.so" in each.path and each.version]
     if compat and v(compat[0]).major > catalog.driver_branch(driver):
         subject = f"The image brings the libcuda of driver {compat[0]}, which is newer than driver {driver}"

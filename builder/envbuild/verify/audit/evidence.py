@@ -93,6 +93,8 @@ class Ptxas(Seen):
 
 class Trials(Seen):
     loads: tuple[Load, ...] = ()
+    # What packages other than the framework need.
+    package_loads: tuple[Load, ...] = ()
     ptxas: Ptxas | None = None
     libdevice: str | None = None
 

@@ -1,5 +1,6 @@
 """Whether each compiled extension has code for the GPU, and finds what it needs in the framework."""
 
+from envbuild.catalog import distributions
 from envbuild.explain.report import root_causes
 from envbuild.findings import Finding
 from envbuild.host import Host
@@ -23,7 +24,8 @@ def _of(extension: SeenExtension, survey: Survey, host: Host) -> list[Finding]:
             break
     files = [each for each in survey.libraries if each.path in extension.files and each.code]
     judged = [Judged(each, survey.short(each.path), "core") for each in files]
-    if extension.needs_cuda and not judged:
+    has_kernels = extension.needs_cuda and not distributions.named(extension.name).compiling.needs_toolkit
+    if has_kernels and not judged:
         message = f"{extension.name} has CUDA sources, and was built with no CUDA code."
         fix = "Its setup script needs to be told. Find the variable that it reads, and set it in the extension's `env`."
         findings.append(Finding("cpu-only-build", "error", message, fix))

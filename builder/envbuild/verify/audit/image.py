@@ -8,6 +8,7 @@ from envbuild.host import Host
 from envbuild.plan.platform_rules import platform_suits_gpu
 from envbuild.platforms import Platform
 from envbuild.progress import Progress
+from envbuild.verify.audit import package_libraries
 from envbuild.verify.audit.container import container_findings
 from envbuild.verify.audit.evidence import Survey, Trials
 from envbuild.verify.audit.installed import frameworks_in
@@ -29,6 +30,7 @@ def audit_image(
         frameworks, trials = frameworks_in(survey, framework), Trials()
         if frameworks and frameworks[0].has_cuda:
             questions = frameworks[0].questions(env, sorted({card.sm for card in host.cards}))
+            questions["package_libraries"] = package_libraries.questions(frameworks[0])
             trials = Trials.model_validate(probe.ask(["--audit", json.dumps(questions)]))
     except (NoReportError, NoShellError) as error:
         said = error if isinstance(error, NoReportError) else "it has no shell"

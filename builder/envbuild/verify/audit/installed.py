@@ -14,7 +14,7 @@ from envbuild.catalog.schema import Build, FrameworkFiles
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.probe.survey import NVIDIA_LIBRARY
 from envbuild.verify.audit.evidence import Library, Survey, family
-from envbuild.versions import v
+from envbuild.versions import minor, v
 
 # The engine brings these with the GPU.
 DRIVER_LIBRARIES = ("libcuda.so", "libnvidia-")
@@ -90,6 +90,17 @@ class Installed:
         ]
         # A build that links cuBLAS has named its own choice.
         return list(dict.fromkeys(linked if "cublas" in map(family, linked) else linked + loaded))
+
+    @cached_property
+    def cuda(self) -> str | None:
+        """Return the CUDA version that it is built for, or only the major version's if the build is not known."""
+        if self.build:
+            return self.build.cuda
+        runtime = next(
+            (name.partition(".so.")[2] for name in self.libraries if family(name) == "cudart"), None
+        )
+        # 11.0 is the runtime's name all through CUDA 11.
+        return "11.8" if runtime == "11.0" else runtime and minor(runtime)
 
     def _sonames(self) -> dict[str, str]:
         if self.build:

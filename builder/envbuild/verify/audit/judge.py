@@ -23,6 +23,7 @@ from envbuild.verify.audit.evidence import Library, Survey, Trials, family
 from envbuild.verify.audit.extensions import extension_findings
 from envbuild.verify.audit.installed import Installed
 from envbuild.verify.audit.kernels import Judged, Role, coverage_findings
+from envbuild.verify.audit.package_libraries import missing_for_packages
 from envbuild.versions import minor
 
 
@@ -151,7 +152,7 @@ def _of_framework(evidence: Evidence, framework: Installed, host: Host) -> list[
     trials = evidence.trials
     if evidence.kind == "image":
         found = linkage.unloadable(framework, trials, evidence.env.get("LD_LIBRARY_PATH", ""))
-        found += container.shadowed_driver(trials)
+        found += container.shadowed_driver(trials) + missing_for_packages(framework, trials)
     else:
         found = linkage.not_inside(framework, trials, evidence.kind == "wheel")
     found += linkage.mismatched_plugins(framework) + linkage.doubled(evidence.survey, trials)

@@ -1,0 +1,58 @@
+"""The CUDA libraries that Python packages open at run time, and the wheels that hold them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from packaging.specifiers import SpecifierSet
+
+from envbuild import catalog
+from envbuild.catalog import distributions
+from envbuild.remedies import AddConda, AddPackage, Remedy
+from envbuild.versions import minor, v
+
+
+@dataclass(frozen=True)
+class Need:
+    package: str
+    # Such as cusparse.
+    library: str
+    # What the package asks the loader for: a soname, a bare name or a path.
+    opened_as: str
+    is_optional: bool
+
+
+def needs_of(versions: Mapping[str, str], cuda: str) -> list[Need]:
+    """Return what the catalog knows these packages to open. `versions` is keyed by canonical name."""
+    sonames = catalog.sonames(cuda)
+    return [
+        Need(package, library, row.opened_as or f"lib{library}.so.{sonames[library]}", row.optional)
+        for package, version in versions.items()
+        for row in distributions.named(package).loads
+        if SpecifierSet(row.releases).contains(version, prereleases=True)
+        and minor(cuda) in SpecifierSet(row.cuda)
+        for library in row.libraries
+        if library in sonames
+    ]
+
+
+def toolkit_extra(library: str) -> str | None:
+    """Return the extra of cuda-toolkit that installs the library."""
+    parts = catalog.libraries().toolkit_parts
+    return next((extra for extra, part in parts.items() if library in part.libraries), None)
+
+
+def wheel_of(library: str, cuda: str) -> str | None:
+    """Return the name of NVIDIA's wheel that holds the library. There are none before CUDA 11."""
+    extra, major = toolkit_extra(library), v(cuda).major
+    if extra is None or major < 11:
+        return None
+    return f"nvidia-{catalog.libraries().toolkit_parts[extra].wheel}" + (f"-cu{major}" if major < 13 else "")
+
+
+def remedy_for(library: str, cuda: str) -> Remedy | None:
+    """Return the change that supplies one library of the toolkit, and leaves the rest of CUDA as it is."""
+    if wheel := wheel_of(library, cuda):
+        # From CUDA 13 on, the wheel's name no longer tells which major version it is for.
+        is_named = v(cuda).major < 13
+        return AddPackage(wheel if is_named else f"cuda-toolkit[{toolkit_extra(library)}]=={minor(cuda)}.*")
+    return AddConda(f"cudatoolkit={minor(cuda)}") if toolkit_extra(library) else None

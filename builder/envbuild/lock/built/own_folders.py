@@ -1,0 +1,96 @@
+"""Tells when the requirements of a `path` extension may have changed, without running its setup script."""
+
+import ast
+import contextlib
+import re
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import PurePosixPath
+
+from envbuild.digests import digest
+from envbuild.files import MAX_TEXT_BYTES, decode
+from envbuild.lock.built.description import BuildFiles
+from envbuild.lock.built.tree import SourceTree, from_entries
+from envbuild.profile.schema import Profile
+from envbuild.source.entries import Entry, File
+from envbuild.source.snapshot import listing
+
+_BUILD_FILES = ("setup.py", "setup.cfg", "pyproject.toml")
+# Setup scripts name these, but no requirement comes from them.
+_CODE_AND_PROSE = re.compile(r".*\.(c|cc|cpp|cxx|cu|cuh|h|hpp|pyx|pxd|md|rst)|(readme|licen[cs]e).*", re.I)
+# Their names are often computed, as in f"requirements/{extra}.txt".
+_REQUIREMENTS_FILE = re.compile(r"(.*/)?[^/]*(req|dep|constraint).*\.(txt|in|pip)", re.I)
+
+
+def own_build_digests(profile: Profile) -> list[str]:
+    """Return a digest for each extension that lies in a local source. A git source is pinned by its commit."""
+    folders = [PurePosixPath(extension.path) for extension in profile.extensions if extension.path]
+    if not folders:
+        return []
+    files = {
+        PurePosixPath(source.into, name): entry
+        for source in profile.source
+        if source.path
+        for name, entry in listing(source.path, source.include, source.exclude).items()
+    }
+    trees = (from_entries(_inside(folder, files), ".", "") for folder in folders)
+    return [_build_digest(tree) for tree in trees if tree.is_project]
+
+
+def texts_read_by_setup(tree: SourceTree) -> dict[str, str]:
+    """Return the build files of a folder, and the files that they name or import, directly or in turn."""
+    files = {name: entry for name, entry in tree.entries.items() if isinstance(entry, File)}
+    unread = {
+        name: PurePosixPath(name) for name in files if not _CODE_AND_PROSE.fullmatch(PurePosixPath(name).name)
+    }
+    texts: dict[str, str] = {}
+    words: set[str] = set()
+    modules: set[str] = set()
+    wanted = [name for name in unread if name in _BUILD_FILES or _REQUIREMENTS_FILE.fullmatch(name)]
+    while wanted:
+        for name in wanted:
+            del unread[name]
+            with files[name].path.open("rb") as file:
+                texts[name] = decode(file.read(MAX_TEXT_BYTES)).replace("\r\n", "\n")
+            strings, imported = _strings_and_modules(name, texts[name])
+            words.update(word for string in strings for word in re.findall(r"[\w.-]+", string))
+            modules.update(part for module in imported for part in module.split("."))
+        wanted = [name for name, path in unread.items() if _is_referred_to(path, words, modules)]
+    return dict(sorted(texts.items()))
+
+
+def _inside(folder: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, Entry]:
+    return {str(path.relative_to(folder)): entry for path, entry in files.items() if folder in path.parents}
+
+
+def _build_digest(tree: SourceTree) -> str:
+    files = BuildFiles(tree)
+    # Where the requirements are written out, other edits to the build files leave the lock as it is.
+    requirements = asdict(files.description) if files.description else texts_read_by_setup(tree)
+    return digest([requirements, list(map(str, files.tools)), files.uses_torchs_cuda, tree.has(".cu")])
+
+
+def _is_referred_to(path: PurePosixPath, words: set[str], modules: set[str]) -> bool:
+    """Compare part by part, since paths are often joined from their parts. A package under src/ omits that."""
+    is_named = set(path.parts) - {"src"} <= words
+    is_imported = path.suffix == ".py" and set(path.with_suffix("").parts) - {"src", "__init__"} <= modules
+    return is_named or (is_imported and path.parts != ("__init__.py",))
+
+
+def _strings_and_modules(name: str, text: str) -> tuple[list[str], list[str]]:
+    """Return a file's text that may hold paths, and the modules that it imports or names in an `attr`."""
+    if not name.endswith(".py"):
+        return [text], re.findall(r"\battr\s*[:=]\s*[\"']?([\w.]+)", text)
+    strings: list[str] = []
+    modules: list[str] = []
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                strings.append(node.value)
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                modules += [alias.name for alias in node.names]
+                modules += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
+        return strings, modules
+    return [text], []
