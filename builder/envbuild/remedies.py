@@ -3,14 +3,14 @@
 import json
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Protocol
 from urllib.parse import parse_qsl, urlsplit
 
 import yaml
 from packaging.requirements import Requirement
 
-Entry = dict[str, str]
+Entry = dict[str, str | int | dict[str, str]]
 Value = str | bool | Entry
 
 
@@ -69,12 +69,24 @@ class Remedy:
 class AddPackage(Remedy):
     # The wrong name under which the profile asks for it.
     instead_of: str | None = None
+    # A package with the same files, which others may depend on and which must stay out.
+    excluding: str | None = None
     action, profile_key = "add-package", "packages"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         if self.instead_of:
             profile.drop(self.profile_key, self.instead_of)
+        if self.excluding:
+            Exclude(self.excluding).apply(profile, why)
         profile.require(self.profile_key, self.value, why)
+
+    @property
+    def in_words(self) -> str:
+        exclusion = f" with `{Exclude(self.excluding).profile_line}`" if self.excluding else ""
+        return f"`{self.profile_line}`{exclusion}, or `{self.command}`"
+
+    def as_json(self) -> dict[str, object]:
+        return super().as_json() | ({"excluding": self.excluding} if self.excluding else {})
 
     @property
     def _usual_command(self) -> str:
@@ -151,21 +163,22 @@ class AddExtension(Remedy):
     distribution: str | None = None
     # Variables for the command. envbuild's own build knows them from the catalog.
     variables: tuple[tuple[str, str], ...] = ()
+    # Variables for the entry. With any, a package is compiled even if a prebuilt wheel is on offer.
+    env: tuple[tuple[str, str], ...] = ()
     action, profile_key = "add-extension", "extensions"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         # Left among the packages, it would be installed from its wheel again. Its pin moves with it.
         name = self.value if self.place == "package" else self.distribution
         stated = profile.drop("packages", name) if name else None
+        if self.env:
+            stated = profile.drop(self.profile_key, self.value) or stated
         url = Requirement(stated).url if stated else None
         if url and url.startswith("git+"):
             profile.add(self.profile_key, _git_entry(url), why)
         else:
-            profile.add(
-                self.profile_key,
-                stated if stated and self.place == "package" and not url else self._entry,
-                why,
-            )
+            pinned = replace(self, value=stated) if stated and self.place == "package" and not url else self
+            profile.add(self.profile_key, pinned._entry, why)
 
     @property
     def profile_line(self) -> str:
@@ -194,6 +207,8 @@ class AddExtension(Remedy):
         entry: Entry = {self.place: self.value}
         if self.subdirectory:
             entry["subdirectory"] = self.subdirectory
+        if self.env:
+            entry["env"] = dict(self.env)
         return self.value if list(entry) == ["package"] else entry
 
 
@@ -231,6 +246,8 @@ class Patch(Remedy):
     file: str
     replace: str
     package: str | None = None
+    # How often `replace` occurs in the file.
+    count: int = 1
     action, profile_key = "patch", "patches"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
@@ -246,7 +263,8 @@ class Patch(Remedy):
     @property
     def _entry(self) -> Entry:
         package: Entry = {"package": self.package} if self.package else {}
-        return package | {"file": self.file, "replace": self.replace, "with": self.value}
+        count: Entry = {"count": self.count} if self.count > 1 else {}
+        return package | {"file": self.file, "replace": self.replace, "with": self.value} | count
 
 
 def _git_entry(url: str) -> Entry:

@@ -2,13 +2,16 @@
 
 import pytest
 
+from envbuild.host import Host
 from envbuild.index.client import Index
 from envbuild.lock.store import beside, read_lock
+from envbuild.profile.load import load_profile
 from envbuild.remedies import Constrain
 from envbuild.repair.foresight import foreseen
 from envbuild.repair.loop import Change
 from envbuild.repair.releases import Releases
-from envbuild.settings import Settings
+from envbuild.settings import Settings, load_settings
+from envbuild.workflow.knowledge import given_for
 from envbuild.workflow.project import Project
 from envbuild.workflow.variant import Variant
 
@@ -92,3 +95,11 @@ def test_a_pin_that_fails_to_import_moves_within_its_series_first(releases):
     ]
     assert lines(index.past_the_pin_of("yaml")) == ["constraints: [pyyaml==6.0.1]"]
     assert index.past_the_pin_of("six") == index.past_the_pin_of("numpy") == []
+
+
+def test_a_patch_of_an_installed_package_is_made_from_its_locked_wheel():
+    loaded = load_profile("cuda12-torch2.10")
+    lock = read_lock(beside(loaded.path))
+    given = given_for(loaded.profile, lock, Host(), load_settings({}))
+    assert lock.versions["mpmath"] in given.read_file("mpmath", "mpmath/__init__.py")
+    assert given.read_file("mpmath", "mpmath/absent.py") is None

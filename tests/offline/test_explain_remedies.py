@@ -106,7 +106,11 @@ def absent(module):
         (own(absent("clip")), "package-missing", "clip @ git+https://github.com/openai/CLIP"),
         (own(absent("cv2")), "package-missing", "packages: [opencv-python]"),
         (own(absent("torch_scatter")), "package-missing", "extensions: [torch-scatter]"),
-        (inside("mmcv/utils/ext_loader.py", absent("mmcv._ext")), "build-failed", "extensions: [mmcv]"),
+        (
+            inside("mmcv/utils/ext_loader.py", absent("mmcv._ext")),
+            "build-failed",
+            "extensions: [{package: mmcv, env",
+        ),
         (
             raised(absent("deform_cuda"), ("/src/models/ops/deform.py", "import deform_cuda")),
             "build-failed",
@@ -237,7 +241,7 @@ def test_a_mismatch_names_both_sides():
     (finding,) = findings(f"{SITE}/mmcv/_ext.so: undefined symbol: _ZN3c104cudaE", framework="torch==2.3.0")
     assert finding.message == "mmcv was built for another torch than the installed 2.3.0."
     log = "RuntimeError: operator torchvision::nms does not exist"
-    assert lines(log, installed={"torch": "2.3.1+cu121"}) == ["constraints: [torchvision==0.18.*]"]
+    assert lines(log, installed={"torch": "2.3.1+cu121"}) == ['constraints: ["torchvision>=0.18.1,<0.19.0"]']
 
 
 @pytest.mark.parametrize(
@@ -252,7 +256,7 @@ def test_a_mismatch_names_both_sides():
         (
             "invalid value for --gpu-architecture",
             {"gpu": "4090", "framework": "torch==1.10.0", "cuda": "11.3"},
-            "framework: torch==2.0.0",
+            "framework: torch==2.0.1",
         ),
     ],
 )

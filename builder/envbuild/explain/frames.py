@@ -11,6 +11,7 @@ _FRAME = re.compile(
     re.MULTILINE,
 )
 _MARKED_LINE = re.compile(r"^(?:-{0,4}>|\u2771) ?\d+ [\u2502 ]*(.*?)[ \u2502]*$", re.MULTILINE)
+_LINE_NUMBER = re.compile(r"(?:,\sline\s|\.py:)(\d{1,7})")
 _STANDARD_LIBRARY = re.compile(r"^<frozen|/lib(?:64)?/python\d[\d.]*/|/(?:python\d+|envs/[^/]+)/lib/", re.I)
 _EGG = re.compile(r"^[^/]+\.egg/")
 
@@ -20,6 +21,7 @@ class Frame:
     path: str
     # The line of source, if the traceback shows it.
     code: str = ""
+    line: int | None = None
 
     @property
     def installed_path(self) -> str:
@@ -44,7 +46,9 @@ def frames_in(text: str) -> tuple[Frame, ...]:
         marked = _MARKED_LINE.search(body)
         # The last line before the message is the start of the message's own.
         lines = body.split("\n")[1:-1]
-        frame = Frame(path, marked[1] if marked else next(iter(lines), "").strip())
+        number = _LINE_NUMBER.search(text[start.start() : start.end() + 12])
+        code = marked[1] if marked else next(iter(lines), "").strip()
+        frame = Frame(path, code, int(number[1]) if number else None)
         is_generated = path.endswith(".pyx") and not frame.package
         if frame.package or not (is_generated or _STANDARD_LIBRARY.search(path)):
             frames.append(frame)

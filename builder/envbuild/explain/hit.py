@@ -1,7 +1,7 @@
 """A place in a log where a known message stands, with what surrounds it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from envbuild.explain.frames import Frame, frames_in
@@ -22,12 +22,14 @@ class Hit:
     before: str
     text: str
     after: str
+    # The piece of the log before it was tidied, which still has the code's own spacing.
+    untidied: str = field(default="", repr=False, compare=False)
 
     @classmethod
-    def of(cls, match: re.Match[str], values: dict[str, str], piece_start: int) -> "Hit":
+    def of(cls, match: re.Match[str], values: dict[str, str], piece_start: int, untidied: str) -> "Hit":
         whole, (start, end) = match.string, match.span()
         before, after = whole[max(start - _BEFORE, 0) : start], whole[end : end + _AFTER]
-        return cls(values, (piece_start, start), before, match[0], after)
+        return cls(values, (piece_start, start), before, match[0], after, untidied)
 
     @property
     def lead(self) -> str:
@@ -66,6 +68,11 @@ class Hit:
         if _WARNING.search(self.lead + self.text):
             return True
         return previous.rstrip().endswith("Warning:") and not _RAISED.search(self.lead + self.text)
+
+    def as_written(self, code: str) -> str:
+        """Return a frame's line of code with the spacing that it has in the log."""
+        spellings: list[str] = re.findall(r"[ \t]+".join(map(re.escape, code.split(" "))), self.untidied)
+        return spellings[-1] if spellings else code
 
     def is_near(self, words: str) -> bool:
         """Compares letters alone, which do not depend on how the log was wrapped."""

@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
+from envbuild.explain.in_effect import is_in_effect
 from envbuild.explain.ranking import VAGUE_ABOUT_THE_GPU, ordered
 from envbuild.explain.scan import Scanned, scan
 from envbuild.explain.signature import Level, signatures
@@ -121,17 +122,17 @@ def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) ->
         diagnosis = with_stack(diagnosis, situation)
     elif "{init}" in diagnosis.fix and diagnosis.cause == "cpu-only-build":
         diagnosis = with_cuda_build(diagnosis, situation)
-    options = [
-        f"{'Otherwise' if at else diagnosis.lead} {remedy.in_words}."
-        for at, remedy in enumerate(diagnosis.remedies)
-    ]
+    remedies = tuple(remedy for remedy in diagnosis.remedies if not is_in_effect(remedy, situation))
+    # The lead introduces the first remedy, and may not suit another.
+    lead = diagnosis.lead if remedies[:1] == diagnosis.remedies[:1] else "Use"
+    options = [f"{'Otherwise' if at else lead} {remedy.in_words}." for at, remedy in enumerate(remedies)]
     return Finding(
         diagnosis.cause,
         severities.get(diagnosis.level, "warning"),
         diagnosis.says,
         " ".join([*options, diagnosis.fix.replace("{init}", situation.init_command)]).strip(),
         evidence=diagnosis.hit.line if diagnosis.hit else "",
-        remedies=diagnosis.remedies,
+        remedies=remedies,
     )
 
 

@@ -59,24 +59,25 @@ def scan(stream: IO[bytes]) -> Scanned:
         previous = squeezed
         for phrase, signature in possible:
             if room := (MOST_HITS if phrase.fields else 1) - len(seen[phrase]):
-                for hit in itertools.islice(_new_hits(phrase, signature, text(), start, seen[phrase]), room):
+                new_hits = _new_hits(phrase, signature, piece, text(), start, seen[phrase])
+                for hit in itertools.islice(new_hits, room):
                     found.hits.setdefault(signature, []).append(hit)
     for hits in found.hits.values():
         hits.sort(key=lambda hit: hit.place)
     start, piece = last_with_exception
     for match in _EXCEPTION.finditer(tidy(piece)):
-        found.ending = Hit.of(match, {}, start)
+        found.ending = Hit.of(match, {}, start, piece)
     return found
 
 
 def _new_hits(
-    phrase: Phrase, signature: Signature, text: str, start: int, known: set[tuple[str, ...]]
+    phrase: Phrase, signature: Signature, piece: str, text: str, start: int, known: set[tuple[str, ...]]
 ) -> Iterator[Hit]:
     """Adds the values of each to `known`."""
     for match in phrase.pattern.finditer(text):
         values = captured(match)
         if tuple(values.values()) not in known:
-            hit = Hit.of(match, values, start)
+            hit = Hit.of(match, values, start, piece)
             if not any(map(hit.is_near, signature.unless)):
                 known.add(tuple(values.values()))
                 yield hit

@@ -2,7 +2,7 @@
 
 import contextlib
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -39,6 +39,11 @@ class Given:
     own_modules: Mapping[str, str] = field(default_factory=dict)
     # With these, the package index may be asked.
     online: Settings | None = None
+    # What a lock has for the profile's keys, such as `cuda.from`, and the packages that it compiles from source.
+    planned: Mapping[str, str] = field(default_factory=dict)
+    compiled: frozenset[str] = frozenset()
+    # Returns a file's text as the image has it, or None. It takes a distribution, or None for /src, and a path.
+    read_file: Callable[[str | None, str], str | None] | None = None
 
 
 @dataclass(frozen=True)

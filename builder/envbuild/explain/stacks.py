@@ -7,9 +7,8 @@ from envbuild import catalog
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.situation import Situation
 from envbuild.plan.advice import MACHINE_CAUSES, of_host, suggest
-from envbuild.plan.choose import fitting
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.plan.nearest import first_change, nearest_stack
+from envbuild.plan.nearest import first_change, nearest_stack, recommended
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
@@ -79,7 +78,7 @@ def _next_that_knows_the_gpu(request: Request, installed: Stack | None) -> Stack
     later = [
         each for each in reversed(offers(request)) if not installed or v(each.version) >= v(installed.version)
     ]
-    for choice in fitting(request, later):
+    for choice in recommended(request, later):
         stack, has_doubts = choice.stack, any(each.cause == "gpu-too-new" for each in choice.findings)
         if stack.cuda and v(stack.cuda) >= v(first) and not has_doubts:
             is_installed = installed and (stack.version, stack.cuda) == (installed.version, installed.cuda)

@@ -15,6 +15,7 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner, own_folder
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
+from envbuild.plan.companions import compiled_for
 from envbuild.remedies import AddExtension, AddPackage, Constrain, Remedy
 
 _COMPILED_NAME = re.compile(
@@ -27,6 +28,8 @@ _OWN_FOLDER = re.compile(r"/src/((?:[\w.-]+/)*?(?:ops|csrc|extensions?/[\w-]+|su
 # The first NumPy with each version of its C API, and with each size of an array's or a ufunc's structure.
 _NUMPY_SINCE = {"0xd": "1.16", "0xe": "1.20", "0xf": "1.22", "0x10": "1.23", "0x11": "1.25", "0x12": "2.0"}
 _NUMPY_SINCE |= {"88": "1.20", "96": "1.22", "216": "1.16", "232": "1.22"}
+# Without this, many set-up scripts leave their CUDA code out where they see no GPU.
+_FORCE_CUDA = ("FORCE_CUDA", "1")
 _BUILD_YOUR_OWN = (
     "Rebuild it in the folder with its setup.py: `extensions: [{path: FOLDER}]`, or `pip install "
     "--no-build-isolation .` (`python setup.py build_ext --inplace`) after deleting any `build` folder. "
@@ -39,6 +42,7 @@ class Extension(Row):
 
     modules: tuple[str, ...]
     follows_torch: bool = False
+    has_sdist: bool = False
     in_repository: bool = False
     note: str = ""
 
@@ -79,19 +83,18 @@ def rebuilds(module: str, situation: Situation, compiled_only: bool = False) -> 
     if found := _record(module):
         name, row = found
         if row.follows_torch:
-            return (_matching_torch(name, situation),)
+            return (_matching_torch(name, situation), *([_from_source(name)] if row.has_sdist else []))
         installed = next((each for each in distributions.variants(name) if each in situation.locked), name)
-        return () if row.in_repository else (as_extension(installed),)
+        return () if row.in_repository else (_from_source(installed),)
     distribution = installed_owner(module, situation) if module else None
     if distribution is None or (compiled_only and not distributions.named(distribution).built_against_torch):
         return ()
-    return (as_extension(distribution),)
+    return (_from_source(distribution),)
 
 
 def as_extension(distribution: str) -> AddExtension:
     record = distributions.named(distribution)
-    # Without this, many set-up scripts leave their CUDA code out where they see no GPU.
-    variables = (("FORCE_CUDA", "1"), *record.compiling.env.items())
+    variables = (_FORCE_CUDA, *record.compiling.env.items())
     if record.git is None:
         return AddExtension(distribution, variables=variables)
     return AddExtension(
@@ -103,13 +106,17 @@ def as_extension(distribution: str) -> AddExtension:
     )
 
 
+def _from_source(distribution: str) -> AddExtension:
+    """Return a remedy that compiles the package. Merely listed under `extensions`, some are taken as wheels."""
+    record, remedy = distributions.named(distribution), as_extension(distribution)
+    has_wheels = record.heavy or record.compiling.wheel_page or record.compiling.wheel_url
+    return replace(remedy, env=(_FORCE_CUDA,)) if has_wheels and remedy.place == "package" else remedy
+
+
 def _matching_torch(name: str, situation: Situation) -> Remedy:
     torch = situation.version_of("torch")
-    if torch and name == "torchvision" and torch.major in (1, 2):
-        return Constrain(f"torchvision==0.{torch.minor + (1 if torch.major == 1 else 15)}.*")
-    if torch and name == "torchaudio" and torch.major in (1, 2):
-        series = f"0.{torch.minor}" if torch.major == 1 else f"2.{torch.minor}"
-        return Constrain(f"torchaudio=={series}.*")
+    if requirement := compiled_for(name, "torch", str(torch)) if torch else None:
+        return Constrain(requirement)
     # Its releases each require one torch, so without a pin the resolver finds the right one.
     shell = f"pip install --force-reinstall {name} {f'torch=={torch}' if torch else 'torch'}"
     return AddPackage(name, shell=shell)

@@ -1,10 +1,11 @@
 # The modules of compiled extensions, by distribution. The catalog knows where their sources are.
 #   modules: the package first, and then its compiled top-level modules. note: what else helps.
-#   follows_torch: each release is for one torch. in_repository: papers carry their own copy of it.
+#   follows_torch: each release is for one torch; with has_sdist, it can also be compiled for another.
+#   in_repository: papers carry their own copy of it.
 torchvision: {modules: [torchvision], follows_torch: true}
 torchaudio: {modules: [torchaudio], follows_torch: true}
 torchtext: {modules: [torchtext], follows_torch: true, note: "Its last release, 0.18, is for torch 2.3."}
-xformers: {modules: [xformers], follows_torch: true}
+xformers: {modules: [xformers], follows_torch: true, has_sdist: true}
 vllm: {modules: [vllm], follows_torch: true}
 flash-attn:
   modules: [flash_attn, flash_attn_2_cuda, flash_attn_cuda]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from envbuild import catalog
+from envbuild.catalog.cuda_libraries import remedy_for
 from envbuild.catalog.system import header_package, library_packages, system
 from envbuild.causes import Cause
 from envbuild.explain.decide.compiled import extension_in, for_another_framework, rebuilds
@@ -13,6 +14,7 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Level, Signature
 from envbuild.explain.situation import Situation
 from envbuild.plan.candidates import PLAIN_BASE
+from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.probe.survey import NVIDIA_LIBRARY
 from envbuild.remedies import AddApt, AddConda, AddPackage, Remedy, SetKey
 from envbuild.versions import v
@@ -30,6 +32,10 @@ def missing_libraries(signature: Signature, hits: list[Hit], situation: Situatio
         if kind == "unused":
             says = f"The lack of {names} is harmless. This training does without."
             yield Diagnosis("harmless", "harmless", says, hit=hit)
+        elif kind == "video":
+            says = f"The driver's {names} is not there. A container gets it only with the `video` capability."
+            remedy = SetKey("compute,utility,video", key="env.NVIDIA_DRIVER_CAPABILITIES")
+            yield Diagnosis("no-container-runtime", "root", says, _START_WITH_GPUS, hit, (remedy,))
         elif kind == "driver":
             says = f"The driver's {names} is not there. The container has no GPUs, or the machine no driver."
             yield Diagnosis("no-container-runtime", "root", says, _START_WITH_GPUS, hit)
@@ -42,7 +48,7 @@ def missing_libraries(signature: Signature, hits: list[Hit], situation: Situatio
                 "library-missing", "notice", says, "If it is, `{init}` writes a profile that has it.", hit
             )
         elif kind == "cuda":
-            yield _of_cuda(list(by_name), hit, situation)
+            yield _not_brought(first, hit, situation) or _of_cuda(list(by_name), hit, situation)
         else:
             yield _of_system(list(by_name), hit, situation)
 
@@ -57,11 +63,29 @@ def _kind_of(hit: Hit, situation: Situation) -> str:
         return "unused"
     if library.startswith("libcudart") and hit.is_near("Ignore above cudart dlerror"):
         return "probed"
-    if library.startswith(("libcuda.so", "libnvidia-", "libnvcuvid")):
+    if library.startswith(("libnvcuvid", "libnvidia-encode")):
+        return "video"
+    if library.startswith(("libcuda.so", "libnvidia-")):
         return "driver"
     if library.startswith(("libtorch_", "libtorch.", "libc10", "libtensorflow", "libcaffe2")):
         return "framework"
-    return "cuda" if NVIDIA_LIBRARY.match(library) or library.startswith("libnv") else "system"
+    return "cuda" if NVIDIA_LIBRARY.match(library) or library.startswith(("libnv", "libnpp")) else "system"
+
+
+def _not_brought(library: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a library of the framework's own CUDA. Another CUDA or a rebuild would not supply that."""
+    stack = situation.stack
+    if stack is None or stack.cuda is None or not FRAMEWORKS[stack.framework].brings_cuda:
+        return None
+    name, _, version = library.removeprefix("lib").partition(".so")
+    remedy = remedy_for(name, stack.cuda)
+    if remedy is None or version not in ("", f".{catalog.sonames(stack.cuda).get(name)}"):
+        return None
+    says = (
+        f"{library} cannot be loaded. It is a part of CUDA {stack.cuda} that {stack.framework} did not bring."
+    )
+    fix = "Without a profile, its folder must also be on LD_LIBRARY_PATH."
+    return Diagnosis("library-missing", "root", says, fix, hit, (remedy,), "Add it:")
 
 
 def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:

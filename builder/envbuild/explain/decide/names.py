@@ -78,7 +78,7 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
     if (
         record
         and (is_module or record.name == name)
-        and (found := bounded(_recorded(record, hit), situation))
+        and (found := bounded(_recorded(record, hit, situation), situation))
     ):
         return found
     is_own = own_folder(top, situation) is not None or top in sys.stdlib_module_names
@@ -135,10 +135,10 @@ def _is_own_import(hit: Hit, distribution: str) -> bool:
     return hit.is_in_package and hit.packages[0] in distributions.modules_of(distribution)
 
 
-def _recorded(record: RemovedApi, hit: Hit) -> Lack:
+def _recorded(record: RemovedApi, hit: Hit, situation: Situation) -> Lack:
     """A record knows better than the table when a name went, and the table knows if it came back."""
     again = [span for span in history.spans_of(record.package, record.name) if span.start > v(record.removed)]
-    patch = patch_for(record, asker(hit, record.package))
+    patch = patch_for(record, asker(hit, record.package), hit, situation)
     return Lack(record.name, record.package, [Span(None, record.removed), *again], hit, record.use, patch)
 
 

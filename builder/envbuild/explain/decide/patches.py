@@ -1,27 +1,86 @@
 """The change to the line that uses a removed name, where the records give its replacement."""
 
 import builtins
+import contextlib
 import re
+from dataclasses import replace
+from pathlib import Path
 
 from envbuild.catalog import distributions
 from envbuild.catalog.package_schema import RemovedApi
 from envbuild.explain.frames import Frame
+from envbuild.explain.hit import Hit
+from envbuild.explain.situation import Situation
+from envbuild.files import MAX_TEXT_BYTES
 from envbuild.remedies import Patch
 
 SOURCE_FOLDER = "/src/"
 
 
-def patch_for(api: RemovedApi, frame: Frame | None) -> Patch | None:
-    changed = _rewritten(frame.code, api) if frame and re.fullmatch(r"[\w.]+", api.use) else None
-    if frame is None or changed is None or ".." in frame.path:
+def patch_for(api: RemovedApi, frame: Frame | None, hit: Hit, situation: Situation) -> Patch | None:
+    """Return a patch for the frame's line. It is made from the file if that can be read, or else from the log."""
+    if frame is None or not frame.code or ".." in frame.path or not re.fullmatch(r"[\w.]+", api.use):
         return None
     if frame.package:
         # The build checks that it is installed, so a wrong guess installs nothing.
-        package = distributions.likely_provider(frame.package)
-        return Patch(changed, file=frame.installed_path, replace=frame.code, package=package)
-    if frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path):
-        return Patch(changed, file=frame.path.removeprefix(SOURCE_FOLDER), replace=frame.code)
+        package, file = distributions.likely_provider(frame.package), frame.installed_path
+    elif frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path):
+        package, file = None, frame.path.removeprefix(SOURCE_FOLDER)
+    else:
+        return None
+    read_file = situation.given.read_file
+    text = read_file(package, file) if read_file else _read_here(frame, file)
+    span = _find_line(text, frame) if text else None
+    if text and read_file and span is None:
+        # The image's file does not have that line, so no patch of it would apply.
+        return None
+    code = text[slice(*span)] if text and span else hit.as_written(frame.code)
+    changed = _rewritten(code, api)
+    if changed is None:
+        return None
+    patch = Patch(changed, file=file, replace=code, package=package)
+    if text is None or span is None:
+        return patch
+    repeats = [line.strip() for line in text.split("\n") if code in line]
+    if all(_rewritten(line, api) == line.replace(code, changed) for line in repeats):
+        # Each would fail in its turn, and cost a build.
+        return replace(patch, count=text.count(code))
+    before, after = _unique_context(text, *span)
+    return replace(patch, value=before + changed + after, replace=before + code + after)
+
+
+def _read_here(frame: Frame, file: str) -> str | None:
+    """Return the file's text if the log is from this machine, or from the project in the working folder."""
+    for path in map(Path, [frame.path] if frame.package else [frame.path, file]):
+        with contextlib.suppress(OSError, ValueError):
+            if path.suffix == ".py" and path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES:
+                return path.read_text("utf-8")
     return None
+
+
+def _find_line(text: str, frame: Frame) -> tuple[int, int] | None:
+    """Return the span of the frame's code in the file. Of several such lines, take the nearest to the frame's."""
+    matching = []
+    offset = 0
+    for number, line in enumerate(text.split("\n"), 1):
+        # A log may cut a line short, and it has lost its spacing.
+        if " ".join(line.split()).startswith(frame.code):
+            start = offset + len(line) - len(line.lstrip())
+            matching.append((abs(number - (frame.line or 0)), start, start + len(line.strip())))
+        offset += len(line) + 1
+    return min(matching)[1:] if matching else None
+
+
+def _unique_context(text: str, start: int, end: int) -> tuple[str, str]:
+    """Return the text before and after a span with which it occurs only once, as a patch requires."""
+    low, high = start, end
+    while not text.find(text[low:high]) == text.rfind(text[low:high]) == low:
+        if low > 0:
+            low = text.rfind("\n", 0, low - 1) + 1
+        else:
+            line_end = text.find("\n", high + 1)
+            high = line_end if line_end >= 0 else len(text)
+    return text[low:start], text[end:high]
 
 
 def _rewritten(code: str, api: RemovedApi) -> str | None:
@@ -31,8 +90,9 @@ def _rewritten(code: str, api: RemovedApi) -> str | None:
         # Within its package a module is renamed. Elsewhere it is rewritten, and has other names.
         is_renamed = new_module.startswith(old_module)
         return code.replace(api.name, api.use, 1) if is_renamed else None
-    if code == f"from {old_module} import {old_name}" and new_module and new_name == old_name:
-        return f"from {new_module} import {new_name}"
+    is_only_import = code.partition("#")[0].split() == ["from", old_module, "import", old_name]
+    if is_only_import and new_module and new_name == old_name:
+        return code.replace(old_module, new_module, 1)
     used = re.search(rf"(?<![\w.])([\w.]+)\.{re.escape(old_name)}\b", code)
     if used is None or code.startswith(("from ", "import ")):
         return None

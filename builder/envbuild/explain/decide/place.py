@@ -9,7 +9,7 @@ from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddApt, SetKey
+from envbuild.remedies import AddApt, AddPackage, Remedy, SetKey
 from envbuild.versions import v
 
 # How each library is told to draw without a display. The first that the log names counts.
@@ -44,8 +44,21 @@ def old_glibc(signature: Signature, hits: list[Hit], situation: Situation) -> It
     )
     base = next(bases, "").replace("ubuntu", "ubuntu:")
     says, fix = stated.says, "Or rebuild that package here, or take an older release of it."
+    remedies: tuple[Remedy, ...] = (SetKey(base, key="base_image"),) if base else ()
+    lead = "Take a newer base:"
     if ".singularity.d/libs" in hits[0].rest:
         says += " It is one of the host's, which Apptainer's --nv binds into the container."
         fix = "Or take the libGL lines out of Apptainer's nvliblist.conf."
-    remedies = (SetKey(base, key="base_image"),) if base else ()
-    yield replace(stated, says=says, fix=fix, remedies=remedies, lead="Take a newer base:")
+        if "cv2" in hits[0].packages[:1] or (hits[0].frames and "cv2" in hits[0].frames[-1].code):
+            remedies = (_headless_opencv(situation), *remedies)
+            lead = "Take the OpenCV that needs no libGL:"
+    yield replace(stated, says=says, fix=fix, remedies=remedies, lead=lead)
+
+
+def _headless_opencv(situation: Situation) -> Remedy:
+    with_gui = "opencv-contrib-python" if "opencv-contrib-python" in situation.locked else "opencv-python"
+    version = situation.locked.get(with_gui)
+    headless = f"{with_gui}-headless" + (f"=={version}" if version else "")
+    return AddPackage(
+        headless, excluding=with_gui, shell=f"pip uninstall {with_gui} && pip install {headless}"
+    )

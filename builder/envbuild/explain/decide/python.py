@@ -33,26 +33,26 @@ def other_python_has(
     if module == "collections" and attribute in collections.abc.__all__:
         record = RemovedApi(name=name, package="python", removed="3.10", use=f"collections.abc.{attribute}")
     if record and record.package == "python":
-        return _gone(record, hit)
+        return _gone(record, hit, situation)
     spans = [] if module in _USUALLY_OWN else history.listed(history.PYTHON, name)
     if not spans or (situation.python and any(v(minor(situation.python)) in span for span in spans)):
         return None
     shown, last = name.replace("#", "."), spans[-1]
     if last.until:
-        return _gone(RemovedApi(name=shown, package="python", removed=last.until, use=""), hit)
+        return _gone(RemovedApi(name=shown, package="python", removed=last.until, use=""), hit, situation)
     says = f"{shown} came with Python {last.since}, and this one is older."
     fix = "Or import it from typing_extensions." if module == "typing" else ""
     return Diagnosis("dependency-drift", "root", says, fix, hit, (SetKey(str(last.since), key="python"),))
 
 
-def _gone(record: RemovedApi, hit: Hit) -> Diagnosis:
+def _gone(record: RemovedApi, hit: Hit, situation: Situation) -> Diagnosis:
     older = SetKey(f"3.{v(record.removed).minor - 1}", key="python")
     frame = hit.frames[-1] if hit.frames else None
     words = [f"Or replace it with {record.use}."] if record.use else []
     if frame and frame.package:
         words.append(f"Or upgrade {frame.package}, which uses it.")
     says = f"{record.name} was removed in python {record.removed}."
-    remedies = (older, *filter(None, [patch_for(record, frame)]))
+    remedies = (older, *filter(None, [patch_for(record, frame, hit, situation)]))
     return Diagnosis("api-removed", "root", says, " ".join(words), hit, remedies)
 
 

@@ -114,11 +114,20 @@
   example: "    arch_list[-1] += '+PTX'\nIndexError: list index out of range"
   source: the wheel of torch 2.10.0; tiny-cuda-nn's set-up script
 - cause: build-failed
-  match: ["cannot find -lcuda\n", "cannot find -lcuda:", "libcuda.so cannot found"]
-  says: The linker finds no libcuda.so. Without a driver's, the toolkit's stub serves.
-  remedies: [env.LIBRARY_PATH: /usr/local/cuda/lib64/stubs]
+  match: ["cannot find -lcuda\n", "cannot find -lcuda:"]
+  says: The linker finds no libcuda.so.
+  remedies: [env.LIBRARY_PATH: "/.singularity.d/libs:/usr/local/nvidia/lib64:/usr/local/cuda/lib64/stubs"]
+  fix: These are the driver's folders under Apptainer's --nv and on GKE, and the stub that only a whole toolkit has.
   example: "/usr/bin/ld: cannot find -lcuda: No such file or directory"
-  source: ld and Triton, which print it
+  source: ld, which prints it
+- cause: no-container-runtime
+  match: ["libcuda.so cannot found"]
+  says: Triton finds no libcuda in the loader's cache. Either the container has no GPUs, or it is Triton 2.1, which ignores LD_LIBRARY_PATH.
+  fix: >-
+    Start it with `envbuild run`, `docker run --gpus all` or `apptainer exec --nv`. envbuild's images patch Triton 2.1;
+    elsewhere take 2.2 or later, or run `ldconfig FOLDER` with the driver's folder.
+  example: "AssertionError: libcuda.so cannot found!"
+  source: the wheels of triton 2.1.0 and 2.2.0
 - cause: out-of-memory
   match: ["Killed signal terminated program cc1plus", "Killed (program cc1plus)", "'cicc' died due to signal 9"]
   says: The compilers ran out of the machine's memory.

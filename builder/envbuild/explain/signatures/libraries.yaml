@@ -238,6 +238,12 @@
   example: "Exception: Missing path to your environment variable. Current values LD_LIBRARY_PATH= Please add following line to .bashrc:"
   source: mujoco-py, which raises it
 - cause: library-missing
+  match: ["dlopen libnvcuvid.so failed"]
+  says: DALI cannot load the driver's video decoder. A container gets it only with the `video` capability.
+  remedies: [env.NVIDIA_DRIVER_CAPABILITIES: "compute,utility,video"]
+  example: "dlopen libnvcuvid.so failed!. Please install GPU dirver"
+  source: DALI, as Lightning-Universe/Pose-app issue 10 shows it
+- cause: library-missing
   level: symptom
   match: [CUDA Setup failed despite GPU being available, CUDA Setup failed despite CUDA being available]
   says: bitsandbytes found no CUDA runtime, or has no library for this CUDA version.

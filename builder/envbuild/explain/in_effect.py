@@ -1,0 +1,30 @@
+"""Recognises a remedy that would leave a lock as it is, so that it is not offered."""
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.explain.situation import Situation
+from envbuild.remedies import AddExtension, AddPackage, Constrain, Override, Remedy, SetKey
+
+
+def is_in_effect(remedy: Remedy, situation: Situation) -> bool:
+    given = situation.given
+    if isinstance(remedy, AddExtension):
+        return (remedy.distribution or remedy.value) in given.compiled
+    # Without a lock, the command that reinstalls a package may still help.
+    if not (given.planned and given.installed):
+        return False
+    match remedy:
+        case AddPackage(instead_of=None, excluding=None) | Constrain() | Override() | SetKey(key="framework"):
+            return _is_locked(Requirement(remedy.value), situation)
+        case SetKey():
+            # A locked 3.10.13 is what 3.10 asks for.
+            return f"{given.planned.get(remedy.key)}.".startswith(f"{remedy.value}.")
+    return False
+
+
+def _is_locked(requirement: Requirement, situation: Situation) -> bool:
+    version = situation.locked.get(canonicalize_name(requirement.name))
+    if version is None or requirement.extras or requirement.url:
+        return False
+    return requirement.specifier.contains(version, prereleases=True)
