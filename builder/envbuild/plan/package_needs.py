@@ -73,9 +73,12 @@ def builds_for_other_cuda(plan: Plan, names: Iterable[str]) -> dict[str, str]:
 
 
 def infiniband_packages(plan: Plan, target: Host) -> list[str]:
-    """Return the apt packages with which NCCL uses InfiniBand, if the target is a GPU that clusters have."""
+    """Return the apt packages with which NCCL uses InfiniBand, if the target may be in a cluster.
+
+    A bare compute capability has no kind, and may mean any GPU.
+    """
     in_cluster = any(
-        card.kind == "datacenter" and card.sm >= _OLDEST_SM_WITH_INFINIBAND for card in target.cards
+        card.kind in ("datacenter", None) and card.sm >= _OLDEST_SM_WITH_INFINIBAND for card in target.cards
     )
     return list(catalog.cuda().packages.infiniband) if plan.cuda and in_cluster else []
 

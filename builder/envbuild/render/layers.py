@@ -66,7 +66,9 @@ def apt_layers(profile: Profile, lock: Lock) -> tuple[list[str], list[str]]:
     """The system packages below the shared layers, and those above. What is built from source needs them first."""
     is_needed = any(wheel.is_built and wheel.layer != "packages" for wheel in lock.wheels)
     early = {*lock.plan.apt, *(profile.apt if is_needed else ())}
-    late = {*profile.apt, *infiniband_packages(lock.plan, request_for(profile).host)}
+    # The resolver's small image has no wheels, and so no NCCL.
+    infiniband = infiniband_packages(lock.plan, request_for(profile).host) if lock.wheels else []
+    late = {*profile.apt, *infiniband}
     return sorted(early), sorted(late - early)
 
 
