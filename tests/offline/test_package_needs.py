@@ -82,6 +82,12 @@ def test_the_build_that_aborts_at_its_first_convolution_is_never_recommended(fra
     assert [remedy.value for finding in findings for remedy in finding.remedies] == ["torch==2.0.1"]
 
 
+@pytest.mark.parametrize(("build", "is_on_own_index"), [("cu118", True), ("cpu", False)])
+def test_xformers_follows_only_a_cuda_build_to_pytorchs_index(build, is_on_own_index):
+    index = FRAMEWORKS["torch"].own_index(planned(f"torch==2.4.1+{build}").stack())
+    assert ("xformers" in index.companions) is is_on_own_index
+
+
 def test_jaxlib_0_4_12_is_asked_for_by_the_name_under_which_it_was_published():
     stack = planned("jax==0.4.12", cuda="12").stack()
     assert "jaxlib==0.4.12+cuda12.cudnn89" in FRAMEWORKS["jax"].requirements(stack)

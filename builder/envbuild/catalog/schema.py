@@ -219,6 +219,7 @@ class FrameworkTable(Table):
     cxx11_abi: Cxx11Abi | None = None
     index_hosts: tuple[str, ...] = ()
     from_own_index: dict[str, str] = {}
+    cuda_from_own_index: dict[str, str] = {}
     wheel_tags: tuple[WheelTags, ...] = ()
     triton_ptxas: TritonPtxas | None = None
 

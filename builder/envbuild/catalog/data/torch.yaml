@@ -9,7 +9,8 @@ sources:
   undeclared: the wheels' metadata, which names no NumPy from 1.9 on
   apt: torch.compile builds C and C++ at run time
   toolkit_extras: the metadata of the wheels on PyPI
-  from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10; for xformers, the index's URLs in public projects
+  from_own_index: PyTorch's page of previous versions, where torchaudio has no CUDA builds before 0.10
+  cuda_from_own_index: the index's URLs in public projects; the dynamic sections of the wheels on PyPI
   cxx11_abi: Dao-AILab/flash-attention issue 1644
   bundled: the file lists of the wheels on PyPI; manywheel/build_cuda.sh in pytorch/builder
   index_hosts: the index's URLs as public lock files and scripts record them
@@ -183,7 +184,9 @@ cxx11_abi: {since: 2.7, earlier_builds: [cu126]}
 # The index's pages are on the first, and link to files on the second.
 index_hosts: [download.pytorch.org, download-r2.pytorch.org]
 # The releases of PyTorch for which a companion has a wheel for each build.
-from_own_index: {torchvision: ">=0", torchaudio: ">=1.10", xformers: ">=2.1,<2.11"}
+from_own_index: {torchvision: ">=0", torchaudio: ">=1.10"}
+# The same, for packages that the index has only for the CUDA builds on x86-64.
+cuda_from_own_index: {xformers: ">=2.1,<2.11"}
 # The first row that matches names a file.
 wheel_tags:
   - {package: torch, versions: ">=2.7", platform: manylinux_2_28}

@@ -22,6 +22,8 @@ class Torch(Framework):
             return None
         variant = stack.build.name if stack.build else "cpu"
         companions = self.table.from_own_index
+        if stack.build and stack.platform is Platform.AMD64:
+            companions = companions | self.table.cuda_from_own_index
         return OwnIndex(
             url=f"{TORCH_INDEX}/{variant}",
             is_flat=False,
