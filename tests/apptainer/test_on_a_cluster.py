@@ -63,7 +63,7 @@ def test_revive_leaves_one_sif_and_sbatch_trains_with_it(user, revived):
     assert user.name not in Path("/etc/subuid").read_text()
     assert images(user) == [Path(revived["file"])]
     user.run("cd paper && echo '# Edited since the build.' >> train.py")
-    user.run(f"cd paper && envbuild export slurm {BASE} -o job.sh")
+    user.run("cd paper && envbuild export slurm -o job.sh")
     with local_slurm() as cluster:
         submit = "sbatch --wait --time=8 --output=job.out job.sh python train.py"
         said = user.run(f"cd paper; {submit} || true; cat job.out", **cluster, **MODULES)
@@ -83,6 +83,23 @@ def test_run_takes_an_edit_with_no_build_and_smoke_needs_no_network(user, revive
     assert earlier in user.run(f"cd paper; touch output.txt; envbuild smoke {BASE} --json || true")
     checks = json.loads(user.run(f"envbuild smoke {earlier} --json", HTTPS_PROXY="http://127.0.0.1:9"))
     assert {each["name"]: each["status"] for each in checks["checks"]}["entry train.py"] == "passed"
+
+
+def test_the_sif_alone_runs_the_profiles_command_in_any_folder(user, revived):
+    said = user.run(f"mkdir results && cd results && apptainer run --unsquash --cleanenv {revived['file']}")
+    assert "learnt 3.0" in said
+
+
+@pytest.mark.slow
+def test_where_the_site_forbids_network_namespaces_the_users_code_still_has_no_network(user, revived):
+    user.run("""cd paper && printf '%s\\n' 'import socket' 'socket.socket()' > opens.py""")
+    text = "extends: envbuild.yaml\nsmoke: {scripts: [opens.py]}\n"
+    user.run('cd paper && printf "%s" "$TEXT" > opens.yaml && envbuild build opens.yaml', TEXT=text)
+    # The limit holds only inside this new user namespace.
+    forbidding = "echo 0 > /proc/sys/user/max_net_namespaces && envbuild smoke opens.yaml --only script --json"
+    said = user.run(f"cd paper; unshare --map-current-user --keep-caps sh -c '{forbidding}' || true")
+    user.run("cd paper && rm opens.*")
+    assert "Network is unreachable" in json.loads(said)["findings"][0]["message"]
 
 
 def test_a_killed_build_leaves_no_image_and_the_next_command_clears_its_scratch(user, revived):

@@ -54,6 +54,21 @@ def with_driver(bench, image, write, tmp_path):
     return derive
 
 
+def test_the_images_own_opengl_comes_before_the_hosts_that_apptainer_adds(bench, image, tmp_path):
+    source, gcc = Path(__file__).with_name("driver.c"), program("gcc", "gcc")
+    subprocess.run([gcc, "-shared", "-fPIC", "-nostdlib", "-o", tmp_path / "own", source], check=True)
+    # Like a newer system's library, it does not load here.
+    (tmp_path / "hosts").write_bytes(b"\0" * 1000)
+    flags = [
+        f"--volume={tmp_path}/own:/usr/lib/x86_64-linux-gnu/libGL.so.1",
+        f"--volume={tmp_path}/hosts:/.singularity.d/libs/libGL.so.1",
+    ]
+    load = "python -c 'import ctypes; ctypes.CDLL(\"libGL.so.1\")' 2> /dev/null; echo $?"
+    paths = ("$LD_LIBRARY_PATH:/.singularity.d/libs", "/.singularity.d/libs")
+    script = "; ".join(f"LD_LIBRARY_PATH={path} {load}" for path in paths)
+    assert bench.run(image, "sh", "-c", script, flags=flags).split() == ["0", "1"]
+
+
 def test_it_builds_and_passes_on_the_cpu_and_says_so(built):
     assert built.json["verdict"] == "warning"
     assert "gpu-not-exercised" in built.causes("warning")

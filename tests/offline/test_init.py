@@ -229,7 +229,7 @@ def test_old_torch_moves_the_least_that_runs_on_a_new_gpu(adopt):
     }
     assert adopt(files, "v100", "470", day="2021-05-01").said("framework-moved") == ""
     got = adopt(files, "h100", "550", day="2021-05-01")
-    assert (got.profile.framework, got.profile.python) == ("torch==2.0.0", "3.8")
+    assert (got.profile.framework, got.profile.python) == ("torch==2.0.1", "3.8")
     assert got.profile.packages == ["torchvision", "tqdm==4.60.0"]
     assert got.profile.as_of > datetime.date(2023, 3, 15)
     assert "has no code for H100" in got.said("framework-moved")

@@ -26,7 +26,11 @@ from envbuild.platforms import Platform
 from envbuild.profile.load import load_profile, shipped_profiles
 from envbuild.progress import Progress
 from envbuild.remedies import AddConda, AddPackage, Constrain
+from envbuild.render.context import Context
+from envbuild.render.extension_files import add_build_files
 from envbuild.render.layers import apt_layers
+from envbuild.render.recipe import recipe_for
+from envbuild.render.steps import SetVariables
 from envbuild.render.support_files import PROBE
 from envbuild.repair.foresight import foreseen
 from envbuild.verify.audit.image import audit_image
@@ -205,3 +209,28 @@ def test_the_audit_finds_what_a_package_opens_or_links_and_the_loader_lacks(writ
     compile_library(site / "nvidia/cusparse/lib/libcusparse.so.11")
     compile_library(site / "nvidia/cufft/lib/libcufft.so.10")
     assert findings() == set()
+
+
+def test_an_image_with_dali_asks_for_the_drivers_video_libraries():
+    profile, lock = shipped_lock("cuda12-torch2.10")
+    dali = lock.wheels[-1].model_copy(update={"name": "nvidia-dali-cuda120"})
+    recipe = recipe_for("p", profile, lock.model_copy(update={"wheels": [*lock.wheels, dali]}))
+    variables = next(step.variables for step in recipe.steps if isinstance(step, SetVariables))
+    assert variables["NVIDIA_DRIVER_CAPABILITIES"] == "compute,utility,video"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        'simple_knn.cu(90): error: identifier "FLT_MAX" is undefined',
+        "c++: fatal error: Killed signal terminated program cc1plus",
+    ],
+)
+def test_a_variable_that_fixes_a_compile_reaches_the_extensions_build(log):
+    profile, lock = shipped_lock("cuda12-torch2.10")
+    remedy = remedies(log)[0]
+    name = remedy.key.removeprefix("env.")
+    profile = profile.model_copy(update={"env": {name: remedy.value, "MUJOCO_GL": "egl"}})
+    files = Context()
+    add_build_files(files, "build", lock, profile, "ops", ".", {}, [])
+    assert json.loads(files.entries["build/job.json"])["env"] == {name: remedy.value}

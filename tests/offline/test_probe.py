@@ -1,5 +1,7 @@
 """The probe's supervision and wording. Its checks meet real frameworks in tests/containers."""
 
+import socket
+
 import numpy
 import pytest
 
@@ -41,6 +43,20 @@ def test_whatever_ends_a_check_is_a_reported_failure(supervise, code, cause, wor
     check = supervise(code)
     assert judged(check) == ("fail", [cause])
     assert words in check["summary"]
+
+
+@pytest.mark.parametrize(("denied", "status"), [("", "passed"), ("1", "failed")])
+def test_without_a_network_namespace_the_users_code_and_its_children_reach_no_server(
+    supervise, monkeypatch, denied, status
+):
+    monkeypatch.setenv("ENVBUILD_DENY_SOCKETS", denied)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f"import socket; socket.create_connection({server.getsockname()})"
+        check = supervise(
+            "import socket, subprocess, sys; socket.socketpair(); print('local sockets work')\n"
+            f"subprocess.run([sys.executable, '-c', {connect!r}], check=True)"
+        )
+    assert (check["status"], "local sockets work" in check["log"]) == (status, True)
 
 
 def test_the_probe_itself_names_no_cause_that_it_would_have_to_read_from_a_log(supervise):

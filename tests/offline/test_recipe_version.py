@@ -16,7 +16,7 @@ from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
 
 # Add a row for each new version. Never change the row of one that has been released.
-FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa"}
+FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "9b7bb8adcd8a39f3"}
 SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
 OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
 
@@ -43,7 +43,7 @@ def fingerprint():
             texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
             texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
     # The samples have no extensions.
-    for pattern in ("steps/compile.j2", "steps/extensions.j2", "steps/in-place.j2", "scripts/*.py"):
+    for pattern in ("steps/compile.j2", "steps/extensions.j2", "steps/in-place.j2", "steps/build-packages.j2", "scripts/*.py"):
         for path in sorted(shipped("dockerfiles").glob(pattern)):
             texts.append(without_comments(path.name, re.sub(r"\{#.*#\}", "", path.read_text())))
     return digest(texts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import faulthandler
 import importlib
 import json
+import os
 import platform
 import runpy
 import signal
@@ -12,7 +13,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from . import entry, extensions
+from . import entry, extensions, offline
 from .outcome import CheckError, Details, NotApplicableError
 
 
@@ -38,6 +39,9 @@ def run(framework: str, check: str, device: str, result: Path) -> None:
 
 def _perform(framework: str, check: str, device: str) -> Details:
     kind, _, subject = check.partition(" ")
+    if subject and os.environ.get("ENVBUILD_DENY_SOCKETS"):
+        # These checks run the user's code. The framework's own need loopback.
+        offline.deny_internet_sockets()
     if kind in ("import", "extension") and framework == "torch":
         # Its extensions link libraries that are found only once it has loaded them.
         importlib.import_module(framework)

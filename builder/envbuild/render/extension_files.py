@@ -9,6 +9,7 @@ from envbuild.files import shipped
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import from_entries
 from envbuild.lock.model import Extension, Lock, Wheel
+from envbuild.plan.package_needs import build_variables
 from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import architectures
 from envbuild.profile.schema import Profile
@@ -46,7 +47,7 @@ def add_build_files(
     job = {
         "name": name,
         "project": project,
-        "env": record.env | env,
+        "env": record.env | build_variables(profile.env) | env,
         "as_of": None if tools or not lock.as_of else str(lock.as_of),
         "cuda": lock.plan.cuda,
         "architectures": architectures(lock.plan.stack(), request_for(profile).host),

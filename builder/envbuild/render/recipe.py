@@ -7,7 +7,7 @@ from envbuild import catalog
 from envbuild.digests import digest
 from envbuild.lock.model import Lock
 from envbuild.plan.compat import needs_forward_compatibility
-from envbuild.plan.model import Plan
+from envbuild.plan.package_needs import driver_capabilities
 from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 from envbuild.render import steps
@@ -121,7 +121,7 @@ def _compiling(lock: Lock, apt: list[str]) -> steps.CompileExtensions:
 
 def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
     plan = lock.plan
-    variables = _variables(profile, plan)
+    variables = _variables(profile, lock)
     sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
     library_path = [steps.LinkCuda.graphics_folder, f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
     # Setup commands run as root, whose files in that home no other user could change.
@@ -141,10 +141,14 @@ def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
     return found
 
 
-def _variables(profile: Profile, plan: Plan) -> dict[str, str]:
+def _variables(profile: Profile, lock: Lock) -> dict[str, str]:
+    plan = lock.plan
     env: dict[str, str] = {}
     if plan.cuda:
-        env |= {"NVIDIA_VISIBLE_DEVICES": "all", "NVIDIA_DRIVER_CAPABILITIES": "compute,utility"}
+        env |= {
+            "NVIDIA_VISIBLE_DEVICES": "all",
+            "NVIDIA_DRIVER_CAPABILITIES": driver_capabilities(lock.versions),
+        }
     if profile.source:
         env["PYTHONPATH"] = "/src"
     env |= plan.env | profile.env

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from envbuild import network
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.errors import InputError
 from envbuild.files import require_new, write_text
 from envbuild.findings import Finding
+from envbuild.lock.own_index import reach
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.values import requirement_name
@@ -74,7 +74,7 @@ def _draft(repository: str, wanted: InitOptions, path: Path, tools: Tools) -> tu
 
     draft = drafted(wanted)
     index = draft.plan and FRAMEWORKS[draft.plan.framework.name].own_index(draft.plan.stack())
-    if not index or network.is_reachable(tools.settings.mirrored(index.page), tools.settings):
+    if not index or reach(index, tools.settings):
         return draft, []
     message = (
         f"{index.package} {index.version} needs an index that is out of reach, so a build from PyPI is taken."

@@ -182,7 +182,9 @@ class _Build:
             line.startswith(("FATAL", "ERROR  :")) for line in recent.lines
         ):
             fix = (
-                "Ask the site whether users may run a sandbox with --writable, in a user namespace or setuid."
+                "Ask the site whether users may run a sandbox with --writable, in a user namespace or setuid. "
+                "From Ubuntu 24.04 on, AppArmor forbids that to an Apptainer without a profile: an administrator "
+                "can install Apptainer's own package, or set kernel.apparmor_restrict_unprivileged_userns to 0."
             )
             raise OutsideError(
                 f"{self._client.name} could not start a container:", fix, said="\n".join(recent.lines)
