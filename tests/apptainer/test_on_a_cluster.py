@@ -96,7 +96,9 @@ def test_where_the_site_forbids_network_namespaces_the_users_code_still_has_no_n
     text = "extends: envbuild.yaml\nsmoke: {scripts: [opens.py]}\n"
     user.run('cd paper && printf "%s" "$TEXT" > opens.yaml && envbuild build opens.yaml', TEXT=text)
     # The limit holds only inside this new user namespace.
-    forbidding = "echo 0 > /proc/sys/user/max_net_namespaces && envbuild smoke opens.yaml --only script --json"
+    forbidding = (
+        "echo 0 > /proc/sys/user/max_net_namespaces && envbuild smoke opens.yaml --only script --json"
+    )
     said = user.run(f"cd paper; unshare --map-current-user --keep-caps sh -c '{forbidding}' || true")
     user.run("cd paper && rm opens.*")
     assert "Network is unreachable" in json.loads(said)["findings"][0]["message"]

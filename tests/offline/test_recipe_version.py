@@ -43,7 +43,13 @@ def fingerprint():
             texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
             texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
     # The samples have no extensions.
-    for pattern in ("steps/compile.j2", "steps/extensions.j2", "steps/in-place.j2", "steps/build-packages.j2", "scripts/*.py"):
+    for pattern in (
+        "steps/compile.j2",
+        "steps/extensions.j2",
+        "steps/in-place.j2",
+        "steps/build-packages.j2",
+        "scripts/*.py",
+    ):
         for path in sorted(shipped("dockerfiles").glob(pattern)):
             texts.append(without_comments(path.name, re.sub(r"\{#.*#\}", "", path.read_text())))
     return digest(texts)
