@@ -11,6 +11,8 @@ def redirecting(prefix, target):
     asked = []
 
     class Handler(http.server.BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
         def log_message(self, *arguments):
             pass
 

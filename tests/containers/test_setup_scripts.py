@@ -5,6 +5,10 @@ import os
 import pytest
 from pip._internal.models.index import PyPI
 
+from command import SMALL, run_envbuild
+from envbuild.lock.conda import channel_url
+from envbuild.lock.store import beside, read_lock, write_lock
+from envbuild.settings import TORCH_INDEX, Settings
 from redirecting import redirecting
 from rig.downloads import conda_programs
 from serving import commit, make_sdist, make_wheel, served
@@ -82,6 +86,37 @@ setup: [python look.py, 'case "$PIP_INDEX_URL" in http://127.*) ;; *) exit 1 ;; 
         bench.api.inspect_image(step["Id"]) for step in bench.api.history(image) if step["Id"] != "<missing>"
     ]
     assert host not in str([bench.api.history(image), layers])
+
+
+@pytest.mark.slow
+def test_the_mirrors_of_conda_and_of_a_frameworks_own_index_are_used_and_not_recorded(bench, write, tmp_path):
+    wheel = make_wheel(tmp_path / "site/flat", "labtools", "1.0")
+    make_wheel(tmp_path / "site/flat", "other", "1.0")
+    keys = f"""base_image: {bench.base}
+indexes: [{{find_links: "{TORCH_INDEX}/flat/", packages: [labtools, other]}}]
+"""
+    # With a Python of its own, whose layer the engine does not have yet.
+    profile = write("p.yaml", SMALL.replace("3.10", "3.9") + keys)
+    with (
+        served(tmp_path / "site") as url,
+        redirecting(f"/{SECRET}", channel_url(Settings())) as (mirror, asked),
+    ):
+        flags = ("--conda-mirror", mirror, "--torch-index", url, "--build-network", "host")
+        run_envbuild("lock", profile, *flags)
+        # As a wheel is locked whose index was unreachable.
+        lock, by_url = (
+            read_lock(beside(profile)),
+            {"find_links": None, "url": f"{TORCH_INDEX}/flat/{wheel.name}"},
+        )
+        wheels = [old.model_copy(update=by_url if old.name == "labtools" else {}) for old in lock.wheels]
+        write_lock(beside(profile), lock.model_copy(update={"wheels": wheels}))
+        image = bench.image(profile, "--locked", *flags)
+    assert any("/python-3.9" in path for path in asked)
+    places = "/opt/envbuild /opt/python/conda-meta /opt/python/lib/*/*/*-info /root /tmp"
+    ports = " ".join(f"-e {address.split('/')[2]}" for address in (url, mirror))
+    bench.run(
+        image, "sh", "-c", f"python -c 'import labtools, other' && ! grep -rlF {ports} -e {SECRET} {places}"
+    )
 
 
 def test_a_release_with_bounds_in_an_old_syntax_installs(bench, small):

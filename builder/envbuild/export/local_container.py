@@ -1,8 +1,5 @@
 """What the Compose and devcontainer exports share, as containers on the user's own machine."""
 
-import os
-from pathlib import Path
-
 from envbuild.export.job import Folder, Job, edit_check
 from envbuild.render.shell_steps import HOME
 
@@ -13,10 +10,12 @@ _ORIGINALS = "/opt/envbuild/originals"
 
 
 def folders_with_originals(job: Job) -> list[Folder]:
-    if not job.originals:
-        return list(job.folders)
-    common = os.path.commonpath([Path(path).parent for path in job.originals])
-    return [*job.folders, Folder(common.replace("$", "$$"), f"{_ORIGINALS}{common}", read_only=True)]
+    parents = {path.parent for path in job.originals}
+    outermost = sorted(folder for folder in parents if parents.isdisjoint(folder.parents))
+    originals = [
+        Folder(str(folder).replace("$", "$$"), f"{_ORIGINALS}{folder}", True) for folder in outermost
+    ]
+    return [*job.folders, *originals]
 
 
 def free_volumes(job: Job) -> dict[str, str]:

@@ -4,6 +4,7 @@ Training code writes results there too, such as Ray's `~/ray_results`.
 """
 
 import os
+import posixpath
 import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
@@ -66,7 +67,7 @@ def link_images_home(tag: str, current: Locked, tools: Tools) -> None:
 def make_mount_points(outer_mounts: list[Mount], users: Iterable[Mount]) -> None:
     """Create the folders for the user's mounts that lie inside others. An engine would do so as root, or fail."""
     for inner in (mount for mount in users if isinstance(mount.source, Path) and mount.source.is_dir()):
-        target = PurePosixPath(inner.target)
+        target = PurePosixPath(posixpath.normpath(inner.target))
         for outer in outer_mounts:
             if isinstance(outer.source, Path) and target.is_relative_to(outer.target):
                 (outer.source / target.relative_to(outer.target)).mkdir(parents=True, exist_ok=True)
