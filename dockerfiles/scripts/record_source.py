@@ -5,12 +5,17 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
 SOURCE = Path("/src")
 WORKSPACE = Path("/workspace")
 RECORD = Path("/opt/envbuild/source.json")
+# Tells the image's own working folder from a mounted one.
+MARK = ".envbuild-image"
+# Larger files are data, which the image should not hold twice.
+_LARGEST_COPIED_BYTES = 2**20
 
 
 def fingerprint(path: Path) -> str:
@@ -32,13 +37,28 @@ def fingerprints() -> dict[str, str]:
     }
 
 
-def link_into_workspace() -> None:
-    """Let a container with nothing mounted find the code in its working folder, and write there as any user."""
-    for path in SOURCE.iterdir():
-        if not os.path.lexists(WORKSPACE / path.name):
-            (WORKSPACE / path.name).symlink_to(path)
-    for folder, _, _ in os.walk(SOURCE):
+def fill_workspace(digest: str) -> None:
+    """Let a container with nothing mounted find the code in its working folder, and write there as any user.
+
+    The code is copied, since Apptainer would follow a link here even under a folder that the user mounts.
+    """
+    for folder, folders, files in os.walk(SOURCE):
         Path(folder).chmod(0o777)
+        for path in (Path(folder, name) for name in (*folders, *files)):
+            copy = WORKSPACE / path.relative_to(SOURCE)
+            if os.path.lexists(copy):
+                continue
+            if path.is_symlink():
+                copy.symlink_to(os.readlink(path))
+            elif path.is_dir():
+                copy.mkdir()
+                copy.chmod(0o777)
+            elif path.is_file() and path.stat().st_size > _LARGEST_COPIED_BYTES:
+                copy.symlink_to(path)
+            elif path.is_file():
+                shutil.copy(path, copy)
+                copy.chmod(path.stat().st_mode | 0o666)
+    (WORKSPACE / MARK).write_text(digest)
 
 
 def main(moment: str) -> None:
@@ -48,7 +68,7 @@ def main(moment: str) -> None:
     copied, built = json.loads(RECORD.read_text())["copied"], fingerprints()
     digest = hashlib.sha256(json.dumps(built, sort_keys=True).encode()).hexdigest()[:12]
     RECORD.write_text(json.dumps({"copied": copied, "is_changed": built != copied, "digest": digest}))
-    link_into_workspace()
+    fill_workspace(digest)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,8 @@ from typing import Any
 SOURCE = Path("/src")
 WORKSPACE = Path("/workspace")
 RECORD = Path("/opt/envbuild/source.json")
+# The image's own working folder has this file, with the digest of its code.
+MARK = Path(".envbuild-image")
 COPIES = "envbuild-runs"
 CANNOT_START = 125
 
@@ -124,7 +126,7 @@ def link_own_files(copy: Path, folder: Path = Path()) -> None:
     for path in folder.iterdir():
         if (copy / path).is_dir() and path.is_dir() and not (copy / path).is_symlink():
             link_own_files(copy, path)
-        elif path.name not in (COPIES, ".git", "__pycache__"):
+        elif path.name not in (COPIES, MARK.name, ".git", "__pycache__"):
             with contextlib.suppress(FileExistsError):
                 (copy / path).symlink_to(way_back(path))
 
@@ -132,10 +134,18 @@ def link_own_files(copy: Path, folder: Path = Path()) -> None:
 def enter_code(command: list[str]) -> None:
     record = json.loads(RECORD.read_text())
     present = [name for name in record["copied"] if Path(name).is_file()]
-    if any((SOURCE / name).is_file() and (SOURCE / name).samefile(name) for name in present):
-        return
     modules = {name for name in record["copied"] if name.endswith(".py")}
-    is_checkout = 2 * len(modules.intersection(present)) > len(modules)
+    if MARK.exists():
+        # A volume keeps the files of the image that first filled it, and they may be another build's.
+        is_checkout = False
+        if MARK.read_text() == record["digest"] and not any(
+            SOURCE in point.parents for point in mount_points()
+        ):
+            return
+    elif any((SOURCE / name).is_file() and (SOURCE / name).samefile(name) for name in present):
+        return
+    else:
+        is_checkout = 2 * len(modules.intersection(present)) > len(modules)
     if is_checkout and not record["is_changed"]:
         import_from(Path.cwd())
     elif not starts_images_code(command):

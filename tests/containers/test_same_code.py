@@ -197,6 +197,18 @@ def test_a_command_on_a_mounted_checkout_runs_the_users_script_and_leaves_its_ou
     assert project.saved == [project.folder / "configs/saved.txt"]
 
 
+def test_a_volume_that_an_earlier_image_filled_does_not_hold_back_the_code(project):
+    volume = f"envbuild-test-{os.getpid()}"
+    flags = ["--volume", f"{volume}:/workspace"]
+    try:
+        assert result(project.bench.run(project.image, flags=flags)) == EXPECTED
+        (project.folder / "configs/a.txt").write_text("changed")
+        rebuilt = project.bench.image(cwd=project.folder)
+        assert result(project.bench.run(rebuilt, flags=flags)) == EXPECTED.replace("config", "changed")
+    finally:
+        project.bench.api.remove_volume(volume)
+
+
 def test_a_git_source_runs_in_a_copy_that_keeps_its_outputs_and_sees_mounted_data(
     bench, envbuild, write, tmp_path
 ):

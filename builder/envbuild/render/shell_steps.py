@@ -133,7 +133,7 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
         case steps.AddSource():
             return [ShellStep("Copying the source", [f"{_RECORD_SOURCE} copied"], {"src": "/src"})]
         case steps.FillWorkspace():
-            return [ShellStep("Linking the source into the working folder", [f"{_RECORD_SOURCE} built"])]
+            return [ShellStep("Copying the source into the working folder", [f"{_RECORD_SOURCE} built"])]
         case steps.ApplyPatches():
             folder = "/opt/envbuild/patches"
             command = f"python {folder}/apply_patches.py {folder}/patches.json /src"

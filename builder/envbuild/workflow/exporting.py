@@ -1,7 +1,7 @@
 """Writes a profile's image as a file, or a job that runs it on another platform."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from envbuild.errors import InputError
@@ -80,6 +80,8 @@ def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
     job = _job(project, current, request, tools.settings)
     if request.target == "slurm":
         job = for_slurm(job, current, not (request.image or tools.settings.registry), tools)
+    elif request.target == "kubernetes":
+        job = replace(job, needs_launcher=bool(current.profile.source))
     elif request.target == "compose":
         job = for_compose(job, current, (path.parent if path else Path()).resolve(), not request.image, tools)
     elif request.target == "devcontainer":
