@@ -14,8 +14,8 @@ WORKSPACE = Path("/workspace")
 RECORD = Path("/opt/envbuild/source.json")
 # Tells the image's own working folder from a mounted one.
 MARK = ".envbuild-image"
-# Larger files are data, which the image should not hold twice.
-_LARGEST_COPIED_BYTES = 2**20
+# Larger files are data, which is linked so that no disk holds it twice.
+LARGEST_COPIED_BYTES = 2**20
 
 
 def fingerprint(path: Path) -> str:
@@ -53,7 +53,7 @@ def fill_workspace(digest: str) -> None:
             elif path.is_dir():
                 copy.mkdir()
                 copy.chmod(0o777)
-            elif path.is_file() and path.stat().st_size > _LARGEST_COPIED_BYTES:
+            elif path.is_file() and path.stat().st_size > LARGEST_COPIED_BYTES:
                 copy.symlink_to(path)
             elif path.is_file():
                 shutil.copy(path, copy)
@@ -67,7 +67,8 @@ def main(moment: str) -> None:
         return
     copied, built = json.loads(RECORD.read_text())["copied"], fingerprints()
     digest = hashlib.sha256(json.dumps(built, sort_keys=True).encode()).hexdigest()[:12]
-    RECORD.write_text(json.dumps({"copied": copied, "is_changed": built != copied, "digest": digest}))
+    changed = sorted(name for name in {*copied, *built} if built.get(name) != copied.get(name))
+    RECORD.write_text(json.dumps({"copied": copied, "changed": changed, "digest": digest}))
     fill_workspace(digest)
 
 

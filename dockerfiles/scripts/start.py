@@ -1,8 +1,10 @@
-"""Starts a command where it finds the image's code, whatever the working folder is: envbuild-start COMMAND...
+"""Starts a command where it finds the image's code: envbuild-start [--entrypoint] COMMAND...
 
-The working folder may show the image's code, hold the user's own checkout of it, or hold something else.
-The command stays there unless it would miss the code, or the patches and built files. It then runs in a copy
-of the image's code, inside the working folder, where its outputs outlast the container.
+The working folder may show the image's code, hold the user's own checkout of it, or hold something else. Where
+the command would miss the code, or the patches and built files, it gets a copy that has them. Copies lie inside
+the working folder, so that what is written to them outlasts the container.
+
+With --entrypoint the command is the user's own, and leaves the working folder only if its script is not there.
 """
 
 from __future__ import annotations
@@ -12,7 +14,6 @@ import hashlib
 import json
 import os
 import re
-import runpy
 import shutil
 import signal
 import sys
@@ -20,13 +21,12 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-SOURCE = Path("/src")
-WORKSPACE = Path("/workspace")
-RECORD = Path("/opt/envbuild/source.json")
-# The image's own working folder has this file, with the digest of its code.
-MARK = Path(".envbuild-image")
+import patched_checkout
+from record_source import MARK, RECORD, SOURCE, WORKSPACE
+
 COPIES = "envbuild-runs"
 CANNOT_START = 125
+_SEPARATORS = "\\s=;&|\"'"
 
 
 def fail(message: str) -> None:
@@ -34,13 +34,25 @@ def fail(message: str) -> None:
     sys.exit(CANNOT_START)
 
 
+def words_of(command: list[str]) -> list[str]:
+    return [word for word in re.split(f"[{_SEPARATORS}]+", " ".join(command)) if word.strip("./")]
+
+
+def script_of(command: list[str]) -> str | None:
+    """Return the script that a command starts, unless it starts a module or changes folder first."""
+    for word in words_of(command):
+        if word in ("cd", "-m"):
+            return None
+        if word.endswith((".py", ".sh")):
+            return word
+    return None
+
+
 def starts_images_code(command: list[str]) -> bool:
     """Tell from its script, or else from its module or its paths. Any other command is the user's own."""
-    words = [word for word in re.split(r"""[\s=;&|"']+""", " ".join(command)) if word.strip("./")]
-    paths = [word for word in words if not word.startswith(("/", ".."))]
-    scripts = [word for word in words if word.endswith((".py", ".sh"))]
-    if scripts and "cd" not in words and "-m" not in words:
-        paths = [word for word in scripts[:1] if word in paths]
+    script = script_of(command)
+    words = [script] if script else words_of(command)
+    paths = (word for word in words if not word.startswith(("/", "..")))
     # Unlike Path.exists, this takes a word that is too long for a file's name.
     return "-m" in words or any(os.path.lexists(SOURCE / word) for word in paths)
 
@@ -51,16 +63,6 @@ def import_from(folder: Path) -> None:
     inside = [entry for entry in entries if f"{entry}/".startswith(f"{SOURCE}/")]
     moved = [str(folder / Path(entry).relative_to(SOURCE)) for entry in inside]
     os.environ["PYTHONPATH"] = ":".join(filter(None, [*moved, *entries]))
-
-
-def require_unedited(record: dict[str, Any], names: list[str]) -> None:
-    fingerprint = runpy.run_path(str(Path(__file__).with_name("record_source.py")))["fingerprint"]
-    for name in names:
-        if fingerprint(Path(name)) != record["copied"][name]:
-            fail(
-                f"{name} differs from the file that this image was built from. The build patches the code or "
-                "adds to it, so this folder cannot run as it is. Use `envbuild run`, or build the image again."
-            )
 
 
 def mount_points() -> list[Path]:
@@ -80,15 +82,21 @@ def mounts_in_code() -> dict[Path, Path]:
     return {name: point for name, point in inside.items() if inside.keys().isdisjoint(name.parents)}
 
 
+def copies_folder() -> Path:
+    folder = Path.cwd() / COPIES
+    if not folder.exists():
+        folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+    return folder
+
+
 def working_copy(code_digest: str) -> Path:
     """Return the copy for this code and these mounts. It is made once, so that a later run finds the checkpoints."""
     mounts = mounts_in_code()
     identity = os.fsencode("\0".join([code_digest, *sorted(map(str, mounts.values()))]))
-    copy = Path.cwd() / COPIES / hashlib.sha256(identity).hexdigest()[:12]
+    copy = copies_folder() / hashlib.sha256(identity).hexdigest()[:12]
     if copy.exists():
         return copy
-    copy.parent.mkdir(exist_ok=True)
-    (copy.parent / ".gitignore").write_text("*\n")
 
     def mounted(folder: str, names: list[str]) -> list[str]:
         return [name for name in names if Path(folder, name).relative_to(SOURCE) in mounts]
@@ -126,49 +134,91 @@ def link_own_files(copy: Path, folder: Path = Path()) -> None:
     for path in folder.iterdir():
         if (copy / path).is_dir() and path.is_dir() and not (copy / path).is_symlink():
             link_own_files(copy, path)
-        elif path.name not in (COPIES, MARK.name, ".git", "__pycache__"):
+        elif path.name not in (COPIES, MARK, ".git", "__pycache__"):
             with contextlib.suppress(FileExistsError):
                 (copy / path).symlink_to(way_back(path))
 
 
-def enter_code(command: list[str]) -> None:
-    record = json.loads(RECORD.read_text())
-    present = [name for name in record["copied"] if Path(name).is_file()]
-    modules = {name for name in record["copied"] if name.endswith(".py")}
-    if MARK.exists():
-        # A volume keeps the files of the image that first filled it, and they may be another build's.
-        is_checkout = False
-        if MARK.read_text() == record["digest"] and not any(
-            SOURCE in point.parents for point in mount_points()
-        ):
-            return
-    elif any((SOURCE / name).is_file() and (SOURCE / name).samefile(name) for name in present):
-        return
-    else:
-        is_checkout = 2 * len(modules.intersection(present)) > len(modules)
-    if is_checkout and not record["is_changed"]:
+def enter(copy: Path) -> None:
+    print(f"The code runs in {os.path.relpath(copy)}, which takes its outputs.", file=sys.stderr)
+    os.chdir(copy)
+    import_from(copy)
+
+
+def on_checkout(command: list[str], record: dict[str, Any]) -> list[str]:
+    """Run the user's files as they are now, with the patches. Outputs go to the checkout where they can."""
+    script = script_of(command) or ""
+    is_here = (
+        script.endswith(".py") and os.path.lexists(script) and Path.cwd() in Path(script).resolve().parents
+    )
+    if not record["changed"]:
         import_from(Path.cwd())
-    elif not starts_images_code(command):
-        return
-    elif SOURCE in mount_points():
+        return command
+    if not (is_here or starts_images_code(command)):
+        return command
+    # On a read-only checkout, no output is expected to land beside the code.
+    parent = copies_folder() if os.access(".", os.W_OK) else Path(tempfile.mkdtemp())
+    copy = parent / f"{record['digest']}-patched"
+    copy.mkdir(exist_ok=True)
+    # Python looks for modules beside a script's real path, so a script that is new must be copied too.
+    scripts = [str(Path(script).resolve().relative_to(Path.cwd()))] if is_here else []
+    patched_checkout.refresh(copy, record, scripts)
+    link_own_files(copy)
+    if not is_here:
+        # A module or a shell script would find the checkout's own files first.
+        enter(copy)
+        return command
+    print(f"{script} runs with the profile's patches, from {os.path.relpath(copy)}.", file=sys.stderr)
+    import_from(copy)
+    return with_word_replaced(command, script, os.path.relpath(copy / scripts[0]))
+
+
+def with_word_replaced(command: list[str], old: str, new: str) -> list[str]:
+    """Replace the word where it first occurs, which may be inside shell text."""
+    word = re.compile(f"(?<![^{_SEPARATORS}]){re.escape(old)}(?![^{_SEPARATORS}])")
+    first = next(index for index, text in enumerate(command) if word.search(text))
+    return [*command[:first], word.sub(lambda _: new, command[first], count=1), *command[first + 1 :]]
+
+
+def prepared(command: list[str], is_users: bool) -> list[str]:
+    """Change to the right folder and set Python's path. Return the command to start there."""
+    record = json.loads(RECORD.read_text())
+    present = (name for name in record["copied"] if Path(name).is_file() and (SOURCE / name).is_file())
+    modules = [name for name in record["copied"] if name.endswith(".py")]
+    if Path(MARK).exists():
+        # A volume keeps the files of the image that first filled it, and they may be another build's.
+        is_current = Path(MARK).read_text() == record["digest"]
+        if is_current and not any(SOURCE in point.parents for point in mount_points()):
+            return command
+    elif any((SOURCE / name).samefile(name) for name in present):
+        return command
+    elif 2 * sum(Path(name).is_file() for name in modules) > len(modules):
+        return on_checkout(command, record)
+    elif is_users and os.path.lexists(script_of(command) or "."):
+        return command
+    if starts_images_code(command) and SOURCE in mount_points():
         # The user's own folder is mounted there, and takes the outputs.
         os.chdir(SOURCE)
-    else:
-        if is_checkout:
-            require_unedited(record, present)
+    elif starts_images_code(command):
         copy = working_copy(record["digest"])
         link_own_files(copy)
-        print(f"The image's code runs in {COPIES}/{copy.name}, which keeps its outputs.", file=sys.stderr)
-        os.chdir(copy)
-        import_from(copy)
+        enter(copy)
+    return command
 
 
 def main(command: list[str]) -> None:
+    is_users = command[:1] == ["--entrypoint"]
+    if is_users:
+        command = command[1:]
+    if command[:1] == ["envbuild-start"]:
+        command, is_users = command[1:], False
     if not command:
         fail("name a command, as in `envbuild-start python train.py`.")
     try:
         if RECORD.exists():
-            enter_code(command)
+            command = prepared(command, is_users)
+    except patched_checkout.NeedsBuildError as error:
+        fail(f"{error}\nBuild the image again, or use `envbuild run`, which does so when it must.")
     except OSError as error:
         fail(f"cannot copy the code into {Path.cwd()}: {error}. Start it in a folder that you can write to.")
     # Python ignores these, and the command would inherit that.

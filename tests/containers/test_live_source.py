@@ -108,7 +108,12 @@ open("generated.py", "w").write(f"RATES = {values}")
     assert train(builds=True) == "0.1\n"
     write("first/train.py", "import generated; print('edited', *generated.RATES)")
     assert train() == "edited 0.1\n"
+    image = bench.image(cwd=tmp_path / "first")
+    mounted = ["--volume", f"{tmp_path}/first:/workspace"]
+    assert bench.run(image, "python", "train.py", flags=mounted) == "edited 0.1\n"
     write("first/rates/a.txt", "0.5")
+    with pytest.raises(AssertionError, match=r"rates/a\.txt has changed"):
+        bench.run(image, "python", "train.py", flags=mounted)
     assert train(builds=True) == "edited 0.5\n"
     write("first/rates/b.txt", "0.7")
     assert train(builds=True) == "edited 0.5 0.7\n"

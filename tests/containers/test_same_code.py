@@ -88,8 +88,17 @@ def by_docker_with_a_command(project):
     return project.bench.run(project.image, "python", "train.py", *ARGUMENTS)
 
 
-def by_docker_on_the_checkout(project):
-    return project.bench.run(project.image, flags=["--volume", f"{project.folder}:/workspace"])
+def by_docker_on_the_checkout(project, *command):
+    mounted = ("run", "--rm", "--network=none", f"--volume={project.folder}:/workspace")
+    return project.host(project.bench.docker, *mounted, project.image, *command)
+
+
+def by_docker_on_the_checkout_with_a_script(project):
+    return by_docker_on_the_checkout(project, "python", "train.py", *ARGUMENTS)
+
+
+def by_docker_on_the_checkout_with_a_module(project):
+    return by_docker_on_the_checkout(project, "python", "-m", "train", *ARGUMENTS)
 
 
 def by_docker_on_an_empty_folder(project):
@@ -155,8 +164,13 @@ def by_apptainer_and_slurm(project):
     return (project.folder.parent / "job.out").read_text()
 
 
-LIVE = [by_run, by_run_from_elsewhere, by_compose, by_devcontainer]
-WITH_A_FOLDER = [*LIVE, by_docker_on_the_checkout, by_docker_on_an_empty_folder]
+ON_THE_CHECKOUT = [
+    by_docker_on_the_checkout,
+    by_docker_on_the_checkout_with_a_script,
+    by_docker_on_the_checkout_with_a_module,
+]
+LIVE = [by_run, by_run_from_elsewhere, by_compose, by_devcontainer, *ON_THE_CHECKOUT]
+WITH_A_FOLDER = [*LIVE, by_docker_on_an_empty_folder]
 ALONE = [by_docker, by_docker_with_a_command, by_kubernetes]
 
 
@@ -180,21 +194,32 @@ def test_an_edit_is_followed_or_refused_and_never_ignored(project):
     project.envbuild("export", "devcontainer", "-o", ".devcontainer/devcontainer.json")
     (project.folder / "src/lab/data.py").write_text("SIZE = 22\n")
     assert [result(start(project)) for start in LIVE] == [EXPECTED.replace("new 1", "new 22")] * len(LIVE)
-    mounted = (project.bench.docker, "run", "--rm", "--network=none", f"--volume={project.folder}:/workspace")
-    assert "src/lab/data.py differs" in project.host(*mounted, project.image)
 
     (project.folder / "src/lab/model.py").write_text("NAME = 'old+edit'\n")
-    assert "new+edit" in by_run(project)
+    for start in (by_run, *ON_THE_CHECKOUT):
+        assert "patched new+edit 22" in start(project), start.__name__
     for start in (by_compose, by_devcontainer):
         assert "model.py was edited" in start(project)
 
 
-def test_a_command_on_a_mounted_checkout_runs_the_users_script_and_leaves_its_outputs_there(project):
-    script = project.folder / "train.py"
-    script.write_text(script.read_text().replace("result:", "edited:"))
-    flags = ["--volume", f"{project.folder}:/workspace"]
-    assert project.bench.run(project.image, "python", "train.py", flags=flags).startswith("edited:")
-    assert project.saved == [project.folder / "configs/saved.txt"]
+def test_a_command_on_a_mounted_checkout_leaves_its_outputs_there_and_the_code_as_it_is(project):
+    folder = project.folder
+    assert result(by_docker_on_the_checkout_with_a_script(project)) == EXPECTED
+    assert (folder / "configs/saved.txt").exists()
+    read_only = ("run", "--rm", "--network=none", f"--volume={folder}:/workspace:ro", project.image)
+    assert result(project.host(project.bench.docker, *read_only)) == EXPECTED
+    (folder / "tools").mkdir()
+    by_docker_on_the_checkout_with_a_script(project)
+    for word in ("first", "second"):
+        (folder / "tools/new.py").write_text(
+            f"from lab import model; open('out', 'w').write(model.NAME + ' {word}')"
+        )
+        by_docker_on_the_checkout(project, "sh", "-c", "python tools/new.py")
+        assert (folder / "out").read_text() == f"new {word}"
+    assert [(folder / name).read_text() for name in FILES] == list(FILES.values())
+
+    (folder / "src/lab/model.py").write_text("NAME = 'fixed by hand'\n")
+    assert "a patch no longer applies" in by_docker_on_the_checkout_with_a_script(project)
 
 
 def test_a_volume_that_an_earlier_image_filled_does_not_hold_back_the_code(project):

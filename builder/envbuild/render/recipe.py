@@ -53,7 +53,8 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
     }
     labels = {f"org.opencontainers.image.{key}": text for key, text in described.items() if text}
     command = [START, *profile.command] if profile.source and profile.command else profile.command
-    return Recipe(lock, [*found, steps.AddProbe()], command or ["/bin/bash"], labels)
+    entrypoint = [START, "--entrypoint"] if profile.source else []
+    return Recipe(lock, [*found, steps.AddProbe()], command or ["/bin/bash"], labels, entrypoint)
 
 
 def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:

@@ -79,7 +79,9 @@ def shell_files(recipe: Recipe) -> Context:
 
 
 def runscript(recipe: Recipe) -> str:
-    return f'#!/bin/sh\n[ "$#" -gt 0 ] || set -- {shlex.join(recipe.command or ["/bin/sh"])}\nexec "$@"\n'
+    default = shlex.join(recipe.command or ["/bin/sh"])
+    start = " ".join(["exec", *recipe.entrypoint, '"$@"'])
+    return f'#!/bin/sh\n[ "$#" -gt 0 ] || set -- {default}\n{start}\n'
 
 
 def toolkit_step(recipe: Recipe) -> ShellStep:

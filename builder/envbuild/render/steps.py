@@ -170,6 +170,7 @@ class Recipe:
     # None for an image that only envbuild itself runs.
     command: list[str] | None = None
     labels: dict[str, str] = field(default_factory=dict)
+    entrypoint: list[str] = field(default_factory=list)
 
     @property
     def platform(self) -> Platform:

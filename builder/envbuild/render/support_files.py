@@ -34,6 +34,7 @@ def support_files(recipe: Recipe, channel: str) -> Context:
         "record_source.py",
         "envbuild-start",
         "start.py",
+        "patched_checkout.py",
     )
     files.add_text("bootstrap/tools.txt", _conda_list(conda["tools"]))
     files.add_text("bootstrap/python.txt", _conda_list(conda["python"]))
