@@ -196,10 +196,12 @@ def prepared(command: list[str], is_users: bool) -> list[str]:
         return on_checkout(command, record)
     elif is_users and os.path.lexists(script_of(command) or "."):
         return command
-    if starts_images_code(command) and SOURCE in mount_points():
+    if not starts_images_code(command):
+        return command
+    if SOURCE in mount_points():
         # The user's own folder is mounted there, and takes the outputs.
         os.chdir(SOURCE)
-    elif starts_images_code(command):
+    else:
         copy = working_copy(record["digest"])
         link_own_files(copy)
         enter(copy)

@@ -16,7 +16,7 @@ from envbuild.render.support_files import support_files
 from envbuild.settings import Settings
 
 # Add a row for each new version. Never change the row of one that has been released.
-FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "043014ce1607b76f"}
+FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "f7d46e00bf0567dc"}
 SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
 OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
 

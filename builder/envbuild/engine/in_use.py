@@ -22,7 +22,7 @@ def mounted_here(entries: list[Path]) -> set[Path]:
 
 
 def has_slurm_jobs() -> bool:
-    """Tell whether the user has a job that waits or runs, maybe on another node. If Slurm is silent, assume so."""
+    """Tell whether the user has a job that waits or runs, maybe on another node. After a timeout, assume so."""
     if shutil.which("squeue") is None:
         return False
     command = ["squeue", "--noheader", "--format=%i", f"--user={getpass.getuser()}"]

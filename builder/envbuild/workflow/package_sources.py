@@ -3,7 +3,7 @@
 import tempfile
 import zipfile
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote
 
 from envbuild import network
 from envbuild.credentials import is_private
@@ -12,6 +12,7 @@ from envbuild.files import staged
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.fetching import from_git, from_index
 from envbuild.lock.built.tree import SourceTree
+from envbuild.lock.links import Link
 from envbuild.lock.model import Lock
 from envbuild.lock.problem import Problem
 from envbuild.lock.uv import resolve
@@ -83,7 +84,5 @@ def _build_tools(tree: SourceTree, lock: Lock, settings: Settings, progress: Pro
         if not path.exists():
             with staged(path) as partial, partial.open("wb") as file:
                 network.download(url, settings, file)
-        found[unquote(PurePosixPath(urlsplit(url).path).name)] = File(
-            path, path.stat().st_size, is_program=False
-        )
+        found[Link(url).file_name] = File(path, path.stat().st_size, is_program=False)
     return found

@@ -169,7 +169,7 @@ def _add_package(editor: ProfileEditor, spec: str) -> None:
 
 def _require_locked(specs: Sequence[str], current: Locked) -> None:
     """What a profile inherits can overrule its own list."""
-    versions = {each.name: each.version for each in current.lock.packages}
+    versions = current.lock.versions
     for spec in (spec for spec in specs if applies(Requirement(spec), current.lock.plan)):
         name, profile = requirement_name(spec), current.profile
         version = versions.get(name)

@@ -85,11 +85,12 @@ class SourceChanges:
 
     def _require_same_inputs(self, reads: dict[str, list[str]] | None) -> set[PurePosixPath]:
         """Raise NeedsBuildError if a build would now read something else. Return the local files that it read."""
-        profile, copied = self._current.profile, self._held.copied
-        if reads is None:
-            reads = {"files": list(copied), "folders": [".", *copied]}
         if not self._records:
             return set()
+        profile = self._current.profile
+        copied = self._held.copied
+        if reads is None:
+            reads = {"files": list(copied), "folders": [".", *copied]}
         inputs = BuildInputs.of(reads["files"], reads["folders"], profile)
         files = (PurePosixPath(name) for name, sha256 in copied.items() if sha256)
         read = set(filter(inputs.depends_on, files))
