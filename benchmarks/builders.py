@@ -10,11 +10,11 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from envbuild.builds.context import bootstrap_files
+from envbuild.core.progress import Progress
 from envbuild.lock.conda import channel_url
 from envbuild.lock.model import Lock
-from envbuild.progress import Progress
-from envbuild.settings import load_settings
-from envbuild.workflow.materials import bootstrap_files
+from envbuild.machine.settings import load_settings
 
 INSTALL_PYTHON = (
     "/setup/micromamba create --yes --quiet --ssl-verify /setup/ca.pem --root-prefix /tmp/mamba"

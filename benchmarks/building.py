@@ -17,8 +17,8 @@ from typing import Any
 import builders
 from builders import Job
 from envbuild.engine.docker.client import Client
-from envbuild.files import write_text
-from envbuild.places import cache_folder
+from envbuild.machine.files import write_text
+from envbuild.machine.places import cache_folder
 from rig.downloads import conda_programs
 from rig.engine import private_engine
 from rig.stand_in import MIRROR, make_stand_in

@@ -7,7 +7,7 @@ import gzip
 import re
 
 from envbuild.index.client import Index
-from envbuild.settings import load_settings
+from envbuild.machine.settings import load_settings
 from name_history import FOLDER, LIBRARIES, READ_AHEAD_BYTES, sampled, spans_text
 
 # What extensions include. ATen/ops has a header for each operator, which they reach through ATen.h.

@@ -9,10 +9,10 @@ import sys
 import zipfile
 from collections.abc import Iterator
 
-from envbuild.explain.history.messages import FEWEST_WORDS, MOST_WORDS, TABLE, digest, words_of
+from envbuild.apis.messages import FEWEST_WORDS, MOST_WORDS, TABLE, digest, words_of
 from envbuild.index.client import Index
 from envbuild.index.modules import WheelModules
-from envbuild.settings import load_settings
+from envbuild.machine.settings import load_settings
 from name_history import FOLDER, LIBRARIES, PRIVATE_FOLDERS, READ_AHEAD_BYTES, sampled, spans_text
 
 _STRING = r"""[rf]{0,2}(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""

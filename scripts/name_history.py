@@ -13,13 +13,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from envbuild.core.versions import v
 from envbuild.index.client import Index, Release
 from envbuild.index.modules import WheelModules
 from envbuild.index.outline import Outline
-from envbuild.settings import load_settings
-from envbuild.versions import v
+from envbuild.machine.settings import load_settings
 
-FOLDER = Path(__file__).parents[1] / "builder/envbuild/explain/history"
+FOLDER = Path(__file__).parents[1] / "builder/envbuild/apis"
 READ_AHEAD_BYTES = 2**21
 
 
@@ -140,7 +140,7 @@ def sampled(releases: list[Release], library: Library) -> dict[str, Release]:
 
 
 def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
-    """Every name of one release, as `explain.history` spells them."""
+    """Every name of one release, as `envbuild.apis` spells them."""
     own, read = library.modules.split(), []
     for module in wheel.files:
         top, *inner = module.split(".")

@@ -17,10 +17,10 @@ from packaging.requirements import Requirement
 from packaging.utils import parse_wheel_filename
 
 from envbuild import catalog
-from envbuild.errors import EnvbuildError
-from envbuild.verify.audit.evidence import Library
-from envbuild.verify.audit.kernels import target
-from envbuild.verify.audit.path import read_wheel
+from envbuild.checks.audit.evidence import Library
+from envbuild.checks.audit.kernels import target
+from envbuild.checks.audit.path import read_wheel
+from envbuild.core.errors import EnvbuildError
 
 # Where the frameworks record the CUDA that they were built with.
 _BUILT_WITH = (

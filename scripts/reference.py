@@ -12,10 +12,10 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from command_reference import command_reference
-from envbuild.files import write_text
+from envbuild.machine.files import write_text
+from envbuild.machine.settings import USUAL_VARIABLES, Settings
 from envbuild.profile.json_schema import json_schema
 from envbuild.profile.schema import Profile
-from envbuild.settings import USUAL_VARIABLES, Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 DOCS = ROOT / "docs"

@@ -3,11 +3,11 @@
 import datetime
 
 from envbuild.adopt.options import InitOptions
+from envbuild.commands.init import initialize
+from envbuild.environment.project import Project
 from envbuild.host import Host
 from envbuild.plan.advice import check_stack
 from envbuild.profile.load import load_profile
-from envbuild.workflow.initializing import initialize
-from envbuild.workflow.project import Project
 
 MAIN = "\nif __name__ == '__main__': pass\n"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import rattler
 
-from envbuild.digests import digest
+from envbuild.core.digests import digest
 from rig.kept import FOLDER, kept
 
 

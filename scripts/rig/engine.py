@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from envbuild.core.errors import OutsideError
 from envbuild.engine.docker.client import Client
-from envbuild.errors import OutsideError
 from rig.bases import system_with_new_docker
 from rig.system import RigError, is_root, program, service
 

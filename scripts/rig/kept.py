@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from envbuild.files import staged
+from envbuild.machine.files import staged
 
 FOLDER = platformdirs.user_cache_path("envbuild-rig")
 

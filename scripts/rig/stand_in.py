@@ -16,9 +16,9 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from envbuild import catalog
-from envbuild.digests import digest
+from envbuild.core.digests import digest
+from envbuild.core.versions import minor, v
 from envbuild.engine.docker.client import Client
-from envbuild.versions import minor, v
 from rig.bases import SYSTEM_PATH, plain_base_archive
 from rig.kept import kept
 

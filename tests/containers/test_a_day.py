@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from envbuild.settings import load_settings
+from envbuild.machine.settings import load_settings
 from serving import commit
 
 pytestmark = pytest.mark.slow

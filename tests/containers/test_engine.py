@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from command import K80
+from envbuild.core.platforms import Platform
 from envbuild.engine.docker.client import Client
 from envbuild.engine.docker.containers import DockerRunner
 from envbuild.engine.protocols import Job
-from envbuild.platforms import Platform
 from rig.registry import local_registry
 
 

@@ -136,7 +136,7 @@ def test_the_audit_knows_that_the_image_does_not_start_on_an_older_driver(envbui
 
 def test_building_again_does_no_work(bench, mirror, image):
     again = bench.build(K80, *mirror)
-    assert again.json["images"][0]["cached"]
+    assert again.json["images"][0]["origin"] == "local"
     assert again.err == ""
 
 
@@ -187,4 +187,4 @@ def test_installed_elsewhere_it_lists_renders_and_builds(bench, envbuild, mirror
     bench.made.append(f"envbuild-rig/test:{origin}")
     bench.api.remove_image(image)
     (result,) = bench.build(K80, "--no-verify", *mirror, cwd=tmp_path, **installed).json["images"]
-    assert (result["ref"], result["cached"]) == (image, False)
+    assert (result["ref"], result["origin"]) == (image, "built")

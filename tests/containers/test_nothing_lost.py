@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from envbuild.settings import load_settings
-from envbuild.workflow import pruning
-from envbuild.workflow.tools import Tools
+from envbuild.commands import prune as pruning
+from envbuild.engine.tools import Tools
+from envbuild.machine.settings import load_settings
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from command import SMALL, start_envbuild
+from envbuild.core.platforms import Platform
 from envbuild.engine.docker.client import Client
 from envbuild.engine.protocols import Job
-from envbuild.places import cache_folder
-from envbuild.platforms import Platform
-from envbuild.workflow.tools import Tools
+from envbuild.engine.tools import Tools
+from envbuild.machine.places import cache_folder
 from rig.bases import make_plain_base
 from rig.downloads import conda_programs
 from rig.engine import private_engine

@@ -51,7 +51,7 @@ print(json.dumps([model.A, model.B, opt_einsum.__doc__.split()[0], files, text])
     text = [AWKWARD, AWKWARD, "one\nRUN two\n"]
     assert json.loads(said) == ["new", "new", "Patched.", [".gitignore", "helper.py"], text]
     config = bench.api.inspect_image(image)["Config"]
-    assert config["Labels"]["org.opencontainers.image.description"] == AWKWARD
+    assert "description" not in config["Labels"]["envbuild.profile"]
     assert not [each for each in config["Env"] if "CERT" in each or "PROXY" in each.upper()]
     assert str(tmp_path / "tools") not in str(config["Labels"])
 

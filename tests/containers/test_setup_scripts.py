@@ -8,7 +8,7 @@ from pip._internal.models.index import PyPI
 from command import SMALL, run_envbuild
 from envbuild.lock.conda import channel_url
 from envbuild.lock.store import beside, read_lock, write_lock
-from envbuild.settings import TORCH_INDEX, Settings
+from envbuild.machine.settings import TORCH_INDEX, Settings
 from redirecting import redirecting
 from rig.downloads import conda_programs
 from serving import commit, make_sdist, make_wheel, served

@@ -4,14 +4,14 @@ import re
 
 import pytest
 
+from envbuild.core.progress import Progress
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import environment_of
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.images.obtain import ensure_image
 from envbuild.lock.store import beside, lock_text, read_lock
-from envbuild.progress import Progress
-from envbuild.settings import load_settings
-from envbuild.workflow.building import ensure_image
-from envbuild.workflow.locking import locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
+from envbuild.machine.settings import load_settings
 
 # Docker's two builders disagree on an exception with a wildcard for a folder, so there is none here.
 DOCKERIGNORE = """# A comment
@@ -51,7 +51,7 @@ def test_a_file_that_is_saved_during_a_build_is_stored_under_its_own_tag(bench, 
 
     write("code/a.py", "old")
     profile, tools = small("source: {path: code}"), Tools(load_settings({}), Saving())
-    first = locked(Project.named(str(profile), Variant()), tools)
+    first = environment_of(Project.named(str(profile), Variant()), tools)
     built, _ = ensure_image(first, tools)
     bench.made.append(built.tag)
     assert bench.run(built.tag, "cat", "/src/a.py") == "new"

@@ -5,8 +5,8 @@ import hashlib
 import pytest
 
 from command import SMALL
+from envbuild.core.platforms import Platform
 from envbuild.lock.store import read_lock
-from envbuild.platforms import Platform
 from rig.downloads import download_wheel
 
 GH200 = "target: {gpu: GH200, driver: '580'}\n"

@@ -3,14 +3,14 @@
 import pytest
 import yaml
 
+from envbuild.core.progress import Progress
 from envbuild.host import Host
 from envbuild.lock.built.prebuilt import find_prebuilt
 from envbuild.lock.store import read_lock
+from envbuild.machine.settings import load_settings
 from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.request import request_from_flags
-from envbuild.progress import Progress
-from envbuild.settings import load_settings
 from extensions import torch_extension
 from serving import commit, make_wheel, served
 

@@ -6,14 +6,14 @@ import shutil
 import pytest
 
 from command import K80, SMALL
+from envbuild.commands.packages import add
+from envbuild.core.progress import Progress
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.lock.uv import UnresolvableError
+from envbuild.machine.settings import load_settings
 from envbuild.profile.load import load_profile
-from envbuild.progress import Progress
-from envbuild.settings import load_settings
-from envbuild.workflow.packages import add
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 MINE = "# Mine.\npackages:\n  - transformers  # for the tokenizer\n  - six\n"
 

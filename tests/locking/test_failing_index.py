@@ -7,13 +7,13 @@ import subprocess
 import pytest
 
 from command import SMALL, start_envbuild
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
+from envbuild.core.progress import Progress
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import environment_of
+from envbuild.environment.project import Project
+from envbuild.machine.settings import load_settings
 from envbuild.profile.load import load_profile
-from envbuild.progress import Progress
-from envbuild.settings import load_settings
-from envbuild.workflow.locking import locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
 from serving import failing
 
 
@@ -54,12 +54,12 @@ def test_a_silent_index_is_named_while_it_is_waited_for(write, monkeypatch):
             said.append(line)
 
     said = []
-    monkeypatch.setattr("envbuild.progress.PATIENCE_S", 1)
+    monkeypatch.setattr("envbuild.core.progress.PATIENCE_S", 1)
     monkeypatch.setenv("UV_HTTP_TIMEOUT", "3")
     monkeypatch.setenv("UV_HTTP_RETRIES", "0")
     with failing() as (url, _), pytest.raises(OutsideError):
         tools = Tools(load_settings({"index_url": url}), Listening())
-        locked(Project(load_profile(str(write("p.yaml", SMALL)))), tools)
+        environment_of(Project(load_profile(str(write("p.yaml", SMALL)))), tools)
     assert any(line.startswith(f"Still waiting for {url}") for line in said)
 
 

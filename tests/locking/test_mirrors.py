@@ -8,8 +8,8 @@ import pytest
 from uv import find_uv_bin
 
 from command import UNREACHABLE
-from envbuild.errors import OutsideError
-from envbuild.explain.situation import Given
+from envbuild.core.errors import OutsideError
+from envbuild.explain.situation import KnownFacts
 from envbuild.profile.load import load_profile
 from envbuild.profile.schema import Profile
 from envbuild.repair.obstacles import of_error
@@ -46,10 +46,11 @@ def test_a_build_that_fails_on_such_a_mirror_blames_no_package(site, tmp_path):
     flags = ["--default-index", url, "--exclude-newer=2024-01-31", "--exclude-newer-package=lab=false"]
     done = subprocess.run([*install, *flags, "lab==1.0"], capture_output=True, text=True)
     assert done.returncode
-    error = OutsideError("a build step failed:", "", said=done.stderr)
+    error = OutsideError("a build step failed:", "", tool_output=done.stderr)
     error.packages = ("lab",)
     assert (
-        of_error(error, Profile(framework="jax", packages=["lab"]), Given(), frozenset({"lab"}), None) is None
+        of_error(error, Profile(framework="jax", packages=["lab"]), KnownFacts(), frozenset({"lab"}), None)
+        is None
     )
 
 

@@ -9,13 +9,9 @@ import pytest
 from packaging.requirements import Requirement
 
 import envbuild
-from envbuild.explain.report import explain
-from envbuild.explain.signature import signatures
-from envbuild.host import Host
-from envbuild.profile.edit import ProfileEditor
-from envbuild.profile.load import load_profile
-from envbuild.progress import Progress
-from envbuild.remedies import (
+from envbuild.checks.facts import facts_from_lock
+from envbuild.core.progress import Progress
+from envbuild.core.remedies import (
     AddApt,
     AddConda,
     AddExtension,
@@ -27,11 +23,15 @@ from envbuild.remedies import (
     Remedy,
     SetKey,
 )
-from envbuild.settings import load_settings
-from envbuild.workflow.knowledge import given_by
-from envbuild.workflow.locking import locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import environment_of
+from envbuild.environment.project import Project
+from envbuild.explain.report import explain
+from envbuild.explain.signature import signatures
+from envbuild.host import Host
+from envbuild.machine.settings import load_settings
+from envbuild.profile.edit import ProfileEditor
+from envbuild.profile.load import load_profile
 from extensions import WITHOUT_CUDA, torch_extension
 from serving import commit, make_wheel, served
 
@@ -76,7 +76,7 @@ def kind_of(key):
 
 
 def lock_of(path, wheel_mirror):
-    return locked(
+    return environment_of(
         Project(load_profile(str(path))), Tools(load_settings({"wheel_mirror": wheel_mirror}), Progress())
     )
 
@@ -134,7 +134,7 @@ def test_every_kind_of_remedy_is_tried():
 
 
 def offered(log, current):
-    findings = explain(io.BytesIO(log.encode()), given_by(current.lock, Host())).findings
+    findings = explain(io.BytesIO(log.encode()), facts_from_lock(current.lock, Host())).findings
     return [remedy for finding in findings for remedy in finding.remedies]
 
 

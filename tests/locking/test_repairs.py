@@ -2,18 +2,18 @@
 
 import pytest
 
+from envbuild.checks.facts import facts_for_repair
+from envbuild.checks.known_faults import known_faults
+from envbuild.core.remedies import Constrain
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.index.client import Index
 from envbuild.lock.store import beside, read_lock
+from envbuild.machine.settings import Settings, load_settings
 from envbuild.profile.load import load_profile
-from envbuild.remedies import Constrain
-from envbuild.repair.foresight import foreseen
 from envbuild.repair.loop import Change
 from envbuild.repair.releases import Releases
-from envbuild.settings import Settings, load_settings
-from envbuild.workflow.knowledge import given_for
-from envbuild.workflow.project import Project
-from envbuild.workflow.variant import Variant
 
 STACK = "framework: jax==0.4.23\ncuda: none\npython: '3.11'\nas_of: 2024-01-31\n"
 
@@ -27,8 +27,8 @@ def ahead(lock, tmp_path):
     def run(text):
         lock(STACK + text)
         path = tmp_path / "p.yaml"
-        found = foreseen(read_lock(beside(path)), Project.named(str(path), Variant()).loaded.profile)
-        return lines(each.changes[0] for each in found)
+        found = known_faults(read_lock(beside(path)), Project.named(str(path), Variant()).loaded.profile)
+        return [fault.remedies[0].profile_line for fault in found]
 
     return run
 
@@ -52,7 +52,7 @@ def test_what_a_package_brings_along_is_held_to_the_catalog(ahead):
     assert libraries.startswith("apt: [libgl1, ")
 
 
-def test_nothing_is_foreseen_for_a_sound_lock(ahead):
+def test_a_sound_lock_has_no_known_fault(ahead):
     assert ahead("packages: [flax, qudida, flask]") == []
 
 
@@ -100,6 +100,6 @@ def test_a_pin_that_fails_to_import_moves_within_its_series_first(releases):
 def test_a_patch_of_an_installed_package_is_made_from_its_locked_wheel():
     loaded = load_profile("cuda12-torch2.10")
     lock = read_lock(beside(loaded.path))
-    given = given_for(loaded.profile, lock, Host(), load_settings({}))
+    given = facts_for_repair(loaded.profile, lock, Host(), load_settings({}))
     assert lock.versions["mpmath"] in given.read_file("mpmath", "mpmath/__init__.py")
     assert given.read_file("mpmath", "mpmath/absent.py") is None

@@ -8,16 +8,16 @@ import pytest
 
 from binaries import fatbin, library
 from envbuild.catalog.gpu_names import cards_named
-from envbuild.errors import InputError
-from envbuild.findings import verdict
+from envbuild.checks.audit.container import admits
+from envbuild.checks.audit.evidence import Library, Load, Survey, Trials
+from envbuild.checks.audit.judge import Evidence, judge
+from envbuild.checks.audit.linkage import doubled
+from envbuild.checks.audit.path import audit_path
+from envbuild.core.errors import InputError
+from envbuild.core.findings import verdict
+from envbuild.core.platforms import Platform
 from envbuild.host import Host
-from envbuild.platforms import Platform
 from envbuild.probe.fatbin import MARK
-from envbuild.verify.audit.container import admits
-from envbuild.verify.audit.evidence import Library, Load, Survey, Trials
-from envbuild.verify.audit.judge import Evidence, judge
-from envbuild.verify.audit.linkage import doubled
-from envbuild.verify.audit.path import audit_path
 
 SITE = "env/lib/python3.10/site-packages"
 ALL = library(fatbin("sm_50", "sm_60", "sm_70", "sm_80", "sm_90", "compute_90@8.3"))

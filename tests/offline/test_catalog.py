@@ -3,8 +3,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from envbuild import catalog
+from envbuild.core.versions import v
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.versions import v
 
 
 @pytest.mark.parametrize("framework", FRAMEWORKS.values(), ids=FRAMEWORKS)

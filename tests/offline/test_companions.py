@@ -1,13 +1,13 @@
 import pytest
 from packaging.requirements import Requirement
 
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.choose import choose
 from envbuild.plan.companions import companion_bounds
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import request_from_flags
-from envbuild.versions import v
 
 
 def bounds(framework, **keys):

@@ -7,8 +7,8 @@ import click
 import pytest
 
 import reference
-from envbuild.causes import Cause
 from envbuild.cli.main import cli
+from envbuild.core.causes import Cause
 from envbuild.profile.load import load_profile, shipped_profiles
 
 ROOT = Path(__file__).parents[2]

@@ -6,12 +6,12 @@ import tracemalloc
 import pytest
 
 from envbuild.catalog import distributions
+from envbuild.core.findings import ranked, verdict
 from envbuild.explain import reader
 from envbuild.explain.phrase import Phrase
 from envbuild.explain.report import explain
 from envbuild.explain.signature import signatures
-from envbuild.explain.situation import Given
-from envbuild.findings import ranked, verdict
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
 from envbuild.profile.load import load_profile
 
@@ -35,7 +35,7 @@ each_signature = pytest.mark.parametrize("signature", signatures(), ids=lambda e
 def findings(log, gpu=None, driver=None, framework=None, cuda=None):
     host = Host.named([gpu] if gpu else [], driver) if gpu or driver else None
     data = log if isinstance(log, bytes) else log.encode()
-    return ranked(explain(io.BytesIO(data), Given(host, framework, cuda)).findings)
+    return ranked(explain(io.BytesIO(data), KnownFacts(host, framework, cuda)).findings)
 
 
 def said(log, **given):
@@ -245,7 +245,7 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
     findings(NO_KERNEL)
     tracemalloc.start()
     with (tmp_path / "log").open("rb") as file:
-        found = explain(file, Given()).findings
+        found = explain(file, KnownFacts()).findings
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(found) == 40

@@ -5,11 +5,11 @@ import io
 import pytest
 
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
+from envbuild.explain.situation import KnownFacts
 
 
 def first(log, **given):
-    return explain(io.BytesIO(log.encode()), Given(**given)).findings[0]
+    return explain(io.BytesIO(log.encode()), KnownFacts(**given)).findings[0]
 
 
 def values(finding):

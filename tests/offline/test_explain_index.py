@@ -11,15 +11,15 @@ import pytest
 import requests
 
 from command import UNREACHABLE
-from envbuild.errors import OutsideError
-from envbuild.explain.history import Span
-from envbuild.explain.history.bisection import holds, traced
+from envbuild.apis import Span
+from envbuild.apis.bisection import holds, traced
+from envbuild.core.errors import OutsideError
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
+from envbuild.explain.situation import KnownFacts
 from envbuild.index.client import Index
 from envbuild.index.modules import WheelModules
 from envbuild.index.remote_file import RemoteFile
-from envbuild.settings import Settings
+from envbuild.machine.settings import Settings
 from serving import failing, make_wheel, served
 
 SOURCES = {
@@ -54,7 +54,7 @@ def folder(tmp_path):
 
 
 def findings(log, url):
-    return explain(io.BytesIO(log.encode()), Given(online=Settings(index_url=url))).findings
+    return explain(io.BytesIO(log.encode()), KnownFacts(online=Settings(index_url=url))).findings
 
 
 def test_names_are_read_without_running_anything():

@@ -6,16 +6,16 @@ import sys
 
 import pytest
 
+from envbuild.checks.facts import facts_for_repair
+from envbuild.core.remedies import Patch
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
-from envbuild.files import shipped
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
+from envbuild.machine.files import shipped
+from envbuild.machine.settings import load_settings
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import load_profile
-from envbuild.remedies import Patch
 from envbuild.render.own_files import patch_files
-from envbuild.settings import load_settings
-from envbuild.workflow.knowledge import given_for
 
 PROFILE = "framework: jax\nsource: {path: code}\n"
 USE = "x  = collections.Mapping  # note"
@@ -52,7 +52,7 @@ def patched(write):
 
 def test_the_spacing_is_kept_where_the_file_cannot_be_read(write, patched):
     log = run(write("code/train.py", f"import collections.abc\nif True:\n\t{USE}\n"))
-    (patch,) = patches_for(log, Given())
+    (patch,) = patches_for(log, KnownFacts())
     assert run(patched(patch)) is None
 
 
@@ -66,7 +66,7 @@ def test_fix_patches_the_tracebacks_line_and_no_text_that_merely_contains_it(
     # The second patch must fit the file as the first has left it.
     for _ in range(2):
         profile = load_profile(str(tmp_path / "p.yaml")).profile
-        (patch,) = patches_for(log, given_for(profile, None, Host(), load_settings({})))
+        (patch,) = patches_for(log, facts_for_repair(profile, None, Host(), load_settings({})))
         script = patched(patch)
         log = run(script)
     lines[3:5] = ["x = collections.abc.Mapping"] * 2
@@ -86,4 +86,4 @@ def test_no_patch_is_offered_for_a_line_that_the_source_no_longer_has(write):
     log = run(write("code/train.py", f"import collections\n{USE}\n"))
     write("code/train.py", "import collections\n")
     profile = load_profile(str(write("p.yaml", PROFILE))).profile
-    assert patches_for(log, given_for(profile, None, Host(), load_settings({}))) == []
+    assert patches_for(log, facts_for_repair(profile, None, Host(), load_settings({}))) == []

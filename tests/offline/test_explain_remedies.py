@@ -4,10 +4,10 @@ import io
 
 import pytest
 
-from envbuild.explain import history
+from envbuild import apis as history
+from envbuild.core.findings import ranked, verdict
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
-from envbuild.findings import ranked, verdict
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
 
 SITE = "/env/lib/python3.10/site-packages"
@@ -33,7 +33,7 @@ def inside(path, message, code="run()"):
 
 def findings(log, gpu=None, driver=None, **given):
     host = Host.named([gpu] if gpu else [], driver)
-    return ranked(explain(io.BytesIO(log.encode()), Given(host, **given)).findings)
+    return ranked(explain(io.BytesIO(log.encode()), KnownFacts(host, **given)).findings)
 
 
 def lines(log, **given):

@@ -10,18 +10,18 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from command import K80
+from envbuild.commands.export import ExportRequest
+from envbuild.commands.export import export as export_to
 from envbuild.engine.run_command import open_files_limit
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import environment_of
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.export.job import Job
 from envbuild.export.slurm import slurm
 from envbuild.export.text import yaml_text
 from envbuild.lock.store import beside, read_lock
 from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.workflow.exporting import ExportRequest
-from envbuild.workflow.exporting import export as export_to
-from envbuild.workflow.locking import locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 AWKWARD = "a \"b\" 'c' $HOME $(id) `id`\n#SBATCH --x"
 IMAGE = "registry.example.org/lab/train:1"
@@ -80,7 +80,7 @@ def test_no_export_changes_the_tag_of_the_source_that_it_lies_in(envbuild, write
     files |= {"compose": "compose.yaml", "kubernetes": "job.yaml", "apptainer": "p.def"}
 
     def tag():
-        return locked(Project.named(str(tmp_path / "p.yaml"), Variant()), Tools()).tag
+        return environment_of(Project.named(str(tmp_path / "p.yaml"), Variant()), Tools()).tag
 
     before = tag()
     for target, name in files.items():

@@ -5,18 +5,18 @@ import json
 
 import pytest
 
-from envbuild.files import shipped
+from envbuild.environment.project import Project
 from envbuild.host import Host
 from envbuild.lock.built.description import BuildFiles, Description
 from envbuild.lock.built.tree import SourceTree
 from envbuild.lock.model import Extension, Wheel
+from envbuild.machine.files import shipped
 from envbuild.plan.extension_rules import check_extensions
 from envbuild.plan.toolchain import architectures
 from envbuild.profile.load import load_profile
 from envbuild.render.context import Context
 from envbuild.render.extension_files import add_own_folder
 from envbuild.source.snapshot import snapshot
-from envbuild.workflow.project import Project
 
 PKG_INFO = "Name: Old_One\nVersion: 1.0\n"
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from binaries import fatbin, library
+from envbuild.checks.audit.evidence import Library
+from envbuild.checks.audit.kernels import Judged
 from envbuild.probe.fatbin import MARK, fatbins
 from envbuild.probe.survey import describe, read_library
-from envbuild.verify.audit.evidence import Library
-from envbuild.verify.audit.kernels import Judged
 
 TARGETS = st.lists(
     st.sampled_from(["sm_35", "sm_86", "sm_90a", "sm_100f", "compute_80@7.2", "compute_120a@8.7"]), min_size=1

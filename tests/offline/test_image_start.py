@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from envbuild.files import shipped
+from envbuild.machine.files import shipped
 
 
 @pytest.mark.skipif(Path("/dev/nvidiactl").exists() or Path("/dev/dxg").exists(), reason="there is a GPU")

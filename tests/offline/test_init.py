@@ -11,11 +11,11 @@ from packaging.requirements import Requirement
 import adopting
 from adopting import MAIN
 from envbuild.adopt.options import InitOptions
-from envbuild.adopt.tree import Tree
-from envbuild.errors import InputError
+from envbuild.commands.init import initialize
+from envbuild.core.errors import InputError
 from envbuild.host import Host
 from envbuild.profile.load import load_profile
-from envbuild.workflow.initializing import initialize
+from envbuild.usercode.tree import Tree
 from serving import commit
 
 EXPORT = """name: paper

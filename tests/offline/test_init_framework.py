@@ -7,8 +7,8 @@ import pytest
 import adopting
 from adopting import MAIN
 from envbuild.adopt.options import InitOptions
+from envbuild.commands.init import initialize
 from envbuild.host import Host
-from envbuild.workflow.initializing import initialize
 
 KERAS = "import keras\nkeras.Sequential().fit(x)"
 

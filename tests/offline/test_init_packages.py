@@ -10,11 +10,11 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 import adopting
-from envbuild.adopt import ranges
 from envbuild.adopt.project_files import pip_specifier
 from envbuild.catalog import distributions
+from envbuild.core import ranges
+from envbuild.core.remedies import Constrain
 from envbuild.profile import values
-from envbuild.remedies import Constrain
 from serving import commit
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 
+from envbuild.core.versions import v
 from envbuild.host import Host
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.plan import advice
 from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.recipe import cuda_wheels
 from envbuild.plan.request import request_from_flags
-from envbuild.settings import JAX_INDEX, TORCH_INDEX
-from envbuild.versions import v
 
 
 def asked(framework, gpu=None, driver=None, **keys):

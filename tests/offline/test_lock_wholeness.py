@@ -5,13 +5,13 @@ import re
 import pytest
 
 from command import K80
-from envbuild.errors import InputError
+from envbuild.checks.requirements import unmet_requirements
+from envbuild.core.errors import InputError
+from envbuild.environment.project import Project
 from envbuild.lock.flaws import flaws_of
 from envbuild.lock.model import FORMAT, Wheel
 from envbuild.lock.store import beside, lock_text, read_lock
 from envbuild.profile.load import load_profile
-from envbuild.verify.requirements import unmet_requirements
-from envbuild.workflow.project import Project
 
 SHIPPED = load_profile(K80)
 OLD = read_lock(beside(SHIPPED.path))

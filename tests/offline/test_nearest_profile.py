@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from command import K80
-from envbuild.platforms import Platform
+from envbuild.core.platforms import Platform
 from envbuild.profile.load import load_profile
 
 

@@ -8,10 +8,10 @@ import pytest
 import requests
 
 from command import UNREACHABLE
-from envbuild import network
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
 from envbuild.index.client import Index
-from envbuild.settings import Settings
+from envbuild.machine import network
+from envbuild.machine.settings import Settings
 from serving import failing, flaky, make_wheel
 
 

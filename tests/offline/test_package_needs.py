@@ -11,29 +11,29 @@ import pytest
 from packaging.requirements import Requirement
 
 from binaries import fatbin
+from envbuild.checks.audit.image import audit_image
+from envbuild.checks.known_faults import known_faults
+from envbuild.core.platforms import Platform
+from envbuild.core.progress import Progress
+from envbuild.core.remedies import AddConda, AddPackage, Constrain
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
-from envbuild.files import shipped
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
 from envbuild.lock.store import beside, read_lock
+from envbuild.machine.files import shipped
 from envbuild.plan import advice
 from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.package_needs import library_conda_specs, library_wheels
 from envbuild.plan.request import request_from_flags
-from envbuild.platforms import Platform
 from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.progress import Progress
-from envbuild.remedies import AddConda, AddPackage, Constrain
 from envbuild.render.context import Context
 from envbuild.render.extension_files import add_build_files
 from envbuild.render.layers import apt_layers
 from envbuild.render.recipe import recipe_for
 from envbuild.render.steps import SetVariables
 from envbuild.render.support_files import PROBE
-from envbuild.repair.foresight import foreseen
-from envbuild.verify.audit.image import audit_image
 
 
 def planned(framework, **keys):
@@ -42,7 +42,7 @@ def planned(framework, **keys):
 
 
 def remedies(log, **given):
-    return explain(io.BytesIO(log.encode()), Given(**given)).findings[0].remedies
+    return explain(io.BytesIO(log.encode()), KnownFacts(**given)).findings[0].remedies
 
 
 def shipped_lock(name):
@@ -113,8 +113,8 @@ def test_an_image_for_a_cluster_gpu_has_what_nccl_opens_for_infiniband(gpu, apt)
 def test_revive_gives_compilers_to_a_package_that_another_one_brought():
     profile, lock = shipped_lock("cuda12-torch2.10")
     deepspeed = lock.wheels[-1].model_copy(update={"name": "deepspeed", "version": "0.15.4"})
-    obstacles = foreseen(lock.model_copy(update={"wheels": [*lock.wheels, deepspeed]}), profile)
-    assert [obstacle.finding.cause for obstacle in obstacles] == ["compiler-missing"]
+    faults = known_faults(lock.model_copy(update={"wheels": [*lock.wheels, deepspeed]}), profile)
+    assert [fault.cause for fault in faults] == ["compiler-missing"]
 
 
 @pytest.mark.parametrize(

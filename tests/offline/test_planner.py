@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import known_names
-from envbuild.errors import InputError
-from envbuild.findings import verdict
+from envbuild.core.errors import InputError
+from envbuild.core.findings import verdict
 from envbuild.host import Host
 from envbuild.plan import advice
 from envbuild.plan.choose import best_form, choose

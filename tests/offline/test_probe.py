@@ -5,9 +5,9 @@ import socket
 import numpy
 import pytest
 
+from envbuild.checks.smoke import SmokeOptions, findings_of
 from envbuild.probe import outcome, supervisor
 from envbuild.probe.report import report
-from envbuild.verify.smoke import SmokeOptions, findings_of
 
 
 @pytest.fixture

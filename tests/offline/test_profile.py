@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.profile.json_schema import json_schema
 from envbuild.profile.load import load_profile, shipped_profiles
 

@@ -6,17 +6,18 @@ import re
 import tokenize
 from pathlib import Path
 
-from envbuild.digests import digest
-from envbuild.files import shipped
+from envbuild.core.digests import digest
 from envbuild.lock.store import beside, read_lock
+from envbuild.machine.files import shipped
+from envbuild.machine.settings import Settings
 from envbuild.profile.load import load_profile
+from envbuild.render.definition import Base, definition_folder
 from envbuild.render.dockerfile import dockerfile
 from envbuild.render.recipe import RECIPE_VERSION, recipe_for
 from envbuild.render.support_files import support_files
-from envbuild.settings import Settings
 
 # Add a row for each new version. Never change the row of one that has been released.
-FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "f7d46e00bf0567dc"}
+FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "b109b7c0c07164ca"}
 SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
 OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
 
@@ -39,8 +40,15 @@ def fingerprint():
         profile, lock = load_profile(str(path)).profile, read_lock(beside(path))
         for keys in ({}, OWN_STEPS):
             recipe = recipe_for("sample", profile.model_copy(update=keys), lock)
-            files = support_files(recipe, "channel").entries
-            texts += [(name, without_comments(name, data.decode())) for name, data in sorted(files.items())]
+            bases = {image: Base("docker", image) for image in recipe.images}
+            # Apptainer's definition, with its steps and every script that either engine runs.
+            files = definition_folder(recipe, support_files(recipe, "channel"), bases, {}).entries
+            texts += [
+                (name, without_comments(name, data.decode()))
+                for name, data in sorted(files.items())
+                # envbuild brings its own probe to every check, so an image with an older one is not outdated.
+                if "/probe/" not in name
+            ]
             texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
     # The samples have no extensions.
     for pattern in (

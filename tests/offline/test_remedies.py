@@ -5,10 +5,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from envbuild.errors import InputError
-from envbuild.profile.edit import ProfileEditor
-from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.remedies import (
+from envbuild.core.errors import InputError
+from envbuild.core.remedies import (
     AddApt,
     AddConda,
     AddExtension,
@@ -19,6 +17,8 @@ from envbuild.remedies import (
     Patch,
     SetKey,
 )
+from envbuild.profile.edit import ProfileEditor
+from envbuild.profile.load import load_profile, shipped_profiles
 
 GIT = "https://example.org/kernels.git"
 # Each with a test of the loaded profile.

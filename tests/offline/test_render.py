@@ -7,9 +7,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.lock import model
 from envbuild.lock.store import beside, lock_text, read_lock
+from envbuild.machine.settings import Settings
 from envbuild.profile.load import load_profile, shipped_profiles
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
@@ -17,7 +18,6 @@ from envbuild.render.dockerfile import dockerfile
 from envbuild.render.own_files import own_files
 from envbuild.render.recipe import image_tag, recipe_for
 from envbuild.render.support_files import support_files
-from envbuild.settings import Settings
 from envbuild.source.entries import Link
 
 K80 = load_profile("k80-cuda11.4-tf2.11")

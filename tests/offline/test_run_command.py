@@ -4,8 +4,8 @@ import shlex
 import pytest
 
 from command import K80
+from envbuild.core.platforms import Platform
 from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
-from envbuild.platforms import Platform
 from envbuild.render.shell_steps import HOME
 
 

@@ -7,11 +7,11 @@ import traceback
 
 import pytest
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.machine.urls import redacted
 from envbuild.profile.load import load_profile
 from envbuild.source.secrets import SecretInSourceError
 from envbuild.source.snapshot import snapshot
-from envbuild.urls import redacted
 
 # These are made at run time, so that no scanner takes this file for a leak.
 RANDOM = base64.b64encode(hashlib.sha512(b"test").digest(), b"Qz").decode()

@@ -1,12 +1,12 @@
 import pytest
 
 from command import K80
-from envbuild.credentials import netrc_for
-from envbuild.errors import BadValueError, InputError
+from envbuild.core.errors import BadValueError, InputError
+from envbuild.engine.credentials import netrc_for
+from envbuild.machine.settings import load_settings
+from envbuild.machine.urls import redacted
 from envbuild.profile import values
 from envbuild.render.mirrors import mirror_list
-from envbuild.settings import load_settings
-from envbuild.urls import redacted
 
 LOGINS = ["http://me:TOKEN@host/simple", "http://me@lab.org:TOKEN@host/simple", "http://TOKEN@host:81/simple"]
 UNCLEAR = [

@@ -1,7 +1,7 @@
 import pytest
 
-from envbuild.errors import InputError
-from envbuild.settings import USUAL_VARIABLES, Settings, load_settings
+from envbuild.core.errors import InputError
+from envbuild.machine.settings import USUAL_VARIABLES, Settings, load_settings
 
 
 def test_flag_then_variable_then_config_then_the_usual_variable(write, monkeypatch):

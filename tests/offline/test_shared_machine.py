@@ -5,11 +5,11 @@ import shlex
 import pytest
 
 from command import K80
+from envbuild.core.platforms import Platform
 from envbuild.engine.docker.client import Client
 from envbuild.engine.docker.containers import DockerRunner
 from envbuild.engine.run_command import RunOptions, open_files_limit
 from envbuild.host.local import this_machine, usable_machine
-from envbuild.platforms import Platform
 
 SMI = """if [ "$1" = --list-gpus ]; then
 echo 'GPU 0: Tesla K80 (UUID: GPU-aaa1)

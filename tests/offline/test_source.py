@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.render.context import Context, SourceChangedError
 from envbuild.source import snapshot as snapshots
 from envbuild.source.entries import Folder, Link

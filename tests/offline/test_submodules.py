@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from envbuild.lock import git
-from envbuild.settings import Settings
+from envbuild.machine.settings import Settings
 from serving import commit
 
 

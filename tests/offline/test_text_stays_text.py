@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from command import K80
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.export.compose import compose
 from envbuild.export.devcontainer import devcontainer
 from envbuild.export.job import Folder, Job
 from envbuild.export.kubernetes import kubernetes
 from envbuild.export.slurm import slurm
-from envbuild.files import shipped
 from envbuild.lock.store import beside, read_lock
+from envbuild.machine.files import shipped
 from envbuild.profile.schema import Profile
 from envbuild.render.own_files import own_files
 from rig.system import program

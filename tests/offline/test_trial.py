@@ -5,12 +5,12 @@ import codecs
 import pytest
 import yaml
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.environment.project import Project
+from envbuild.environment.trial import EditedMeanwhileError, Trial
+from envbuild.environment.variant import Variant
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import load_profile
-from envbuild.workflow.project import Project
-from envbuild.workflow.trial import EditedMeanwhileError, Trial
-from envbuild.workflow.variant import Variant
 
 TEXT = "# Größe\nframework: jax\npackages:\n  - six  # naïve\n"
 

@@ -6,7 +6,7 @@ import pytest
 
 from envbuild.profile.schema import Profile
 from envbuild.source.build_inputs import BuildInputs
-from envbuild.workflow.working_folder import start_for
+from envbuild.workspace.working_folder import start_for
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pytest
 from uv import find_uv_bin
 
 from envbuild.explain.report import root_causes
-from envbuild.explain.situation import Given
+from envbuild.explain.situation import KnownFacts
+from envbuild.machine.settings import load_settings
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import load_profile
-from envbuild.settings import load_settings
 from serving import make_sdist
 
 PROTOBUF_OF_2021 = "import tensorboardX.proto.summary_pb2"
@@ -109,7 +109,7 @@ def test_the_first_remedy_mends(fault, tmp_path, write):
     failed = run(tmp_path)
     assert failed.returncode
 
-    first = root_causes(failed.stderr, Given(online=load_settings({}) if fault.is_online else None))[0]
+    first = root_causes(failed.stderr, KnownFacts(online=load_settings({}) if fault.is_online else None))[0]
     assert first.cause == fault.cause, failed.stderr
     assert fault.remedy in first.remedies[0].profile_line
     editor = ProfileEditor(profile.read_text())

@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from envbuild.adopt import ranges
-from envbuild.adopt.lines import Hint, Line, Place
 from envbuild.adopt.notes import Notes
-from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
-from envbuild.findings import Finding
+from envbuild.core import ranges
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import Constrain
+from envbuild.core.versions import v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
 from envbuild.profile.write import Commented
-from envbuild.remedies import Constrain
-from envbuild.versions import v
+from envbuild.usercode.lines import Hint, Line, Place
+from envbuild.usercode.usage import Usage
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from envbuild.adopt.arguments import Argument
-from envbuild.adopt.code import Need
 from envbuild.adopt.command_words import Group, grouped, is_option, is_placeholder, trains
 from envbuild.adopt.invocations import Invocation
-from envbuild.adopt.lines import Place
-from envbuild.adopt.usage import Usage
 from envbuild.profile.secrets import is_secret_variable, shell_has_secret
+from envbuild.usercode.arguments import Argument
+from envbuild.usercode.code import Need
+from envbuild.usercode.lines import Place
+from envbuild.usercode.usage import Usage
 
 # Options for which any value will do, with the one that they get in place of a placeholder.
 _FREE_CHOICES = {

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from envbuild import yamlfile
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Place, is_one_of
-from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
+from envbuild.machine import yamlfile
 from envbuild.profile.requirements_file import Reader, logical_lines
+from envbuild.usercode.lines import Hint, Place, is_one_of
+from envbuild.usercode.tree import Tree
 
 # channel::name, then a version, then a build string.
 _SPEC = re.compile(

@@ -3,13 +3,13 @@
 import datetime
 from dataclasses import dataclass
 
-from envbuild.adopt import ranges
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Line
-from envbuild.adopt.tree import Tree
+from envbuild.core import ranges
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import framework_of
 from envbuild.plan.stack import Stack
+from envbuild.usercode.lines import Line
+from envbuild.usercode.tree import Tree
 
 # How long after a framework's release the packages around it have caught up.
 _SETTLES_IN = datetime.timedelta(days=30)

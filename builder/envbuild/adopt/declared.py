@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from envbuild.adopt.lines import Hint, Line, PackageIndex, Place, is_one_of
 from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
-from envbuild.errors import BadValueError
-from envbuild.platforms import Platform
+from envbuild.core.errors import BadValueError
+from envbuild.core.platforms import Platform
+from envbuild.machine.urls import redacted
 from envbuild.profile import values
 from envbuild.profile.requirements_file import Statement
-from envbuild.urls import redacted
+from envbuild.usercode.lines import Hint, Line, PackageIndex, Place, is_one_of
 
 _GITHUB_ARCHIVE = re.compile(
     r"(?<!\+)(https://github\.com/[\w.-]+/[\w.-]+)/archive/(?:refs/(?:heads|tags)/)?([\w./-]+)\.(?:zip|tar\.gz)"

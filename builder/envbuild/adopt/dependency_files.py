@@ -7,17 +7,17 @@ from pathlib import Path
 
 from envbuild.adopt.conda_files import read_conda_file, read_conda_list
 from envbuild.adopt.declared import Declared, LocalPackage
-from envbuild.adopt.lines import Line
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.project_files import LOCK_FILES, read_lock, read_pipfile, read_pyproject
 from envbuild.adopt.setup_files import read_setup_cfg, read_setup_py
-from envbuild.adopt.tree import Tree
-from envbuild.errors import InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import Platform
 from envbuild.plan.request import framework_of
-from envbuild.platforms import Platform
 from envbuild.profile.requirements_file import Reader
 from envbuild.profile.values import FRAMEWORKS
+from envbuild.usercode.lines import Line
+from envbuild.usercode.tree import Tree
 
 
 def _read_list(tree: Tree, path: Path, found: Declared) -> None:

@@ -12,20 +12,20 @@ from envbuild.adopt.fitting import Fitted, fit
 from envbuild.adopt.framework import intended_release, version_hints
 from envbuild.adopt.indexes import tie_to_indexes
 from envbuild.adopt.layout import Origin, env_entry, source_entry, take_checkouts
-from envbuild.adopt.lines import Line
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.adopt.patches import find_patches
 from envbuild.adopt.remarks import remarks
 from envbuild.adopt.survey import Survey, survey
-from envbuild.adopt.tree import Tree
-from envbuild.errors import InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.plan.describe import plan_for
 from envbuild.plan.model import Plan
 from envbuild.plan.request import Request
-from envbuild.platforms import DEFAULT_PLATFORM
 from envbuild.profile.requirements_file import read_requirements
 from envbuild.profile.write import Commented, Entry
+from envbuild.usercode.lines import Line
+from envbuild.usercode.tree import Tree
 
 _LONG_LIST = 20
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from envbuild.adopt.code import Import, Need
 from envbuild.adopt.command_words import trains
 from envbuild.adopt.invocations import Invocation
 from envbuild.adopt.pages import Pages
-from envbuild.adopt.roles import Role
-from envbuild.adopt.search_path import Catalogue
-from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import Usage, is_aside
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.usercode.code import Import, Need
+from envbuild.usercode.roles import Role
+from envbuild.usercode.search_path import Catalogue
+from envbuild.usercode.tree import Tree
+from envbuild.usercode.usage import Usage, is_aside
 
 # Words in a script's name. The first two show a script that trains.
 _ENTRY_NAMES = (r"(?<!cons)train(?!ed)", r"(?<![a-z])main", r"(?<![a-z])run", r"fine_?tun")

@@ -11,8 +11,8 @@ from urllib.request import url2pathname
 
 from packaging.utils import canonicalize_name
 
-from envbuild.errors import InputError
-from envbuild.files import read_text
+from envbuild.core.errors import InputError
+from envbuild.machine.files import read_text
 
 _SITE_PACKAGES = ("lib/python3*/site-packages", "lib64/python3*/site-packages", "Lib/site-packages")
 _RECORD_NAME = re.compile(r"site-packages/([^/-]+)-[^/]+\.(?:dist|egg)-info")

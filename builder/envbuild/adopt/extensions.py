@@ -6,17 +6,17 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from envbuild.adopt.code import Need
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Place
 from envbuild.adopt.pages import Pages
 from envbuild.adopt.setup_files import SetupScript
-from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import Usage, Use
-from envbuild.errors import BadValueError, InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import BadValueError, InputError
+from envbuild.core.findings import Finding
 from envbuild.profile import values
 from envbuild.profile.write import Commented
+from envbuild.usercode.code import Need
+from envbuild.usercode.lines import Place
+from envbuild.usercode.tree import Tree
+from envbuild.usercode.usage import Usage, Use
 
 _COMPILES = re.compile(r"(?i)extension$|_ext$|^cythonize$")
 _LOADS_AT_FIRST_USE = re.compile(r"cpp_extension\.load|cpp_extension import [^\n]*\bload|pyximport\.install")

@@ -9,10 +9,11 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from envbuild import catalog
 from envbuild.adopt.framework import IntendedRelease
-from envbuild.adopt.lines import Hint
 from envbuild.adopt.options import InitOptions
-from envbuild.errors import InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import minor, v
 from envbuild.host import Host
 from envbuild.plan import advice
 from envbuild.plan.choose import Choice, choose
@@ -20,8 +21,7 @@ from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
-from envbuild.versions import minor, v
+from envbuild.usercode.lines import Hint
 
 # Research code lags behind Python, and so do the wheels of its smaller dependencies.
 _PYTHON_IS_USUAL_AFTER = datetime.timedelta(days=730)

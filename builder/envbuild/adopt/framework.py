@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from packaging.specifiers import SpecifierSet
 
-from envbuild.adopt import ranges
 from envbuild.adopt.bounds import Limit
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Hint, Line
 from envbuild.adopt.pages import Pages
+from envbuild.core import ranges
+from envbuild.core.versions import v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request, framework_of, request_for
 from envbuild.profile.schema import Profile
-from envbuild.versions import v
+from envbuild.usercode.lines import Hint, Line
 
 
 @dataclass(frozen=True)

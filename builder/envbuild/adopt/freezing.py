@@ -11,12 +11,12 @@ from packaging.version import InvalidVersion, Version
 from envbuild.adopt.draft import stack_entries
 from envbuild.adopt.environment import Environment, Installed
 from envbuild.adopt.layout import Origin, env_entry
-from envbuild.adopt.lines import is_one_of
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.options import Draft, InitOptions
 from envbuild.catalog import distributions
-from envbuild.errors import BadValueError, InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import BadValueError, InputError
+from envbuild.core.findings import Finding
+from envbuild.core.versions import minor, v
 from envbuild.lock.wholeness import applies
 from envbuild.plan import advice
 from envbuild.plan.choose import choose
@@ -26,7 +26,7 @@ from envbuild.plan.model import Plan
 from envbuild.plan.request import Request, request_from_flags
 from envbuild.profile import values
 from envbuild.profile.write import Commented, Entry
-from envbuild.versions import minor, v
+from envbuild.usercode.lines import is_one_of
 
 _FRAMEWORK_PACKAGES = {
     "jax": ("jax",),

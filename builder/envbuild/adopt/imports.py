@@ -10,14 +10,14 @@ from dataclasses import dataclass, field, replace
 
 from packaging.utils import canonicalize_name
 
-from envbuild.adopt.code import Need
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Line
 from envbuild.adopt.pages import Pages
-from envbuild.adopt.usage import Usage, Use
 from envbuild.catalog import distributions
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
 from envbuild.plan.request import framework_of
+from envbuild.usercode.code import Need
+from envbuild.usercode.lines import Line
+from envbuild.usercode.usage import Usage, Use
 
 
 @dataclass

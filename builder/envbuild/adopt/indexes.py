@@ -8,18 +8,18 @@ from urllib.parse import urlsplit
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Line, PackageIndex
 from envbuild.adopt.named_indexes import pypi_url
 from envbuild.adopt.notes import some_of
-from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
+from envbuild.machine.urls import has_token, without_login
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import exact_pin
 from envbuild.profile.secrets import secret_in_url
 from envbuild.profile.write import Commented
-from envbuild.settings import JAX_INDEX, TORCH_INDEX
-from envbuild.urls import has_token, without_login
+from envbuild.usercode.lines import Line, PackageIndex
+from envbuild.usercode.tree import Tree
 
 # Public copies of PyPI, and its older address. Which copy to use is a setting of the machine.
 _MIRRORS = re.compile(

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from envbuild.adopt.lines import Place
 from envbuild.adopt.pages import joined_lines
-from envbuild.adopt.search_path import Catalogue
-from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import is_aside
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.usercode.lines import Place
+from envbuild.usercode.search_path import Catalogue
+from envbuild.usercode.tree import Tree
+from envbuild.usercode.usage import is_aside
 
 _MOST_FILES = 60
 # A word of the shell, as it was typed. A placeholder such as `[your data]` is one word too.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from envbuild.adopt.code import Module
-from envbuild.adopt.lines import Line
-from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
 from envbuild.profile.write import Commented, Entry
+from envbuild.usercode.code import Module
+from envbuild.usercode.lines import Line
+from envbuild.usercode.tree import Tree
 
 
 @dataclass(frozen=True)

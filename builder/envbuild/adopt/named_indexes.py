@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from envbuild.adopt.lines import PackageIndex, Place
+from envbuild.usercode.lines import PackageIndex, Place
 
 
 def pypi_url() -> str:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from envbuild.adopt.lines import Place
-from envbuild.causes import Cause
-from envbuild.findings import Finding
-from envbuild.remedies import Remedy
+from envbuild.core.causes import Cause
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import Remedy
+from envbuild.usercode.lines import Place
 
 _MOST_NAMED = 5
 

@@ -4,10 +4,10 @@ import datetime
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.host import Host
 from envbuild.plan.model import Plan
-from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile.write import Entry, profile_text
 
 

@@ -6,20 +6,21 @@ from dataclasses import replace
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from envbuild.adopt import bounds, ranges
+from envbuild.adopt import bounds
 from envbuild.adopt.declared import Declared
 from envbuild.adopt.fitting import Fitted
-from envbuild.adopt.lines import Line, is_one_of
 from envbuild.adopt.notes import Notes
 from envbuild.catalog import distributions
+from envbuild.core import ranges
+from envbuild.core.versions import v
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.plan.companions import companion_bounds
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
 from envbuild.plan.request import exact_pin, framework_of
 from envbuild.plan.stack import Stack
 from envbuild.profile.write import Commented, Entry
-from envbuild.settings import JAX_INDEX, TORCH_INDEX
-from envbuild.versions import v
+from envbuild.usercode.lines import Line, is_one_of
 
 
 def pin_as_locked(declared: Declared, locked: list[Line]) -> None:

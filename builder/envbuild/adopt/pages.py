@@ -7,14 +7,14 @@ from pathlib import Path
 
 from envbuild.adopt.conda_files import read_conda_spec
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Line, Place
-from envbuild.adopt.roles import keras_backend_in
-from envbuild.adopt.tree import Tree
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
-from envbuild.platforms import Platform
+from envbuild.core.errors import InputError
+from envbuild.core.platforms import Platform
 from envbuild.profile.requirements_file import Reader
 from envbuild.profile.secrets import is_secret_variable
+from envbuild.usercode.lines import Hint, Line, Place
+from envbuild.usercode.roles import keras_backend_in
+from envbuild.usercode.tree import Tree
 
 # These match no lower bound, such as "3.6+" or "1.4.0 or later".
 _NO_BOUND = r"(?!\.?\d|\+(?!cu)|`? (?:or|and) (?:later|newer|higher|above|greater|up))"

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from envbuild.adopt import ranges
-from envbuild.adopt.lines import Line, Place
-from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
 from envbuild.catalog.package_schema import Rewrite
-from envbuild.errors import InputError
+from envbuild.core import ranges
+from envbuild.core.errors import InputError
 from envbuild.plan.stack import Stack
 from envbuild.profile.write import Commented
+from envbuild.usercode.lines import Line, Place
+from envbuild.usercode.tree import Tree
+from envbuild.usercode.usage import Usage
 
 # On one line, so that the file's line numbers stay.
 _LEAVE_OWN_FOLDER = (

@@ -10,12 +10,12 @@ from packaging.utils import NormalizedName, canonicalize_name
 from poetry.core.constraints.version import Version, VersionRange, VersionUnion, parse_constraint
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Line, PackageIndex, Place
 from envbuild.adopt.named_indexes import NamedIndexes
-from envbuild.adopt.tree import Tree
-from envbuild.errors import InputError
-from envbuild.files import parse_toml
-from envbuild.platforms import Platform
+from envbuild.core.errors import InputError
+from envbuild.core.platforms import Platform
+from envbuild.machine.files import parse_toml
+from envbuild.usercode.lines import Hint, Line, PackageIndex, Place
+from envbuild.usercode.tree import Tree
 
 LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
 

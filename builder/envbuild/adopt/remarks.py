@@ -4,8 +4,8 @@ from envbuild.adopt.fitting import Fitted
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.survey import Survey
-from envbuild.findings import Finding
-from envbuild.versions import starts_with
+from envbuild.core.findings import Finding
+from envbuild.core.versions import starts_with
 
 
 def remarks(found: Survey, fitted: Fitted, options: InitOptions, broken_apis: list[Finding]) -> list[Finding]:

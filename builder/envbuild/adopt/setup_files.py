@@ -9,9 +9,9 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.lines import Hint, Line, PackageIndex, Place
-from envbuild.adopt.tree import Tree
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.usercode.lines import Hint, Line, PackageIndex, Place
+from envbuild.usercode.tree import Tree
 
 
 def read_setup_cfg(tree: Tree, path: Path, found: Declared) -> None:

@@ -5,22 +5,22 @@ from pathlib import Path
 
 from envbuild.adopt import entry as entries
 from envbuild.adopt import packages
-from envbuild.adopt.code import Need, read_modules
 from envbuild.adopt.command import Command, command_for
 from envbuild.adopt.dependency_files import Dependencies, read_dependencies
 from envbuild.adopt.extensions import Extensions, find_extensions, first_use_compilation
 from envbuild.adopt.imports import Supplied, supply_imports
 from envbuild.adopt.invocations import read_invocations
 from envbuild.adopt.layout import Origin, folder_under_src
-from envbuild.adopt.lines import Line
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.pages import Pages, read_pages
-from envbuild.adopt.search_path import Catalogue
 from envbuild.adopt.training import Training, find_training
-from envbuild.adopt.tree import Tree
-from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.usercode.code import Need, read_modules
+from envbuild.usercode.lines import Line
+from envbuild.usercode.search_path import Catalogue
+from envbuild.usercode.tree import Tree
+from envbuild.usercode.usage import Usage
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 
 from packaging.specifiers import SpecifierSet
 
-from envbuild.adopt.code import Need
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.lines import Place
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.pages import Pages
-from envbuild.adopt.roles import KERAS, Role
-from envbuild.adopt.usage import Usage
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
 from envbuild.plan.request import framework_of
 from envbuild.profile.values import FRAMEWORKS, framework_name
+from envbuild.usercode.code import Need
+from envbuild.usercode.lines import Place
+from envbuild.usercode.roles import KERAS, Role
+from envbuild.usercode.usage import Usage
 
 # A framework that often only loads data must be in this many times more files to count as the one that trains.
 _AUXILIARY_HANDICAP = 2.5

@@ -8,7 +8,7 @@ from typing import TypeVar
 import yaml
 
 from envbuild.catalog import schema
-from envbuild.versions import minor, v
+from envbuild.core.versions import minor, v
 
 T = TypeVar("T", bound=schema.Table)
 

@@ -7,8 +7,8 @@ from packaging.specifiers import SpecifierSet
 
 from envbuild import catalog
 from envbuild.catalog import distributions
-from envbuild.remedies import AddConda, AddPackage, Remedy
-from envbuild.versions import minor, v
+from envbuild.core.remedies import AddConda, AddPackage, Remedy
+from envbuild.core.versions import minor, v
 
 
 @dataclass(frozen=True)

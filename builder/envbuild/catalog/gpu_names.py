@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from envbuild import catalog
 from envbuild.catalog.schema import GpuKind
-from envbuild.versions import v
+from envbuild.core.versions import v
 
 # Words that tell neither the compute capability nor the kind of card.
 _NOISE = re.compile(

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
 
 GpuKind = Literal["datacenter", "workstation", "geforce"]
 _NO_RELEASE = "<0"

@@ -5,7 +5,7 @@ from functools import cache
 
 from envbuild import catalog
 from envbuild.catalog.schema import Row, Table
-from envbuild.versions import v
+from envbuild.core.versions import v
 
 
 class DatedLibrary(Row):

@@ -4,13 +4,13 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, host_json, host_line, plan_json, plan_line
+from envbuild.commands import advise as advising
+from envbuild.core.platforms import Platform
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.host.local import this_machine
-from envbuild.platforms import Platform
 from envbuild.profile.load import nearest_profile
-from envbuild.workflow import advising
-from envbuild.workflow.project import Project
-from envbuild.workflow.variant import Variant
 
 
 @click.command("suggest")

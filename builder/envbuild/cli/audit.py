@@ -7,21 +7,21 @@ import click
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
+from envbuild.checks.audit.kernels import Judged
+from envbuild.checks.audit.path import audit_path
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, columns, host_json, host_line
+from envbuild.commands.verify import audit_of
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.host.local import this_machine
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile import values
 from envbuild.profile.load import nearest_profile
-from envbuild.settings import Settings
-from envbuild.verify.audit.kernels import Judged
-from envbuild.verify.audit.path import audit_path
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
-from envbuild.workflow.verifying import audit_of
 
 _CELLS = {"native": "yes", "ptx": "PTX", "none": "-"}
 _LEGEND = "yes: machine code. PTX: the driver must compile it. -: nothing. *: training needs this library."

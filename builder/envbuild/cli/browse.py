@@ -7,11 +7,11 @@ from click.shell_completion import get_completion_class
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, plan_json
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.json_schema import json_schema
 from envbuild.profile.load import load_profile, shipped_profiles
-from envbuild.workflow.project import Project
-from envbuild.workflow.variant import Variant
 
 
 @click.command("list")

@@ -4,18 +4,21 @@ from dataclasses import replace
 
 import click
 
+from envbuild.checks.climb import ClimbOptions
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, host_json, host_line, plan_line
-from envbuild.findings import verdict
+from envbuild.commands.build import Built, build
+from envbuild.core.findings import verdict
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import LockPolicy
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
+from envbuild.images import registry
+from envbuild.images.obtain import ORIGINS
+from envbuild.machine.settings import Settings
 from envbuild.profile.load import nearest_profile, shipped_profiles
-from envbuild.settings import Settings
-from envbuild.workflow import pipeline, publishing
-from envbuild.workflow.building import ORIGINS
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 
 @click.command("build", cls=options.WithSettings)
@@ -56,17 +59,17 @@ def build_command(
             "Only an image that passes is pushed, so --push goes with neither --no-verify nor --force."
         )
     if push:
-        publishing.registry_of(settings)
+        registry.registry_of(settings)
     names = shipped_profiles() if everything else profiles or [nearest_profile()]
     projects = [Project.named(name, variant) for name in names]
-    wanted = pipeline.BuildOptions(given_host, frozen, force, verify=not no_verify, push=push)
+    wanted = ClimbOptions(given_host, LockPolicy(frozen=frozen), force)
     with live_progress("build") as progress:
         tools = Tools(settings, progress)
-        results = [pipeline.build(project, wanted, tools) for project in projects]
+        results = [build(project, wanted, tools, verify=not no_verify, push=push) for project in projects]
     return report_builds(results, progress.written_log, output)
 
 
-def report_builds(results: list[pipeline.Built], log: str | None, output: Output) -> int:
+def report_builds(results: list[Built], log: str | None, output: Output) -> int:
     lines, findings = [], []
     for built in results:
         state = f"{ORIGINS[built.origin]}: {built.tag}" if built.origin else f"Refused: {built.name}"
@@ -81,7 +84,6 @@ def report_builds(results: list[pipeline.Built], log: str | None, output: Output
             "ref": each.tag,
             "file": each.file and str(each.file),
             "verdict": verdict(each.findings),
-            "cached": each.origin == "local",
             "origin": each.origin,
             "pushed": each.pushed,
             "host": host_json(each.host),

@@ -6,10 +6,10 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, host_json
+from envbuild.commands.doctor import examine
+from envbuild.engine.tools import Tools
 from envbuild.host import Host
-from envbuild.settings import load_settings
-from envbuild.workflow.doctor import examine
-from envbuild.workflow.tools import Tools
+from envbuild.machine.settings import load_settings
 
 
 @click.command("doctor")

@@ -7,11 +7,11 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, host_json, host_line
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.explain.report import explain
-from envbuild.explain.situation import Given
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
-from envbuild.settings import load_settings
+from envbuild.machine.settings import load_settings
 
 
 @click.command("explain")
@@ -40,7 +40,7 @@ def explain_command(
       envbuild explain --online error.log
       python train.py 2>&1 | envbuild explain --gpu v100 --framework torch==2.11.0
     """
-    given = Given(given_host, spec, cuda, python=python, online=load_settings({}) if online else None)
+    given = KnownFacts(given_host, spec, cuda, python=python, online=load_settings({}) if online else None)
     if log == "-":
         if sys.stdin.isatty():
             click.echo("Paste the log, then press Ctrl-D on an empty line.", err=True)

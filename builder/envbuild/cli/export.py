@@ -7,13 +7,13 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
+from envbuild.commands.export import TEXTS, ExportRequest, export
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.machine.settings import Settings
 from envbuild.profile import values
 from envbuild.render.definition import DEFINITION
-from envbuild.settings import Settings
-from envbuild.workflow.exporting import TEXTS, ExportRequest, export
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 _IMAGE = options.Checked(
     "ref", lambda text: values.one_line(text) if text.endswith(".sif") else values.image_reference(text)

@@ -9,17 +9,18 @@ from envbuild.adopt.options import InitOptions
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
-from envbuild.findings import verdict
+from envbuild.commands.fix import Fixed, fix
+from envbuild.commands.revive import revive
+from envbuild.core.findings import verdict
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.host.local import this_machine
+from envbuild.machine.settings import Settings
 from envbuild.profile.load import DEFAULT_NAME, nearest_profile
 from envbuild.repair.loop import Change
-from envbuild.settings import Settings
-from envbuild.workflow.fixing import Fixed, FixOptions, fix
-from envbuild.workflow.project import Project
-from envbuild.workflow.reviving import revive
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
+from envbuild.repair.workbench import RepairOptions
 
 _rounds = click.option(
     "--rounds", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="The most attempts."
@@ -99,7 +100,7 @@ def fix_command(
     """
     project = Project.named(profile or nearest_profile(), variant)
     with live_progress("fix") as progress:
-        fixed = fix(project, log, FixOptions(rounds, dry_run), Tools(settings, progress))
+        fixed = fix(project, log, RepairOptions(rounds, dry_run), Tools(settings, progress))
     return _report(fixed, progress.written_log, output)
 
 

@@ -9,12 +9,12 @@ import click
 from envbuild.adopt.options import InitOptions
 from envbuild.cli import options
 from envbuild.cli.output import Output, finding_lines, host_line, plan_json, plan_line
-from envbuild.findings import ranked
+from envbuild.commands.init import NOT_VERIFIED, initialize
+from envbuild.core.findings import ranked
+from envbuild.core.platforms import Platform
 from envbuild.host import Host
 from envbuild.host.local import this_machine
-from envbuild.platforms import Platform
 from envbuild.profile import values
-from envbuild.workflow.initializing import NOT_VERIFIED, initialize
 
 
 @click.command("init")

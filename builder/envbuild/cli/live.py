@@ -12,10 +12,10 @@ from rich.progress import Progress as Spinner
 from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
-from envbuild.errors import EnvbuildError, OutsideError
-from envbuild.places import cache_entry
-from envbuild.progress import Progress
-from envbuild.urls import redacted
+from envbuild.core.errors import EnvbuildError, OutsideError
+from envbuild.core.progress import Progress
+from envbuild.machine.places import cache_entry
+from envbuild.machine.urls import redacted
 
 
 class LiveProgress(Progress):
@@ -91,7 +91,7 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
     try:
         yield progress
     except EnvbuildError as error:
-        from envbuild.workflow.failures import add_advice
+        from envbuild.commands.failures import add_advice
 
         add_advice(error)
         if progress.written_log and isinstance(error, OutsideError):

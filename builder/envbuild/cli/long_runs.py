@@ -7,9 +7,9 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns, hand_over
-from envbuild.settings import load_settings
-from envbuild.workflow import long_runs
-from envbuild.workflow.tools import Tools
+from envbuild.commands import long_runs
+from envbuild.engine.tools import Tools
+from envbuild.machine.settings import load_settings
 
 _COMMAND_WIDTH = 50
 

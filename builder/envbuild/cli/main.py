@@ -12,9 +12,9 @@ from typing import NoReturn
 import click
 
 from envbuild import __version__
-from envbuild.errors import EnvbuildError, InputError, OutsideError, did_you_mean
-from envbuild.places import full_folders, written_folders
-from envbuild.urls import redacted
+from envbuild.core.errors import EnvbuildError, InputError, OutsideError, did_you_mean
+from envbuild.machine.places import full_folders, written_folders
+from envbuild.machine.urls import redacted
 
 # Each job's commands, with their modules. Loaded on demand, so that `check` does not wait for the Docker SDK.
 JOBS = {

@@ -9,15 +9,15 @@ from packaging.utils import canonicalize_name
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output, finding_lines, plan_json, plan_line
-from envbuild.findings import verdict
+from envbuild.commands import packages
+from envbuild.commands.render import render
+from envbuild.core.findings import verdict
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import LockPolicy, LockUpdate, update_lock
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.machine.settings import Settings
 from envbuild.profile import values
-from envbuild.settings import Settings
-from envbuild.workflow import packages
-from envbuild.workflow.locking import Locked, LockPolicy, locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.rendering import render
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 
 @click.command("lock", cls=options.WithSettings)
@@ -52,27 +52,31 @@ def lock_command(
         tools = Tools(settings, progress)
         if names:
             edited = packages.upgrade(project, names, tools)
-            current, notes = edited.locked, edited.notes
+            update = edited.update
+            notes = edited.notes
         else:
-            policy = LockPolicy(upgrade=upgrade, complete=True, announces=False)
-            current, notes = locked(project, tools, policy), []
-    report_lock(current, notes, output)
+            policy = LockPolicy(upgrade=upgrade, complete=True)
+            update = update_lock(project, tools, policy)
+            notes = []
+    report_lock(update, notes, output)
 
 
-def report_lock(current: Locked, notes: list[str], output: Output) -> None:
-    lock, findings = current.lock, current.findings()
+def report_lock(update: LockUpdate, notes: list[str], output: Output) -> None:
+    lock = update.environment.lock
+    path = update.environment.lock_path
+    findings = update.environment.lock_findings()
     counts = f"{len(lock.packages)} Python and {sum(len(each.packages) for each in lock.conda.values())} conda packages"
-    state = f"Wrote {current.path}" if current.changed else f"{current.path} is up to date"
+    state = f"Wrote {path}" if update.is_changed else f"{path} is up to date"
     data = {
         "verdict": verdict(findings),
         "findings": [finding.as_json() for finding in findings],
-        "path": str(current.path),
-        "changed": current.changed,
+        "path": str(path),
+        "changed": update.is_changed,
         "stack": plan_json(lock.plan),
-        "changes": [change.as_json() for change in current.changes],
+        "changes": [change.as_json() for change in update.changes],
         "notes": notes,
     }
-    lines = [plan_line(lock.plan), *map(str, current.changes), *notes, f"{state}: {counts}."]
+    lines = [plan_line(lock.plan), *map(str, update.changes), *notes, f"{state}: {counts}."]
     output.result(data, [*lines, *finding_lines(findings)])
 
 
@@ -99,10 +103,10 @@ def render_command(
     project = Project.named(profile, variant)
     with live_progress("render") as progress:
         rendered = render(project, folder, LockPolicy(frozen=frozen), Tools(settings, progress))
-    current, lines = rendered.locked, [rendered.dockerfile.rstrip()]
+    environment, lines = rendered.environment, [rendered.dockerfile.rstrip()]
     if folder:
         wrote = f"Wrote {folder}. Build it with: {rendered.build_command} {shlex.quote(str(folder))}"
-        lines = [wrote, *finding_lines(current.own_files.findings)]
+        lines = [wrote, *finding_lines(environment.own_files.findings)]
     output.result(
-        {"dockerfile": rendered.dockerfile, "path": folder and str(folder), "ref": current.tag}, lines
+        {"dockerfile": rendered.dockerfile, "path": folder and str(folder), "ref": environment.tag}, lines
     )

@@ -11,15 +11,15 @@ import click
 
 from envbuild.cli.main import WORDS_AFTER_DASHES
 from envbuild.cli.output import Output
-from envbuild.errors import BadValueError, InputError
-from envbuild.files import MAX_TEXT_BYTES, decode, read_text
+from envbuild.core.errors import BadValueError, InputError
+from envbuild.core.platforms import Platform, read_platform
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.host.smi import read_smi
-from envbuild.platforms import Platform, read_platform
+from envbuild.machine.files import MAX_TEXT_BYTES, decode, read_text
+from envbuild.machine.settings import Settings, load_settings
 from envbuild.profile import values
 from envbuild.profile.load import names_profile, nearest_profile, shipped_profiles
-from envbuild.settings import Settings, load_settings
-from envbuild.workflow.variant import Variant
 
 Command = Callable[..., Any]
 

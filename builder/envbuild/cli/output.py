@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 import click
 
-from envbuild.findings import Finding, ranked, verdict
+from envbuild.core.findings import Finding, ranked, verdict
+from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.host import Host
 from envbuild.plan.model import Plan
-from envbuild.platforms import DEFAULT_PLATFORM
 
 _COLOURS = {
     "error": "red",

@@ -6,15 +6,15 @@ from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.make import report_lock
 from envbuild.cli.output import Output
-from envbuild.errors import BadValueError
+from envbuild.commands import packages
+from envbuild.commands.diff import compare
+from envbuild.core.errors import BadValueError
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.machine.settings import Settings
 from envbuild.profile import values
 from envbuild.profile.load import nearest_profile
-from envbuild.settings import Settings
-from envbuild.workflow import packages
-from envbuild.workflow.comparing import compare
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
 
 _profile = click.option(
     "--profile", metavar="FILE", help="The profile; by default the nearest envbuild.yaml."
@@ -57,7 +57,7 @@ def add_command(
     project = Project.named(profile or nearest_profile(), variant)
     with live_progress("add") as progress:
         edited = packages.add(project, checked, kind, Tools(settings, progress))
-    report_lock(edited.locked, [f"{project.loaded.path} has {', '.join(checked)}.", *edited.notes], output)
+    report_lock(edited.update, [f"{project.loaded.path} has {', '.join(checked)}.", *edited.notes], output)
 
 
 @click.command("remove", cls=options.WithSettings)
@@ -80,7 +80,7 @@ def remove_command(
     with live_progress("remove") as progress:
         edited = packages.remove(project, names, Tools(settings, progress))
     report_lock(
-        edited.locked, [f"{project.loaded.path} no longer lists {', '.join(names)}.", *edited.notes], output
+        edited.update, [f"{project.loaded.path} no longer lists {', '.join(names)}.", *edited.notes], output
     )
 
 

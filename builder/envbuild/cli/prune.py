@@ -6,10 +6,10 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns
-from envbuild.errors import InputError
-from envbuild.settings import load_settings
-from envbuild.workflow import pruning
-from envbuild.workflow.tools import Tools
+from envbuild.commands import prune as pruning
+from envbuild.core.errors import InputError
+from envbuild.engine.tools import Tools
+from envbuild.machine.settings import load_settings
 
 
 @click.command("prune")

@@ -13,14 +13,14 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import hand_over
-from envbuild.errors import OutsideError
+from envbuild.commands.run import RunRequest, printable_command, ready_command
+from envbuild.core.errors import OutsideError
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.machine.settings import Settings
 from envbuild.profile import values
-from envbuild.settings import Settings
-from envbuild.workflow.caches import Caches
-from envbuild.workflow.project import Project
-from envbuild.workflow.running import RunRequest, printable_command, ready_command
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
+from envbuild.workspace.caches import Caches
 
 _GPUS = options.Checked(
     "all|none|0,1", values.matching(r"[\w:-]+(,[\w:-]+)*", "a list of GPUs", "all, none or 0,1")
@@ -146,7 +146,7 @@ def _start(project: Project, request: RunRequest, only_print: bool, settings: Se
             raise OutsideError(
                 f"{request.name} did not start:",
                 "Correct that, and run it again.",
-                said=started.stderr.strip(),
+                tool_output=started.stderr.strip(),
             )
         click.echo(
             f"{started.stderr}Started. Follow it with: envbuild logs --follow {request.name}", err=True

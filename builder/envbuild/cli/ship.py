@@ -2,18 +2,20 @@
 
 import click
 
+from envbuild.checks.climb import ClimbOptions
 from envbuild.cli import options
 from envbuild.cli.build import report_builds
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
+from envbuild.commands.build import build
+from envbuild.core.errors import OutsideError
 from envbuild.engine.protocols import NoSuchImageError
-from envbuild.errors import OutsideError
-from envbuild.settings import Settings
-from envbuild.workflow import pipeline, publishing
-from envbuild.workflow.locking import locked
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import environment_of
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.images import registry
+from envbuild.machine.settings import Settings
 
 
 @click.command("push", cls=options.WithSettings)
@@ -30,11 +32,9 @@ def push_command(profile: str, variant: Variant, settings: Settings, output: Out
       envbuild push envbuild.yaml --registry registry.example.org/lab/envs
     """
     project = Project.named(profile, variant)
-    publishing.registry_of(settings)
+    registry.registry_of(settings)
     with live_progress("push") as progress:
-        built = pipeline.build(
-            project, pipeline.BuildOptions(push=True, must_exist=True), Tools(settings, progress)
-        )
+        built = build(project, ClimbOptions(must_exist=True), Tools(settings, progress), push=True)
     return report_builds([built], progress.written_log, output)
 
 
@@ -52,13 +52,13 @@ def pull_command(profile: str, variant: Variant, settings: Settings, output: Out
       envbuild pull envbuild.yaml --registry registry.example.org/lab/envs
     """
     project = Project.named(profile, variant)
-    publishing.registry_of(settings)
+    registry.registry_of(settings)
     with live_progress("pull") as progress:
         tools = Tools(settings, progress)
-        current = locked(project, tools)
+        environment = environment_of(project, tools)
         try:
-            remote = publishing.pull(current, tools)
+            remote = registry.pull(environment, tools)
         except NoSuchImageError as error:
             fix = f"Nobody has pushed these inputs. `envbuild build {profile}` builds it."
             raise OutsideError(error.message, fix) from error
-    output.result({"ref": current.tag, "from": remote}, [f"Pulled {remote} as {current.tag}"])
+    output.result({"ref": environment.tag, "from": remote}, [f"Pulled {remote} as {environment.tag}"])

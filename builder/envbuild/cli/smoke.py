@@ -4,18 +4,18 @@ from pathlib import Path
 
 import click
 
+from envbuild.checks.smoke import SmokeOptions
 from envbuild.cli import options
 from envbuild.cli.live import live_progress
 from envbuild.cli.output import Output
+from envbuild.commands.verify import smoke_of
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
+from envbuild.machine.settings import Settings
 from envbuild.probe.main import CHECKS, FRAMEWORKS, OWN_CHECKS
 from envbuild.profile import values
 from envbuild.profile.load import nearest_profile
-from envbuild.settings import Settings
-from envbuild.verify.smoke import SmokeOptions
-from envbuild.workflow.project import Project
-from envbuild.workflow.tools import Tools
-from envbuild.workflow.variant import Variant
-from envbuild.workflow.verifying import smoke_of
 
 
 @click.command("smoke", cls=options.WithSettings)

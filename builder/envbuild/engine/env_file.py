@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from envbuild.errors import InputError
-from envbuild.files import read_bytes
+from envbuild.core.errors import InputError
+from envbuild.machine.files import read_bytes
 
 
 def read_env_file(path: Path) -> dict[str, str]:

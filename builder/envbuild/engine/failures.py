@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
 from envbuild.lock.uv import unbuilt_packages
 
 _LAST_LINES = 15
@@ -36,6 +36,6 @@ def step_failure(step: str, lines: list[str], failure: str, status: str | None) 
         if status and status not in _KILLED
         else "The engine ended it. Check that it is running and has memory."
     )
-    error = OutsideError(f"the build failed at {step or 'its start'}", fix, said=said)
+    error = OutsideError(f"the build failed at {step or 'its start'}", fix, tool_output=said)
     error.packages = unbuilt_packages(said)
     return error

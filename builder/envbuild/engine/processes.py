@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
-from envbuild.engine.protocols import Ended
+from envbuild.engine.protocols import JobResult
 
 # Waits for a line, so that its processors can be chosen first. Standard input closes when envbuild dies.
 _TETHERED = """
@@ -57,7 +57,7 @@ def run_tethered(
     env: Mapping[str, str] | None = None,
     processors: Collection[int] = (),
     on_stderr: Callable[[str], None] | None = None,
-) -> Ended:
+) -> JobResult:
     printed: list[bytes] = []
     lines = []
     with tethered(command, env, processors) as process:
@@ -70,6 +70,6 @@ def run_tethered(
         reader.join()
         status = process.wait()
     # As a shell reports a signal.
-    return Ended(
+    return JobResult(
         status if status >= 0 else 128 - status, b"".join(printed).decode(errors="replace"), "".join(lines)
     )

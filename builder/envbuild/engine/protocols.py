@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
+from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
+from envbuild.core.progress import Progress
 from envbuild.engine.run_command import RunOptions
-from envbuild.errors import OutsideError
-from envbuild.platforms import Platform
-from envbuild.progress import Progress
 from envbuild.render.context import Context
 from envbuild.render.steps import Recipe
 
@@ -76,7 +76,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Ended:
+class JobResult:
     status: int
     stdout: str
     stderr: str
@@ -147,7 +147,7 @@ class Runner(Protocol):
     # Whether the user's containers have this machine's own /tmp and /var/tmp.
     shares_tmp: bool
 
-    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
+    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         """Runs a short-lived container to its end, and never leaves it behind."""
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:

@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from envbuild.platforms import Platform
+from envbuild.core.platforms import Platform
 
 # A cap, not a reservation. Docker's default of 64 MB kills data loaders.
 FALLBACK_SHARED_MEMORY = "8g"

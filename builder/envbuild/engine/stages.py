@@ -1,6 +1,6 @@
 """Shows a build as a few named stages. The engine's own steps go to the log."""
 
-from envbuild.progress import Progress
+from envbuild.core.progress import Progress
 from envbuild.render.steps import Recipe
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import cards_named
+from envbuild.core.versions import v
 from envbuild.explain.phrase import Phrase, captured
 from envbuild.host import Gpu, Host
 from envbuild.host.smi import read_smi
-from envbuild.versions import v
 
 # What each tells, by the name of its field.
 _PHRASES = {

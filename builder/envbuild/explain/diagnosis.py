@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
+from envbuild.core.remedies import AddApt, AddConda, AddPackage, Exclude, Override, Remedy, SetKey
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Level, Signature, WrittenRemedy
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddApt, AddConda, AddPackage, Exclude, Override, Remedy, SetKey
 
 _ACTIONS: dict[str, Callable[[str], Remedy]] = {
     kind.action: kind for kind in (AddPackage, AddApt, AddConda, Exclude, Override)

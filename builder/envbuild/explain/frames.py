@@ -12,6 +12,7 @@ _FRAME = re.compile(
 )
 _MARKED_LINE = re.compile(r"^(?:-{0,4}>|\u2771) ?\d+ [\u2502 ]*(.*?)[ \u2502]*$", re.MULTILINE)
 _LINE_NUMBER = re.compile(r"(?:,\sline\s|\.py:)(\d{1,7})")
+_FUNCTION = re.compile(r" \d+, in (\S+)")
 _STANDARD_LIBRARY = re.compile(r"^<frozen|/lib(?:64)?/python\d[\d.]*/|/(?:python\d+|envs/[^/]+)/lib/", re.I)
 _EGG = re.compile(r"^[^/]+\.egg/")
 
@@ -22,6 +23,7 @@ class Frame:
     # The line of source, if the traceback shows it.
     code: str = ""
     line: int | None = None
+    function: str = ""
 
     @property
     def installed_path(self) -> str:
@@ -48,7 +50,8 @@ def frames_in(text: str) -> tuple[Frame, ...]:
         lines = body.split("\n")[1:-1]
         number = _LINE_NUMBER.search(text[start.start() : start.end() + 12])
         code = marked[1] if marked else next(iter(lines), "").strip()
-        frame = Frame(path, code, int(number[1]) if number else None)
+        function = _FUNCTION.match(body)
+        frame = Frame(path, code, int(number[1]) if number else None, function[1] if function else "")
         is_generated = path.endswith(".pyx") and not frame.package
         if frame.package or not (is_generated or _STANDARD_LIBRARY.search(path)):
             frames.append(frame)

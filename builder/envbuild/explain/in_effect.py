@@ -3,8 +3,8 @@
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from envbuild.core.remedies import AddExtension, AddPackage, Constrain, Override, Remedy, SetKey
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddExtension, AddPackage, Constrain, Override, Remedy, SetKey
 
 
 def is_in_effect(remedy: Remedy, situation: Situation) -> bool:

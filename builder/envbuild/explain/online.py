@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from envbuild.errors import OutsideError
-from envbuild.explain.history import Span
-from envbuild.settings import Settings
+from envbuild.apis import Span
+from envbuild.core.errors import OutsideError
+from envbuild.machine.settings import Settings
 
 if TYPE_CHECKING:
     from envbuild.index.client import Index
@@ -32,7 +32,7 @@ class Online:
         """The releases that have a name, which is spelt as in the table."""
 
         def trace(index: "Index") -> list[Span]:
-            from envbuild.explain.history.bisection import traced
+            from envbuild.apis.bisection import traced
 
             return traced(index, distribution, key)
 

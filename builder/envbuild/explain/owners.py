@@ -2,8 +2,8 @@
 
 from packaging.utils import canonicalize_name
 
+from envbuild import apis as history
 from envbuild.catalog import distributions
-from envbuild.explain import history
 from envbuild.explain.situation import Situation
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from envbuild.files import encoding_of
+from envbuild.machine.files import encoding_of
 
 PIECE_BYTES = 2**17
 # Longer than any phrase, and than the table of nvidia-smi for eight GPUs.

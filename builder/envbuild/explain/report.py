@@ -6,16 +6,19 @@ from typing import IO
 
 from packaging.requirements import Requirement
 
+from envbuild.core.findings import Finding, Severity, unknown
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.in_effect import is_in_effect
 from envbuild.explain.ranking import VAGUE_ABOUT_THE_GPU, ordered
 from envbuild.explain.scan import Scanned, scan
 from envbuild.explain.signature import Level, signatures
-from envbuild.explain.situation import Given, Situation
+from envbuild.explain.situation import KnownFacts, Situation
 from envbuild.explain.stacks import with_cuda_build, with_stack
-from envbuild.findings import Finding, Severity, unknown
 from envbuild.plan.advice import MACHINE_CAUSES
+
+# The placeholders of a signature that name what is missing or at fault.
+_NAMING = ("module", "name", "library", "requirement")
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Explanation:
     situation: Situation
 
 
-def explain(stream: IO[bytes], given: Given) -> Explanation:
+def explain(stream: IO[bytes], given: KnownFacts) -> Explanation:
     scanned = scan(stream)
     situation = Situation(given, scanned.clues)
     diagnoses = ordered(_diagnoses(scanned, situation), scanned.ending)
@@ -47,9 +50,9 @@ def explain(stream: IO[bytes], given: Given) -> Explanation:
     return Explanation(findings, situation)
 
 
-def root_causes(text: str, given: Given | None = None) -> list[Finding]:
+def root_causes(text: str, given: KnownFacts | None = None) -> list[Finding]:
     """For envbuild's own logs."""
-    findings = explain(io.BytesIO(text.encode(errors="replace")), given or Given()).findings
+    findings = explain(io.BytesIO(text.encode(errors="replace")), given or KnownFacts()).findings
     return [finding for finding in findings if finding.severity == "error"]
 
 
@@ -126,6 +129,7 @@ def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) ->
     # The lead introduces the first remedy, and may not suit another.
     lead = diagnosis.lead if remedies[:1] == diagnosis.remedies[:1] else "Use"
     options = [f"{'Otherwise' if at else lead} {remedy.in_words}." for at, remedy in enumerate(remedies)]
+    captured = diagnosis.hit.values if diagnosis.hit else {}
     return Finding(
         diagnosis.cause,
         severities.get(diagnosis.level, "warning"),
@@ -133,6 +137,7 @@ def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) ->
         " ".join([*options, diagnosis.fix.replace("{init}", situation.init_command)]).strip(),
         evidence=diagnosis.hit.line if diagnosis.hit else "",
         remedies=remedies,
+        name=".".join(captured[key] for key in _NAMING if key in captured),
     )
 
 

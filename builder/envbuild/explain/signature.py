@@ -7,7 +7,7 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, ConfigDict
 
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
 
 # In the order in which they are reported.
 Level = Literal["root", "own-code", "likely", "symptom", "possible", "maybe-own-code", "notice", "harmless"]

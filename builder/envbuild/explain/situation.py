@@ -11,23 +11,23 @@ from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import Constrain, Remedy, SetKey
 from envbuild.explain.clues import Clues
 from envbuild.explain.online import Online
-from envbuild.findings import Finding
 from envbuild.host import Host
+from envbuild.machine.settings import Settings
 from envbuild.plan.candidates import candidates
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.judge import judge
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request, request_from_flags
 from envbuild.plan.stack import Stack
-from envbuild.remedies import Constrain, Remedy, SetKey
-from envbuild.settings import Settings
 
 
 @dataclass(frozen=True)
-class Given:
+class KnownFacts:
     host: Host | None = None
     framework: str | None = None
     cuda: str | None = None
@@ -48,7 +48,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Situation:
-    given: Given
+    given: KnownFacts
     clues: Clues
 
     @cached_property

@@ -4,6 +4,8 @@ import shlex
 from dataclasses import replace
 
 from envbuild import catalog
+from envbuild.core.remedies import Remedy, SetKey
+from envbuild.core.versions import v
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.situation import Situation
 from envbuild.plan.advice import MACHINE_CAUSES, of_host, suggest
@@ -12,8 +14,6 @@ from envbuild.plan.nearest import first_change, nearest_stack, recommended
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
-from envbuild.remedies import Remedy, SetKey
-from envbuild.versions import v
 
 
 def with_stack(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:

@@ -3,8 +3,8 @@
 import subprocess
 from pathlib import Path
 
+from envbuild.core.errors import OutsideError
 from envbuild.engine.programs import apptainer_program
-from envbuild.errors import OutsideError
 from envbuild.export.job import Job
 from envbuild.source.own_outputs import EXPORT_MARK
 

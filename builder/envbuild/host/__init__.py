@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from envbuild.catalog.gpu_names import Card, cards_named
-from envbuild.findings import Finding
-from envbuild.platforms import Platform
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import Platform
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ import re
 import subprocess
 from dataclasses import replace
 
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import platform_of
 from envbuild.host import Host
 from envbuild.host.smi import read_smi
 from envbuild.host.visible import visible_gpus
-from envbuild.places import nvidia_smi
-from envbuild.platforms import platform_of
+from envbuild.machine.places import nvidia_smi
 
 ORIGIN = "this machine"
 TIME_LIMIT_S = 20

@@ -2,8 +2,8 @@
 
 import re
 
-from envbuild.causes import Cause
-from envbuild.findings import Finding
+from envbuild.core.causes import Cause
+from envbuild.core.findings import Finding
 from envbuild.host import Gpu, Host
 
 _DRIVER = re.compile(r"(?:Driver|KMD) +Version *: *(\d{3}\.\d+(?:\.\d+)?)", re.IGNORECASE)

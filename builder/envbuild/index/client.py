@@ -17,14 +17,14 @@ from typing import Any, TypeVar
 import pypi_simple
 from packaging.version import InvalidVersion, Version
 
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
 from envbuild.index.modules import WheelModules
 from envbuild.index.remote_file import RemoteFile
 from envbuild.index.source_archive import as_wheel
-from envbuild.network import NETWORK_FIX, Session
-from envbuild.places import cache_entry
-from envbuild.settings import Settings
-from envbuild.urls import redacted, without_login
+from envbuild.machine.network import NETWORK_FIX, Session
+from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import redacted, without_login
 
 # A list of releases grows, and a wheel never changes.
 LISTING_KEPT_S = 24 * 3600
@@ -103,7 +103,7 @@ class Index:
             yield
         except (OSError, ValueError, zipfile.BadZipFile, zlib.error, *unreadable) as error:
             problem = redacted(f"cannot read {url}")
-            raise OutsideError(problem, NETWORK_FIX, said=redacted(str(error))) from error
+            raise OutsideError(problem, NETWORK_FIX, tool_output=redacted(str(error))) from error
 
     def _remembered(self, key: list[str], find: Callable[[], Answer], kept_s: float = float("inf")) -> Answer:
         name = hashlib.sha256(json.dumps([without_login(self._url), *key]).encode()).hexdigest()[:32]

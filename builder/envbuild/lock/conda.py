@@ -8,14 +8,14 @@ from contextlib import contextmanager
 import rattler
 from rattler import exceptions
 
-from envbuild.errors import InputError, OutsideError
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.lock.model import CondaEnvironment, CondaPackage
-from envbuild.network import NETWORK_FIX
-from envbuild.places import cache_folder
+from envbuild.machine.network import NETWORK_FIX
+from envbuild.machine.places import cache_folder
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import redacted
 from envbuild.plan.model import Plan
-from envbuild.platforms import Platform
-from envbuild.settings import Settings
-from envbuild.urls import redacted
 
 # Build 0 is the statically linked one, which needs nothing from the base image.
 MICROMAMBA = "micromamba 2.9.0 0"
@@ -38,11 +38,11 @@ def solve(
         raise InputError(
             f"conda-forge cannot supply {', '.join(specs)} for {plan.platform.conda_subdir}:",
             "Check `python`, `cuda` and `conda` in the profile against what the channel has.",
-            said=_shortened(str(error)),
+            tool_output=_shortened(str(error)),
         ) from error
     except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
         raise OutsideError(
-            "cannot read the conda-forge channel:", NETWORK_FIX, said=redacted(str(error))
+            "cannot read the conda-forge channel:", NETWORK_FIX, tool_output=redacted(str(error))
         ) from error
     packages = [CondaPackage(file=_file(record), sha256=(record.sha256 or b"").hex()) for record in records]
     return CondaEnvironment(specs=specs, packages=sorted(packages, key=lambda package: package.name))

@@ -2,7 +2,7 @@
 
 from packaging.requirements import Requirement
 
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
 from envbuild.lock.built.prebuilt import is_usable
 from envbuild.lock.model import Lock
 from envbuild.plan.companions import companion_bounds

@@ -5,13 +5,13 @@ import os
 import subprocess
 from pathlib import Path
 
-from envbuild.digests import digest
-from envbuild.errors import InputError, OutsideError
-from envbuild.files import staged
+from envbuild.core.digests import digest
+from envbuild.core.errors import InputError, OutsideError
 from envbuild.lock.model import Checkout
-from envbuild.places import cache_entry
-from envbuild.settings import Settings
-from envbuild.urls import redacted
+from envbuild.machine.files import staged
+from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import redacted
 
 
 def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settings) -> Checkout:
@@ -87,6 +87,6 @@ def _git(repository: Path | None, settings: Settings, *arguments: str) -> str:
         raise OutsideError(
             "git failed:",
             "Check the URL and your access to it. git's `url.<mirror>.insteadOf` setting selects a mirror.",
-            said=redacted("\n".join(said[-5:])),
+            tool_output=redacted("\n".join(said[-5:])),
         )
     return done.stdout.strip()

@@ -7,8 +7,8 @@ from urllib.parse import parse_qs, unquote, urldefrag, urlsplit
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from packaging.version import Version
 
+from envbuild.core.platforms import Platform
 from envbuild.plan.frameworks.base import python_tags
-from envbuild.platforms import Platform
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from envbuild.digests import digest
+from envbuild.core.digests import digest
+from envbuild.core.platforms import Platform
 from envbuild.lock.built.own_folders import own_build_digests
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan, Record
 from envbuild.plan.request import names_framework, request_for
-from envbuild.platforms import Platform
 from envbuild.profile import values
 from envbuild.profile.schema import Profile
 
@@ -141,7 +141,7 @@ class Lock(Record):
         return self.model_copy(update={"wheels": list(map(freed, self.wheels)), "extensions": extensions})
 
     @property
-    def shows_wholeness(self) -> bool:
+    def has_entry_count(self) -> bool:
         """From format 3 on, the file's last line counts its entries."""
         return self.format >= 3
 

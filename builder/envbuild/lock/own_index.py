@@ -5,18 +5,18 @@ import html
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from envbuild import network
-from envbuild.digests import digest
-from envbuild.files import write_text
+from envbuild.core.digests import digest
+from envbuild.core.progress import Progress
+from envbuild.core.versions import v
 from envbuild.lock.links import Link, links_on
 from envbuild.lock.model import Wheel
 from envbuild.lock.uv import Place
-from envbuild.places import cache_entry
+from envbuild.machine import network
+from envbuild.machine.files import write_text
+from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import without_login
 from envbuild.plan.frameworks.base import OwnIndex
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.urls import without_login
-from envbuild.versions import v
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import v
 from envbuild.lock.built.description import Description
 from envbuild.lock.uv import OUTPUT, Place
 from envbuild.plan.frameworks.base import OwnIndex
-from envbuild.platforms import Platform
-from envbuild.versions import v
 
 # The manylinux versions that uv has a platform name for, below 2.31.
 _OLD_MANYLINUX = (28, 17)

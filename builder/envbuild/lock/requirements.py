@@ -6,6 +6,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
+from envbuild.core.versions import v
 from envbuild.lock.model import Wheel
 from envbuild.lock.problem import Problem
 from envbuild.lock.uv import Place
@@ -17,7 +18,6 @@ from envbuild.plan.request import exact_pin, names_framework, request_for
 from envbuild.profile.load import conda_name
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.versions import v
 
 _COMPANIONS_FOLLOW_IN = datetime.timedelta(days=60)
 

@@ -3,11 +3,14 @@
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.progress import Progress
+from envbuild.core.versions import minor, v
 from envbuild.lock import conda, git, model
 from envbuild.lock.additions import with_additions
 from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
 from envbuild.lock.wheels import Sandbox, lock_packages
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
 from envbuild.plan.package_needs import library_conda_specs
@@ -16,9 +19,6 @@ from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import toolchain_for
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.versions import minor, v
 
 
 def resolve(

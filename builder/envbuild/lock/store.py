@@ -5,11 +5,11 @@ from typing import Any
 
 import yaml
 
-from envbuild import yamlfile
-from envbuild.errors import InputError
-from envbuild.files import write_text
+from envbuild.core.errors import InputError
+from envbuild.core.platforms import Platform
 from envbuild.lock.model import FORMAT, Lock
-from envbuild.platforms import Platform
+from envbuild.machine import yamlfile
+from envbuild.machine.files import write_text
 from envbuild.profile.load import LOCK_SUFFIX
 
 RESTORE_FIX = "Restore the lock from version control, or delete it and run `envbuild lock`."
@@ -40,9 +40,9 @@ def read_lock(path: Path) -> Lock | None:
 def _whole(document: yamlfile.Document) -> Lock:
     stated = document.data.pop("entries", None)
     lock = document.validate(Lock)
-    if lock.shows_wholeness and stated is None:
+    if lock.has_entry_count and stated is None:
         raise InputError(f"{document.path} is not whole: it has lost its last lines", RESTORE_FIX)
-    if lock.shows_wholeness and stated != str(lock.entries):
+    if lock.has_entry_count and stated != str(lock.entries):
         raise InputError(
             f"{document.path} is not whole: it has {lock.entries} of {stated} entries", RESTORE_FIX
         )
@@ -69,7 +69,7 @@ def lock_text(lock: Lock) -> str:
     for name, environment in data["conda"].items():
         packages = [_OneLine(package) for package in environment["packages"]]
         data["conda"][name] = {"channel": lock.conda[name].channel, **environment, "packages": packages}
-    if lock.shows_wholeness:
+    if lock.has_entry_count:
         data["entries"] = lock.entries
     return _HEADER + yaml.dump(data, Dumper=_Dumper, sort_keys=False, width=10_000)
 

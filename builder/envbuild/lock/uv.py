@@ -11,13 +11,13 @@ from typing import Any
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
 
-from envbuild import network
-from envbuild.errors import InputError, OutsideError
-from envbuild.files import parse_toml
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.progress import Progress
 from envbuild.lock.model import Checkout, Wheel
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.urls import redacted
+from envbuild.machine import network
+from envbuild.machine.files import parse_toml
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import redacted
 
 OUTPUT = "pylock.toml"
 
@@ -49,7 +49,9 @@ class NoMetadataError(OutsideError):
     """uv needs a package's requirements, and cannot read them without building it."""
 
     def __init__(self, name: str, version: str | None, url: str | None, said: str) -> None:
-        super().__init__(f"cannot read what {name} requires:", "Pin a release that has a wheel.", said=said)
+        super().__init__(
+            f"cannot read what {name} requires:", "Pin a release that has a wheel.", tool_output=said
+        )
         self.name, self.version, self.url = name, version, url
 
 
@@ -69,7 +71,7 @@ class UnresolvableError(InputError):
                 f"What is needed of {', '.join(self.too_new)} is newer than `as_of`. `envbuild add` with your "
                 "requirement finds its day, and writes that to `package_dates`. Or set a later `as_of`."
             )
-        super().__init__("the packages cannot be resolved:", fix, said=said)
+        super().__init__("the packages cannot be resolved:", fix, tool_output=said)
         names = (canonicalize_name(name) for found in _NAMED.findall(said) for name in found if name)
         # In the order of their last mention.
         self.packages = tuple(reversed(dict.fromkeys(reversed(list(names)))))
@@ -147,7 +149,7 @@ def _failure(stderr: str, settings: Settings) -> Exception:
     if wanted and (wanted[3] or not _NETWORK.search(printed)):
         return NoMetadataError(wanted[1], wanted[2], wanted[3], said)
     if _NETWORK.search(printed):
-        return OutsideError("cannot read the package index:", network.NETWORK_FIX, said=said)
+        return OutsideError("cannot read the package index:", network.NETWORK_FIX, tool_output=said)
     error = UnresolvableError(said)
     blamed = next((name for name in (*error.too_new, *error.packages) if name in undated), None)
     return UndatedIndexError(blamed, settings.index_url) if blamed else error

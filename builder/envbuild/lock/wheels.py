@@ -11,7 +11,9 @@ from typing import Protocol
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from envbuild.errors import EnvbuildError
+from envbuild.core.errors import EnvbuildError
+from envbuild.core.progress import Progress
+from envbuild.core.versions import v
 from envbuild.lock.built.description import Description
 from envbuild.lock.built.extensions import ExtensionLocker
 from envbuild.lock.built.prebuilt import find_prebuilt, is_usable
@@ -23,13 +25,11 @@ from envbuild.lock.problem import Problem
 from envbuild.lock.requirements import from_conda, own_packages, problem_for
 from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, locked_wheel, resolve
 from envbuild.lock.wholeness import applies
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.package_needs import builds_for_other_cuda, library_wheels
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.versions import v
 
 # nvidia-ml-py is a small monitor, which many loggers bring.
 _CUDA = re.compile(r"nvidia-(?!ml-py)|cuda-toolkit")

@@ -5,7 +5,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.lock.model import Lock
 from envbuild.lock.store import RESTORE_FIX
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -18,7 +18,7 @@ from envbuild.profile.values import requirement_name
 
 def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
     """`lock` must be current for the profile."""
-    if lock.shows_wholeness:
+    if lock.has_entry_count:
         return
     wanted: set[str] = {canonicalize_name(each.name) for each in roots(profile, lock.plan)}
     missing = sorted(wanted - not_from_the_lock(profile) - {wheel.name for wheel in lock.wheels})

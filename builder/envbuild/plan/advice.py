@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from envbuild import catalog
-from envbuild.findings import Finding, ranked, unknown
+from envbuild.core.findings import Finding, ranked, unknown
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan import rules
 from envbuild.plan.candidates import candidates
@@ -16,7 +17,6 @@ from envbuild.plan.platform_rules import is_published, unpublished
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
-from envbuild.versions import v
 
 # The causes that another stack could avoid.
 MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")

@@ -2,12 +2,12 @@
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.rules import refusal
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
-from envbuild.versions import minor, v
 
 OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
 WITHOUT_COMPAT = (

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from envbuild import catalog
 from envbuild.catalog.schema import Build, Release
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import at_least, minor, starts_with, v
 from envbuild.host import Host
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.releases import Offer
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
 from envbuild.profile.schema import CudaOrigin
-from envbuild.versions import at_least, minor, starts_with, v
 
 PLAIN_BASE = "ubuntu:22.04"
 # How long other packages take to publish wheels for a new Python.

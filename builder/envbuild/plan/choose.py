@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 from envbuild import catalog
 from envbuild.catalog.schema import Build
-from envbuild.errors import InputError
-from envbuild.findings import Finding, ranked
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding, ranked
+from envbuild.core.platforms import DEFAULT_PLATFORM
+from envbuild.core.remedies import SetKey
+from envbuild.core.versions import starts_with, v
 from envbuild.host import Host
 from envbuild.plan.candidates import candidates, origins
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -15,9 +18,6 @@ from envbuild.plan.releases import Offer, offers
 from envbuild.plan.request import Request
 from envbuild.plan.rules import coverage
 from envbuild.plan.stack import Stack
-from envbuild.platforms import DEFAULT_PLATFORM
-from envbuild.remedies import SetKey
-from envbuild.versions import starts_with, v
 
 # Runs on everything from Maxwell to Blackwell, so it is the choice while the driver is unknown.
 WIDEST_CUDA_MAJOR = 12

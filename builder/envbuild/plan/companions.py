@@ -2,9 +2,9 @@
 
 from packaging.specifiers import SpecifierSet
 
+from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
-from envbuild.versions import minor, v
 
 
 def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str]:

@@ -2,9 +2,9 @@
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
+from envbuild.core.versions import minor, v
 from envbuild.host import Host
 from envbuild.plan.model import Plan
-from envbuild.versions import minor, v
 
 
 def needs_forward_compatibility(plan: Plan, target: Host) -> bool:

@@ -6,6 +6,8 @@ from packaging.specifiers import SpecifierSet
 
 from envbuild import catalog
 from envbuild.catalog.schema import Bound
+from envbuild.core.platforms import DEFAULT_PLATFORM
+from envbuild.core.versions import minor, v
 from envbuild.plan import rules
 from envbuild.plan.candidates import PLAIN_BASE, cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -14,8 +16,6 @@ from envbuild.plan.recipe import ptxas_for_triton
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 from envbuild.plan.toolchain import architectures
-from envbuild.platforms import DEFAULT_PLATFORM
-from envbuild.versions import minor, v
 
 STATED = "as asked"
 # Before this, XLA compiled on one thread, and it aborts on a flag that it does not know.

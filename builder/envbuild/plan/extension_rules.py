@@ -4,12 +4,12 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import Exclude, SetKey
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.model import Plan
 from envbuild.profile.schema import Profile
-from envbuild.remedies import Exclude, SetKey
-from envbuild.versions import v
 
 
 def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
 from envbuild.catalog.schema import Fault
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.stack import Stack
 

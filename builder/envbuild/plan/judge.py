@@ -2,8 +2,9 @@
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card, is_other_makers, known_names
-from envbuild.errors import did_you_mean
-from envbuild.findings import Finding, ranked, unknown
+from envbuild.core.errors import did_you_mean
+from envbuild.core.findings import Finding, ranked, unknown
+from envbuild.core.platforms import Platform
 from envbuild.host import Gpu, Host
 from envbuild.plan import rules
 from envbuild.plan.base_image import image_starts
@@ -11,7 +12,6 @@ from envbuild.plan.faults import known_faults
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.platform_rules import is_published, platform_suits_gpu, platform_suits_machine, unpublished
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
 
 CAPABILITY_HINT = "Give its compute capability in place of the name, such as 8.6 or sm_86."
 

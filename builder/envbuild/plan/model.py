@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from envbuild.catalog.schema import Build, Release
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
-from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile import values
 from envbuild.profile.schema import CudaOrigin
 

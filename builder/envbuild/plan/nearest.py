@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from envbuild.causes import Cause
-from envbuild.findings import Finding
+from envbuild.core.causes import Cause
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import SetKey
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.candidates import candidates
 from envbuild.plan.choose import Choice, fitting
@@ -13,8 +15,6 @@ from envbuild.plan.judge import judge, missing_code
 from envbuild.plan.releases import Offer, offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
-from envbuild.remedies import SetKey
-from envbuild.versions import v
 
 
 def nearest_stack(stack: Stack, host: Host) -> Stack | None:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from envbuild import catalog
 from envbuild.catalog import distributions
 from envbuild.catalog.cuda_libraries import Need, needs_of, toolkit_extra, wheel_of
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.model import Plan
-from envbuild.platforms import Platform
-from envbuild.versions import v
 
 # The V100. Clusters of earlier GPUs seldom train across nodes.
 _OLDEST_SM_WITH_INFINIBAND = 70

@@ -1,11 +1,11 @@
 """Whether a stack exists for its platform, and whether that platform is the GPU's."""
 
 from envbuild.catalog.gpu_names import Card
-from envbuild.findings import Finding
+from envbuild.core.findings import Finding
+from envbuild.core.platforms import Platform
+from envbuild.core.remedies import SetKey
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
-from envbuild.remedies import SetKey
 
 
 def is_published(stack: Stack) -> bool:

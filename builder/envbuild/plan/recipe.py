@@ -1,13 +1,13 @@
 """What must be installed for a plan's CUDA: the wheels, and the conda packages."""
 
 from envbuild import catalog
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.candidates import cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.stack import Stack
-from envbuild.versions import v
 
 
 def cuda_wheels(stack: Stack, host: Host) -> list[str]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from envbuild.catalog.schema import Frontend, Release
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request
-from envbuild.versions import minor, v
 
 
 @dataclass(frozen=True)

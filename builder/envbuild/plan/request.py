@@ -8,12 +8,12 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
+from envbuild.core.versions import v
 from envbuild.host import Host
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile.schema import CudaOrigin, Profile
 from envbuild.profile.values import FRAMEWORK_ALIASES
-from envbuild.versions import v
 
 TARGET = "the profile's target"
 

@@ -5,11 +5,11 @@ from typing import Literal
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
-from envbuild.causes import Cause
-from envbuild.findings import Finding, Severity
+from envbuild.core.causes import Cause
+from envbuild.core.findings import Finding, Severity
+from envbuild.core.remedies import Remedy, SetKey
+from envbuild.core.versions import at_least, minor, v
 from envbuild.plan.stack import Stack
-from envbuild.remedies import Remedy, SetKey
-from envbuild.versions import at_least, minor, v
 
 
 def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Literal["native", "ptx", "none"]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from envbuild.catalog.schema import Build, Release
-from envbuild.platforms import DEFAULT_PLATFORM, Platform
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.profile.schema import CudaOrigin
 
 

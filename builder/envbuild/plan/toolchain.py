@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from envbuild import catalog
 from envbuild.catalog.schema import Toolkit
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.versions import minor, v
 from envbuild.host import Host
 from envbuild.plan.model import Plan
 from envbuild.plan.stack import Stack
-from envbuild.versions import minor, v
 
 # For each CUDA from that version on: a gcc that its nvcc accepts, and that the code of its day compiles with.
 _GCC = {"10.0": 7, "11.0": 9, "11.4": 10, "12.0": 11, "13.0": 12}

@@ -67,6 +67,7 @@ def main() -> int:
     names += [f"script {options.config.parent / script}" for script in config.get("scripts", [])]
     if options.only:
         names = [name for name in names if name.partition(" ")[0] in ("devices", *options.only)]
+    names = [name for name in names if name.partition(" ")[0] not in options.skip]
     if "all-reduce" in (options.only or ()):
         os.environ["ENVBUILD_SMOKE_CPU_RANKS"] = "2"
     # As process 1 of a container it would otherwise ignore `docker stop`.
@@ -97,6 +98,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--time-limit", type=float, default=300, metavar="SECONDS", help="for each check (default: 300)")
     add("--json", action="store_true", help="print the report as JSON, with every check's log")
     add("--config", type=Path, default=CONFIG, help=argparse.SUPPRESS)
+    add("--skip", action="append", default=[], help=argparse.SUPPRESS)
     add("--audit", help=argparse.SUPPRESS)
     add("--installed", action="store_true", help=argparse.SUPPRESS)
     add("--emulated", action="store_true", help=argparse.SUPPRESS)
@@ -109,7 +111,8 @@ def _run(framework: str, names: list[str], device: str, time_limit: float) -> li
         jit_cache = Path(os.environ.get("CUDA_CACHE_PATH") or scratch)
         for name in names:
             check = supervisor.supervise(framework, name, device, time_limit, jit_cache)
-            if name.startswith("script "):
+            check["kind"] = name.partition(" ")[0]
+            if check["kind"] == "script":
                 check["name"] = f"script {Path(name).name}"
             if (framework, name, check["status"]) == ("torch", "jit", "failed"):
                 # PyTorch trains without its compilers, and many stacks have only those broken.

@@ -6,13 +6,13 @@ from typing import Any
 from packaging.requirements import Requirement
 from packaging.specifiers import Specifier, SpecifierSet
 
-from envbuild.errors import BadValueError
+from envbuild.core.errors import BadValueError
+from envbuild.core.remedies import Value
+from envbuild.core.versions import v
 from envbuild.profile import values
 from envbuild.profile.load import conda_name
 from envbuild.profile.schema import Profile
 from envbuild.profile.yaml_text import YamlText
-from envbuild.remedies import Value
-from envbuild.versions import v
 
 _REQUIREMENT_LISTS = ("packages", "constraints", "overrides", "extensions")
 

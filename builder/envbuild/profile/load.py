@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from envbuild import yamlfile
-from envbuild.errors import InputError, did_you_mean
-from envbuild.files import shipped
+from envbuild.core.errors import InputError, did_you_mean
+from envbuild.machine import yamlfile
+from envbuild.machine.files import shipped
 from envbuild.profile.requirements_file import read_requirements
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from envbuild.errors import BadValueError
-from envbuild.files import read_text
+from envbuild.core.errors import BadValueError
+from envbuild.machine.files import read_text
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.profile.values import requirement
-from envbuild.settings import JAX_INDEX, TORCH_INDEX
 
 MAX_INCLUDE_DEPTH = 10
 MAX_INCLUDES = 1000

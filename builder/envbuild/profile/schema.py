@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from envbuild.errors import BadValueError
+from envbuild.core.errors import BadValueError
 from envbuild.profile import values as kind
 from envbuild.profile.secrets import secrets_in
 

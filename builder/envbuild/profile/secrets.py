@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from envbuild.errors import BadValueError
-from envbuild.tokens import looks_random, names_credential, tokens_in
-from envbuild.urls import has_token, has_token_in_path
+from envbuild.core.errors import BadValueError
+from envbuild.machine.tokens import looks_random, names_credential, tokens_in
+from envbuild.machine.urls import has_token, has_token_in_path
 
 Key = tuple[str | int, ...]
 

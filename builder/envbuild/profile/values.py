@@ -11,10 +11,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
-from envbuild.errors import BadValueError, did_you_mean
-from envbuild.platforms import Platform, read_platform
+from envbuild.core.errors import BadValueError, did_you_mean
+from envbuild.core.platforms import Platform, read_platform
+from envbuild.core.versions import v
 from envbuild.profile.secrets import secret_in_url
-from envbuild.versions import v
 
 FRAMEWORKS = ("jax", "tensorflow", "torch")
 FRAMEWORK_ALIASES = {"pytorch": "torch", "tf": "tensorflow", "tensorflow-gpu": "tensorflow"}

@@ -6,9 +6,9 @@ from typing import Any
 
 import yaml
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
+from envbuild.core.remedies import Value, in_yaml
 from envbuild.profile.write import comment
-from envbuild.remedies import Value, in_yaml
 
 _NEXT_COMMA = re.compile(r"(?:\s|#[^\r\n]*[\r\n])*(?P<comma>, *)")
 

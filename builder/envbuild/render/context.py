@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from envbuild.errors import InputError
+from envbuild.core.errors import InputError
 from envbuild.lock.model import Checkout
 from envbuild.source.entries import Entry, File, Folder, Link, entries_under
 

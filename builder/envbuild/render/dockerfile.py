@@ -7,12 +7,12 @@ from functools import cache
 
 import jinja2
 
-from envbuild.files import shipped
+from envbuild.machine.files import shipped
+from envbuild.machine.settings import Settings
 from envbuild.render import quoting
 from envbuild.render.context import Context
 from envbuild.render.mirrors import mirror_variables
 from envbuild.render.steps import Recipe
-from envbuild.settings import Settings
 
 # What a step that downloads is lent: the logins, and a cache that outlives its layer.
 _BUILDKIT_MOUNTS = (

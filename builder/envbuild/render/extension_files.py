@@ -5,10 +5,10 @@ import re
 from pathlib import PurePosixPath
 
 from envbuild.catalog import distributions
-from envbuild.files import shipped
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import from_entries
 from envbuild.lock.model import Extension, Lock, Wheel
+from envbuild.machine.files import shipped
 from envbuild.plan.package_needs import build_variables
 from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import architectures

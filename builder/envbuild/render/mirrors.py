@@ -1,7 +1,7 @@
 """Tells a build's steps this machine's mirrors, in a way that leaves no trace in the image."""
 
-from envbuild.settings import JAX_INDEX, TORCH_INDEX, Settings
-from envbuild.urls import without_login, without_secrets
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX, Settings
+from envbuild.machine.urls import without_login, without_secrets
 
 # Docker records every build argument in the image's history, except the proxies'. No step uses this proxy.
 VARIABLE = "FTP_PROXY"

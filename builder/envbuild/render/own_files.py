@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from envbuild.catalog import distributions
-from envbuild.errors import InputError
-from envbuild.files import read_bytes, read_text
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
 from envbuild.lock.model import Lock
 from envbuild.lock.store import lock_text
+from envbuild.machine.files import read_bytes, read_text
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.render.context import Context

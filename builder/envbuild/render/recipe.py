@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from envbuild import catalog
-from envbuild.digests import digest
+from envbuild.core.digests import digest
+from envbuild.core.versions import minor
 from envbuild.lock.model import Lock
 from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.package_needs import driver_capabilities
@@ -14,7 +15,6 @@ from envbuild.render import steps
 from envbuild.render.context import Context
 from envbuild.render.layers import WheelLayer, apt_layers, wheel_layers
 from envbuild.render.steps import Recipe, Step, Toolkit
-from envbuild.versions import minor
 
 # Part of every tag. Raise it when the same inputs would give another image; a test says when.
 RECIPE_VERSION = 3
@@ -27,6 +27,8 @@ _DRIVER_FOLDER = "/usr/local/nvidia"
 _FOR_BUILDING = re.compile(
     r".*-dev|build-essential|cmake|gfortran|git|make|ninja-build|patchelf|pkg-config|swig"
 )
+# The other keys reach the image through the lock or through the files that they name, or not at all.
+_IMAGE_KEYS = {"apt", "setup", "env", "command"}
 _HOME = {"HOME": "/home/envbuild"}
 
 
@@ -48,7 +50,6 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
     found += _own_steps(profile, lock)
     described = {
         "title": " ".join(name.split()),
-        "description": profile.description,
         "base.name": plan.base_image,
     }
     labels = {f"org.opencontainers.image.{key}": text for key, text in described.items() if text}
@@ -64,14 +65,15 @@ def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
     return Recipe(lock, [*_framework_steps(lock, wheel_layers(profile, lock), early_apt), *late])
 
 
+def image_keys(profile: Profile) -> dict[str, object]:
+    """Return the keys that change the image. `source`, `patches` and `smoke` count through their files."""
+    return profile.model_dump(mode="json", exclude_defaults=True, include=_IMAGE_KEYS)
+
+
 def image_tag(name: str, profile: Profile, own_files: Context) -> str:
     """From the inputs alone, whatever the machine's mirrors and builder. `own_files` holds the lock."""
-    # The files stand for the keys that name them, whose paths differ between machines.
-    stated = profile.model_dump(
-        mode="json", exclude_defaults=True, exclude={"mounts", "source", "patches", "smoke"}
-    )
     places = [entry.into for entry in profile.source]
-    return tag_for(name, [stated, places, own_files.digest()])
+    return tag_for(name, [image_keys(profile), places, own_files.digest()])
 
 
 def tag_for(name: str, inputs: object) -> str:

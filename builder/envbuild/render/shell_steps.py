@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass, field, replace
 
-from envbuild.files import shipped
+from envbuild.machine.files import shipped
 from envbuild.render import steps
 from envbuild.render.context import Context
 from envbuild.render.dockerfile import templates

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from envbuild.core.platforms import Platform
 from envbuild.lock.model import Extension, Lock
-from envbuild.platforms import Platform
 from envbuild.render.layers import WheelLayer
 
 _FRAMEWORK = "The framework and its libraries"

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from envbuild.files import shipped
 from envbuild.lock.model import CondaEnvironment
+from envbuild.machine.files import shipped
 from envbuild.render import steps
 from envbuild.render.context import Context
 from envbuild.render.dockerfile import templates

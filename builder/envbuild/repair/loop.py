@@ -2,22 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import Protocol
 
-from envbuild.findings import Finding
-from envbuild.remedies import Remedy
-
-
-class Stage(IntEnum):
-    """How far an attempt came: the stage at which it failed, or DONE."""
-
-    CHECK = 0
-    LOCK = 1
-    BUILD = 2
-    IMPORTS = 3
-    VERIFY = 4
-    DONE = 5
+from envbuild.checks.climb import Milestone
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import Remedy
 
 
 @dataclass(frozen=True)
@@ -33,19 +22,16 @@ class Obstacle:
     # Alternatives, best first.
     changes: tuple[Change, ...]
 
-    @property
-    def identity(self) -> tuple[str, str]:
-        return self.finding.message, self.finding.evidence
-
 
 @dataclass(frozen=True)
 class Attempt:
-    stage: Stage
+    milestone: Milestone
     findings: list[Finding]
     obstacles: list[Obstacle] = field(default_factory=list)
     image: str | None = None
-    # Nothing failed: the obstacles were read off the lock, and are independent of each other.
-    is_foreseen: bool = False
+
+    def has(self, obstacle: Obstacle) -> bool:
+        return any(own.finding.identity == obstacle.finding.identity for own in self.obstacles)
 
 
 @dataclass
@@ -94,7 +80,7 @@ class Repair:
         while current.obstacles and len(self.rounds) < most_rounds + bool(start):
             if chosen := self._choose(current):
                 current = self._try(current, chosen)
-            elif current.stage < self._best.attempt.stage:
+            elif current.milestone < self._best.attempt.milestone:
                 current = self._back_to_best()
             else:
                 break
@@ -117,15 +103,15 @@ class Repair:
     def _choose(self, current: Attempt) -> list[tuple[Obstacle, Change]]:
         """One change for each obstacle. A lock takes seconds and a build minutes, so each must lock first."""
         chosen: list[tuple[Obstacle, Change]] = []
-        # Two refusals of one stack have one answer.
-        is_one_failure = current.stage <= Stage.BUILD and not current.is_foreseen
-        for obstacle in current.obstacles[: 1 if is_one_failure else None]:
+        for obstacle in current.obstacles:
             before = [*self._kept, *(change for _, change in chosen)]
-            if change := self._first_that_locks(obstacle, before, current.stage):
+            if change := self._first_that_locks(obstacle, before, current.milestone):
                 chosen.append((obstacle, change))
         return chosen
 
-    def _first_that_locks(self, obstacle: Obstacle, before: list[Change], stage: Stage) -> Change | None:
+    def _first_that_locks(
+        self, obstacle: Obstacle, before: list[Change], reached: Milestone
+    ) -> Change | None:
         """Where none does, and the profile did not lock anyway, the first that at least removes this obstacle."""
         partial = []
         for change in self._untried(obstacle, before):
@@ -133,9 +119,7 @@ class Repair:
             if failure is None:
                 self._tried.add(change.remedies)
                 return change
-            if stage <= failure.stage and obstacle.identity not in (
-                each.identity for each in failure.obstacles
-            ):
+            if reached <= failure.milestone and not failure.has(obstacle):
                 partial.append(change)
             else:
                 self._tried.add(change.remedies)
@@ -152,17 +136,16 @@ class Repair:
         this_round, changes = self.rounds[-1], [change for _, change in chosen]
         after = self.bench.attempt([*self._kept, *changes])
         self.rounds.append(Round(after.findings))
-        remaining = {obstacle.identity for obstacle in after.obstacles}
         # A new package that fails to build has not failed yet: what its build lacks may be mended too.
-        is_setback = after.stage < current.stage and not any(
+        is_setback = after.milestone < current.milestone and not any(
             any(self._untried(each, [*self._kept, *changes])) for each in after.obstacles
         )
-        useless = [change for obstacle, change in chosen if is_setback or obstacle.identity in remaining]
+        useless = [change for obstacle, change in chosen if is_setback or after.has(obstacle)]
         this_round.taken_back += useless
         this_round.applied += [change for change in changes if change not in useless]
         self._kept += [change for change in changes if change not in useless]
         # An attempt that uncovers more failures behind one that it has mended is the better one all the same.
-        best = self._best.attempt.stage
-        if after.stage > best or (after.stage == best and len(useless) < len(changes)):
+        best = self._best.attempt.milestone
+        if after.milestone > best or (after.milestone == best and len(useless) < len(changes)):
             self._keep(_Best(after, list(self._kept), is_cluttered=bool(useless)))
         return current if is_setback else after

@@ -6,11 +6,13 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
-from envbuild.causes import Cause
-from envbuild.errors import EnvbuildError
+from envbuild.core.causes import Cause
+from envbuild.core.errors import EnvbuildError
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import AddPackage, Exclude, Override, Remedy, SetKey
+from envbuild.core.versions import minor, v
 from envbuild.explain.report import root_causes
-from envbuild.explain.situation import Given
-from envbuild.findings import Finding
+from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
 from envbuild.lock.model import Lock
 from envbuild.lock.uv import UnresolvableError
@@ -18,10 +20,9 @@ from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.nearest import nearest_on_pypi
 from envbuild.plan.request import names_framework
 from envbuild.profile.schema import Profile
-from envbuild.remedies import AddPackage, Exclude, Override, Remedy, SetKey
+from envbuild.profile.values import requirement_name
 from envbuild.repair.loop import Change, Obstacle
 from envbuild.repair.releases import Releases
-from envbuild.versions import minor, v
 
 _LONGEST_REASON = 100
 _OF_VERSIONS: tuple[Cause, ...] = ("check-failed", "dependency-drift", "api-removed")
@@ -31,13 +32,13 @@ _OF_THE_MACHINE: tuple[Cause, ...] = ("network", "login-needed", "disk-full")
 
 def of_findings(findings: list[Finding], releases: Releases | None = None) -> list[Obstacle]:
     """Of errors alone. A warning's remedy may move the framework, which is the user's to decide."""
-    return [_of_finding(each, releases) for each in findings if each.severity == "error"]
+    return [of_finding(each, releases) for each in findings if each.severity == "error"]
 
 
-def _of_finding(finding: Finding, releases: Releases | None) -> Obstacle:
+def of_finding(finding: Finding, releases: Releases | None = None) -> Obstacle:
     changes = _changes(finding.remedies, _reason(finding.message), releases)
-    if releases and finding.raised_in and finding.cause in _OF_VERSIONS:
-        changes += releases.past_the_pin_of(finding.raised_in)
+    if releases and finding.raised and finding.raised.module and finding.cause in _OF_VERSIONS:
+        changes += releases.past_the_pin_of(finding.raised.module)
     return Obstacle(finding, tuple(changes))
 
 
@@ -49,17 +50,20 @@ def _changes(remedies: tuple[Remedy, ...], why: str, releases: Releases | None) 
 def of_error(
     error: EnvbuildError,
     profile: Profile,
-    given: Given,
+    given: KnownFacts,
     dispensable: frozenset[str],
     releases: Releases | None,
 ) -> Obstacle | None:
     """None for a failure that no change to a profile could mend, such as a network's."""
-    cause = next(iter(root_causes(error.said, given)), None)
+    cause = next(iter(root_causes(error.tool_output, given)), None)
     is_of_the_machine = cause is not None and cause.cause in _OF_THE_MACHINE
     if (is_of_the_machine or not error.packages) and not (cause and cause.remedies):
         return None
     usual: Cause = "dependency-drift" if isinstance(error, UnresolvableError) else "build-failed"
-    finding = Finding(usual, "error", error.message, error.fix)
+    # With the profile's own requirements as its name, a conflict counts as a new one once a pin has gone.
+    stated = [text for text in profile.packages if requirement_name(text) in error.packages]
+    name = ", ".join(stated) if isinstance(error, UnresolvableError) else cause.name if cause else ""
+    finding = Finding(usual, "error", error.message, error.fix, name=name, package=", ".join(error.packages))
     if cause:
         finding = replace(
             finding, cause=cause.cause, fix=f"{cause.message} {cause.fix}", remedies=cause.remedies
@@ -76,7 +80,7 @@ def of_error(
 
 
 def _with_other_releases(
-    changes: list[Change], error: EnvbuildError, given: Given, releases: Releases
+    changes: list[Change], error: EnvbuildError, given: KnownFacts, releases: Releases
 ) -> list[Change]:
     """A release that has wheels for other Pythons was never meant to be compiled, so its ways out come first."""
     is_conflict = isinstance(error, UnresolvableError)

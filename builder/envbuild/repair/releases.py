@@ -11,14 +11,14 @@ from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel
 
 from envbuild import catalog
 from envbuild.catalog import distributions
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
+from envbuild.core.remedies import AddPackage, Constrain, Override, Remedy, SetKey
+from envbuild.core.versions import minor, v
 from envbuild.index.client import Index, Release
 from envbuild.plan.model import Plan
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
-from envbuild.remedies import AddPackage, Constrain, Override, Remedy, SetKey
 from envbuild.repair.loop import Change
-from envbuild.versions import minor, v
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from envbuild.files import MAX_TEXT_BYTES
+from envbuild.machine.files import MAX_TEXT_BYTES
 from envbuild.profile.schema import Profile
 from envbuild.source.entries import Entry
 from envbuild.source.folders import LocalFolders

@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from pathspec import GitIgnoreSpec
 
-from envbuild.errors import InputError
-from envbuild.files import read_text
+from envbuild.core.errors import InputError
+from envbuild.machine.files import read_text
 
 
 class Patterns:
@@ -121,7 +121,7 @@ def _git(folder: Path, *arguments: str) -> str:
     said = os.fsdecode(done.stderr).strip()
     if done.returncode > 1 and "not a git repository" not in said:
         fix = "Mend that first, since files that git ignores could otherwise end up in the image."
-        raise InputError(f"git cannot tell what it ignores in {folder}:", fix, said=said)
+        raise InputError(f"git cannot tell what it ignores in {folder}:", fix, tool_output=said)
     return os.fsdecode(done.stdout)
 
 

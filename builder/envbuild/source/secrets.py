@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from envbuild.errors import InputError
-from envbuild.files import decode
+from envbuild.core.errors import InputError
+from envbuild.machine.files import decode
+from envbuild.machine.tokens import looks_random, tokens_in
 from envbuild.source.ignoring import Patterns
-from envbuild.tokens import looks_random, tokens_in
 
 # Files in which people and tools keep their logins, and nothing that training needs.
 _SECRET_NAMES = GitIgnoreSpec.from_lines(

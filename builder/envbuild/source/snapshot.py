@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from envbuild.errors import InputError
-from envbuild.findings import Finding
+from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
 from envbuild.source import secrets
 from envbuild.source.entries import Entry, File, Folder, children
 from envbuild.source.ignoring import GitIgnored, Patterns, dockerignore

@@ -3,14 +3,14 @@
 import platform as machine
 import shutil
 
+from envbuild.core.platforms import Platform
 from envbuild.engine.apptainer.builder import ApptainerBuilder
 from envbuild.engine.apptainer.client import Client
 from envbuild.engine.apptainer.images import ApptainerImages
 from envbuild.engine.apptainer.leftovers import ApptainerLeftovers
 from envbuild.engine.apptainer.runner import ApptainerRunner
 from envbuild.engine.protocols import Builder, Containers, EngineReport, ImageStore, Leftovers, Runner
-from envbuild.platforms import Platform
-from envbuild.settings import Settings
+from envbuild.machine.settings import Settings
 
 
 class ApptainerEngine:

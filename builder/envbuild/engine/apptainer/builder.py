@@ -6,19 +6,20 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from envbuild.credentials import SECRETS_FOLDER
-from envbuild.digests import digest
+from envbuild.core.digests import digest
+from envbuild.core.errors import OutsideError
+from envbuild.core.progress import Progress
 from envbuild.engine.apptainer import node
 from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution
 from envbuild.engine.apptainer.images import ApptainerImages, Unpacked
 from envbuild.engine.apptainer.scratch import remove_tree, require_room
+from envbuild.engine.credentials import SECRETS_FOLDER
 from envbuild.engine.failures import StepOutput, step_failure
 from envbuild.engine.protocols import BuildRequest
 from envbuild.engine.run_command import Mount
 from envbuild.engine.stages import Stages
-from envbuild.errors import OutsideError
-from envbuild.files import staged
-from envbuild.progress import Progress
+from envbuild.machine.files import staged
+from envbuild.machine.settings import Settings
 from envbuild.render.mirrors import mirror_variables
 from envbuild.render.shell_steps import (
     CONTEXT,
@@ -29,7 +30,6 @@ from envbuild.render.shell_steps import (
     toolkit_step,
 )
 from envbuild.render.steps import Recipe
-from envbuild.settings import Settings
 from envbuild.source.entries import File, Link, entries_under
 
 _DOWNLOADS, _SECRETS, _REMARKS = "/var/cache/envbuild", f"/{SECRETS_FOLDER}", "/.envbuild/remarks"
@@ -187,7 +187,7 @@ class _Build:
                 "can install Apptainer's own package, or set kernel.apparmor_restrict_unprivileged_userns to 0."
             )
             raise OutsideError(
-                f"{self._client.name} could not start a container:", fix, said="\n".join(recent.lines)
+                f"{self._client.name} could not start a container:", fix, tool_output="\n".join(recent.lines)
             )
         if ended.status:
             raise step_failure(f"the step '{step.title}'", recent.lines, "", str(ended.status))

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from envbuild.core.errors import OutsideError
+from envbuild.core.versions import v
 from envbuild.engine.apptainer import node
 from envbuild.engine.apptainer.scratch import Scratch
 from envbuild.engine.processes import run_tethered
 from envbuild.engine.programs import apptainer_program
-from envbuild.engine.protocols import Ended
+from envbuild.engine.protocols import JobResult
 from envbuild.engine.run_command import Mount, mount_option
-from envbuild.errors import OutsideError
-from envbuild.settings import Settings
-from envbuild.versions import v
+from envbuild.machine.settings import Settings
 
 # The first release with --mount. Apptainer began after it, and counts from 1.0.
 OLDEST_SINGULARITY = "3.9"
@@ -60,13 +60,13 @@ class Client:
             raise OutsideError(
                 f"{self.path} is neither Apptainer nor SingularityCE {OLDEST_SINGULARITY} or later",
                 "Load a newer module, or install conda-forge's `apptainer`.",
-                said=(said.stdout + said.stderr).strip()[:200],
+                tool_output=(said.stdout + said.stderr).strip()[:200],
             )
 
-    def call(self, *arguments: str | Path, on_stderr: Callable[[str], None] | None = None) -> Ended:
+    def call(self, *arguments: str | Path, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         return run_tethered([self.path, *arguments], self._environment(), self.processors, on_stderr)
 
-    def execute(self, execution: Execution, on_stderr: Callable[[str], None] | None = None) -> Ended:
+    def execute(self, execution: Execution, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with self.scratch.folder_for("container") as folder:
             # In a file, since everyone on a node can read a command line, and Apptainer evaluates variables.
             exports = [f"export {name}={shlex.quote(value)}\n" for name, value in execution.env.items()]
@@ -88,12 +88,12 @@ class Client:
     def copy_tree(self, source: Path, target: Path) -> None:
         self.require("copying the image", "cp", "--archive", "--reflink=auto", source, target)
 
-    def require(self, doing: str, *command: str | Path) -> Ended:
+    def require(self, doing: str, *command: str | Path) -> JobResult:
         """Runs a program on the host."""
         ended = run_tethered(command, self._environment(), self.processors)
         if ended.status:
             fix = f"Check the room in {self.scratch.root}, and name another folder with --scratch-dir."
-            raise OutsideError(f"{doing} failed:", fix, said=last_lines(ended))
+            raise OutsideError(f"{doing} failed:", fix, tool_output=last_lines(ended))
         return ended
 
     def tool(self, name: str) -> str:
@@ -119,5 +119,5 @@ class Client:
         return env | self._settings.network_variables() | {name: str(at) for name, at in places.items()}
 
 
-def last_lines(ended: Ended) -> str:
+def last_lines(ended: JobResult) -> str:
     return "\n".join(f"  {line}" for line in (ended.stderr or ended.stdout).strip().splitlines()[-10:])

@@ -9,16 +9,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from envbuild.digests import digest
+from envbuild.core.digests import digest
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.platforms import Platform, platform_of
+from envbuild.core.progress import Progress
 from envbuild.engine.apptainer.client import Client, Execution, last_lines
 from envbuild.engine.apptainer.packing import Packer
 from envbuild.engine.apptainer.scratch import remove_tree, require_room
 from envbuild.engine.protocols import Image, NoSuchImageError
-from envbuild.errors import InputError, OutsideError
-from envbuild.files import staged
-from envbuild.platforms import Platform, platform_of
-from envbuild.progress import Progress
-from envbuild.settings import Settings
+from envbuild.machine.files import staged
+from envbuild.machine.settings import Settings
 
 IMAGE_DIR_FIX = "Name a roomier folder that the compute nodes see with --image-dir, or run `envbuild prune`."
 
@@ -159,7 +159,7 @@ class ApptainerImages:
         ended = self._client.call("inspect", "--json", "--labels", file)
         if ended.status:
             raise OutsideError(
-                f"cannot read {file}:", "Delete it, and build it again.", said=last_lines(ended)
+                f"cannot read {file}:", "Delete it, and build it again.", tool_output=last_lines(ended)
             )
         labels = json.loads(ended.stdout)["data"]["attributes"].get("labels") or {}
         if _ID_LABEL in labels:

@@ -7,8 +7,8 @@ from pathlib import Path
 from envbuild.engine.apptainer.scratch import Scratch, remove_tree
 from envbuild.engine.in_use import has_slurm_jobs, mounted_here
 from envbuild.engine.protocols import Leftover
-from envbuild.places import MOUNTED_KINDS
-from envbuild.settings import Settings
+from envbuild.machine.places import MOUNTED_KINDS
+from envbuild.machine.settings import Settings
 
 # Also what a killed process was writing. The folder may hold other people's images.
 _OWN_FILE = re.compile(r"\.?envbuild-[a-z0-9.-]+-[0-9a-f]{12}\.sif(\.[0-9a-f]{8}\.tmp)?")

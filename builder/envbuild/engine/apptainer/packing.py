@@ -6,10 +6,10 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 
+from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.engine.apptainer.client import Client
-from envbuild.errors import OutsideError
-from envbuild.files import staged
-from envbuild.platforms import Platform
+from envbuild.machine.files import staged
 
 ZSTD = ("-comp", "zstd", "-Xcompression-level", "1")
 # Every kernel and squashfuse reads this. Apptainer's own level, 9, takes several times as long.

@@ -11,14 +11,14 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from envbuild.core.errors import InputError
+from envbuild.core.progress import Progress
 from envbuild.engine.apptainer import variables
 from envbuild.engine.apptainer.builder import make_mount_points
 from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution
 from envbuild.engine.apptainer.images import ApptainerImages
-from envbuild.engine.protocols import Ended, Job, NoShellError
+from envbuild.engine.protocols import Job, JobResult, NoShellError
 from envbuild.engine.run_command import Mount, RunOptions, mount_option
-from envbuild.errors import InputError
-from envbuild.progress import Progress
 from envbuild.render.shell_steps import HOME
 
 _OFFLINE = ("--net", "--network=none")
@@ -32,7 +32,7 @@ class ApptainerRunner:
         self._client, self._images = client, images
         self._can_go_offline = cache(self._try_offline)
 
-    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
+    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with self._client.scratch.folder_for("job") as folder:
             (folder / "home").mkdir()
             image, mounts, lines, flags = folder / "tree", [Mount(folder / "home", HOME)], ["set -e"], []

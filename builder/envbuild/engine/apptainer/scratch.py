@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from envbuild.errors import InputError, OutsideError
+from envbuild.core.errors import InputError, OutsideError
 
 _USUAL_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
 _FIX = "Name a folder on this node's own disk with --scratch-dir or ENVBUILD_SCRATCH_DIR."

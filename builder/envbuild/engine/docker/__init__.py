@@ -4,6 +4,7 @@ import contextlib
 import shutil
 from pathlib import Path
 
+from envbuild.core.platforms import Platform
 from envbuild.engine.docker.builders import DockerBuilder
 from envbuild.engine.docker.client import Client
 from envbuild.engine.docker.containers import DockerRunner
@@ -11,9 +12,8 @@ from envbuild.engine.docker.images import DockerImages
 from envbuild.engine.docker.leftovers import DockerLeftovers
 from envbuild.engine.docker.long_runs import DockerContainers
 from envbuild.engine.protocols import Builder, Containers, EngineReport, ImageStore, Leftovers, Runner
-from envbuild.files import parse_toml, read_text
-from envbuild.platforms import Platform
-from envbuild.settings import Settings
+from envbuild.machine.files import parse_toml, read_text
+from envbuild.machine.settings import Settings
 
 CONTAINERD_CONFIG = Path("/etc/containerd/config.toml")
 

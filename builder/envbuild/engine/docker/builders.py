@@ -1,12 +1,12 @@
 """Chooses between the SDK's builder and buildx."""
 
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.progress import Progress
 from envbuild.engine.docker import buildx, classic
 from envbuild.engine.docker.client import Client
 from envbuild.engine.protocols import BuildRequest
-from envbuild.errors import InputError, OutsideError
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.urls import redacted
+from envbuild.machine.settings import Settings
+from envbuild.machine.urls import redacted
 
 
 class DockerBuilder:

@@ -9,15 +9,15 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from envbuild.core.errors import OutsideError
+from envbuild.core.progress import Progress
 from envbuild.engine.failures import StepOutput, step_failure
 from envbuild.engine.protocols import BuildRequest
 from envbuild.engine.stages import Stages
-from envbuild.errors import OutsideError
-from envbuild.progress import Progress
+from envbuild.machine.settings import Settings
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
 from envbuild.render.mirrors import mirror_variables
 from envbuild.render.steps import Recipe
-from envbuild.settings import Settings
 
 # BuildKit cannot join a network that the user has made.
 NETWORKS = (None, "default", "host", "none")

@@ -2,15 +2,15 @@
 
 import re
 
+from envbuild.core.errors import OutsideError
+from envbuild.core.progress import Progress
 from envbuild.engine.docker.client import Client, error_in, translated
 from envbuild.engine.failures import StepOutput, step_failure
 from envbuild.engine.protocols import BuildRequest
 from envbuild.engine.stages import Stages
-from envbuild.errors import OutsideError
-from envbuild.progress import Progress
+from envbuild.machine.settings import Settings
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
 from envbuild.render.mirrors import mirror_variables
-from envbuild.settings import Settings
 
 _STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: (.*)", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r" ?--+> |Remov(ing|ed) intermediate container|Successfully (built|tagged)")

@@ -15,8 +15,8 @@ from docker.context import ContextAPI
 from docker.context.config import get_current_context_name
 from docker.credentials.errors import StoreError
 
+from envbuild.core.errors import OutsideError
 from envbuild.engine.run_command import open_files_limit
-from envbuild.errors import OutsideError
 
 # A limit on silence, not on duration. Creating a container from a large image can be quiet for long.
 SILENCE_LIMIT_S = 600

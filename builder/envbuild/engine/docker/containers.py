@@ -11,7 +11,7 @@ from docker.utils.socket import STDERR, frames_iter
 
 from envbuild.engine.docker.client import Client, translated
 from envbuild.engine.docker.leftovers import job_labels, remove_orphans
-from envbuild.engine.protocols import TOOLKIT_FIX, Ended, GpuRefusedError, Job, NoShellError
+from envbuild.engine.protocols import TOOLKIT_FIX, GpuRefusedError, Job, JobResult, NoShellError
 from envbuild.engine.run_command import NO_IMPLICIT_GPUS, EngineTraits, RunOptions, docker_run
 from envbuild.host.visible import visible_gpus
 
@@ -42,7 +42,7 @@ class DockerRunner:
         traits = EngineTraits(client.uses_cdi, client.is_rootless, client.info["MemTotal"], client.open_files)
         return docker_run(image, options, traits)
 
-    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> Ended:
+    def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with translated(f"running {job.image}"):
             remove_orphans(self._client)
             container = self._create(job)
@@ -59,10 +59,10 @@ class DockerRunner:
                 self._remove(container)
             said, mark, status = stdout.rpartition(_STATUS)
             if mark:
-                return Ended(int(status.partition("\n")[0]), said, stderr)
+                return JobResult(int(status.partition("\n")[0]), said, stderr)
             # The container was killed from outside, unless the engine itself has gone.
             self._api.ping()
-            return Ended(137, stdout, stderr)
+            return JobResult(137, stdout, stderr)
 
     def _create(self, job: Job) -> str:
         gpus = self._gpu_request() if job.gpus else None

@@ -7,11 +7,11 @@ from typing import Any
 
 import docker
 
+from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
+from envbuild.core.progress import Progress
 from envbuild.engine.docker.client import Client, error_in, translated
 from envbuild.engine.protocols import Image, NoSuchImageError
-from envbuild.errors import OutsideError
-from envbuild.platforms import Platform
-from envbuild.progress import Progress
 
 
 class DockerImages:

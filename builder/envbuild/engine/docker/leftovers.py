@@ -10,10 +10,10 @@ from typing import Any
 
 import docker
 
+from envbuild.core.versions import v
 from envbuild.engine.docker.client import Client, translated
 from envbuild.engine.in_use import cache_name, mounted_here
 from envbuild.engine.protocols import LOCK_LABEL, Leftover
-from envbuild.versions import v
 
 JOB_LABEL, LAYER_LABEL = "envbuild.job", "envbuild.layer"
 _OWN_STEP = re.compile(r"/opt/envbuild/(bootstrap|patches)/|mkdir /toolkit && find /usr/local/cuda-")

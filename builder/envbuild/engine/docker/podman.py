@@ -10,9 +10,9 @@ from pathlib import Path
 
 from docker.context.config import get_current_context_name
 
+from envbuild.core.errors import OutsideError
 from envbuild.engine.processes import tethered
 from envbuild.engine.programs import podman_program
-from envbuild.errors import OutsideError
 
 _PATIENCE_S = 60
 
@@ -41,7 +41,7 @@ def own_podman() -> str | None:
             raise OutsideError(
                 "no Docker engine answers, and Podman's service did not start:",
                 "`podman info` shows what it lacks. Without a range in /etc/subuid, use Apptainer.",
-                said=log.read().decode(errors="replace").strip()[-1000:],
+                tool_output=log.read().decode(errors="replace").strip()[-1000:],
             )
         time.sleep(0.05)
     return str(socket)

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from envbuild import apis as history
+from envbuild.apis import Span
 from envbuild.catalog import distributions
-from envbuild.explain import history
+from envbuild.core.remedies import Remedy
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.frames import Frame
-from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.situation import Situation
-from envbuild.remedies import Remedy
 
 # These cannot move unless the framework does.
 _TIED_TO_TORCH = ("torchvision", "torchaudio", "torchtext")

@@ -10,13 +10,13 @@ import yaml
 
 from envbuild.catalog import distributions
 from envbuild.catalog.schema import Row
+from envbuild.core.remedies import AddExtension, AddPackage, Constrain, Remedy
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner, own_folder
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 from envbuild.plan.companions import compiled_for
-from envbuild.remedies import AddExtension, AddPackage, Constrain, Remedy
 
 _COMPILED_NAME = re.compile(
     r"(?:^|\.)(?:_C|_ext|_?ext_\w+|cython_\w+|_backend)$|(?:_|\B)(?:cuda|CUDA|Cuda)(?:_\w+)?$|_(?:C|cpp|ext|cython|gpu|kernels?)$"

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from envbuild import apis as history
+from envbuild.apis import Span
 from envbuild.catalog import distributions
-from envbuild.explain import history
+from envbuild.core.versions import v
 from envbuild.explain.decide.bounds import Lack, bounded
 from envbuild.explain.diagnosis import Diagnosis
-from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
-from envbuild.versions import v
 
 # A name that has changed in more libraries than this is too common to tell anything.
 MOST_LIBRARIES = 3

@@ -10,16 +10,16 @@ from packaging.utils import canonicalize_name
 
 from envbuild import catalog
 from envbuild.catalog import distributions
+from envbuild.core.remedies import AddPackage, Override, Remedy, SetKey
+from envbuild.core.versions import minor, v
 from envbuild.explain.decide.needs import LIMITS, bounds_in, is_on_the_index
 from envbuild.explain.diagnosis import Diagnosis, parsed, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
+from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import exact_pin, framework_of
-from envbuild.remedies import AddPackage, Override, Remedy, SetKey
-from envbuild.settings import JAX_INDEX, TORCH_INDEX
-from envbuild.versions import minor, v
 
 _BEING_BUILT = re.compile(
     r"(?:Collecting|Failed to (?:download and )?build|Building wheel for) `?([A-Za-z][\w.-]*)(?![\w.+-]*[+:/])"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from envbuild.catalog.gpu_names import as_capability
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
+from envbuild.core.remedies import SetKey
 from envbuild.explain.decide.compiled import extension_in, rebuilds
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
@@ -13,7 +14,6 @@ from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 from envbuild.explain.stacks import first_cuda_for, last_cuda_for
 from envbuild.plan.rules import coverage
-from envbuild.remedies import SetKey
 
 _KERNEL_CAUSES = ("gpu-too-old", "gpu-too-new", "compiler-too-new")
 # Today's builds start here, and every build since 2018 has it.

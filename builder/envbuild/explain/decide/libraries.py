@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from envbuild import catalog
 from envbuild.catalog.cuda_libraries import remedy_for
 from envbuild.catalog.system import header_package, library_packages, system
-from envbuild.causes import Cause
+from envbuild.core.causes import Cause
+from envbuild.core.remedies import AddApt, AddConda, AddPackage, Remedy, SetKey
+from envbuild.core.versions import v
 from envbuild.explain.decide.compiled import extension_in, for_another_framework, rebuilds
 from envbuild.explain.decide.sources import in_torch_headers
 from envbuild.explain.diagnosis import Diagnosis
@@ -16,8 +18,6 @@ from envbuild.explain.situation import Situation
 from envbuild.plan.candidates import PLAIN_BASE
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.probe.survey import NVIDIA_LIBRARY
-from envbuild.remedies import AddApt, AddConda, AddPackage, Remedy, SetKey
-from envbuild.versions import v
 
 _OPTIONAL = ("libnvinfer", "libcupti", "libtpu", "libamdhip", "libnccl-", "libibverbs", "libcufile")
 _START_WITH_GPUS = "Start it with `envbuild run`, `docker run --gpus all` or `apptainer exec --nv`."

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 
-from envbuild.explain import history
+from envbuild import apis as history
+from envbuild.apis import Span
 from envbuild.explain.decide.bounds import Lack, bounded
 from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.decide.outgrown import calling_library, either_way
 from envbuild.explain.decide.python import other_python_has
 from envbuild.explain.diagnosis import Diagnosis
-from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.signature import Signature

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from envbuild.explain import history
+from envbuild import apis as history
+from envbuild.core.remedies import Constrain
 from envbuild.explain.decide.bounds import Lack, bounded
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import Constrain
 
 
 def in_transformers_since(model: str) -> str | None:

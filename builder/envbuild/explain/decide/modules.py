@@ -5,8 +5,9 @@ import sys
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from envbuild import apis as history
 from envbuild.catalog import distributions
-from envbuild.explain import history
+from envbuild.core.remedies import AddPackage, Remedy, SetKey
 from envbuild.explain.decide.compiled import as_extension
 from envbuild.explain.decide.installing import package_being_built
 from envbuild.explain.decide.patches import SOURCE_FOLDER
@@ -15,7 +16,6 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.owners import own_folder, owner
 from envbuild.explain.signature import Level
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddPackage, Remedy, SetKey
 
 # Strangers have published packages of these names, and a paper never means those.
 _USUAL_FOLDERS = re.compile(

@@ -5,9 +5,12 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
+from envbuild import apis as history
+from envbuild.apis import Span
 from envbuild.catalog import distributions
 from envbuild.catalog.package_schema import RemovedApi
-from envbuild.explain import history
+from envbuild.core.remedies import AddPackage
+from envbuild.core.versions import v
 from envbuild.explain.decide.bounds import Lack, asker, bounded
 from envbuild.explain.decide.compiled import is_compiled, not_built
 from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
@@ -15,13 +18,10 @@ from envbuild.explain.decide.modules import is_usual_folder, missing_module
 from envbuild.explain.decide.patches import patch_for
 from envbuild.explain.decide.python import other_python_has
 from envbuild.explain.diagnosis import Diagnosis
-from envbuild.explain.history import Span
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner, own_folder
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddPackage
-from envbuild.versions import v
 
 ALIASES = {"np": "numpy", "tf": "tensorflow", "jnp": "jax.numpy", "pd": "pandas", "nn": "torch.nn"}
 # TensorFlow's modules know themselves by private names.

@@ -6,13 +6,13 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
+from envbuild.core.remedies import AddPackage
+from envbuild.core.versions import v
 from envbuild.explain.decide.compiled import as_extension
 from envbuild.explain.diagnosis import Diagnosis, parsed
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import is_known
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddPackage
-from envbuild.versions import v
 
 LIMITS = r"(?: ?,? ?(?:[<>]=?|==|!=|~=) ?v?\d[\w.*]{0,20}(?<!\.))"
 _BOUNDED = re.compile(rf"([A-Za-z][\w.-]{{0,60}})[`'\"]?(?: version)?({LIMITS}{{1,4}})")

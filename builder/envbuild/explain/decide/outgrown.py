@@ -6,7 +6,7 @@ The message is the one that a too old library gives, and the remedy is the oppos
 import re
 from dataclasses import replace
 
-from envbuild.explain import history
+from envbuild import apis as history
 from envbuild.explain.decide.bounds import Lack, bounded
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.frames import Frame

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from envbuild.catalog import distributions
 from envbuild.catalog.package_schema import RemovedApi
+from envbuild.core.remedies import Patch
 from envbuild.explain.frames import Frame
 from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
-from envbuild.files import MAX_TEXT_BYTES
-from envbuild.remedies import Patch
+from envbuild.machine.files import MAX_TEXT_BYTES
 
 SOURCE_FOLDER = "/src/"
 

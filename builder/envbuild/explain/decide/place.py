@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from envbuild import catalog
+from envbuild.core.remedies import AddApt, AddPackage, Remedy, SetKey
+from envbuild.core.versions import v
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddApt, AddPackage, Remedy, SetKey
-from envbuild.versions import v
 
 # How each library is told to draw without a display. The first that the log names counts.
 _OFF_SCREEN = {

@@ -4,15 +4,15 @@ import collections.abc
 import re
 from collections.abc import Iterator
 
+from envbuild import apis as history
 from envbuild.catalog.package_schema import RemovedApi
-from envbuild.explain import history
+from envbuild.core.remedies import SetKey
+from envbuild.core.versions import minor, v
 from envbuild.explain.decide.patches import patch_for
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
-from envbuild.remedies import SetKey
-from envbuild.versions import minor, v
 
 # Some Pythons have these modules, but a repository more often means its own.
 _USUALLY_OWN = ("chunk", "compression", "formatter", "parser", "symbol")

@@ -2,15 +2,15 @@
 
 import re
 
-from envbuild.explain import history
+from envbuild import apis as history
+from envbuild.apis.messages import MOST_WORDS, Raised, raisers
+from envbuild.core.remedies import AddPackage
 from envbuild.explain.decide.guesses import with_upheavals
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.diagnosis import Diagnosis
-from envbuild.explain.history.messages import MOST_WORDS, Raised, raisers
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.situation import Situation
-from envbuild.remedies import AddPackage
 
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w(*]")
 # These come from the machine or the user's files, whoever raises them.

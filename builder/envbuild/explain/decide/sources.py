@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from envbuild import apis as history
 from envbuild.catalog.system import header_package, system
-from envbuild.explain import history
+from envbuild.core.remedies import AddApt, AddConda, SetKey
 from envbuild.explain.decide.bounds import Lack, bounded
 from envbuild.explain.diagnosis import Diagnosis, plain
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 from envbuild.probe.survey import NVIDIA_LIBRARY
-from envbuild.remedies import AddApt, AddConda, SetKey
 
 _OF_CUDA = re.compile(r"__(?!builtin)[a-z]\w+|cu(?:da|blas|sparse|solver|dnn)[A-Z]\w+|CU[A-Z]*_\w+")
 # A header of each library that is linked under another name. The package with the header has the library too.

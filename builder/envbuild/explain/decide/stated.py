@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from envbuild.core.remedies import Remedy
 from envbuild.explain.decide.models import in_transformers_since
 from envbuild.explain.decide.needs import stated_need
 from envbuild.explain.decide.raised import by_its_releases, optional_import, raising_library, while_importing
@@ -11,7 +12,6 @@ from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.situation import Situation
-from envbuild.remedies import Remedy
 
 _GONE = re.compile(
     r"(?i)(?:has been|have been|was|were|is now) removed|is deprecated|(?:was|has been) deprecated"

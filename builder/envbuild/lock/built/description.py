@@ -13,8 +13,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
-from envbuild.files import parse_toml
 from envbuild.lock.built.tree import SourceTree
+from envbuild.machine.files import parse_toml
 
 # Modules that setup scripts import without declaring them, and their distributions.
 _USUAL_TOOLS = {

@@ -9,16 +9,16 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
+from envbuild.core.progress import Progress
 from envbuild.lock.built.sources import Source
 from envbuild.lock.model import Extension, Lock, Prebuilt, Wheel
 from envbuild.lock.problem import Problem
 from envbuild.lock.uv import locked_wheel, resolve
 from envbuild.lock.wholeness import applies
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import exact_pin, framework_of
 from envbuild.profile.schema import Profile
-from envbuild.progress import Progress
-from envbuild.settings import Settings
 
 # Without `as_of`, the tools are those of a while after the framework's release.
 _TOOLS_FOLLOW_IN = datetime.timedelta(days=180)

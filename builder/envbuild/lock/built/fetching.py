@@ -4,10 +4,9 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from envbuild import network
-from envbuild.digests import digest
-from envbuild.errors import InputError, OutsideError
-from envbuild.files import staged
+from envbuild.core.digests import digest
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.progress import Progress
 from envbuild.lock import git
 from envbuild.lock.built import tree
 from envbuild.lock.built.description import Description
@@ -16,10 +15,11 @@ from envbuild.lock.built.tree import SourceTree
 from envbuild.lock.model import Checkout, Lock, Wheel
 from envbuild.lock.problem import Problem
 from envbuild.lock.uv import Place, resolve
-from envbuild.places import cache_entry
+from envbuild.machine import network
+from envbuild.machine.files import staged
+from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
 from envbuild.profile.schema import Profile
-from envbuild.progress import Progress
-from envbuild.settings import Settings
 from envbuild.source.entries import Entry, File, entries_under
 from envbuild.source.snapshot import snapshot
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
-from envbuild.digests import digest
-from envbuild.files import MAX_TEXT_BYTES, decode
+from envbuild.core.digests import digest
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import SourceTree, from_entries
+from envbuild.machine.files import MAX_TEXT_BYTES, decode
 from envbuild.profile.schema import Profile
 from envbuild.source.entries import Entry, File
 from envbuild.source.snapshot import listing

@@ -5,17 +5,17 @@ from urllib.parse import quote
 
 from packaging.utils import parse_wheel_filename
 
-from envbuild import network
 from envbuild.catalog import distributions
-from envbuild.errors import OutsideError
+from envbuild.core.errors import OutsideError
+from envbuild.core.progress import Progress
+from envbuild.core.versions import minor, v
 from envbuild.lock.links import Link, links_on
 from envbuild.lock.model import Prebuilt, Wheel
+from envbuild.machine import network
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within, python_tags
 from envbuild.plan.model import Plan
-from envbuild.progress import Progress
-from envbuild.settings import Settings
-from envbuild.versions import minor, v
 
 
 def find_prebuilt(

@@ -11,19 +11,19 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.catalog import distributions
-from envbuild.digests import digest
-from envbuild.errors import InputError
-from envbuild.files import write_text
+from envbuild.core.digests import digest
+from envbuild.core.errors import InputError
+from envbuild.core.progress import Progress
 from envbuild.lock import git
 from envbuild.lock.built import fetching
 from envbuild.lock.built.description import BuildFiles, Description
 from envbuild.lock.built.tree import SourceTree
 from envbuild.lock.model import Checkout, Lock, Wheel
 from envbuild.lock.problem import write_stand_in
-from envbuild.places import cache_entry
+from envbuild.machine.files import write_text
+from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
 from envbuild.profile import schema
-from envbuild.progress import Progress
-from envbuild.settings import Settings
 
 
 @dataclass(frozen=True)

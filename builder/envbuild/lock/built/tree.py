@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from envbuild.errors import InputError
-from envbuild.files import MAX_TEXT_BYTES, decode
+from envbuild.core.errors import InputError
+from envbuild.machine.files import MAX_TEXT_BYTES, decode
 from envbuild.source.entries import Entry, File
 
 _BUILD_FILE = re.compile(

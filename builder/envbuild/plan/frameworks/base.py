@@ -17,9 +17,9 @@ from envbuild.catalog.schema import (
     Span,
     WheelTags,
 )
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
+from envbuild.core.versions import v
 from envbuild.plan.stack import Stack
-from envbuild.platforms import DEFAULT_PLATFORM, Platform
-from envbuild.versions import v
 
 
 @dataclass(frozen=True)

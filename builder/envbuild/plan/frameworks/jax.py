@@ -1,8 +1,8 @@
 from envbuild.catalog.schema import Build
+from envbuild.core.versions import v
+from envbuild.machine.settings import JAX_INDEX
 from envbuild.plan.frameworks.base import Framework, OwnIndex, extra
 from envbuild.plan.stack import Stack
-from envbuild.settings import JAX_INDEX
-from envbuild.versions import v
 
 
 class Jax(Framework):

@@ -1,10 +1,10 @@
 from envbuild import catalog
 from envbuild.catalog.schema import Build
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import v
+from envbuild.machine.settings import TORCH_INDEX
 from envbuild.plan.frameworks.base import Framework, OwnIndex, is_within
 from envbuild.plan.stack import Stack
-from envbuild.platforms import Platform
-from envbuild.settings import TORCH_INDEX
-from envbuild.versions import v
 
 
 class Torch(Framework):

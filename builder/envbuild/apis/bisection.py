@@ -1,0 +1,51 @@
+"""Finds the releases that have a name by reading a few of their wheels."""
+
+import bisect
+import re
+from collections.abc import Iterator
+
+from envbuild.apis import Span
+from envbuild.index.client import Index
+from envbuild.index.modules import WheelModules
+
+# A name that none of these evenly spread releases has is taken never to have existed.
+MOST_SAMPLES = 17
+
+
+def traced(index: Index, distribution: str, key: str) -> list[Span]:
+    """The run of releases around the first sample that has the name."""
+    releases = [each for each in index.releases(distribution) if each.url]
+
+    def has(at: int) -> bool:
+        return index.ask(releases[at], f"has {key}", lambda wheel: holds(wheel, key))
+
+    found = next(filter(has, _samples(len(releases))), None)
+    if found is None:
+        return []
+    places = range(len(releases))
+    first = bisect.bisect_left(places, True, 0, found, key=has)
+    after = bisect.bisect_left(places, True, found, key=lambda at: not has(at))
+    since = releases[first].version if first else None
+    return [Span(since, releases[after].version if after < len(releases) else None)]
+
+
+def _samples(count: int) -> Iterator[int]:
+    """The newest and the oldest, and then ever finer between them."""
+    last, steps = count - 1, MOST_SAMPLES - 1
+    by_coarseness = sorted(range(1, steps), key=lambda step: (-(step & -step), -step))
+    yield from dict.fromkeys(last * step // steps for step in [steps, 0, *by_coarseness] if count)
+
+
+def holds(wheel: WheelModules, key: str) -> bool:
+    if key.endswith("/"):
+        return key[:-1] in wheel.files
+    word = re.split(r"\W", key)[-1]
+    if "#" not in key and not key.startswith(">"):
+        return key in wheel.files or word in wheel.names(key.rpartition(".")[0])
+    mentioning = (module for module in wheel.files if wheel.mentions(module, word))
+    if key.startswith(">"):
+        imports = (each for module in mentioning for each in wheel.imports(module))
+        return any(key[1:] in (origin, f"{origin}.{name}") for origin, name in imports)
+    outlines = (each for module in mentioning for _, each in wheel.outlines(module, with_details=True))
+    # A key without a class stands for a function or for any class's method.
+    return any(detail.endswith(key) for each in outlines for detail in each.details)

@@ -1,0 +1,1 @@
+"""Gathers a recipe's files, and has the engine build it."""

@@ -1,0 +1,1 @@
+"""The ladder of checks that an environment climbs, with one module for each check."""

@@ -1,0 +1,71 @@
+"""The state that the rungs of the ladder share while one project climbs it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from envbuild.checks.facts import facts_for_repair, facts_from_lock
+from envbuild.core.findings import Finding
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import LockPolicy
+from envbuild.environment.model import Environment
+from envbuild.environment.project import Project
+from envbuild.explain.situation import KnownFacts
+from envbuild.host import Host
+from envbuild.host.local import this_machine
+from envbuild.images.obtain import Origin
+
+
+@dataclass(frozen=True, order=True)
+class Milestone:
+    """How far a climb came. The greater of two milestones is the further one."""
+
+    # The number of rungs that passed before the first one failed.
+    height: int
+    # The progress within the next rung, such as the number of steps trained.
+    position: int = 0
+
+
+@dataclass(frozen=True)
+class ClimbOptions:
+    # The machine to check the stack for. By default it is the profile's target, or else this machine.
+    host: Host | None = None
+    lock_policy: LockPolicy = field(default_factory=LockPolicy)
+    # Build a stack even though it cannot run on the host.
+    force: bool = False
+    # Refuse an image that the engine lacks, and do not build it.
+    must_exist: bool = False
+    # Read the user's source and ask the package index, to find better remedies for a failure.
+    seeks_remedies: bool = False
+
+
+@dataclass
+class Climb:
+    project: Project
+    options: ClimbOptions
+    tools: Tools
+    # The findings of each rung that has been tried, in the ladder's order.
+    results: dict[str, list[Finding]] = field(default_factory=dict)
+    # A rung that can fail part of the way records its progress here, by its name.
+    positions: dict[str, int] = field(default_factory=dict)
+    # The lock rung sets this.
+    environment: Environment = field(init=False)
+    # The build rung sets this.
+    origin: Origin | None = None
+
+    @cached_property
+    def host(self) -> Host:
+        target = self.project.target
+        return self.options.host or (target if target.is_known else this_machine())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for findings in self.results.values() for finding in findings]
+
+    def facts(self, host: Host) -> KnownFacts:
+        """Return what `explain` needs to know about a check that failed on this host."""
+        environment = self.environment
+        if self.options.seeks_remedies:
+            return facts_for_repair(
+                environment.profile, environment.lock, environment.target, self.tools.settings
+            )
+        return facts_from_lock(environment.lock, host)

@@ -1,0 +1,31 @@
+"""Checks that an image has the script that its own command starts."""
+
+from pathlib import Path, PurePosixPath
+
+from envbuild.core.findings import Finding
+from envbuild.engine.protocols import Job
+from envbuild.engine.tools import Tools
+from envbuild.environment.model import Environment
+from envbuild.workspace.overlay import SOURCE, WORKSPACE
+from envbuild.workspace.working_folder import script_of
+
+
+def missing_script(environment: Environment, tools: Tools) -> list[Finding]:
+    """A profile without a source expects its code to be mounted, and is not judged."""
+    profile = environment.profile
+    named = script_of(profile.command) if profile.source else None
+    script = PurePosixPath(named) if named else None
+    if script is None or f"src/{script}" in environment.own_files.files.entries:
+        return []
+    places = (SOURCE / script, WORKSPACE / script)
+    if any(place.is_relative_to(target) for place in places for target in profile.mounts):
+        return []
+    job = Job(environment.tag, environment.lock.platform, ["test", "-e", str(SOURCE / script)])
+    if tools.engine.runner.run(job).status == 0:
+        return []
+    message = f"The profile's command starts {script}, which is not in the image, so `docker run` would fail."
+    # `run` mounts the working folder, and so finds it there.
+    if Path(script).exists():
+        return [Finding("check-failed", "warning", message, "Add its folder to the profile's `source`.")]
+    fix = "Correct `command`. Its paths start at /src, the top of the source."
+    return [Finding("check-failed", "error", message, fix)]

@@ -1,0 +1,128 @@
+"""What envbuild knows of an environment that it built, for `explain` to use."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from envbuild.core.errors import OutsideError
+from envbuild.explain.situation import KnownFacts
+from envbuild.host import Host
+from envbuild.lock import git
+from envbuild.lock.model import Lock
+from envbuild.machine.files import decode
+from envbuild.machine.settings import Settings
+from envbuild.plan.model import Plan
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+from envbuild.render.extension_files import touched_by
+
+# A module that lies deeper is part of a package, and is never imported by its own name.
+_DEPTHS = ("*.py", "*/*.py", "*/*/*.py", "*/*/*/*.py")
+
+
+def facts_from_lock(lock: Lock, host: Host) -> KnownFacts:
+    plan = lock.plan
+    return KnownFacts(
+        host,
+        f"{plan.framework.name}=={plan.framework.version}",
+        plan.cuda,
+        installed=lock.versions,
+        python=plan.python,
+        base_image=plan.base_image,
+        planned=_planned_keys(plan),
+        compiled=frozenset(
+            name for extension in lock.extensions for name in (extension.package.name, extension.path) if name
+        ),
+    )
+
+
+def _planned_keys(plan: Plan) -> dict[str, str]:
+    values = {
+        "python": plan.python,
+        "base_image": plan.base_image,
+        "cuda": plan.cuda,
+        "cuda.version": plan.cuda,
+        "cuda.cudnn": plan.cudnn,
+        "cuda.from": plan.cuda_from,
+        # Only `compilers` makes a plan set this variable.
+        "compilers": "true" if "CUDA_HOME" in plan.env else None,
+    }
+    return {key: value for key, value in values.items() if value}
+
+
+def facts_for_repair(profile: Profile, lock: Lock | None, host: Host, settings: Settings) -> KnownFacts:
+    """For repairs, which may ask the index, and must never look there for one of the repository's modules."""
+    given = (
+        facts_from_lock(lock, host) if lock else KnownFacts(host, profile.framework, python=profile.python)
+    )
+    # An entry with `env` is always compiled, whether or not it has been locked yet.
+    with_env = {
+        requirement_name(entry.package) for entry in profile.extensions if entry.package and entry.env
+    }
+    given = replace(given, compiled=given.compiled | with_env)
+    modules: dict[str, str] = {}
+    for path in sorted(_python_files(profile, lock, settings), key=lambda path: len(path.parts)):
+        for at, part in enumerate(path.with_suffix("").parts):
+            modules.setdefault(part, str(PurePosixPath(*path.parts[:at])))
+    return replace(
+        given, own_modules=modules, online=settings, read_file=_ImageFiles(profile, lock, settings).read
+    )
+
+
+@dataclass(frozen=True)
+class _ImageFiles:
+    """Reads a file as the image has it, from the source or from a locked wheel, with the profile's patches."""
+
+    profile: Profile
+    lock: Lock | None
+    settings: Settings
+
+    def read(self, package: str | None, file: str) -> str | None:
+        data = self._installed(package, file) if package else self._source(file)
+        if data is None:
+            return None
+        text = decode(data)
+        for patch in self.profile.patches:
+            if patch.diff and file in touched_by(patch.diff.read_bytes()):
+                # Only the image has the program that applies a diff.
+                return None
+            if patch.replace and patch.file == file and bool(patch.package) == bool(package):
+                text = text.replace(patch.replace, patch.replacement or "")
+        return text
+
+    def _source(self, file: str) -> bytes | None:
+        # A later source overwrites an earlier one.
+        for into, root in reversed(list(_source_folders(self.profile, self.lock, self.settings))):
+            with contextlib.suppress(OSError, ValueError):
+                return (root / PurePosixPath(file).relative_to(into)).read_bytes()
+        return None
+
+    def _installed(self, package: str, file: str) -> bytes | None:
+        # Imported late, since its libraries are slow to load and few repairs need them.
+        from envbuild.index.client import Index
+
+        version = self.lock.versions.get(package) if self.lock else None
+        index = Index(self.settings)
+        with contextlib.suppress(OutsideError, KeyError):
+            for release in index.releases(package) if version else ():
+                if release.version == version and release.url:
+                    with index.opened(release) as wheel:
+                        return wheel.read(file)
+        return None
+
+
+def _python_files(profile: Profile, lock: Lock | None, settings: Settings) -> Iterator[PurePosixPath]:
+    for into, root in _source_folders(profile, lock, settings):
+        for path in (found for pattern in _DEPTHS for found in root.glob(pattern)):
+            yield PurePosixPath(into, path.relative_to(root).as_posix())
+
+
+def _source_folders(profile: Profile, lock: Lock | None, settings: Settings) -> Iterator[tuple[str, Path]]:
+    """Yield each source's folder under /src, and its folder on this machine."""
+    checkouts = {checkout.url: checkout for checkout in lock.source} if lock else {}
+    for source in profile.source:
+        if source.git in checkouts:
+            yield source.into, git.working_tree(checkouts[source.git], settings)
+        elif source.path:
+            yield source.into, source.path

@@ -1,0 +1,105 @@
+"""The known-faults rung: what the catalog has against a lock, so that no build is spent on finding it out.
+
+`init` applies the same records to the listed packages. Only a lock shows the packages that those bring along.
+"""
+
+from collections.abc import Iterator
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+
+from envbuild.catalog import distributions
+from envbuild.checks.climb import Climb
+from envbuild.core.causes import Cause
+from envbuild.core.findings import Finding
+from envbuild.core.remedies import AddApt, AddPackage, Constrain, Exclude, Remedy, SetKey
+from envbuild.lock.model import Lock
+from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.profile.schema import Profile
+from envbuild.profile.values import requirement_name
+
+
+def check(climb: Climb) -> list[Finding]:
+    return known_faults(climb.environment.lock, climb.environment.profile)
+
+
+def known_faults(lock: Lock, profile: Profile) -> list[Finding]:
+    versions = {each.name: each.version or "0" for each in lock.packages}
+    twins = dict(_overwritten(versions, set(map(requirement_name, profile.packages))))
+    kept = {name: version for name, version in versions.items() if name not in twins}
+    return [
+        *twins.values(),
+        *_unmet_bounds(kept),
+        *_undeclared(kept),
+        *_system_packages(lock, kept, profile),
+        *_compilers(lock, kept, profile),
+    ]
+
+
+def _fault(cause: Cause, package: str, message: str, remedy: Remedy) -> Finding:
+    """Return a note and not a warning, since the base image or a setup command may have dealt with the fault."""
+    return Finding(
+        cause, "info", f"{message}.", f"Use {remedy.in_words}.", remedies=(remedy,), package=package
+    )
+
+
+def _overwritten(versions: dict[str, str], listed: set[str]) -> Iterator[tuple[str, Finding]]:
+    """Of variants that install the same files, a listed one stays, or else the one that needs the least."""
+    staying: list[str] = []
+    for name in sorted(versions, key=lambda name: (name not in listed, len(distributions.named(name).apt))):
+        rivals = set(distributions.variants(name)).intersection(staying)
+        other = next((each for each in sorted(rivals) if name in distributions.named(each).conflicts), None)
+        if other:
+            why = f"{name} would overwrite the files of {other}"
+            yield name, _fault("library-duplicated", name, why, Exclude(name))
+        else:
+            staying.append(name)
+
+
+def _unmet_bounds(versions: dict[str, str]) -> Iterator[Finding]:
+    for name, version in versions.items():
+        for row in distributions.named(name).bounds:
+            needs = Requirement(row.needs)
+            # The framework is moved only for a failure that was seen.
+            locked = None if needs.name in FRAMEWORKS else versions.get(needs.name)
+            if locked and _is_in(version, row.releases) and not _is_in(locked, str(needs.specifier)):
+                why = f"{name} {version} needs {row.needs}: {row.why}"
+                yield _fault("dependency-drift", name, why, Constrain(row.needs))
+
+
+def _undeclared(versions: dict[str, str]) -> Iterator[Finding]:
+    for name, version in versions.items():
+        rows = (row for row in distributions.named(name).undeclared if _is_in(version, row.releases))
+        for needed in (each for row in rows for each in row.needs if each not in versions):
+            why = f"{name} {version} imports {needed} and does not declare it"
+            yield _fault("package-missing", name, why, AddPackage(needed))
+
+
+def _system_packages(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Finding]:
+    """All for a package that is compiled here. For a wheel only libraries, since it loads without the programs."""
+    built = {each.name for each in lock.packages if each.is_built}
+    present = {*profile.apt, *lock.plan.apt}
+    for name in versions:
+        known = distributions.named(name).apt
+        is_library = all(each.startswith("lib") for each in known)
+        missing = [each for each in known if each not in present]
+        if missing and (name in built or is_library):
+            present.update(missing)
+            yield _fault(
+                "system-library-missing",
+                name,
+                f"{name} needs {', '.join(missing)}",
+                AddApt(" ".join(missing)),
+            )
+
+
+def _compilers(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Finding]:
+    """Such a package imports on the CPU, so no check here would show the lack. DeepSpeed then fails on a GPU."""
+    name = next((name for name in versions if distributions.named(name).compiles_at_first_use), None)
+    if name and lock.plan.cuda and not profile.compilers:
+        why = f"{name} compiles its operators at first use"
+        yield _fault("compiler-missing", name, why, SetKey("true", key="compilers"))
+
+
+def _is_in(version: str, releases: str) -> bool:
+    return SpecifierSet(releases).contains(version, prereleases=True)

@@ -1,0 +1,49 @@
+"""Keeps the probe's answers about an image that has passed, so that the next build need not run it again."""
+
+import contextlib
+import datetime
+import json
+from collections.abc import Callable
+from typing import Any
+
+from envbuild.checks.probes import probe_files, probe_in
+from envbuild.core.digests import digest
+from envbuild.core.findings import Finding, verdict
+from envbuild.core.progress import Progress
+from envbuild.engine.tools import Tools
+from envbuild.environment.model import Environment
+from envbuild.machine.files import write_text
+from envbuild.machine.places import cache_entry
+
+
+class RecordedProbe:
+    """A probe that answers from its record if this image has passed the same probe for the same purpose."""
+
+    def __init__(self, environment: Environment, purpose: str, tools: Tools) -> None:
+        self.inner = probe_in(environment, tools)
+        self.name = self.inner.name
+        self.is_emulated = self.inner.is_emulated
+        key = digest([self.inner.image.id, probe_files().digest(), tools.engine.address, purpose])
+        self._record = cache_entry("passed", key)
+        self._answers: dict[str, Any] = {}
+        self.passed_on: datetime.date | None = None
+        with contextlib.suppress(OSError, ValueError):
+            self._answers = json.loads(self._record.read_bytes())
+            self.passed_on = datetime.date.fromtimestamp(self._record.stat().st_mtime)
+        # There is no progress to show if nothing will be run.
+        self.progress = Progress() if self.passed_on else tools.progress
+
+    def ask(
+        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
+    ) -> Any:
+        question = json.dumps(arguments)
+        if question not in self._answers:
+            self._answers[question] = self.inner.ask(arguments, gpus, on_stderr)
+            self.passed_on = None
+        return self._answers[question]
+
+    def record_if_passing(self, findings: list[Finding]) -> list[Finding]:
+        """Save the answers unless the findings that were made from them fail. Return the findings."""
+        if self.passed_on is None and verdict(findings) in ("ok", "warning"):
+            write_text(self._record, json.dumps(self._answers))
+        return findings

@@ -1,0 +1,60 @@
+"""Whether an image has every package that its packages require."""
+
+import contextlib
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.checks.passed_record import RecordedProbe
+from envbuild.core.findings import Finding
+from envbuild.engine.tools import Tools
+from envbuild.environment.model import Environment
+from envbuild.lock.model import Lock
+from envbuild.lock.wholeness import applies, not_from_the_lock, roots
+from envbuild.profile.schema import Profile
+
+
+def check_requirements(environment: Environment, tools: Tools) -> list[Finding]:
+    """Look for lost lines in a lock of format 1 or 2. Later formats count their entries, and need no check."""
+    if environment.lock.has_entry_count:
+        return []
+    probe = RecordedProbe(environment, "requirements", tools)
+    findings = unmet_requirements(probe.ask(["--installed"]), environment.profile, environment.lock)
+    return probe.record_if_passing(findings)
+
+
+def unmet_requirements(installed: dict[str, Any], profile: Profile, lock: Lock) -> list[Finding]:
+    """`installed` is the probe's list of what each distribution requires."""
+    declared = {canonicalize_name(name): texts for name, texts in installed.items()}
+    # A locked package that is absent was removed by `setup`, on purpose.
+    locked, excused = {wheel.name for wheel in lock.wheels}, not_from_the_lock(profile)
+    pending = [(each, "the profile") for each in roots(profile, lock.plan)]
+    seen: set[tuple[str, str]] = set()
+    missing: dict[str, str] = {}
+    for requirement, asker in pending:
+        name = canonicalize_name(requirement.name)
+        if name in excused:
+            continue
+        if name not in declared and name not in locked:
+            missing.setdefault(name, asker)
+        for extra in ("", *requirement.extras):
+            if (name, extra) not in seen:
+                seen.add((name, extra))
+                needs = _parsed(declared.get(name, []))
+                pending += [(each, name) for each in needs if applies(each, lock.plan, extra)]
+    if not missing:
+        return []
+    listed = ", ".join(f"{name} (for {asker})" for name, asker in missing.items())
+    message = f"The image lacks {listed}. The lock has most likely lost some lines."
+    fix = "Restore the lock from version control, or run `envbuild lock --upgrade`."
+    return [Finding("package-missing", "error", message, fix)]
+
+
+def _parsed(texts: list[str]) -> list[Requirement]:
+    found = []
+    for text in texts:
+        # Old wheels have requirements that today's grammar refuses.
+        with contextlib.suppress(InvalidRequirement):
+            found.append(Requirement(text))
+    return found

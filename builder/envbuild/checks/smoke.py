@@ -1,0 +1,120 @@
+"""The smoke test, from outside. The probe tells what happened, and `explain` names the cause."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from envbuild.checks.climb import Climb
+from envbuild.checks.command_script import missing_script
+from envbuild.checks.device import device_for, engine_host
+from envbuild.checks.passed_record import RecordedProbe
+from envbuild.checks.probes import NoReportError, Probe
+from envbuild.checks.tracebacks import explained
+from envbuild.core.errors import OutsideError
+from envbuild.core.findings import Finding, Severity, ranked, unknown
+from envbuild.core.progress import Progress
+from envbuild.engine.protocols import GpuRefusedError
+from envbuild.explain.situation import KnownFacts
+from envbuild.probe.main import FRAMEWORKS
+
+# The probe has measured these, so a log can add nothing.
+_MEASURED = ("cpu-only-build", "wrong-device", "wrong-result", "timeout")
+# The imports rung makes these checks.
+IMPORT_CHECKS = ("extension", "import", "entry")
+_NO_GPU = ("no-container-runtime", "gpu-not-visible")
+
+
+@dataclass(frozen=True)
+class SmokeOptions:
+    # "gpu", "cpu", or "auto" to leave it to the probe.
+    device: str
+    time_limit: float | None = None
+    only: tuple[str, ...] = ()
+    framework: str | None = None
+    skip: tuple[str, ...] = ()
+    # What is known of the machine that runs it and of the environment, for explaining a failure.
+    facts: KnownFacts = field(default_factory=KnownFacts)
+
+
+@dataclass(frozen=True)
+class SmokeReport:
+    findings: list[Finding]
+    device: str
+    checks: list[dict[str, Any]]
+
+
+def check(climb: Climb) -> list[Finding]:
+    """The smoke rung: the framework computes, and the image has the script that its command starts."""
+    host = engine_host(climb.tools)
+    device, remarks = device_for(climb.environment, host)
+    probe = RecordedProbe(climb.environment, f"smoke on {device} of {host}", climb.tools)
+    probe.progress.step(f"Smoke-testing {probe.name}")
+    options = SmokeOptions(device, skip=IMPORT_CHECKS, facts=climb.facts(host))
+    findings = probe.record_if_passing(smoke(probe, options, probe.progress).findings)
+    if probe.passed_on:
+        message = f"This image passed the smoke test here on {probe.passed_on}, and was not run again."
+        findings.append(Finding("not-run-again", "info", message, "`envbuild smoke` runs it now."))
+    return findings + remarks + missing_script(climb.environment, climb.tools)
+
+
+def smoke(probe: Probe, options: SmokeOptions, progress: Progress) -> SmokeReport:
+    try:
+        return _run(probe, options, options.device == "gpu", progress)
+    except GpuRefusedError as refusal:
+        # The GPU may be there by other means, and if not, the image may have faults of its own to report.
+        report = _run(probe, options, False, progress)
+        severity: Severity = "warning" if report.device == "gpu" else "error"
+        refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)
+        own = [finding for finding in report.findings if finding.cause not in _NO_GPU]
+        return replace(report, findings=ranked([*own, refused]))
+
+
+def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
+    results = {result["name"]: result for result in report["checks"]}
+    versions = results.get("versions", {}).get("details", {})
+    spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
+    facts = replace(options.facts, framework=options.facts.framework or spec)
+    findings = []
+    for seen in report["findings"]:
+        finding = Finding(seen["cause"], seen["severity"], seen["message"], seen["fix"], check=seen["check"])
+        if finding.cause == "emulation":
+            finding = replace(finding, inconclusive=True)
+        elif finding.severity == "error" and finding.cause not in _MEASURED:
+            result = results[finding.check]
+            part = (result.get("parts") or [result])[seen["part"]]
+            finding = explained(finding, _evidence(part, options), facts)
+            needs_gpu = finding.cause in (*_NO_GPU, "cpu-only-build")
+            if needs_gpu and options.device != "gpu" and result["kind"] in IMPORT_CHECKS:
+                message = f"{finding.message.rstrip('.')}. This import needs a GPU, and was not tried."
+                fix = "Run `envbuild smoke` on the GPU machine."
+                finding = Finding("gpu-not-exercised", "warning", message, fix, check=finding.check)
+        findings.append(finding)
+    return findings
+
+
+def _run(probe: Probe, options: SmokeOptions, gpus: bool, progress: Progress) -> SmokeReport:
+    stated = {"device": options.device, "time-limit": options.time_limit, "framework": options.framework}
+    arguments = [f"--{flag}={value}" for flag, value in stated.items() if value]
+    arguments += [f"--only={name}" for name in options.only]
+    arguments += [f"--skip={name}" for name in options.skip]
+    if probe.is_emulated:
+        arguments.append("--emulated")
+    try:
+        report = probe.ask(arguments, gpus, progress.result)
+    except NoReportError as said:
+        if probe.is_emulated and said.has_python:
+            return SmokeReport(
+                [unknown("emulation", f"The probe crashed under emulation: {said}", "")], "cpu", []
+            )
+        raise OutsideError(
+            f"the smoke test gave no report in {probe.name}: {said}",
+            "It needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
+        ) from said
+    for result in report["checks"]:
+        progress.log(f"--- log of {result['name']}\n{result['log']}")
+    return SmokeReport(findings_of(report, options), report["device"], report["checks"])
+
+
+def _evidence(check: dict[str, Any], options: SmokeOptions) -> str:
+    """In a run on the CPU, what CUDA says before the traceback is noise."""
+    log = check["log"] if options.device != "cpu" else "".join(check["log"].partition("Traceback")[1:])
+    return f"{log}\n{check['summary']}"

@@ -1,0 +1,20 @@
+"""The stack rung: whether the planned framework and CUDA can run on the host, by the catalog."""
+
+from dataclasses import replace
+
+from envbuild.checks.climb import Climb
+from envbuild.core.findings import Finding
+from envbuild.environment.compatibility import check_plan
+from envbuild.plan.model import Plan
+
+
+def check(climb: Climb, plan: Plan | None = None) -> list[Finding]:
+    def softened(finding: Finding) -> Finding:
+        # Neither a missing target nor this machine's broken driver says anything against the image.
+        if finding.cause == "unknown-host":
+            return replace(finding, severity="info", inconclusive=False)
+        if finding in climb.host.problems or (climb.options.force and finding.severity == "error"):
+            return replace(finding, severity="warning")
+        return finding
+
+    return list(map(softened, check_plan(climb.project, plan or climb.project.plan, climb.host)))

@@ -1,0 +1,33 @@
+"""Turns the log of a failure in an image into a finding's cause, remedies and place."""
+
+import re
+from dataclasses import replace
+
+from envbuild.core.findings import Finding, Raised
+from envbuild.explain.frames import frames_in
+from envbuild.explain.report import root_causes
+from envbuild.explain.situation import KnownFacts
+
+_SOURCE = "/src/"
+_EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*(?:Error|Exception|Exit)\w*)\b", re.MULTILINE)
+
+
+def explained(finding: Finding, log: str, facts: KnownFacts) -> Finding:
+    """Add the cause that `explain` finds in the log, and the place that its last traceback shows."""
+    for cause in root_causes(log, facts)[:1]:
+        finding = replace(
+            finding,
+            cause=cause.cause,
+            fix=f"{cause.message} {cause.fix}".strip(),
+            remedies=cause.remedies,
+            name=cause.name,
+            package=cause.package,
+        )
+    frames = frames_in(log)
+    if frames:
+        exception = _EXCEPTION.search(log.rpartition("Traceback (most recent call last)")[2])
+        raised = Raised(exception[1] if exception else "", frames[-1].package, frames[-1].function)
+        finding = replace(finding, raised=raised)
+    for frame in [frame for frame in frames if frame.path.startswith(_SOURCE)][-1:]:
+        finding = replace(finding, file=frame.path.removeprefix(_SOURCE), line=frame.line)
+    return finding

@@ -1,0 +1,55 @@
+"""`build` and `push`: climbs the ladder, keeps the image, and pushes it if it has passed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild.checks.climb import Climb, ClimbOptions
+from envbuild.checks.ladder import ascend
+from envbuild.checks.requirements import check_requirements
+from envbuild.core.findings import Finding, verdict
+from envbuild.engine.tools import Tools
+from envbuild.environment.project import Project
+from envbuild.host import Host
+from envbuild.images import registry
+from envbuild.images.obtain import Origin
+from envbuild.plan.model import Plan
+
+
+@dataclass(frozen=True)
+class Built:
+    name: str
+    host: Host
+    plan: Plan
+    findings: list[Finding]
+    # None if the stack was refused.
+    tag: str | None = None
+    origin: Origin | None = None
+    pushed: tuple[str, ...] = ()
+    # The .sif, if the engine is Apptainer.
+    file: Path | None = None
+
+
+def build(
+    project: Project, options: ClimbOptions, tools: Tools, *, verify: bool = True, push: bool = False
+) -> Built:
+    climb = Climb(project, options, tools)
+    ascend(climb, last="smoke" if verify else "build")
+    findings = climb.findings
+    if climb.origin is None:
+        refusal = Finding("not-built", "info", "Nothing was built.", "Pass --force to build it anyway.")
+        return Built(project.loaded.name, climb.host, project.plan, [*findings, refusal])
+    environment = climb.environment
+    findings += check_requirements(environment, tools)
+    if not verify:
+        findings.append(
+            Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it.")
+        )
+    file = tools.engine.images.keep(environment.tag, tools.progress)
+    pushed: tuple[str, ...] = ()
+    if push and verdict(findings) == "fail":
+        findings.append(Finding("not-pushed", "info", "Nothing was pushed, since the image failed."))
+    elif push:
+        pushed = registry.push(environment, project.variant, tools)
+    return Built(
+        environment.name, climb.host, environment.plan, findings, environment.tag, climb.origin, pushed, file
+    )

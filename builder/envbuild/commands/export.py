@@ -1,0 +1,133 @@
+"""Writes a profile's image as a file, or a job that runs it on another platform."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from envbuild.commands.image_files import write_archive, write_definition_folder, write_sif
+from envbuild.commands.live_job import for_compose, for_devcontainer, for_slurm
+from envbuild.commands.render import require_unused_folder
+from envbuild.core.errors import InputError
+from envbuild.engine.tools import Tools
+from envbuild.environment.locking import LockPolicy, environment_of
+from envbuild.environment.model import Environment, in_registry
+from envbuild.environment.project import Project
+from envbuild.export import apptainer
+from envbuild.export.compose import compose
+from envbuild.export.devcontainer import devcontainer
+from envbuild.export.job import Folder, Job
+from envbuild.export.kubernetes import kubernetes
+from envbuild.export.sbom import sbom
+from envbuild.export.slurm import slurm
+from envbuild.machine.files import require_new, write_text
+from envbuild.machine.settings import Settings
+from envbuild.workspace.mounts import stated_mounts
+
+TEXTS: dict[str, Callable[[Job], str]] = {
+    "apptainer": apptainer.definition,
+    "slurm": slurm,
+    "kubernetes": kubernetes,
+    "compose": compose,
+    "devcontainer": devcontainer,
+    "sbom": sbom,
+}
+
+
+@dataclass(frozen=True)
+class ExportRequest:
+    target: str
+    command: tuple[str, ...] = ()
+    image: str | None = None
+    path: Path | None = None
+    overwrite: bool = False
+    nodes: int = 1
+    gpus: int | None = None
+    mounts: tuple[str, ...] = ()
+    frozen: bool = False
+    # For Apptainer: `path` is a folder, from which it builds the image by itself.
+    is_folder: bool = False
+
+    @property
+    def is_sif(self) -> bool:
+        if self.target != "apptainer" or self.is_folder:
+            return False
+        return self.path.suffix == ".sif" if self.path else not self.image
+
+
+@dataclass(frozen=True)
+class Exported:
+    image: str
+    path: Path | None
+    # None where the image itself was written.
+    text: str | None = None
+
+
+def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
+    path, is_image = request.path, request.target == "archive" or request.is_sif
+    if is_image:
+        path = path or Path(project.loaded.name + (".sif" if request.is_sif else ".tar"))
+    if path and request.is_folder:
+        require_unused_folder(path)
+    elif path and not request.overwrite:
+        require_new(path)
+    environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
+    if path and request.is_folder:
+        write_definition_folder(environment, path, tools)
+        return Exported(environment.tag, path)
+    if path and is_image:
+        return Exported(
+            (write_sif if request.is_sif else write_archive)(environment, request.image, path, tools), path
+        )
+    job = _job(project, environment, request, tools.settings)
+    if request.target == "slurm":
+        job = for_slurm(job, environment, not (request.image or tools.settings.registry), tools)
+    elif request.target == "kubernetes":
+        job = replace(job, needs_launcher=bool(environment.profile.source))
+    elif request.target == "compose":
+        job = for_compose(
+            job, environment, (path.parent if path else Path()).resolve(), not request.image, tools
+        )
+    elif request.target == "devcontainer":
+        job = for_devcontainer(job, environment, _editors_folder(path), not request.image, tools)
+    text = TEXTS[request.target](job)
+    if path:
+        write_text(path, text)
+    return Exported(job.image, path, text)
+
+
+def _editors_folder(config: Path | None) -> Path:
+    """Return the folder that an editor opens with this devcontainer.json."""
+    folders = config.resolve().parents if config else (Path.cwd().resolve(),)
+    return next((folder.parent for folder in folders if folder.name == ".devcontainer"), folders[0])
+
+
+def _job(project: Project, environment: Environment, request: ExportRequest, settings: Settings) -> Job:
+    mounts = stated_mounts(project.loaded, request.mounts, dollar="$")
+    job = Job(
+        name=environment.name,
+        lock=environment.lock,
+        image=request.image or _usual_image(request.target, environment, settings),
+        command=request.command or tuple(environment.profile.command),
+        folders=tuple(Folder(source, at, ro) for at, (source, ro, _) in mounts.items() if at != "/workspace"),
+        gpus=int(environment.lock.plan.cuda is not None) if request.gpus is None else request.gpus,
+        nodes=request.nodes,
+    )
+    if request.target == "kubernetes" and not job.command:
+        raise InputError(
+            "a Job needs a command, and the profile has none", "Add one at the end: -- python -m train"
+        )
+    return job
+
+
+def _usual_image(target: str, environment: Environment, settings: Settings) -> str:
+    if settings.registry:
+        return in_registry(environment.tag, settings.registry)
+    if target in ("kubernetes", "apptainer"):
+        raise InputError(
+            f"for {target}, the image must be in a registry",
+            "Name it with --image, or set --registry and push.",
+        )
+    if target != "slurm":
+        return environment.tag
+    exported, built = Path(f"{environment.name}.sif"), settings.image_file(environment.tag)
+    return str(built if built and built.is_file() else exported)

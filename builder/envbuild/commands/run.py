@@ -1,0 +1,164 @@
+"""Gets a profile's image ready, and works out the command that starts the user's container."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from envbuild.commands.long_runs import release_name, require_client, require_free_name
+from envbuild.core.errors import InputError, OutsideError
+from envbuild.engine.env_file import read_env_file
+from envbuild.engine.protocols import GpuRefusedError, Job
+from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run, open_files_limit
+from envbuild.engine.tools import Tools
+from envbuild.environment.compatibility import check_plan
+from envbuild.environment.locking import LockPolicy, environment_of
+from envbuild.environment.model import Environment
+from envbuild.environment.project import Project
+from envbuild.host.local import only_gpus, usable_machine, whole_machine
+from envbuild.host.visible import VISIBLE_DEVICES, visible_gpus
+from envbuild.plan.model import Plan
+from envbuild.workspace.caches import Caches, cache_mounts, cache_variables
+from envbuild.workspace.kept_folders import kept_mounts, link_images_home, make_mount_points, project_folder
+from envbuild.workspace.live_source import LiveImage, printable_image, ready_image
+from envbuild.workspace.mounts import mounts_for
+from envbuild.workspace.working_folder import start_for
+
+_WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu` (a smaller one)."
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    """As the user typed it."""
+
+    command: tuple[str, ...] = ()
+    gpus: str | None = None
+    mounts: tuple[str, ...] = ()
+    ports: tuple[str, ...] = ()
+    env: tuple[str, ...] = ()
+    network: str | None = None
+    shared_memory: str | None = None
+    terminal: bool = False
+    frozen: bool = False
+    force: bool = False
+    env_files: tuple[Path, ...] = ()
+    caches: Caches = "shared"
+    name: str | None = None
+    detach: bool = False
+
+
+def printable_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
+    """Builds nothing, and does without an engine."""
+    environment, options = _prepared(project, request, tools)
+    image = printable_image(environment, options.mounts, tools)
+    try:
+        runner = tools.engine.runner
+    except OutsideError:
+        options = _with_mounts(options, image, environment, request.caches, shares_tmp=False)
+        return docker_run(image.tag, options, EngineTraits(open_files=open_files_limit()))
+    return runner.command_line(
+        image.tag, _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
+    )
+
+
+def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
+    environment, options = _prepared(project, request, tools)
+    _require_local_engine(tools)
+    runner = tools.engine.runner
+    if options.gpus != "none" and not request.force:
+        _require_fit(project, environment.lock.plan, options.gpus, tools)
+    if options.name:
+        require_free_name(options.name, tools)
+    image = ready_image(environment, options.mounts, tools)
+    # Trying costs a container's start, and so is left to an engine that shows no sign of GPU support.
+    if options.gpus != "none" and tools.engine.report().gpu_runtime is None:
+        _require_gpus(image.tag, environment, tools)
+    words = runner.command_line(
+        image.tag, _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
+    )
+    link_images_home(image.tag, environment, tools)
+    make_mount_points(list(options.mounts[:1]), options.mounts[1:])
+    if options.name:
+        release_name(options.name, tools)
+    kept = "home folder is" if runner.shares_tmp else "home folder and /tmp are"
+    tools.progress.result(f"The container's {kept} kept in {project_folder(environment)}")
+    return words
+
+
+def _prepared(project: Project, request: RunRequest, tools: Tools) -> tuple[Environment, RunOptions]:
+    workspace, *others = mounts_for(project.loaded, request.mounts)
+    stated = {name for path in request.env_files for name in read_env_file(path)}
+    stated |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
+    environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
+    folder = Path(workspace.source or ".")
+    start = start_for(environment.profile, request.command, folder, may_move=folder == Path.cwd().resolve())
+    if start.folder != folder:
+        tools.progress.result(f"Starting in {start.folder}, which has the code and takes the outputs.")
+    defaults = {"PYTHONUNBUFFERED": "1", **cache_variables(environment, request.caches)}
+    return environment, RunOptions(
+        platform=environment.lock.platform,
+        command=start.command,
+        gpus=request.gpus or ("all" if environment.lock.plan.cuda else "none"),
+        visible_gpus=None if VISIBLE_DEVICES in stated else visible_gpus(),
+        mounts=(replace(workspace, source=start.folder), *others),
+        # A notebook server should not be open to the whole network unasked.
+        ports=tuple(f"127.0.0.1:{port}:{port}" if port.isdecimal() else port for port in request.ports),
+        env=(*(f"{name}={value}" for name, value in defaults.items() if name not in stated), *request.env),
+        network=request.network,
+        shared_memory=request.shared_memory,
+        terminal=request.terminal and not request.detach,
+        env_files=tuple(path.absolute() for path in request.env_files),
+        name=request.name,
+        profile=environment.name,
+        detach=request.detach,
+    )
+
+
+def _with_mounts(
+    options: RunOptions, image: LiveImage, environment: Environment, caches: Caches, shares_tmp: bool
+) -> RunOptions:
+    """The user's own mounts win over the caches and the kept folders."""
+    taken = [mount.target for mount in options.mounts]
+    kept = [
+        mount
+        for mount in (*kept_mounts(environment, shares_tmp), *cache_mounts(environment, caches))
+        if not any(map(PurePosixPath(mount.target).is_relative_to, taken))
+    ]
+    make_mount_points(kept, options.mounts)
+    by_target = {mount.target: mount for mount in (*options.mounts, *image.mounts, *kept)}
+    # Each comes after the folders that it lies in.
+    mounts = sorted(by_target.values(), key=lambda mount: len(PurePosixPath(mount.target).parts))
+    return replace(options, mounts=tuple(mounts))
+
+
+def _require_local_engine(tools: Tools) -> None:
+    require_client(tools)
+    if not tools.engine.is_local:
+        raise InputError(
+            f"the engine at {tools.engine.address} is on another machine, where this one's folders do not exist",
+            "Run envbuild there, or adapt the command that --print gives.",
+        )
+
+
+def _require_fit(project: Project, plan: Plan, gpus: str, tools: Tools) -> None:
+    # Docker's --gpus counts among all of the machine's GPUs, and Apptainer's among the visible ones.
+    if gpus == "all":
+        host = usable_machine()
+    else:
+        host = only_gpus(
+            usable_machine() if tools.engine.containers is None else whole_machine(), gpus.split(",")
+        )
+    errors = [finding for finding in check_plan(project, plan, host) if finding.severity == "error"]
+    if errors:
+        raise InputError(
+            f"the image cannot use this machine's GPUs. {' '.join(each.message for each in errors)}",
+            f"{errors[0].fix} --force tries anyway. {_WITHOUT_GPU}".strip(),
+            remedies=errors[0].remedies,
+        )
+
+
+def _require_gpus(image: str, environment: Environment, tools: Tools) -> None:
+    """The client's own message for a missing GPU runtime names no fix."""
+    try:
+        tools.engine.runner.run(Job(image, environment.lock.platform, ["true"], gpus=True))
+    except GpuRefusedError as error:
+        error.fix += f" {_WITHOUT_GPU}"
+        raise

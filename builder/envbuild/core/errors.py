@@ -1,0 +1,56 @@
+"""Failures that end a command: each has a problem, a fix and an exit status."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from envbuild.core.remedies import Remedy
+
+
+class EnvbuildError(Exception):
+    exit_status: int
+
+    def __init__(
+        self, problem: str, fix: str, *, tool_output: str = "", remedies: Iterable[Remedy] = ()
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.fix = fix
+        # What another program printed. Only `explain` reads it.
+        self.tool_output = tool_output
+        self.remedies = tuple(remedies)
+        # The Python packages that it is about, by their canonical names.
+        self.packages: tuple[str, ...] = ()
+
+    @property
+    def message(self) -> str:
+        return f"{self.problem}\n{self.tool_output}" if self.tool_output else self.problem
+
+
+class InputError(EnvbuildError):
+    """Something that the user wrote is wrong."""
+
+    exit_status = 2
+
+
+class OutsideError(EnvbuildError):
+    """The engine, the network or a build step failed."""
+
+    exit_status = 3
+
+
+class BadValueError(ValueError):
+    """Raised by a validator. Its caller knows the file or flag, and makes an InputError of it."""
+
+    def __init__(self, problem: str, fix: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.fix = fix
+
+    def at(self, place: str) -> InputError:
+        return InputError(f"{place}: {self.problem}", self.fix)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A question ending in a space, or nothing when no choice is close."""
+    close = get_close_matches(word, list(choices), n=1, cutoff=0.65)
+    return f"Did you mean '{close[0]}'? " if close else ""

@@ -1,0 +1,87 @@
+"""A finding is one result of a check. A list of findings has a verdict."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from envbuild.core.causes import Cause
+from envbuild.core.remedies import Remedy
+
+Severity = Literal["error", "warning", "info"]
+Verdict = Literal["ok", "warning", "fail", "unknown"]
+
+
+@dataclass(frozen=True)
+class Raised:
+    """The exception behind a finding, without its message or line, which change between releases."""
+
+    exception: str
+    # The installed top-level module whose code raised it. Empty for the user's own code.
+    module: str
+    function: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: Cause
+    severity: Severity
+    message: str
+    fix: str = ""
+    # The question could not be answered, which makes the verdict `unknown`.
+    inconclusive: bool = False
+    # An error, were it not for the unverified fact that it rests on.
+    doubtful: bool = False
+    # The words of a log that it rests on.
+    evidence: str = ""
+    # Alternatives, best first. Empty where only a person can act.
+    remedies: tuple[Remedy, ...] = ()
+    # The smoke check that it comes from.
+    check: str = ""
+    # The module, attribute or library that it is about, and the package that should have it.
+    name: str = ""
+    package: str = ""
+    # The place in the user's code, relative to /src.
+    file: str = ""
+    line: int | None = None
+    raised: Raised | None = None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Return the facts that are equal if two attempts failed in the same way."""
+        subject = (self.name, self.package, self.file, self.line, self.raised)
+        return self.check, self.cause, subject if any(subject) else self.remedies
+
+    @property
+    def blocks(self) -> bool:
+        """Whether a planner should look for another stack."""
+        return self.severity == "error" or self.doubtful
+
+    def as_json(self) -> dict[str, object]:
+        optional = ("evidence", "check", "name", "package", "file", "line")
+        return {
+            "cause": self.cause,
+            "severity": self.severity,
+            "message": self.message,
+            "fix": self.fix,
+            "remedies": [remedy.as_json() for remedy in self.remedies],
+            **{key: getattr(self, key) for key in optional if getattr(self, key)},
+        }
+
+
+def unknown(cause: Cause, message: str, fix: str) -> Finding:
+    return Finding(cause, "warning", message, fix, inconclusive=True)
+
+
+def ranked(findings: Iterable[Finding]) -> list[Finding]:
+    """Most important first and without repeats; equals keep their order."""
+    order = ("error", "warning", "info")
+    return sorted(dict.fromkeys(findings), key=lambda f: (order.index(f.severity), not f.inconclusive))
+
+
+def verdict(findings: Iterable[Finding]) -> Verdict:
+    first = next(iter(ranked(findings)), None)
+    if first is None or first.severity == "info":
+        return "ok"
+    if first.severity == "error":
+        return "fail"
+    return "unknown" if first.inconclusive else "warning"

@@ -1,0 +1,1 @@
+"""Turns a profile and a target into an `Environment`, by planning and locking it."""

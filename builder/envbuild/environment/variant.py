@@ -1,0 +1,65 @@
+"""`--cpu`, `--cuda-from`, `--base-image` and `--platform`."""
+
+from dataclasses import dataclass
+
+from envbuild.core.platforms import Platform
+from envbuild.core.versions import minor
+from envbuild.plan.model import Plan
+from envbuild.plan.request import request_for
+from envbuild.profile.schema import CudaOrigin, Profile
+
+
+@dataclass(frozen=True)
+class Variant:
+    cuda_from: CudaOrigin | None = None
+    base_image: str | None = None
+    platform: Platform | None = None
+
+    def __bool__(self) -> bool:
+        """Whether it has a lock in the cache. Another platform alone has its lock beside the profile."""
+        return bool(self.cuda_from or self.base_image)
+
+    @property
+    def is_cpu(self) -> bool:
+        return self.cuda_from == "none"
+
+    @property
+    def flags(self) -> list[str]:
+        """Return the words that ask for this variant on a command line."""
+        named = {
+            "--cuda-from": None if self.is_cpu else self.cuda_from,
+            "--base-image": self.base_image,
+            "--platform": self.platform,
+        }
+        words = [str(word) for flag, value in named.items() if value for word in (flag, value)]
+        return ["--cpu", *words] if self.is_cpu else words
+
+    def beyond(self, profile: Profile) -> "Variant":
+        """Return the variant without flags if they only repeat the profile, so that both name one image."""
+        same_cuda = self.cuda_from in (None, profile.cuda.origin)
+        same_base = self.base_image in (None, profile.base_image)
+        return Variant(platform=self.platform) if same_cuda and same_base else self
+
+    def of(self, profile: Profile, main: Plan) -> Profile:
+        """The same framework and Python, on another base or with another supply of CUDA."""
+        # Unless CUDA is to come from elsewhere, its version stays too.
+        cuda = (
+            {"origin": self.cuda_from}
+            if self.cuda_from
+            else {"version": main.cuda, "origin": profile.cuda.origin}
+        )
+        platform = self.platform or main.platform
+        # A patch release of Python need not exist for both platforms.
+        python = main.python if platform is main.platform else profile.python or minor(main.python)
+        return profile.model_copy(
+            update={
+                "platform": profile.platform if platform is request_for(profile).platform else platform,
+                "framework": profile.framework
+                if request_for(profile).pin
+                else f"{main.framework.name}=={main.framework.version}",
+                "python": python,
+                "cuda": profile.cuda.model_copy(update=cuda),
+                "base_image": self.base_image
+                or (None if self.cuda_from in ("none", "conda") else profile.base_image),
+            }
+        )

@@ -1,0 +1,1 @@
+"""Finds, pulls, builds or pushes an environment's image."""

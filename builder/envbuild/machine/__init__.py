@@ -1,0 +1,1 @@
+"""This machine's settings, folders, files and HTTP client."""

@@ -1,0 +1,225 @@
+"""Reads the syntax trees of a repository's Python, for its imports and for APIs that have been removed."""
+
+import ast
+import re
+import warnings
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache, cached_property
+from pathlib import Path
+
+from envbuild.catalog import distributions
+from envbuild.machine.files import MAX_TEXT_BYTES
+from envbuild.usercode.arguments import Argument, read_arguments
+from envbuild.usercode.guards import dotted, gives_up, tests_support, unguarded_children
+from envbuild.usercode.roles import Role, keras_backend_in, may_have_roles, read_roles
+from envbuild.usercode.tree import Tree
+
+
+class Need(IntEnum):
+    """How surely an import is run. Along a chain of imports, the weakest link counts."""
+
+    # The code copes with its failure.
+    OPTIONAL = 0
+    # It is in a function or under a condition.
+    POSSIBLE = 1
+    CERTAIN = 2
+
+
+@dataclass(frozen=True)
+class Import:
+    # With the imported name, which may or may not be a module. Relative ones start with dots.
+    name: str
+    line: int
+    need: Need
+
+    @property
+    def top(self) -> str:
+        """The top-level module, which is empty for a relative import."""
+        return self.name.partition(".")[0]
+
+
+@dataclass
+class Module:
+    imports: list[Import] = field(default_factory=list)
+    # Each removed API, with the first line that uses it.
+    removed: dict[str, int] = field(default_factory=dict)
+    # The removed APIs that it puts back, as in `np.float = float`.
+    restored: set[str] = field(default_factory=set)
+    is_script: bool = False
+    # The lines of the imports directly under `if __name__ == "__main__"`.
+    script_imports: set[int] = field(default_factory=set)
+    is_readable: bool = True
+    # Strings that may name folders which it adds to sys.path.
+    path_words: list[str] = field(default_factory=list)
+    # It is a package that lists its folder and imports all that is there.
+    imports_siblings: bool = False
+    # It does more than define things when it is run, even if it has no `if __name__ == "__main__"`.
+    acts: bool = False
+    # None for a file that cannot be parsed.
+    path: Path | None = None
+    # What each imported name stands for.
+    aliases: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def source(self) -> bytes:
+        """Read the file again, since keeping every file of a large repository would take much memory."""
+        return _source(self.path) if self.path else b""
+
+    # Walking a tree costs more than parsing it again, so these are read only for the few modules that matter.
+    @cached_property
+    def roles(self) -> dict[tuple[str, Role], int]:
+        source = self.source
+        return read_roles(_parse(source), self.aliases) if may_have_roles(source, self.aliases) else {}
+
+    @cached_property
+    def arguments(self) -> list[Argument]:
+        return read_arguments(_parse(self.source))
+
+    @property
+    def keras_backend(self) -> str | None:
+        return keras_backend_in(ast.unparse(_parse(self.source))) if b"KERAS_BACKEND" in self.source else None
+
+
+def read_modules(tree: Tree) -> dict[Path, Module]:
+    return {path: _read(tree.root / path) for path in tree.files if path.suffix == ".py"}
+
+
+def _source(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(MAX_TEXT_BYTES)
+
+
+def _parse(source: bytes) -> ast.Module:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
+
+
+def _read(path: Path) -> Module:
+    try:
+        source = _source(path)
+        syntax = _parse(source)
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return Module(is_readable=False)
+    module = Module(is_script=b"__main__" in source or path.stem == "__main__", path=path)
+    module.acts = module.is_script or any(map(_acts, syntax.body))
+    aliases = module.aliases
+    for block in syntax.body if module.is_script else ():
+        if isinstance(block, ast.If) and "__main__" in ast.unparse(block.test):
+            module.script_imports |= {
+                at.lineno for at in block.body if isinstance(at, ast.Import | ast.ImportFrom)
+            }
+    if b"sys.path" in source:
+        module.path_words = _path_words(syntax)
+    if path.name == "__init__.py" and re.search(
+        rb"glob(?!al)|listdir|scandir|iter_modules|walk_packages", source
+    ):
+        module.imports_siblings = bool(re.search(rb"__all__ = \[\s*\w|import_module|__import__", source))
+    for node, need in _imports(syntax.body, Need.CERTAIN):
+        prefix = (
+            "." * node.level + (f"{node.module}." if node.module else "")
+            if isinstance(node, ast.ImportFrom)
+            else ""
+        )
+        for alias in node.names:
+            name = prefix + alias.name
+            module.imports.append(Import(name, node.lineno, need))
+            top = alias.name.partition(".")[0]
+            aliases[alias.asname or top] = name if alias.asname else prefix + top
+            if need > Need.OPTIONAL and (api := distributions.removed_api(name)):
+                module.removed.setdefault(api.name, node.lineno)
+    # Walking every expression costs more than parsing, so the text must first give a reason to.
+    aliases.pop("*", None)
+    watched = {alias: name for alias, name in aliases.items() if name.partition(".")[0] in _packages()}
+    if watched and any(
+        _removed(text.decode(), watched) for text in set(_mentions(tuple(watched)).findall(source))
+    ):
+        for name, line in _uses(syntax, watched, aliases):
+            module.removed.setdefault(name, line)
+        module.restored = set(_restored(syntax, watched))
+    return module
+
+
+def _acts(statement: ast.stmt) -> bool:
+    is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
+    return is_call or isinstance(statement, ast.For | ast.While | ast.With)
+
+
+@cache
+def _packages() -> frozenset[str]:
+    return frozenset(name.partition(".")[0] for name in distributions.removed_apis())
+
+
+@cache
+def _mentions(aliases: tuple[str, ...]) -> re.Pattern[bytes]:
+    return re.compile(rf"(?:{'|'.join(sorted(aliases, reverse=True))})(?:\.\w+)+".encode())
+
+
+def _removed(name: str, aliases: dict[str, str]) -> str | None:
+    first, _, rest = name.partition(".")
+    api = distributions.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
+    return api.name if api else None
+
+
+def _path_words(syntax: ast.Module) -> list[str]:
+    """The strings in statements on sys.path, and in assignments to names such as `lib_path`."""
+    statements = [
+        node
+        for node in ast.walk(syntax)
+        if (isinstance(node, ast.Call) and re.search(r"sys\.path|add_\w*path", ast.unparse(node.func)))
+        or (isinstance(node, ast.Assign) and node in syntax.body and _names_a_folder(node.targets[0]))
+    ]
+    constants = (each for node in statements for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return [each.value for each in constants if isinstance(each.value, str)]
+
+
+def _names_a_folder(target: ast.expr) -> bool:
+    return bool(re.search(r"(?i)path|dir|root", ast.unparse(target)))
+
+
+def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[ast.Import | ast.ImportFrom, Need]]:
+    for node in block:
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            yield node, need
+        elif isinstance(node, ast.Try):
+            is_fatal = all(map(gives_up, node.handlers))
+            yield from _imports(node.body + node.orelse, need if is_fatal else Need.OPTIONAL)
+            for handler in node.handlers:
+                yield from _imports(handler.body, Need.OPTIONAL)
+            yield from _imports(node.finalbody, need)
+        elif hasattr(node, "body"):
+            inner = [*node.body, *getattr(node, "orelse", ())]
+            yield from _imports(inner, min(need, _need_inside(node)))
+
+
+def _need_inside(node: ast.stmt) -> Need:
+    if isinstance(node, ast.With | ast.ClassDef):
+        return Need.CERTAIN
+    return Need.OPTIONAL if isinstance(node, ast.If) and tests_support(node.test) else Need.POSSIBLE
+
+
+def _uses(syntax: ast.AST, watched: dict[str, str], imported: Container[str]) -> Iterator[tuple[str, int]]:
+    """Yield each use of a removed API with its line, except where the code copes with its absence."""
+    pending = [syntax]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Attribute) and (chain := dotted(node)):
+            if isinstance(node.ctx, ast.Load) and (name := _removed(chain, watched)):
+                yield name, node.lineno
+        else:
+            pending += reversed(list(unguarded_children(node, imported)))
+
+
+def _restored(syntax: ast.AST, watched: dict[str, str]) -> Iterator[str]:
+    for node in ast.walk(syntax):
+        match node:
+            case ast.Attribute(ctx=ast.Store()):
+                chain = dotted(node)
+            case ast.Call(func=ast.Name(id="setattr"), args=[owner, ast.Constant(value=str(attribute)), _]):
+                chain = f"{dotted(owner)}.{attribute}"
+            case _:
+                continue
+        if name := _removed(chain, watched):
+            yield name

@@ -1,1 +1,0 @@
-"""Runs the probe in an image, and turns its report into findings."""

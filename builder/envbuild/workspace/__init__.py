@@ -1,0 +1,1 @@
+"""Works out the mounts that give a container the user's code, data and caches."""

@@ -1,0 +1,75 @@
+"""The folders in which a container's downloads and compiled kernels outlast it."""
+
+import os
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from envbuild.core.digests import digest
+from envbuild.engine.run_command import Mount
+from envbuild.environment.model import Environment
+from envbuild.machine.places import cache_entry
+from envbuild.render.shell_steps import HOME
+
+Caches = Literal["shared", "own", "none"]
+
+CACHE = PurePosixPath(HOME, ".cache")
+# By default these write to /tmp, to a folder of their own in the home, or nowhere.
+_COMPILERS = {
+    "TORCHINDUCTOR_CACHE_DIR": "inductor",
+    "TORCH_EXTENSIONS_DIR": "extensions",
+    "TRITON_CACHE_DIR": "triton",
+    "JAX_COMPILATION_CACHE_DIR": "jax",
+    "CUDA_CACHE_PATH": "cuda",
+}
+
+
+def cache_mounts(environment: Environment, wanted: Caches) -> list[Mount]:
+    """Compiled code stays with the project that made it. Only downloads are shared."""
+    if wanted == "none":
+        return [Mount(None, str(CACHE))]
+    own = cache_entry("runs", environment.project_key)
+    # A login made in the container leaves its token here.
+    own.mkdir(mode=0o700, parents=True, exist_ok=True)
+    mounts = [Mount(own, str(CACHE))]
+    for name, hosts in _download_folders().items() if wanted == "shared" else ():
+        folder = hosts if _can_share(hosts) else cache_entry("downloads", digest(name))
+        # An engine would create the mount point as root.
+        for each in (folder, own / name):
+            each.mkdir(parents=True, exist_ok=True)
+        mounts.append(Mount(folder.resolve(), str(CACHE / name)))
+    return mounts
+
+
+def cache_variables(environment: Environment, wanted: Caches) -> dict[str, str]:
+    plan = environment.lock.plan
+    stack = f"{plan.framework.name}{plan.framework.version}-py{plan.python}-cuda{plan.cuda or ''}"
+    folder = CACHE / "compiled" / f"{stack}-{environment.lock.platform.architecture}"
+    return {} if wanted == "none" else {name: str(folder / inner) for name, inner in _COMPILERS.items()}
+
+
+def _download_folders() -> dict[str, Path]:
+    """This machine's own, found as the libraries find them, by their places in the container's cache."""
+
+    def named(variable: str, default: Path) -> Path:
+        return Path(os.environ.get(variable) or default).expanduser()
+
+    cache = named("XDG_CACHE_HOME", Path("~/.cache"))
+    hub = named("HUGGINGFACE_HUB_CACHE", named("HF_HOME", cache / "huggingface") / "hub")
+    return {
+        "huggingface/hub": named("HF_HUB_CACHE", hub),
+        "torch/hub/checkpoints": named("TORCH_HOME", cache / "torch") / "hub/checkpoints",
+    }
+
+
+def _can_share(folder: Path) -> bool:
+    """Not another user's folder, as under sudo, nor one that holds a login or the whole home."""
+    if not os.access(folder, os.W_OK | os.X_OK) or not folder.is_dir() or folder.stat().st_uid != os.getuid():
+        return False
+    private = [
+        Path.home(),
+        *(Path(os.environ[name]) for name in ("HF_HOME", "HF_TOKEN_PATH") if os.environ.get(name)),
+    ]
+    private.append(Path.home() / ".cache/huggingface")
+    return not (folder / "token").exists() and not any(
+        path.expanduser().resolve().is_relative_to(folder.resolve()) for path in private
+    )
