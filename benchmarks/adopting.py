@@ -1,4 +1,4 @@
-"""`init` on 5,000 Python files, against merely parsing them."""
+"""Times `init` on 5,000 Python files, against merely parsing them."""
 
 import itertools
 import shutil
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from startup import ENVBUILD, measure
 
-FILES, ROUNDS = 5000, 3
+FILES = 5000
+ROUNDS = 3
 PARSE = "import ast, pathlib, sys\nfor path in pathlib.Path(sys.argv[1]).rglob('*.py'): ast.parse(path.read_bytes())"
 
 

@@ -14,12 +14,17 @@ MAIN = "\nif __name__ == '__main__': pass\n"
 
 class Adopted:
     def __init__(self, draft, path):
-        self.draft, self.findings, self.text = draft, draft.findings, draft.text
+        self.draft = draft
+        self.findings = draft.findings
+        self.text = draft.text
         self.loaded = load_profile(str(path))
         self.profile = self.loaded.profile
 
-    def said(self, cause):
-        return "\n".join(each.message for each in self.findings if each.cause == cause)
+    def messages(self, cause):
+        return "\n".join(finding.message for finding in self.findings if finding.cause == cause)
+
+    def severities(self, cause):
+        return [finding.severity for finding in self.findings if finding.cause == cause]
 
 
 def adopt(folder, files, gpu=None, driver=None, day="2022-06-01", **options):
@@ -34,5 +39,5 @@ def adopt(folder, files, gpu=None, driver=None, day="2022-06-01", **options):
     if not adopted.profile.extensions:
         # Extensions may change the base image, which is the planner's business.
         assert Project(adopted.loaded).plan.stack() == draft.plan.stack()
-    assert not [each for each in check_stack(draft.plan.stack(), host) if each.severity == "error"]
+    assert not [finding for finding in check_stack(draft.plan.stack(), host) if finding.severity == "error"]
     return adopted

@@ -24,7 +24,7 @@ def uv(*arguments):
 
 
 def locked_versions(path):
-    return {each["name"]: each["version"] for each in yaml.safe_load(path.read_text())["wheels"]}
+    return {package["name"]: package["version"] for package in yaml.safe_load(path.read_text())["wheels"]}
 
 
 def test_a_venv_is_locked_at_its_exact_versions(envbuild, write, tmp_path):
@@ -34,18 +34,19 @@ def test_a_venv_is_locked_at_its_exact_versions(envbuild, write, tmp_path):
     install = ("pip", "install", "--python", tmp_path / "venv")
     uv(*install, "jax==0.4.38", "jaxlib==0.4.38", "numpy==2.1.3", "requests==2.31.0", "tabulate==0.8.10")
     uv(*install, "-e", tmp_path / "lab", download_wheel("six==1.16.0", "3.10", tmp_path / "wheel"))
-    # Against the bounds of requests.
+    # This version is outside the range that requests allows.
     uv(*install, "--no-deps", "idna==2.1")
     ran = envbuild("init", "--from-env", "venv", "--python", "3.12", "--json")
-    assert [each["message"][:16] for each in ran.json["findings"] if each["severity"] == "warning"] == [
-        "six was not kept"
-    ]
+    (warning,) = (finding for finding in ran.json["findings"] if finding["severity"] == "warning")
+    assert (warning["cause"], warning["message"].split()[0]) == ("line-dropped", "six")
     profile = yaml.safe_load(ran.json["profile"])
     assert (profile["source"], profile["env"]) == ([{"path": "lab"}], {"PYTHONPATH": "/src:/src/src"})
     assert profile["overrides"] == ["idna==2.1"]
     envbuild("lock")
     listed = json.loads(uv("pip", "list", "--format=json", "--python", tmp_path / "venv"))
-    installed = {each["name"]: each["version"] for each in listed if each["name"] not in ("lab", "six")}
+    installed = {
+        package["name"]: package["version"] for package in listed if package["name"] not in ("lab", "six")
+    }
     assert locked_versions(tmp_path / "envbuild.lock.yaml") == installed
 
 

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 from functools import partial
 from pathlib import Path
 
@@ -71,10 +72,10 @@ def test_pips_syntax_and_each_dropped_line_with_its_place(adopt):
         "scikit-learn",
     ]
     assert got.profile.constraints == ["idna<3"]
-    said = f"{got.said('line-dropped')}\n{got.said('line-changed')}"
+    messages = f"{got.messages('line-dropped')}\n{got.messages('line-changed')}"
     for number in (3, 5, 6, 7, 10, 11, 13, 14):
-        assert f"requirements.txt:{number}" in said
-    assert "2 lines (pywin32, dataclasses)" in said
+        assert f"requirements.txt:{number}" in messages
+    assert "(pywin32, dataclasses)" in messages
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
@@ -90,7 +91,44 @@ def test_a_conda_export(adopt):
     assert (profile.framework, profile.python, profile.cuda.version) == ("torch==1.10.1", "3.8", "11.3")
     assert profile.packages == ["tqdm==4.62.3", "scipy==1.7.*", "pandas<2,>=1.1", "einops==0.3.2", "six"]
     assert profile.conda == ["ffmpeg"]
-    assert "environment.yml:4 and on: dropped 2 lines (libgcc-mutex, lame)" in got.said("line-dropped")
+    assert re.search(r"(?m)^environment.yml:4 .*\(libgcc-mutex, lame\)", got.messages("line-dropped"))
+
+
+@pytest.mark.parametrize(
+    ("spec", "requirement"),
+    [
+        ("numpy=1.21", "numpy==1.21.*"),
+        ("numpy=1.21.2", "numpy==1.21.2"),
+        ("numpy=1.21.2.*", "numpy==1.21.2.*"),
+        ("numpy=1.21=py38_0", "numpy==1.21"),
+        ("numpy=*=py38*", "numpy"),
+        ("numpy 1.21.*,!=1.21.1", "numpy==1.21.*,!=1.21.1"),
+        ("numpy>=1.18|1.16", "numpy>=1.18"),
+        ("numpy 1.19.*|1.21.*", "numpy==1.21.*"),
+        ("numpy[version='>=1.18,<1.22']", "numpy>=1.18,<1.22"),
+        ("conda-forge/linux-64::numpy[version=1.21.2, build=py38_0]", "numpy==1.21.2"),
+    ],
+)
+def test_a_conda_spec_becomes_a_pip_requirement(adopt, spec, requirement):
+    got = adopt({"environment.yml": f'dependencies: [pytorch, "{spec}"]'})
+    assert list(map(Requirement, got.profile.packages)) == [Requirement(requirement)]
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "numpy=>1.2",
+        "numpy[fast]",
+        "numpy is needed too",
+        "numpy (1.1|1.2),>1",
+        "https://me:hunter2@example.org/linux-64/numpy-1.21.2-0.conda",
+    ],
+)
+def test_a_conda_spec_that_cannot_be_read_is_dropped_with_a_warning(adopt, spec):
+    got = adopt({"environment.yml": f'dependencies:\n- pytorch\n- "{spec}"'})
+    assert (got.profile.packages, got.severities("line-dropped")) == ([], ["warning"])
+    assert got.messages("line-dropped").startswith("environment.yml:3:")
+    assert "hunter2" not in got.messages("line-dropped")
 
 
 @pytest.mark.parametrize(
@@ -162,7 +200,7 @@ def test_the_file_for_training_is_chosen_and_the_others_named(adopt):
     }
     got = adopt(files)
     assert got.profile.framework == "jax==0.3.4"
-    assert "requirements-tpu.txt" in got.said("other-files")
+    assert "requirements-tpu.txt" in got.messages("other-files")
     assert adopt(files, file=Path("requirements-tpu.txt")).profile.framework == "jax==0.3.1"
 
 
@@ -227,20 +265,20 @@ def test_old_torch_moves_the_least_that_runs_on_a_new_gpu(adopt):
         "requirements.txt": "torch==1.8.1\ntorchvision==0.9.1\ntqdm==4.60.0",
         "main.py": f"import torch._six{MAIN}",
     }
-    assert adopt(files, "v100", "470", day="2021-05-01").said("framework-moved") == ""
+    assert adopt(files, "v100", "470", day="2021-05-01").messages("framework-moved") == ""
     got = adopt(files, "h100", "550", day="2021-05-01")
     assert (got.profile.framework, got.profile.python) == ("torch==2.0.1", "3.8")
     assert got.profile.packages == ["torchvision", "tqdm==4.60.0"]
     assert got.profile.as_of > datetime.date(2023, 3, 15)
-    assert "has no code for H100" in got.said("framework-moved")
-    assert got.said("api-removed").startswith("main.py:1: torch._six was removed in torch 2.0")
+    assert re.search(r"torch 2\.0\.1.*1\.8\.1.*H100", got.messages("framework-moved"))
+    assert re.match(r"main\.py:1: torch\._six .*torch 2\.0", got.messages("api-removed"))
 
 
 def test_a_release_below_the_catalog_moves_up_and_says_so(adopt):
     got = adopt({"requirements.txt": "tensorflow-gpu==1.13.1"}, day="2019-05-01")
     assert got.profile.framework == "tensorflow==1.15.0"
-    assert "tensorflow==1.13.1" in got.said("framework-moved")
-    assert "1.15.0" in adopt({"requirements.txt": "tensorflow"}, day="2018-01-01").said("framework-moved")
+    assert "tensorflow==1.13.1" in got.messages("framework-moved")
+    assert "1.15.0" in adopt({"requirements.txt": "tensorflow"}, day="2018-01-01").messages("framework-moved")
 
 
 def test_the_date_comes_from_the_history_and_not_from_a_late_touch(adopt, tmp_path):
@@ -270,7 +308,7 @@ def test_data_folders_and_virtualenvs_are_not_read(adopt, tmp_path):
 
 
 def test_a_long_list_that_needs_no_change_stays_in_its_file(adopt):
-    got = adopt({"requirements.txt": "torch==1.11.0\n" + "".join(f"p{at}==1\n" for at in range(30))})
+    got = adopt({"requirements.txt": "torch==1.11.0\n" + "".join(f"p{number}==1\n" for number in range(30))})
     assert 'requirements: ["repo/requirements.txt"]' in got.text
     assert len(got.profile.packages) == 31
 
@@ -278,7 +316,7 @@ def test_a_long_list_that_needs_no_change_stays_in_its_file(adopt):
 def test_a_repository_that_is_the_package_goes_into_its_name(adopt):
     files = {"requirements.txt": "torch", "__init__.py": "", "a.py": "from repo import b", "b.py": ""}
     got = adopt(files)
-    assert (got.profile.source[0].into, got.said("undeclared-import")) == ("repo", "")
+    assert (got.profile.source[0].into, got.messages("undeclared-import")) == ("repo", "")
 
 
 def test_odd_names_stay_text(adopt):
@@ -290,17 +328,17 @@ def test_odd_names_stay_text(adopt):
         }
     )
     assert (got.profile.apt, got.profile.constraints) == ([], ["numpy<1.24"])
-    assert "bad.py" in got.said("file-unreadable")
+    assert "bad.py" in got.messages("file-unreadable")
 
 
-def test_a_git_url_is_pinned_as_of_the_day(tmp_path):
+def test_a_git_url_is_pinned_as_of_the_date(tmp_path):
     first = commit(tmp_path / "paper", {"requirements.txt": "torch==1.9.0"}, "2021-07-01")
     commit(tmp_path / "paper", {"requirements.txt": "torch==2.1.0"}, "2024-01-01")
     options = InitOptions(Host(), as_of=datetime.date(2022, 1, 1))
     draft = initialize((tmp_path / "paper").as_uri(), options, tmp_path / "p.yaml")
     profile = load_profile(str(tmp_path / "p.yaml")).profile
     assert (profile.source[0].rev, profile.framework, profile.target.gpu) == (first, "torch==1.9.0", [])
-    assert "targets none" in draft.text
+    assert "`target: {gpu: NAME, driver: VERSION}`" in draft.text
 
 
 @pytest.mark.parametrize(
@@ -318,7 +356,7 @@ def test_a_git_url_is_pinned_as_of_the_day(tmp_path):
         ({"Pipfile": "[packages"}, {}, "Pipfile: not valid TOML"),
     ],
 )
-def test_what_cannot_be_done_is_said(adopt, files, options, words):
+def test_bad_input_gets_an_error_that_names_the_problem(adopt, files, options, words):
     with pytest.raises(InputError) as raised:
         adopt(files, **options)
     assert words in f"{raised.value.problem} {raised.value.fix}"

@@ -85,7 +85,7 @@ def test_a_placeholder_or_a_secret_is_left_out_and_asked_for(adopt, value):
         {"train.py": TRAINS, "README.md": f"export SET=/path/to/set\npython train.py --data {value} -e 3"}
     )
     assert command_of(got) == ("python train.py -e 3", ["--data"])
-    assert "warning" in [finding.severity for finding in got.findings if finding.cause == "line-changed"]
+    assert "warning" in got.severities("line-changed")
 
 
 @pytest.mark.parametrize(
@@ -152,8 +152,8 @@ def test_the_command_starts_the_script(adopt, tmp_path):
     got = adopt({"lab/train.py": PARSES, "README.md": readme})
     env = {"PATH": str(Path(sys.executable).parent)}
     ran = subprocess.run(got.profile.command, cwd=tmp_path / "repo", env=env, capture_output=True, text=True)
-    given = {"config": "small", "data": "mnist", "exp_name": "run1", "extra": None, "fast": False}
-    assert ran.stdout.strip() == str(list(given.items()))
+    parsed = {"config": "small", "data": "mnist", "exp_name": "run1", "extra": None, "fast": False}
+    assert ran.stdout.strip() == str(list(parsed.items()))
 
 
 @pytest.mark.parametrize(

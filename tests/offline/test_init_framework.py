@@ -43,7 +43,7 @@ def project(training, helper):
 )
 def test_imports_for_data_and_logs_do_not_outvote_the_gradients(adopt, training, helper, framework):
     got = adopt(project(training, helper))
-    assert (got.draft.plan.framework.name, got.said("wrong-device")) == (framework, "")
+    assert (got.draft.plan.framework.name, got.messages("wrong-device")) == (framework, "")
     assert got.draft.plan.cuda
 
 
@@ -68,7 +68,7 @@ def test_keras_trains_with_its_backend(adopt, files, options, backend):
 def test_two_frameworks_that_need_the_gpu_are_refused_until_one_is_chosen(adopt, tmp_path, helper):
     files = project("import jax\njax.grad(f)", helper)
     chosen = adopt(files, framework="jax")
-    assert [finding.severity for finding in chosen.findings if finding.cause == "wrong-device"] == ["warning"]
+    assert chosen.severities("wrong-device") == ["warning"]
     draft = initialize(
         str(tmp_path / "repo"), InitOptions(Host.named(["a100"], "550")), tmp_path / "new.yaml"
     )
@@ -81,7 +81,7 @@ def test_a_framework_that_is_only_loaded_on_demand_does_not_stop_init(adopt):
     training = f"import jax\njax.grad(f)\ndef score(): import fid{MAIN}"
     got = adopt({"train.py": training, "fid.py": "import torch\nnet.cuda()"})
     assert got.draft.plan.framework.name == "jax"
-    assert [finding.severity for finding in got.findings if finding.cause == "wrong-device"] == ["warning"]
+    assert got.severities("wrong-device") == ["warning"]
 
 
 def test_a_library_for_several_frameworks_counts_only_with_what_it_loads(adopt):
@@ -91,7 +91,7 @@ def test_a_library_for_several_frameworks_counts_only_with_what_it_loads(adopt):
         "library/trainer_tf.py": "import tensorflow as tf\ntf.GradientTape()",
     }
     got = adopt(files)
-    assert (got.draft.plan.framework.name, got.said("wrong-device")) == ("torch", "")
+    assert (got.draft.plan.framework.name, got.messages("wrong-device")) == ("torch", "")
 
 
 def test_a_frozen_environment_keeps_the_framework_that_has_cuda(write, tmp_path):

@@ -22,7 +22,7 @@ def adopt(tmp_path):
     return partial(adopting.adopt, tmp_path)
 
 
-def tied(got):
+def packages_by_index(got):
     return {index.url or f"links {index.find_links}": index.packages for index in got.profile.indexes}
 
 
@@ -62,12 +62,12 @@ ONE_PRIVATE = {
 
 @pytest.mark.parametrize("case", ONE_PRIVATE)
 def test_a_private_package_keeps_its_index(adopt, case):
-    assert tied(adopt(ONE_PRIVATE[case])) == {LAB: ["lab-tools"]}
+    assert packages_by_index(adopt(ONE_PRIVATE[case])) == {LAB: ["lab-tools"]}
 
 
 def test_a_public_name_keeps_the_index_that_is_named_for_it(adopt):
     text = f"{PROJECT}{UV_INDEX}explicit = true\n[tool.uv.sources]\ntqdm = {{index = 'lab'}}"
-    assert tied(adopt({"pyproject.toml": text})) == {LAB: ["tqdm"]}
+    assert packages_by_index(adopt({"pyproject.toml": text})) == {LAB: ["tqdm"]}
 
 
 @pytest.mark.parametrize(
@@ -79,11 +79,13 @@ def test_a_public_name_keeps_the_index_that_is_named_for_it(adopt):
     ],
 )
 def test_an_index_in_place_of_pypi_gets_all_but_the_framework(adopt, files):
-    assert tied(adopt(files)) == {LAB: ["tqdm", "lab-tools"]}
+    assert packages_by_index(adopt(files)) == {LAB: ["tqdm", "lab-tools"]}
 
 
 def test_a_page_of_links_stays_one(adopt):
-    assert tied(adopt({"requirements.txt": f"-f {LAB}\n{LIST}"})) == {f"links {LAB}": ["lab-tools"]}
+    assert packages_by_index(adopt({"requirements.txt": f"-f {LAB}\n{LIST}"})) == {
+        f"links {LAB}": ["lab-tools"]
+    }
 
 
 def test_a_lock_tells_which_packages_are_private(adopt):
@@ -92,11 +94,14 @@ def test_a_lock_tells_which_packages_are_private(adopt):
         for name, url in {"lab-tools": PYPI, "tqdm": LAB, "lab-core": LAB, "other": PYPI}.items()
     )
     got = adopt({"pyproject.toml": PROJECT + UV_INDEX, "uv.lock": lock})
-    assert (tied(got), got.profile.constraints) == ({LAB: ["tqdm", "lab-core"]}, ["lab-core==1.0"])
+    assert (packages_by_index(got), got.profile.constraints) == (
+        {LAB: ["tqdm", "lab-core"]},
+        ["lab-core==1.0"],
+    )
 
 
 @pytest.mark.parametrize("option", [f"-i {PYPI}", "-f https://data.pyg.org/whl/torch-1.11.0+cu113.html"])
-def test_a_public_index_ties_nothing(adopt, option):
+def test_a_public_index_needs_no_entry(adopt, option):
     profile = adopt({"requirements.txt": f"{option}\n{LIST}"}).profile
     assert (profile.indexes, profile.exclude) == ([], [])
 
@@ -104,7 +109,7 @@ def test_a_public_index_ties_nothing(adopt, option):
 @pytest.mark.parametrize("url", [LAB.replace("//", f"//me:{SECRET}@"), f"{LAB}?token={SECRET}"])
 def test_an_index_is_written_without_its_login(adopt, url):
     got = adopt({"requirements.txt": f"--extra-index-url {url}\n{LIST}"})
-    assert tied(got) == {LAB: ["lab-tools"]}
+    assert packages_by_index(got) == {LAB: ["lab-tools"]}
     assert "login-needed" in [finding.cause for finding in got.findings]
     assert SECRET not in json.dumps([finding.as_json() for finding in got.findings])
 
@@ -121,12 +126,17 @@ def test_an_index_is_written_without_its_login(adopt, url):
 def test_a_package_whose_index_cannot_be_written_is_excluded(adopt, files):
     got = adopt(files)
     assert (got.profile.indexes, got.profile.exclude) == ([], ["lab-tools"])
-    assert SECRET not in got.text + got.said("line-dropped")
+    assert SECRET not in got.text + got.messages("line-dropped")
 
 
 @pytest.mark.parametrize(
     "text",
-    ["dependencies: [pytorch, 'lab::labtools']", f"channels: ['{LAB}']\ndependencies: [pytorch, labtools]"],
+    [
+        "dependencies: [pytorch, 'lab::labtools']",
+        "dependencies: [pytorch, 'labtools[channel=lab]']",
+        "dependencies: [pytorch, 'https://lab.example.org/main::labtools']",
+        f"channels: ['{LAB}']\ndependencies: [pytorch, labtools]",
+    ],
 )
 def test_a_package_of_a_private_conda_channel_is_not_taken_from_pypi(adopt, text):
     assert adopt({"environment.yml": text, "train.py": "import torch, labtools"}).profile.packages == []

@@ -1,4 +1,4 @@
-"""Where `init` finds a repository's packages, and how it makes them fit together."""
+"""Tests where `init` finds a repository's packages, and how it makes them fit together."""
 
 import json
 from functools import partial
@@ -42,7 +42,7 @@ def test_poetrys_constraints(poetry, pip):
 
 def test_a_constraint_that_poetry_cannot_read_is_named(adopt):
     got = adopt({"pyproject.toml": "[tool.poetry.dependencies]\ntorch = '*'\ntqdm = 'latest'"})
-    assert got.said("line-dropped").startswith("pyproject.toml:3: dropped tqdm")
+    assert got.messages("line-dropped").startswith("pyproject.toml:3: dropped tqdm")
 
 
 LOCKED = "[[package]]\nname = 'torch'\nversion = '1.10.1'\n[[package]]\nname = 'tqdm'\nversion = '4.60.0'\n"
@@ -124,6 +124,11 @@ def test_urls_are_made_usable(adopt):
     ]
 
 
+def test_a_changed_line_is_reported_with_its_replacement(adopt):
+    got = adopt({"requirements.txt": "torch==1.8.1\nnumpy==1.19.5"}, "h100", "550", day="2021-05-01")
+    assert got.messages("line-changed").startswith("requirements.txt:2: changed numpy==1.19.5 to numpy<1.24")
+
+
 def test_only_one_opencv_is_installed(adopt):
     profile = adopt({"requirements.txt": "torch\nopencv-python-headless\nopencv-python==4.5.5.64"}).profile
     assert profile.packages == ["opencv-python==4.5.5.64"]
@@ -171,7 +176,7 @@ def test_the_stack_can_be_limited_to_pypi(adopt, pin, usual, on_pypi):
     assert adopt(files, "a100", "535").profile.framework == usual
     got = adopt(files, "a100", "535", pypi_only=True)
     assert got.profile.framework == on_pypi
-    assert got.said("framework-moved")
+    assert got.messages("framework-moved")
 
 
 def test_a_draft_for_the_cpu_has_no_target(adopt):
@@ -181,7 +186,7 @@ def test_a_draft_for_the_cpu_has_no_target(adopt):
 
 def test_a_pin_that_lacks_an_api_comes_with_a_remedy(adopt):
     got = adopt({"requirements.txt": "torch\nnumpy==1.24.1", "train.py": "import numpy\nnumpy.float"})
-    assert [each.remedies for each in got.findings if each.cause == "api-removed"] == [
+    assert [finding.remedies for finding in got.findings if finding.cause == "api-removed"] == [
         (Constrain("numpy<1.24"),)
     ]
 
@@ -261,7 +266,7 @@ def test_contradictory_lines_are_not_joined(adopt, lines):
     got = adopt({"requirements.txt": "\n".join(["torch", *lines])})
     (kept,) = got.profile.packages
     assert kept in lines
-    assert [finding.severity for finding in got.findings if finding.cause == "line-dropped"] == ["warning"]
+    assert got.severities("line-dropped") == ["warning"]
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""From a repository to a profile. None of the repository's code is run."""
+"""Drafts a profile from a repository, without running any of its code."""

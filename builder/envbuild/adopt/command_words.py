@@ -26,7 +26,7 @@ _OTHER_TASKS = (
 _OTHER_TASK_SWITCH = re.compile(rf"(?:do_|only_)?{_OTHER_TASKS}(?:_only)?|no_?train|help|h|version|dry_run")
 _TRAINING_SWITCH = re.compile(r"(?:do_|is_)?train(?:ing)?")
 _CHOOSES_TASK = re.compile(r"(?:run_)?(?:mode|phase|stage|task|action|type)")
-# yacs and its like take a key in capitals, and then its value, also after one of these options.
+# Libraries such as yacs take a key in capitals, and then its value, also after one of these options.
 _CONFIG_KEY = re.compile(r"[A-Z][A-Z_\d]+(?:\.[A-Z_\d]+)*")
 _OPEN_SETTINGS = ("--opts", "--set")
 
@@ -39,7 +39,7 @@ class Group:
 
     @property
     def name(self) -> str:
-        """Return nothing for a positional argument."""
+        """Return the option's or setting's name, or "" for a positional argument."""
         if assigned := re.match(r"([\w.+/-]+)=", self.words[0]):
             return assigned[1]
         return self.words[0] if len(self.words) > 1 or is_option(self.words[0]) else ""
@@ -69,8 +69,8 @@ def is_placeholder(value: str) -> bool:
     return bool(_PLACEHOLDER.search(value))
 
 
-def grouped(words: Iterable[str], switches: Collection[str] = ()) -> list[Group]:
-    """`switches` has the options that are known to take no value."""
+def group_words(words: Iterable[str], switches: Collection[str] = ()) -> list[Group]:
+    """Join each option with its values. `switches` lists the options that are known to take none."""
     groups: list[list[str]] = []
     for word in words:
         if groups and groups[-1][0] not in (*switches, *_OPEN_SETTINGS) and _belongs_to(groups[-1], word):
@@ -86,16 +86,14 @@ def _belongs_to(group: list[str], word: str) -> bool:
     if not is_option(group[0]):
         return len(group) == 1 and bool(_CONFIG_KEY.fullmatch(group[0])) and not re.fullmatch(_CAPITALS, word)
     # After an option's first value, a placeholder or a setting is an argument of its own.
-    starts_another = (
-        "=" in word or word.startswith("[") or is_placeholder(word) or _CONFIG_KEY.fullmatch(word)
-    )
-    return len(group) == 1 or not starts_another
+    is_separate = "=" in word or word.startswith("[") or is_placeholder(word) or _CONFIG_KEY.fullmatch(word)
+    return len(group) == 1 or not is_separate
 
 
 def trains(arguments: Iterable[str]) -> bool:
     """Return False if the arguments ask for another task, such as sampling."""
     is_other_task = False
-    for position, group in enumerate(grouped(arguments)):
+    for position, group in enumerate(group_words(arguments)):
         name = group.name.lstrip("-").replace("-", "_").lower()
         value = " ".join(group.values).lower()
         if _TRAINING_SWITCH.fullmatch(name) and value in ("", "true", "1", "false", "0"):

@@ -6,107 +6,109 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.declared import Declared
+from envbuild.adopt.project_files import pip_specifier
 from envbuild.catalog import distributions
 from envbuild.machine import yamlfile
-from envbuild.profile.requirements_file import Reader, logical_lines
+from envbuild.machine.urls import redacted
+from envbuild.profile.requirements_file import Reader
 from envbuild.usercode.lines import Hint, Place, is_one_of
 from envbuild.usercode.tree import Tree
 
-# channel::name, then a version, then a build string.
-_SPEC = re.compile(
-    r"(?:\S+::)?([\w.-]+)\s*((?:[<>=!~]=?\s*)?\d[\w.*+!]*(?:\s*,\s*[<>=!]=?\s*\d[\w.*]*)*|=\*)?(?:[= ](\S+))?"
-)
-_PUBLIC_CHANNEL = re.compile(
-    r"(?:conda-forge|defaults|main|free|anaconda|bioconda|pytorch|nvidia|pyg|huggingface)[:/]"
+_PUBLIC_CHANNELS = (
+    *("conda-forge", "defaults", "main", "free", "anaconda", "bioconda"),
+    *("pytorch", "nvidia", "pyg", "huggingface"),
 )
 
 
-def read_conda_list(tree: Tree, path: Path, found: Declared) -> None:
-    """Reads what `conda list --export` prints."""
-    for number, line in logical_lines(tree.text(path)):
-        read_conda_spec(line, Place(path, number), found)
-
-
-def read_conda_file(tree: Tree, path: Path, found: Declared) -> None:
-    document, pip = yamlfile.read(tree.root / path), Reader(tree.root)
+def read_conda_file(tree: Tree, path: Path, declared: Declared) -> None:
+    document = yamlfile.read(tree.root / path)
+    pip = Reader(tree.root)
     entries = document.data.get("dependencies")
     for index, entry in enumerate(entries if isinstance(entries, list) else ()):
         if isinstance(entry, str):
-            read_conda_spec(entry, Place(path, document.lines["dependencies", index]), found)
+            read_conda_spec(entry, Place(path, document.lines["dependencies", index]), declared)
         elif isinstance(entry, dict) and isinstance(entry.get("pip"), list):
             for inner, line in enumerate(entry["pip"]):
-                found.take(pip.line(path, document.lines["dependencies", index, "pip", inner], str(line)))
+                declared.take(pip.line(path, document.lines["dependencies", index, "pip", inner], str(line)))
     channels = document.data.get("channels")
     if isinstance(channels, list) and any(_is_private_channel(str(channel)) for channel in channels):
-        for line in found.unknown_conda:
-            _drop_as_private(line.name, line.place, found)
-        found.unknown_conda.clear()
+        for line in declared.unknown_conda:
+            _drop_as_private(line.name, line.place, declared)
+        declared.unknown_conda.clear()
 
 
 def _is_private_channel(channel: str) -> bool:
-    """A lab's own channel is named by its URL. A mirror's URL ends in the name of a public channel."""
-    return "://" in channel and not _PUBLIC_CHANNEL.match(f"{channel.rstrip('/').rpartition('/')[2]}/")
+    """Return whether a channel is a URL, other than a mirror's, which ends in a public channel's name."""
+    return "://" in channel and channel.rstrip("/").rpartition("/")[2] not in _PUBLIC_CHANNELS
 
 
-def _drop_as_private(name: str, place: Place, found: Declared) -> None:
-    why = "it may be from a private channel, and PyPI may have another project under its name"
-    found.notes.dropped(
-        place, name, why, "Add it to `packages` or `conda` if it is public, or else to `indexes`."
+def _drop_as_private(name: str, place: Place, declared: Declared) -> None:
+    why = "it may be from a private conda channel, and PyPI may have an unrelated project of that name"
+    fix = (
+        "If it is public, add it to `packages` or `conda`. If it is private, name its index under `indexes`."
     )
+    declared.notes.dropped(place, name, why, fix)
 
 
-def read_conda_spec(text: str, place: Place, found: Declared) -> None:
-    spec = _SPEC.fullmatch(text.strip())
-    if spec is None:
-        found.notes.dropped(
-            place, repr(text), "it is not a conda package", "Add it to `packages` or `conda`."
-        )
+def read_conda_spec(text: str, place: Place, declared: Declared) -> None:
+    # Imported late, since most repositories do not use conda.
+    from rattler import MatchSpec, exceptions
+
+    try:
+        spec = MatchSpec(text)
+        name = canonicalize_name(str(spec.name.normalized))
+        versions = _pip_versions(spec.version or "*", text)
+    except (exceptions.InvalidMatchSpecError, ValueError):
+        spec = None
+    # MatchSpec also accepts a package's URL, and reads any further words as its build string.
+    if spec is None or text.endswith((".conda", ".tar.bz2")) or " " in (spec.build or ""):
+        why = "it cannot be read as a conda package's name and version"
+        declared.notes.dropped(place, repr(redacted(text)), why, "Add the package to `packages` or `conda`.")
         return
-    name, build, table = canonicalize_name(spec[1]), spec[3] or "", distributions.repositories()
-    versions = _in_pips_syntax(spec[2] or "", is_exact=bool(build))
+    build = spec.build or ""
+    channel = (spec.channel.name or "").partition("/")[0] if spec.channel else "defaults"
+    table = distributions.repositories()
     if match := re.search(r"cuda(\d\d)\.?(\d)", build):
-        found.cuda.append(Hint(f"{match[1]}.{match[2]}", str(place)))
+        declared.cuda.append(Hint(f"{match[1]}.{match[2]}", place))
     if name == "python":
         if versions:
-            found.python.append(Hint(versions.removeprefix("==").removesuffix(".*"), str(place)))
+            declared.python.append(Hint(versions.removeprefix("==").removesuffix(".*"), place))
     elif is_one_of(name, table.cuda):
         if name in table.cuda_toolkits and (match := re.match(r"==(\d+\.\d+)", versions)):
-            found.cuda.insert(0, Hint(match[1], str(place)))
-        found.notes.dropped(place, name, "the plan supplies CUDA")
+            declared.cuda.insert(0, Hint(match[1], place))
+        declared.notes.dropped(place, name, "envbuild installs the CUDA libraries itself")
     elif name in table.conda_programs:
-        found.conda.append(name)
+        declared.conda.append(name)
         if versions:
-            found.notes.changed(place, name, "it is taken from conda-forge, in the version that fits")
-    elif "::" in text and not _PUBLIC_CHANNEL.match(text.strip()) and name not in distributions.known():
-        _drop_as_private(name, place, found)
+            declared.notes.changed(place, name, "it is installed from conda-forge, without its version pin")
+    elif ("://" in text or channel not in _PUBLIC_CHANNELS) and name not in distributions.known():
+        _drop_as_private(name, place, declared)
     else:
-        _add_from_pypi(name, versions, build, place, found)
+        _add_from_pypi(name, versions, build, place, declared)
 
 
-def _add_from_pypi(conda_name: str, versions: str, build: str, place: Place, found: Declared) -> None:
+def _add_from_pypi(conda_name: str, versions: str, build: str, place: Place, declared: Declared) -> None:
     name = distributions.from_conda_name(conda_name) or conda_name
     if name != conda_name:
-        found.notes.changed(place, f"{conda_name} to {name}", "the distribution has another name")
+        declared.notes.changed(place, f"{conda_name} to {name}", "that is the package's name on PyPI")
     if versions and distributions.named(name).conda_versions_differ:
-        found.notes.changed(place, name, "PyPI's releases are numbered differently, so it is not pinned")
+        declared.notes.changed(place, name, "its pin was removed, as conda and PyPI number it differently")
         versions = ""
     if name in distributions.known() or distributions.misnamed_as(name):
-        found.add(name + versions, place, is_from_conda=True)
+        declared.add(name + versions, place, is_from_conda=True)
     elif is_one_of(name, distributions.repositories().conda_libraries) or (build and "py" not in build):
-        found.notes.dropped(place, conda_name.strip("-"), "wheels bring their own libraries")
+        declared.notes.dropped(place, conda_name.strip("-"), "PyPI's wheels include the libraries they need")
     else:
-        # An export marks with this build string what pip installed.
-        into = found.packages if build == "pypi_0" else found.unknown_conda
-        found.add(name + versions, place, into, is_from_conda=True)
+        # `conda env export` gives this build string to the packages that pip installed.
+        target = declared.packages if build == "pypi_0" else declared.unknown_conda
+        declared.add(name + versions, place, target, is_from_conda=True)
 
 
-def _in_pips_syntax(versions: str, is_exact: bool) -> str:
-    versions = versions.replace(" ", "")
-    if versions == "=*":
-        return ""
-    loose = re.fullmatch(r"=?(\d[\w.+!]*?)(\.?\*)?", versions)
-    if loose is None:
-        return versions
-    # In conda, =1.19 is any 1.19.x.
-    is_prefix = bool(loose[2]) or (not is_exact and loose[1].count(".") < 2)
-    return f"=={loose[1]}.*" if is_prefix else f"=={loose[1]}"
+def _pip_versions(versions: str, spec: str) -> str:
+    """Convert the versions that MatchSpec read from `spec` to pip's syntax."""
+    if "|" in versions:
+        return pip_specifier(versions)
+    # conda reads =1.19 as 1.19.*, and =1.19.2 as 1.19.2.*, but the second is meant as a pin.
+    if "*" not in spec and not re.fullmatch(r"\d+(\.\d+)?\.\*", versions):
+        versions = versions.removesuffix(".*")
+    return "" if versions == "*" else re.sub(r"(^|,)(?=\d)", r"\1==", versions)

@@ -1,4 +1,4 @@
-"""What one of a repository's files says that it needs."""
+"""Collects the requirements that one of a repository's files declares."""
 
 import posixpath
 import re
@@ -40,10 +40,10 @@ class Declared:
     local: list[LocalPackage] = field(default_factory=list)
     # The indexes that are searched for all packages.
     indexes: list[PackageIndex] = field(default_factory=list)
-    # Conda packages that no record knows. PyPI's project of that name may be another one.
+    # Conda packages that the catalog does not know. PyPI's project of that name may be unrelated.
     unknown_conda: list[Line] = field(default_factory=list)
     conda: list[str] = field(default_factory=list)
-    # Programs that were asked of PyPI.
+    # Requirements such as ffmpeg, by which the author meant a program rather than PyPI's package.
     programs: list[str] = field(default_factory=list)
     # Versions, and for Python also ranges, most trusted first.
     python: list[Hint] = field(default_factory=list)
@@ -63,32 +63,29 @@ class Declared:
             elif statement.kind == "framework-index":
                 self.note_cuda(text, place)
             elif statement.kind == "index":
-                self.indexes.append(
-                    PackageIndex(text, place, statement.is_find_links, statement.replaces_pypi)
-                )
+                index = PackageIndex(text, place, statement.is_find_links, statement.replaces_pypi)
+                self.indexes.append(index)
             elif statement.kind == "option":
-                self.notes.dropped(place, text, "a lock has no such option")
+                self.notes.dropped(place, text, "envbuild does not use this pip option")
             else:
                 self.add(text, place, self.constraints if statement.kind == "constraint" else self.packages)
 
     def apply_indexes(self) -> None:
-        """Note the file's indexes on its lines, which keep them when they join another file's. Call it last."""
-        for lines in (self.packages, *self.extras.values()) if self.indexes else ():
-            lines[:] = [
-                line if line.is_from_conda else replace(line, searched=tuple(self.indexes)) for line in lines
-            ]
+        """Copy the file's indexes to its lines, which may later join another file's. Call this after reading."""
+        searched = tuple(self.indexes)
+        for lines in (self.packages, *self.extras.values()):
+            lines[:] = [line if line.is_from_conda else replace(line, searched=searched) for line in lines]
 
     def note_cuda(self, text: str, place: Place) -> None:
-        """Takes the CUDA version from the name of one of PyTorch's indexes."""
+        """Take the CUDA version from the URL of one of PyTorch's indexes."""
         if match := re.search(r"whl/cu(\d\d)(\d)\b", text):
-            self.cuda.append(Hint(f"{match[1]}.{match[2]}", str(place)))
+            self.cuda.append(Hint(f"{match[1]}.{match[2]}", place))
 
     def add_local(self, text: str, place: Place) -> None:
         written, _, extras = text.removeprefix("file:").partition("[")
         folder = Path(posixpath.normpath(place.file.parent / written))
         if ".." in folder.parts or folder.is_absolute() or written.startswith("~"):
-            fix = "Add that folder to `source`."
-            self.notes.dropped(place, text, "it is a path outside the repository", fix)
+            self.notes.dropped(place, text, "it is outside the repository", "Add that folder to `source`.")
         else:
             self.local.append(LocalPackage(folder, place, tuple(re.findall(r"[\w-]+", extras))))
 
@@ -96,64 +93,54 @@ class Declared:
         self,
         text: str,
         place: Place,
-        into: list[Line] | None = None,
+        target: list[Line] | None = None,
         is_from_conda: bool = False,
         index: PackageIndex | None = None,
     ) -> None:
-        """Adds one requirement in pip's syntax, to `packages` by default, unless an image has no use for it."""
+        """Add a requirement in pip's syntax to `target` or else `packages`, unless an image has no use for it."""
         name, _, location = (part.strip() for part in text.partition(" @ "))
         if location.startswith("file:"):
-            self.notes.changed(
-                place, name, "its file:// path was on the author's machine, so it is not pinned"
-            )
+            self.notes.changed(place, name, "its file:// path is on the author's machine, so it is unpinned")
             text = name
         try:
             line = Line(values.requirement(_with_usable_url(text)), place, is_from_conda, index=index)
         except BadValueError as error:
             self.notes.dropped(place, "a line", error.problem, error.fix)
             return
-        if why := _why_unwanted(line, self.platform):
-            self.notes.dropped(place, line.name, why)
+        table = distributions.repositories()
+        if not line.is_for(self.platform):
+            self.notes.dropped(place, line.name, "it is only for another platform or an old Python")
+        elif line.name in sys.stdlib_module_names:
+            self.notes.dropped(place, line.name, "it is part of Python's standard library")
+        elif is_one_of(line.name, table.cuda):
+            self.notes.dropped(place, line.name, "envbuild installs the CUDA libraries itself")
+        elif is_one_of(line.name, table.system):
+            self.notes.dropped(place, line.name, "it is part of the author's operating system or installer")
         elif distributions.named(line.name).means_program:
             self.programs.append(line.name)
-            self.notes.changed(
-                place, line.name, "the program is installed, and not PyPI's package of that name"
-            )
+            self.notes.changed(place, line.name, "the program is installed, not PyPI's package of that name")
         else:
-            (self.packages if into is None else into).append(self._rightly_named(line))
+            (self.packages if target is None else target).append(self._with_pypi_name(line))
 
-    def _rightly_named(self, line: Line) -> Line:
+    def _with_pypi_name(self, line: Line) -> Line:
         name = distributions.misnamed_as(line.name)
         if name is None:
             return line
-        self.notes.changed(line.place, f"{line.name} to {name}", "the distribution has another name")
+        self.notes.changed(line.place, f"{line.name} to {name}", "that is the package's name on PyPI")
         requirement = line.requirement
         requirement.name = name
-        # The version of a placeholder such as sklearn says nothing about the real one.
+        # The version of a placeholder such as sklearn says nothing about the real package's.
         return replace(line, text=str(requirement) if requirement.url or name in values.FRAMEWORKS else name)
 
 
-def _why_unwanted(line: Line, platform: Platform) -> str | None:
-    table = distributions.repositories()
-    if not line.is_for(platform):
-        return "its marker is for another platform or an old Python"
-    if line.name in sys.stdlib_module_names:
-        return "it is part of Python"
-    if is_one_of(line.name, table.cuda):
-        return "the plan supplies CUDA"
-    if is_one_of(line.name, table.system):
-        return "it belongs to the author's system"
-    return None
-
-
 def _with_usable_url(text: str) -> str:
-    """Hosts have closed the git:// protocol, and the hash of an archive that GitHub makes can change."""
+    """Rewrite git:// URLs, which hosts no longer serve, and GitHub's archives, whose hashes can change."""
     text = re.sub(r"(?:git\+)?git://", "git+https://", text)
     text = re.sub(r"git\+(git@[\w.-]+):", r"git+ssh://\1/", text)
     text = re.sub(r"git\+ssh://git@github\.com/", "git+https://github.com/", text)
     text = _GITHUB_ARCHIVE.sub(r"git+\1@\2", text)
     if " @ " in text:
         text = re.sub(r"egg=[\w.-]+&?", "", text).rstrip("#&")
-    # pip takes any fragment after a URL.
+    # Remove a fragment that sets no option, which pip would have ignored.
     address, _, fragment = text.partition("#")
     return text if "=" in fragment else address

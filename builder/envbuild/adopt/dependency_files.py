@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
-from envbuild.adopt.conda_files import read_conda_file, read_conda_list
+from envbuild.adopt.conda_files import read_conda_file, read_conda_spec
 from envbuild.adopt.declared import Declared, LocalPackage
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.project_files import LOCK_FILES, read_lock, read_pipfile, read_pyproject
@@ -14,17 +15,19 @@ from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.core.platforms import Platform
 from envbuild.plan.request import framework_of
-from envbuild.profile.requirements_file import Reader
+from envbuild.profile.requirements_file import Reader, logical_lines
 from envbuild.profile.values import FRAMEWORKS
-from envbuild.usercode.lines import Line
+from envbuild.usercode.lines import Line, Place
 from envbuild.usercode.tree import Tree
 
 
-def _read_list(tree: Tree, path: Path, found: Declared) -> None:
-    if re.search(r"(?m)^[\w.-]+=[^=\s]+=\w+$", tree.text(path)):
-        read_conda_list(tree, path, found)
+def _read_list(tree: Tree, path: Path, declared: Declared) -> None:
+    """Read a requirements file, which may also hold the output of `conda list --export`."""
+    if re.search(r"(?m)^[\w.-]+=[^=\s]+=\w+$", text := tree.text(path)):
+        for number, line in logical_lines(text):
+            read_conda_spec(line, Place(path, number), declared)
     else:
-        found.take(Reader(tree.root).file(path))
+        declared.take(Reader(tree.root).file(path))
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,7 @@ class _Kind:
 _LIST = _Kind(r".*(requirement|reqs)[\w./-]*\.(txt|in)", (".txt", ".in"), _read_list)
 # In order of preference: the files that pin most come first.
 _KINDS = (
-    _Kind(
-        r"(.*/)?([\w.-]*env[\w.-]*|conda[\w.-]*|requirements[\w.-]*)\.ya?ml",
-        (".yml", ".yaml"),
-        read_conda_file,
-    ),
+    _Kind(r"(.*/)?([\w.-]*env|conda|requirements)[\w.-]*\.ya?ml", (".yml", ".yaml"), read_conda_file),
     _LIST,
     _Kind(r"(.*/)?Pipfile", ("Pipfile",), read_pipfile),
     _Kind(r"(.*/)?pyproject\.toml", (".toml",), read_pyproject, is_metadata=True),
@@ -54,14 +53,14 @@ _FOR_SOMETHING_ELSE = re.compile(
     r"(?i)(?<![a-z])(dev|tests?|docs?|lint|tpu|cpu|mac(os)?|osx|win(dows)?|rocm|demo|examples?|optional|extras?"
     r"|third.?party|docker|build|readthedocs)(?![a-z])"
 )
-_MOST_CANDIDATES = 40
+_MAX_FILES = 40
 
 
 @dataclass
 class Dependencies:
     declared: Declared
     path: Path | None = None
-    # What other files and extras name. One of these is installed only if the code imports it.
+    # The requirements in other files and extras. Each is installed only if the code imports it.
     mentioned: list[Line] = field(default_factory=list)
     lock: Path | None = None
     locked: list[Line] = field(default_factory=list)
@@ -72,49 +71,48 @@ class Dependencies:
 
 
 def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platform: Platform) -> Dependencies:
-    found = Dependencies(Declared(platform))
-    files = _read_all(tree, entry, platform, found.unreadable)
-    found.projects = {
-        each.project_name: at.parent for at, each in reversed(files.items()) if each.project_name
-    }
+    unreadable: list[InputError] = []
+    files = _read_all(tree, entry, platform, unreadable)
+    chosen: Path | None
     if named:
-        found.path = tree.relative(named, "--file")
-        kind = next((kind for kind in _KINDS if found.path.name.endswith(kind.suffixes)), _LIST)
-        kind.read(tree, found.path, found.declared)
-        found.declared.apply_indexes()
+        chosen = tree.relative(named, "--file")
+        kind = next((kind for kind in _KINDS if chosen.name.endswith(kind.suffixes)), _LIST)
+        declared = _read_file(tree, chosen, kind, platform)
     else:
-        eligible = [at for at, each in files.items() if _has_content(each) and _may_serve(tree, at, entry)]
-        found.path = min(eligible, key=lambda path: _demerits(path, files, entry), default=None)
-        found.declared = files[found.path] if found.path else found.declared
-    others = {path: each for path, each in files.items() if path != found.path}
-    declared = found.declared
+        eligible = [path for path in files if _has_content(files[path]) and _may_serve(tree, path, entry)]
+        chosen = min(eligible, key=lambda path: _penalties(path, files, entry), default=None)
+        declared = files[chosen] if chosen else Declared(platform)
+    projects = {file.project_name: path.parent for path, file in reversed(files.items()) if file.project_name}
     declared.packages += _training_extra(declared)
-    _add_local_projects(found, files)
-    declared.python += [
-        hint for path, each in others.items() if _is_above(path, entry) for hint in each.python
-    ]
-    found.mentioned = [line for extra in declared.extras.values() for line in extra]
-    for path, each in others.items():
-        lines = [
-            line for listed in (each.packages, each.unknown_conda, *each.extras.values()) for line in listed
-        ]
-        found.mentioned += lines if _may_serve(tree, path, entry) else map(_without_versions, lines)
-    _read_lock(tree, found)
+    _add_local_projects(declared, projects, files)
+    result = Dependencies(declared, chosen, projects=projects, unreadable=unreadable)
+    result.mentioned = list(chain(*declared.extras.values()))
+    others = {path: file for path, file in files.items() if path != chosen}
+    for path, file in others.items():
+        declared.python += file.python if _is_above(path, entry) else []
+        may_serve = _may_serve(tree, path, entry)
+        for line in chain(file.packages, file.unknown_conda, *file.extras.values()):
+            # The pins of some other code need not suit the entry script's packages.
+            result.mentioned.append(
+                line if may_serve or line.requirement.url else replace(line, text=line.name)
+            )
+    folder = chosen.parent if chosen else Path()
+    if lock := next((folder / name for name in LOCK_FILES if folder / name in tree.files), None):
+        try:
+            result.locked = read_lock(tree, lock, platform)
+            result.lock = lock
+        except InputError as error:
+            unreadable.append(error)
     used = {line.place.file for line in declared.packages}
-    unused = [str(path) for path, each in others.items() if each.packages and path not in used]
-    if unused and found.path and not named:
-        message = f"Read {found.path}, and not {some_of(unused)}."
-        found.findings.append(Finding("other-files", "info", message, "--file chooses another."))
-    found.findings += [
-        Finding("file-unreadable", "warning", f"Passed over {error.message}.", error.fix)
-        for error in found.unreadable
-    ]
-    return found
-
-
-def _without_versions(line: Line) -> Line:
-    """The pins of some other code need not suit the entry script's packages."""
-    return line if line.requirement.url else replace(line, text=line.name)
+    unused = [path for path, file in others.items() if file.packages and path not in used]
+    if unused and chosen and not named:
+        message = f"Took the dependencies from {chosen}, and not from {some_of(unused)}."
+        result.findings.append(Finding("other-files", "info", message, "Use --file to choose another file."))
+    for skipped in unreadable:
+        result.findings.append(
+            Finding("file-unreadable", "warning", f"Skipped {skipped.message}.", skipped.fix)
+        )
+    return result
 
 
 def _kind_of(path: Path) -> _Kind | None:
@@ -122,31 +120,29 @@ def _kind_of(path: Path) -> _Kind | None:
     return next((kind for kind in kinds if re.fullmatch(kind.pattern, path.as_posix(), re.I)), None)
 
 
+def _read_file(tree: Tree, path: Path, kind: _Kind, platform: Platform) -> Declared:
+    declared = Declared(platform)
+    kind.read(tree, path, declared)
+    declared.apply_indexes()
+    return declared
+
+
 def _read_all(
-    tree: Tree, entry: Path | None, platform: Platform, unreadable: list[InputError]
+    tree: Tree, entry: Path | None, platform: Platform, errors: list[InputError]
 ) -> dict[Path, Declared]:
-    kinds = {
-        path: kind
-        for path in tree.files
-        if (kind := _kind_of(path)) and (len(path.parts) <= 3 or _is_above(path, entry))
-    }
+    near = (path for path in tree.files if len(path.parts) <= 3 or _is_above(path, entry))
+    kinds = {path: kind for path in near if (kind := _kind_of(path))}
     files = {}
-    for path in sorted(kinds, key=lambda path: not _is_above(path, entry))[:_MOST_CANDIDATES]:
-        found = Declared(platform)
+    for path in sorted(kinds, key=lambda path: not _is_above(path, entry))[:_MAX_FILES]:
         try:
-            kinds[path].read(tree, path, found)
+            files[path] = _read_file(tree, path, kinds[path], platform)
         except InputError as error:
-            unreadable.append(error)
-        else:
-            found.apply_indexes()
-            files[path] = found
+            errors.append(error)
     return files
 
 
-def _has_content(found: Declared) -> bool:
-    return bool(
-        found.packages or found.local or found.unknown_conda or found.notes.all or _training_extra(found)
-    )
+def _has_content(file: Declared) -> bool:
+    return bool(file.packages or file.local or file.unknown_conda or file.notes.all or _training_extra(file))
 
 
 def _is_above(path: Path, entry: Path | None) -> bool:
@@ -154,35 +150,35 @@ def _is_above(path: Path, entry: Path | None) -> bool:
 
 
 def _may_serve(tree: Tree, path: Path, entry: Path | None) -> bool:
-    """A file that lies with other Python code belongs to that code."""
+    """Return whether a file may be the entry script's. A file beside other Python code belongs to that code."""
     if entry is None or _is_above(path, entry):
         return True
-    return not any(each.suffix == ".py" and each.parent == path.parent for each in tree.files)
+    return not any(file.suffix == ".py" and file.parent == path.parent for file in tree.files)
 
 
 def _names_a_framework(lines: list[Line]) -> bool:
     return any(framework_of(line.requirement) in FRAMEWORKS for line in lines)
 
 
-def _training_extra(found: Declared) -> list[Line]:
-    """The extras that are named for training, and one with a framework if that is still missing."""
-    lines = [line for name, extra in found.extras.items() if "train" in name for line in extra]
-    fitting = [name for name, extra in found.extras.items() if _names_a_framework(extra)]
-    if fitting and not _names_a_framework(found.packages + lines):
-        best = min(fitting, key=lambda name: (not re.search("gpu|cu", name), len(found.extras[name])))
-        lines += found.extras[best]
+def _training_extra(file: Declared) -> list[Line]:
+    """Return the extras that are named for training, and one with a framework if that is still missing."""
+    lines = [line for name, extra in file.extras.items() if "train" in name for line in extra]
+    with_framework = [name for name, extra in file.extras.items() if _names_a_framework(extra)]
+    if with_framework and not _names_a_framework(file.packages + lines):
+        best = min(with_framework, key=lambda name: (not re.search("gpu|cu", name), len(file.extras[name])))
+        lines += file.extras[best]
     return lines
 
 
-def _demerits(path: Path, files: dict[Path, Declared], entry: Path | None) -> tuple[object, ...]:
-    found, kind = files[path], _kind_of(path) or _LIST
-    packages = found.packages + _training_extra(found)
+def _penalties(path: Path, files: dict[Path, Declared], entry: Path | None) -> tuple[int, ...]:
+    kind = _kind_of(path) or _LIST
+    packages = files[path].packages + _training_extra(files[path])
     is_included = any(
-        line.place.file == path for at, other in files.items() if at != path for line in other.packages
+        line.place.file == path for other in files.keys() - {path} for line in files[other].packages
     )
     is_above = _is_above(path, entry)
     return (
-        not (packages or found.local),
+        not (packages or files[path].local),
         bool(_FOR_SOMETHING_ELSE.search(path.name if is_above else path.as_posix())),
         -len(path.parts) if is_above else 0,
         not _names_a_framework(packages),
@@ -194,10 +190,10 @@ def _demerits(path: Path, files: dict[Path, Declared], entry: Path | None) -> tu
     )
 
 
-def _add_local_projects(found: Dependencies, files: dict[Path, Declared]) -> None:
-    """Puts the needs of the repository's own packages in their place, so that none is looked for on PyPI."""
-    declared, done = found.declared, set()
-    _claim_own_packages(found)
+def _add_local_projects(declared: Declared, projects: dict[str, Path], files: dict[Path, Declared]) -> None:
+    """Replace the repository's own packages with their requirements, so that none is looked for on PyPI."""
+    _mark_as_local(declared, projects)
+    done = set()
     for local in declared.local:
         if (local.folder, local.extras) in done:
             continue
@@ -206,29 +202,13 @@ def _add_local_projects(found: Dependencies, files: dict[Path, Declared]) -> Non
             if path.parent == local.folder and (_kind_of(path) or _LIST).is_metadata:
                 extras = [line for extra in local.extras for line in project.extras.get(extra, [])]
                 listed = {line.name for line in declared.packages}
-                declared.packages += [
-                    replace(line, why=f"from {line.place}")
-                    for line in project.packages + extras
-                    if line.name not in listed
-                ]
-                _claim_own_packages(found)
+                needed = [line for line in project.packages + extras if line.name not in listed]
+                declared.packages += [replace(line, why=f"from {line.place}") for line in needed]
+                _mark_as_local(declared, projects)
 
 
-def _claim_own_packages(found: Dependencies) -> None:
-    declared = found.declared
-    for line in [line for line in declared.packages if line.name in found.projects]:
+def _mark_as_local(declared: Declared, projects: dict[str, Path]) -> None:
+    for line in [line for line in declared.packages if line.name in projects]:
         declared.packages.remove(line)
-        declared.local.append(
-            LocalPackage(found.projects[line.name], line.place, tuple(line.requirement.extras))
-        )
-        declared.notes.changed(line.place, line.name, "the repository's own copy is used")
-
-
-def _read_lock(tree: Tree, found: Dependencies) -> None:
-    folder = found.path.parent if found.path else Path()
-    found.lock = next((folder / name for name in LOCK_FILES if folder / name in tree.files), None)
-    try:
-        found.locked = read_lock(tree, found.lock, found.declared.platform) if found.lock else []
-    except InputError as error:
-        found.lock = None
-        found.unreadable.append(error)
+        declared.local.append(LocalPackage(projects[line.name], line.place, tuple(line.requirement.extras)))
+        declared.notes.changed(line.place, line.name, "the copy in the repository is used, not PyPI's")

@@ -1,15 +1,13 @@
-"""Which script trains, and what else a run is likely to load."""
+"""Finds the training script, and the other code that a run is likely to load."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from envbuild.adopt.command_words import trains
 from envbuild.adopt.invocations import Invocation
-from envbuild.adopt.pages import Pages
 from envbuild.catalog import distributions
-from envbuild.core.errors import InputError
 from envbuild.usercode.code import Import, Need
 from envbuild.usercode.roles import Role
 from envbuild.usercode.search_path import Catalogue
@@ -22,15 +20,15 @@ _OTHER_TASK = re.compile(
     r"(?<![a-z])(?:sampl|eval|test|infer|demo|generat(?:e|ion)|predict|visuali|vis(?![a-z])|plot|convert|prep|create|make"
     r"|download|export|extract|render|app(?![a-z])|serve|benchmark|chat|txt2img|img2img|play|enjoy|detect(?![a-z]))"
 )
-_HOLDS_OTHERS_CODE = re.compile(
-    r"(?i)(?:third|3rd).?party|_?vendor(?:ed)?|extern(?:als?)?|deps|dependencies|submodules"
+_VENDOR_FOLDER = re.compile(
+    r"(?i)(third|3rd).?party|_?vendor(ed)?|extern(als?)?|deps|dependencies|submodules"
 )
-_HOLDS_SCRIPTS = ("scripts", "tools", "src", "bin")
-_MOST_READ = 25
-_MOST_ENTRIES = 10
-_MOST_CONFIGS = 300
+_SCRIPT_FOLDERS = ("scripts", "tools", "src", "bin")
+_MAX_SCRIPTS_READ = 25
+_MAX_CANDIDATES = 10
+_MAX_CONFIGS = 300
 _PREPARES_DATA = re.compile(r"(?i)prep|download|convert|extract|tokeniz|dataset|(?<![a-z])data(?![a-z])")
-# Hydra and its imitators import what these keys name.
+# Hydra and similar libraries import the classes that these keys name.
 _CONFIG_TARGET = re.compile(
     r"(?m)^[ -]*(?:_target_|target|class_path|class): *['\"]?([A-Za-z_]\w*(?:\.\w+)+)"
 )
@@ -40,35 +38,30 @@ def entry_candidates(
     tree: Tree, catalogue: Catalogue, invocations: list[Invocation], into: Path
 ) -> list[Path]:
     """Return the scripts that reach a framework, likeliest first. Their paths start with `into`."""
-    documented = [
+    training = [invocation for invocation in invocations if trains(invocation.arguments)]
+    in_readme = [invocation.script for invocation in training if invocation.is_in_readme]
+    documented = {
         invocation.script
-        for invocation in invocations
-        if invocation.place.file.suffix != ".sh"
-        and len(invocation.place.file.parts) == 1
-        and trains(invocation.arguments)
-    ]
-    in_readme = [
-        invocation.script
-        for invocation in invocations
-        if invocation.is_in_readme and trains(invocation.arguments)
-    ]
+        for invocation in training
+        if invocation.place.file.suffix != ".sh" and len(invocation.place.file.parts) == 1
+    }
     started = {invocation.script for invocation in invocations}
     copies, projects = _other_projects(tree, into)
 
     def is_vendored(path: Path) -> bool:
-        is_marked = any(map(_HOLDS_OTHERS_CODE.fullmatch, path.parts[:-1]))
+        is_marked = any(map(_VENDOR_FOLDER.fullmatch, path.parts[:-1]))
         return is_marked or (path not in documented and not copies.isdisjoint(path.parents))
 
     def by_name(path: Path) -> tuple[object, ...]:
-        folders = [part for part in path.relative_to(into).parts[:-1] if part not in _HOLDS_SCRIPTS]
+        folders = [part for part in path.relative_to(into).parts[:-1] if part not in _SCRIPT_FOLDERS]
         is_nested = path not in documented and not projects.isdisjoint(path.parents)
         rank = _name_rank(path)
-        merits = (rank < 2) + (path in documented) + (not folders) - (len(folders) > 1) / 2 - is_nested
+        score = (rank < 2) + (path in documented) + (not folders) - (len(folders) > 1) / 2 - is_nested
         first_mention = in_readme.index(path) if path in in_readme else len(in_readme)
-        return -merits, rank > 1, first_mention, len(path.parts), rank, len(path.stem)
+        return -score, rank > 1, first_mention, len(path.parts), rank, len(path.stem)
 
     def before_reading(path: Path) -> tuple[bool, ...]:
-        return is_vendored(path), is_for_another_task(path), not catalogue.modules[path].acts
+        return is_vendored(path), is_for_another_task(path), not catalogue.modules[path].runs_code
 
     scripts = [
         path
@@ -79,12 +72,13 @@ def entry_candidates(
         or _is_loose_script(path, catalogue)
         if not is_aside(path) and path.stem != "__init__"
     ]
-    likely = sorted(scripts, key=lambda path: (before_reading(path), by_name(path)))[:_MOST_READ]
+    likely = sorted(scripts, key=lambda path: (before_reading(path), by_name(path)))[:_MAX_SCRIPTS_READ]
     usages = (Usage(catalogue, path) for path in likely)
-    reaching = {usage.entry: usage for usage in islice(filter(_reaches_a_framework, usages), _MOST_ENTRIES)}
+    reaching = {usage.entry: usage for usage in islice(filter(_reaches_a_framework, usages), _MAX_CANDIDATES)}
 
     def after_reading(path: Path) -> tuple[bool, ...]:
-        return *before_reading(path), _name_rank(path) > 0 and not _computes_gradients(reaching[path])
+        is_training = _name_rank(path) == 0 or _computes_gradients(reaching[path].files, catalogue)
+        return *before_reading(path), not is_training
 
     # The sort is stable, so the names decide among the scripts that train.
     return sorted((path for path in likely if path in reaching), key=after_reading) or likely[:1]
@@ -102,27 +96,24 @@ def is_for_another_task(script: Path) -> bool:
     return bool(task)
 
 
-def may_train(usage: Usage) -> bool:
+def may_train(script: Path, catalogue: Catalogue) -> bool:
     """Return False for a script that is named for another task and computes no gradients itself."""
-    assert usage.entry
-    roles = usage.catalogue.modules[usage.entry].roles
-    return not is_for_another_task(usage.entry) or any(role is Role.GRADIENTS for _, role in roles)
+    return not is_for_another_task(script) or _computes_gradients([script], catalogue)
 
 
 def _name_rank(path: Path) -> int:
     name = path.parent.name if path.stem == "__main__" else path.stem
-    return next(
-        (rank for rank, word in enumerate(_ENTRY_NAMES) if re.search(word, name.lower())), len(_ENTRY_NAMES)
-    )
+    ranks = (rank for rank, word in enumerate(_ENTRY_NAMES) if re.search(word, name.lower()))
+    return next(ranks, len(_ENTRY_NAMES))
 
 
 def _is_loose_script(path: Path, catalogue: Catalogue) -> bool:
     """Return whether a module without a main block is run and not imported."""
     module = catalogue.modules[path]
-    if not module.acts or path.stem in catalogue.imported_names:
+    if not module.runs_code or path.stem in catalogue.imported_names:
         return False
-    is_named_so = _name_rank(path) < len(_ENTRY_NAMES)
-    return is_named_so or bool(re.search(rb"backward\(|grad|\.fit\(|\.train\(\)", module.source))
+    has_entry_name = _name_rank(path) < len(_ENTRY_NAMES)
+    return has_entry_name or bool(re.search(rb"backward\(|grad|\.fit\(|\.train\(\)", module.source))
 
 
 def _other_projects(tree: Tree, into: Path) -> tuple[set[Path], set[Path]]:
@@ -130,11 +121,8 @@ def _other_projects(tree: Tree, into: Path) -> tuple[set[Path], set[Path]]:
     inner = [path for path in tree.files if len(path.parts) > 1]
     copies = {path.parent for path in inner if re.fullmatch(r"(?i)licen[cs]e.*|copying.*|\.git", path.name)}
     projects = {path.parent for path in inner if path.name in ("setup.py", "pyproject.toml")}
-    copies |= {
-        path.parent
-        for path in inner
-        if path.name == "README.md" and (tree.root / path.parent / ".git").exists()
-    }
+    with_readme = (path.parent for path in inner if path.name == "README.md")
+    copies |= {folder for folder in with_readme if (tree.root / folder / ".git").exists()}
     return {into / folder for folder in copies}, {into / folder for folder in projects}
 
 
@@ -142,29 +130,22 @@ def _reaches_a_framework(usage: Usage) -> bool:
     tables = distributions.repositories().frameworks
     implying = (name for table in tables.values() for name in table.implied_by)
     modules = {*tables, *(module for name in implying for module in distributions.modules_of(name))}
-    return not modules.isdisjoint(usage.importers()) or _computes_gradients(usage)
+    return bool(modules & usage.third_party_modules) or _computes_gradients(usage.files, usage.catalogue)
 
 
-def _computes_gradients(usage: Usage) -> bool:
-    return any(
-        role is Role.GRADIENTS for path in usage.files for _, role in usage.catalogue.modules[path].roles
-    )
+def _computes_gradients(files: Iterable[Path], catalogue: Catalogue) -> bool:
+    return any(role is Role.GRADIENTS for path in files for _, role in catalogue.modules[path].roles)
 
 
-def preparation_scripts(catalogue: Catalogue, pages: Pages) -> list[Path]:
-    """The scripts that the README names and that seem to prepare data."""
-    readme = "\n".join(line for _, line in pages.prose)
-    named = {Path(text) for text in re.findall(r"(?<![\w./-])[\w./-]+\.py\b", readme)}
+def preparation_scripts(catalogue: Catalogue, readme_lines: list[str]) -> list[Path]:
+    """Return the scripts that the README names and that seem to prepare data."""
+    named = {Path(text) for text in re.findall(r"(?<![\w./-])[\w./-]+\.py\b", "\n".join(readme_lines))}
     return [path for path in catalogue.modules if path in named and _PREPARES_DATA.search(str(path))]
 
 
 def configured_modules(tree: Tree, usage: Usage) -> Iterator[Path]:
-    """The repository's modules that its YAML configuration names."""
+    """Yield the repository's modules that its YAML configuration names."""
     configs = [path for path in tree.files if path.suffix in (".yaml", ".yml") and not is_aside(path)]
-    for path in configs[:_MOST_CONFIGS]:
-        try:
-            targets = _CONFIG_TARGET.findall(tree.text(path))
-        except InputError:
-            continue
-        for target in dict.fromkeys(targets):
+    for path, text in tree.readable_texts(configs[:_MAX_CONFIGS]):
+        for target in dict.fromkeys(_CONFIG_TARGET.findall(text)):
             yield from usage.search_path.files_of(Import(target, 0, Need.POSSIBLE), path)

@@ -1,4 +1,4 @@
-"""The repository's own compiled code that the entry script needs, and its local packages."""
+"""Finds the repository's compiled extensions and local packages that the entry script needs."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.pages import Pages
+from envbuild.adopt.guides import Guides
 from envbuild.adopt.setup_files import SetupScript
 from envbuild.core.errors import BadValueError, InputError
 from envbuild.core.findings import Finding
@@ -36,40 +36,45 @@ class Extensions:
 
 
 def find_extensions(
-    tree: Tree, usage: Usage, dependencies: Dependencies, pages: Pages, into: Path
+    tree: Tree, usage: Usage, dependencies: Dependencies, guides: Guides, into: Path
 ) -> Extensions:
-    """`into` is the repository's folder under /src."""
-    found, uses = Extensions(), usage.uses
+    """Return the folders to build. `into` is the repository's folder under /src."""
+    extensions = Extensions()
+    uses = usage.uses
     listed = {local.folder: local.place for local in dependencies.declared.local}
     for path in (path for path in tree.files if path.name == "setup.py"):
         try:
             script = SetupScript(tree, path)
         except InputError:
             continue
-        folder, names = path.parent, _compiled_modules(script)
-        # A fallback for the repository's main package is usually an error at the first call.
+        folder = path.parent
+        names = _compiled_modules(script)
+        # An optional import of the main package's extension counts too: its fallback usually raises when called.
         least = Need.POSSIBLE if folder.parts else Need.OPTIONAL
         use = next((use for use in uses if use.need >= least and _loads(use, into / folder, names)), None)
         if use or (names and folder in listed):
             why = f"{use.place} imports {use.imported.name}" if use else f"from {listed[folder]}"
-            entry = {"path": into / folder, "env": _variables_for(script, pages)}
-            found.entries[folder] = Commented(entry, why)
-            found.modules |= {name.partition(".")[0] for name in names}
-    _add_empty_submodules(tree, uses, listed, found)
+            env = {
+                name: value
+                for name, value in guides.build_variables.items()
+                if name in script.text and not _UNWANTED_VARIABLE.search(name)
+            }
+            extensions.entries[folder] = Commented({"path": into / folder, "env": env}, why)
+            extensions.modules |= {name.partition(".")[0] for name in names}
+    _add_empty_submodules(tree, uses, listed, extensions)
     for name, folder in dependencies.projects.items():
-        if folder not in found.entries and (place := _needs_installing(tree, usage, name, into)):
-            found.entries[folder] = Commented(
-                {"path": into / folder}, f"{place} needs {name} to be installed"
-            )
-    return found
+        if folder not in extensions.entries and (place := _own_version_lookup(tree, usage, name, into)):
+            why = f"{place} looks up the installed version of {name}"
+            extensions.entries[folder] = Commented({"path": into / folder}, why)
+    return extensions
 
 
 def _compiled_modules(script: SetupScript) -> list[str]:
-    """Their dotted names, as far as literals give them."""
+    """Return the dotted names of the script's extension modules, as far as literals give them."""
     names = []
     for called, call in script.calls:
         if _COMPILES.search(called):
-            keywords = {each.arg: script.string(each.value) for each in call.keywords}
+            keywords = {keyword.arg: script.string(keyword.value) for keyword in call.keywords}
             first = [script.string(item) for argument in call.args[:1] for item in script.items(argument)]
             for name in filter(None, [keywords.get("name"), *first]):
                 dotted = name.removesuffix(".pyx").replace("/", ".")
@@ -79,51 +84,35 @@ def _compiled_modules(script: SetupScript) -> list[str]:
 
 def _loads(use: Use, folder: Path, compiled: list[str]) -> bool:
     parts = use.imported.name.split(".")
+    # This tells the repository's `_C` from, say, `torch._C`.
+    is_local = use.is_local or use.imported.top in ("", folder.name)
+    is_near = folder in use.place.file.parents or folder.name in parts
     for name in compiled:
-        top, last = name.partition(".")[0], name.rpartition(".")[2]
-        is_near = folder in use.place.file.parents or folder.name in parts
-        if (use.is_third_party and use.imported.top == top) or (
-            (last in parts or last == "*") and (is_near or top in parts) and _is_own(use, folder)
-        ):
+        top = name.partition(".")[0]
+        if use.is_third_party and use.imported.top == top:
+            return True
+        if is_local and name.rpartition(".")[2] in (*parts, "*") and (is_near or top in parts):
             return True
     return False
 
 
-def _is_own(use: Use, folder: Path) -> bool:
-    """Tells the repository's `_C` from, say, `torch._C`."""
-    return use.is_local or not use.imported.top or use.imported.top == folder.name
-
-
-def _variables_for(script: SetupScript, pages: Pages) -> dict[str, str]:
-    """Those that the README sets for its installation, and that the script reads."""
-    return {
-        name: value
-        for name, value in pages.build_variables.items()
-        if name in script.text and not _UNWANTED_VARIABLE.search(name)
-    }
-
-
-def _add_empty_submodules(tree: Tree, uses: list[Use], listed: dict[Path, Place], found: Extensions) -> None:
-    """The source has nothing in their folders, so each is built from its own repository."""
+def _add_empty_submodules(tree: Tree, uses: list[Use], listed: dict[Path, Place], result: Extensions) -> None:
+    """Build each needed submodule that is not checked out from its own git repository."""
     for folder, submodule in tree.empty_submodules.items():
         name = canonicalize_name(folder.name)
-        use = next(
-            (use for use in uses if use.is_third_party and canonicalize_name(use.imported.top) == name), None
-        )
-        places = [place for at, place in listed.items() if at.is_relative_to(folder)]
-        place = use.place if use and use.need > Need.OPTIONAL else next(iter(places), None)
+        matching = (use for use in uses if use.is_third_party and canonicalize_name(use.imported.top) == name)
+        use = next(matching, None)
+        places = (place for path, place in listed.items() if path.is_relative_to(folder))
+        place = use.place if use and use.need > Need.OPTIONAL else next(places, None)
         if place is None:
             continue
-        message = f"{place} needs the submodule {folder}, which is not checked out."
-        fix = "Run `git submodule update --init --recursive`, and `envbuild init` again."
+        why = f"{place} needs the submodule {folder}, which is not checked out"
         if _is_absolute_git_url(submodule.url):
-            entry = {"git": submodule.url, "rev": submodule.commit}
-            found.entries[folder] = Commented(
-                entry, f"{place} needs this submodule, which is not checked out"
-            )
-            found.modules.add(use.imported.top if use else folder.name)
+            result.entries[folder] = Commented({"git": submodule.url, "rev": submodule.commit}, why)
+            result.modules.add(use.imported.top if use else folder.name)
         else:
-            found.findings.append(Finding("package-missing", "warning", message, fix))
+            fix = "Run `git submodule update --init --recursive`, and `envbuild init` again."
+            result.findings.append(Finding("package-missing", "warning", f"{why}.", fix))
 
 
 def _is_absolute_git_url(url: str) -> bool:
@@ -134,7 +123,7 @@ def _is_absolute_git_url(url: str) -> bool:
 
 
 def _reached_texts(tree: Tree, usage: Usage, into: Path, imported: tuple[str, ...]) -> dict[Path, str]:
-    """The source of the reached files that import one of these."""
+    """Return the source of the reached files that import one of the `imported` modules."""
     paths = {
         use.place.file
         for use in usage.uses
@@ -143,8 +132,8 @@ def _reached_texts(tree: Tree, usage: Usage, into: Path, imported: tuple[str, ..
     return {path: tree.text(path.relative_to(into)) for path in sorted(paths)}
 
 
-def _needs_installing(tree: Tree, usage: Usage, project: str, into: Path) -> Place | None:
-    """Where the code asks for its own version, which only an installed package has."""
+def _own_version_lookup(tree: Tree, usage: Usage, project: str, into: Path) -> Place | None:
+    """Return the place where the code asks for its own version, which only an installed package has."""
     for path, text in _reached_texts(tree, usage, into, ("importlib", "pkg_resources")).items():
         for match in _READS_METADATA.finditer(text):
             names = [match[1]] if match[1] else path.parts[:-1]

@@ -1,6 +1,7 @@
-"""Drafts the profile of an existing environment, at its exact versions, and says what could not be kept."""
+"""Drafts the profile of an existing environment at its exact versions, and reports what could not be kept."""
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,50 +34,57 @@ _FRAMEWORK_PACKAGES = {
     "torch": ("torch",),
     "tensorflow": ("tensorflow", "tensorflow-gpu", "tensorflow-cpu", "tensorflow-macos"),
 }
-# Every image has its own.
+# Every image has its own installers.
 _INSTALLERS = ("pip", "wheel", "uv", "pkg-resources")
 # The plan supplies these where it needs them.
-_OF_THE_PLAN = ("nvidia-*", "cuda-toolkit", "jax-cuda*", "triton")
+_PLANNED = ("nvidia-*", "cuda-toolkit", "jax-cuda*", "triton")
 
 
 def frozen_draft(env: Environment, origin: Origin, options: InitOptions) -> Draft:
     request = _request(env, options)
     stack = choose(request).stack
     plan = plan_for(request, stack)
-    own = {*_FRAMEWORK_PACKAGES[request.framework], FRAMEWORKS[request.framework].binary_package}
-    others = [each for name, each in env.packages.items() if name not in (*own, *_INSTALLERS)]
-    local = [each for each in others if each.path and each.path.is_dir()]
-    lost = {each.name: why for each in others if each not in local and (why := _why_lost(each))}
-    kept = [each for each in others if each not in local and each.name not in lost]
-    needs = {name: _needs(each, plan) for name, each in env.packages.items() if name not in lost}
-    listed = _first_hand([each.name for each in kept], own, needs)
-    wanted = [each for name in needs if name not in _INSTALLERS for each in needs[name]]
-    forced = _contradicted(kept, [*wanted, *map(Requirement, plan.bounds)])
-    lacking = {_name(each) for each in wanted} - {*env.packages, *own}
-    excluded = {name for name in lacking if not is_one_of(name, _OF_THE_PLAN)} | lost.keys()
+    framework_names = {*_FRAMEWORK_PACKAGES[request.framework], FRAMEWORKS[request.framework].binary_package}
+    others = [
+        package for name, package in env.packages.items() if name not in (*framework_names, *_INSTALLERS)
+    ]
+    local = [package for package in others if package.path and package.path.is_dir()]
+    lost = {package.name: why for package in others if package not in local and (why := _why_lost(package))}
+    kept = {package.name: package for package in others if package not in local and package.name not in lost}
+    needs = {name: _needs(package, plan) for name, package in env.packages.items() if name not in lost}
+    listed = _top_level(list(kept), framework_names, needs)
+    listed |= {name for name, package in kept.items() if package.url}
+    required = [requirement for name in needs if name not in _INSTALLERS for requirement in needs[name]]
+    forced = {
+        name
+        for requirement in (*required, *map(Requirement, plan.bounds))
+        if (name := _name(requirement)) in kept
+        and not requirement.specifier.contains(_version(kept[name]), True)
+    }
+    absent = set(map(_name, required)) - {*env.packages, *framework_names}
+    excluded = {name for name in absent if not is_one_of(name, _PLANNED)} | lost.keys()
     conda, unpinned = _conda_specs(env)
-    binary = env.packages.get(FRAMEWORKS[request.framework].binary_package)
-    packages = [f"jaxlib=={_version(binary)}"] if binary and binary.name == "jaxlib" else []
+    jaxlib = [f"jaxlib=={request.binary}"] if request.binary else []
+
+    def pins(names: set[str]) -> list[str]:
+        return [_pin(kept[name]) for name in sorted(names)]
+
     optional: list[Entry] = [
-        ("packages", [*packages, *(_pin(each) for each in kept if each.name in listed or each.url)], ""),
+        ("packages", jaxlib + pins(listed), ""),
         (
             "constraints",
-            [_pin(each) for each in kept if each.name not in {*listed, *forced} and not each.url],
-            "what those need, at the versions that the environment has",
+            pins(kept.keys() - listed - forced),
+            "indirect dependencies, at the installed versions",
         ),
-        (
-            "overrides",
-            [_pin(env.packages[name]) for name in forced],
-            "installed against another package's bounds",
-        ),
-        ("exclude", sorted(excluded), "required, but not in the environment or not to be had"),
+        ("overrides", pins(forced), "these installed versions conflict with another package's requirements"),
+        ("exclude", sorted(excluded), "other packages require these, but they are missing or unavailable"),
         ("conda", conda, ""),
         *_source_entries(local, origin),
     ]
-    reasons = dict.fromkeys(("framework", "python"), f"as in {env.prefix}")
-    stated = stack_entries(request, plan.model_copy(update={"python": request.python}), reasons)
-    findings = [*advice.check_stack(stack, options.host), *_remarks(env, plan, lost, unpinned)]
-    return Draft(findings, plan, stated + [entry for entry in optional if entry[1]])
+    reasons = dict.fromkeys(("framework", "python"), f"as installed in {env.prefix}")
+    entries = stack_entries(request, plan.model_copy(update={"python": request.python}), reasons)
+    findings = [*advice.check_stack(stack, options.host), *_findings(env, plan, lost, unpinned)]
+    return Draft(findings, plan, entries + [entry for entry in optional if entry[1]])
 
 
 def _request(env: Environment, options: InitOptions) -> Request:
@@ -88,10 +96,9 @@ def _request(env: Environment, options: InitOptions) -> Request:
         if name in env.packages and asked in (None, framework)
     }
     if not present:
-        raise InputError(
-            f"{env.prefix} has no {asked or 'jax, torch or tensorflow'}", "Name the environment that trains."
-        )
-    # The one that can use a GPU trains. Among several, TensorFlow mostly reads the data, and so does torch beside JAX.
+        problem = f"{env.prefix} has no {asked or 'jax, torch or tensorflow'}"
+        raise InputError(problem, "Name the environment in which you train.")
+    # Prefer a framework that can use a GPU, then JAX, then torch: the later ones often only load data.
     with_cuda = [name for name in present if _is_built_for_cuda(env, name)]
     framework = next(iter(with_cuda or present))
     installed = present[framework]
@@ -102,12 +109,8 @@ def _request(env: Environment, options: InitOptions) -> Request:
         python = values.python_version(options.python or env.python)
     except BadValueError as error:
         raise InputError(f"{env.prefix}: {error.problem}", "Name another with --python.") from error
-    request = request_from_flags(
-        f"{framework}=={version}",
-        options.host,
-        cuda=options.cuda or (cuda if may_use_gpu else "none"),
-        python=python,
-    )
+    cuda = options.cuda or (cuda if may_use_gpu else "none")
+    request = request_from_flags(f"{framework}=={version}", options.host, cuda=cuda, python=python)
     binary = _version(env.packages["jaxlib"]) if framework == "jax" and "jaxlib" in env.packages else None
     return replace(request, binary=binary, stated_platform=options.platform)
 
@@ -118,17 +121,16 @@ def _is_built_for_cuda(env: Environment, framework: str) -> bool:
     if framework == "jax":
         jaxlib = env.packages.get("jaxlib")
         has_plugin = any(name.startswith("jax-cuda") for name in env.packages)
-        # conda's record of the build is not among the package's files.
-        return has_plugin or bool(
-            jaxlib and ("cuda" in jaxlib.version or (jaxlib.is_from_conda and _cuda(env, "jax")))
-        )
+        # The version of conda's jaxlib does not name CUDA, so look for the toolkit instead.
+        is_cuda_build = jaxlib and ("cuda" in jaxlib.version or (jaxlib.is_from_conda and _cuda(env, "jax")))
+        return has_plugin or bool(is_cuda_build)
     return "tensorflow-gpu" in env.packages or ("tensorflow" in env.packages and bool(_cuda(env, framework)))
 
 
 def _cuda(env: Environment, framework: str) -> str | None:
     if framework == "torch":
         return env.torch_cuda
-    runtimes = [each.version for name, each in env.packages.items() if name.startswith("nvidia-cuda-runtime")]
+    runtimes = [env.packages[name].version for name in env.packages if name.startswith("nvidia-cuda-runtime")]
     runtimes += [env.conda[name].version for name in ("cudatoolkit", "cuda-version") if name in env.conda]
     return minor(runtimes[0]) if runtimes else None
 
@@ -136,130 +138,106 @@ def _cuda(env: Environment, framework: str) -> str | None:
 def _why_lost(package: Installed) -> str | None:
     if package.path:
         # The index may have a stranger's package under the same name.
-        return f"it was installed from {package.path}, which is no folder of sources here"
+        return f"it was installed from {package.path}, which is not a source folder on this machine"
     try:
         Version(package.version)
         values.requirement(_pin(package))
     except InvalidVersion:
-        return f"{package.version} is no version that an index could have"
+        return f"{package.version} is not a valid version number"
     except BadValueError as error:
         return error.problem
     return None
 
 
 def _needs(package: Installed, plan: Plan) -> list[Requirement]:
-    """Without those of its extras, since nothing records which extras were asked for."""
-    found = []
+    """Return a package's requirements without its extras, since nothing records which extras were installed."""
+    requirements = []
     for text in package.requires:
         with contextlib.suppress(InvalidRequirement):
-            found.append(Requirement(text))
-    return [each for each in found if applies(each, plan)]
+            requirements.append(Requirement(text))
+    return [requirement for requirement in requirements if applies(requirement, plan)]
 
 
-def _first_hand(names: list[str], own: set[str], needs: dict[str, list[Requirement]]) -> list[str]:
-    """The fewest to list, so that all of `names` are installed."""
+def _top_level(names: list[str], framework_names: set[str], needs: dict[str, list[Requirement]]) -> set[str]:
+    """Return the fewest packages to list so that, with the framework, all of `names` get installed."""
     reached: set[str] = set()
 
     def reach(name: str) -> None:
         if name not in reached:
             reached.add(name)
-            for each in needs.get(name, []):
-                reach(_name(each))
+            for requirement in needs.get(name, []):
+                reach(_name(requirement))
 
-    for name in own:
+    for name in framework_names:
         reach(name)
-    needed, listed = {_name(each) for name in names for each in needs[name]}, []
+    needed = {_name(requirement) for name in names for requirement in needs[name]}
+    listed = set()
     for name in sorted(names, key=needed.__contains__):
-        if name not in reached and not (is_one_of(name, _OF_THE_PLAN) and name != "nvidia-ml-py"):
-            listed.append(name)
+        if name not in reached and not (is_one_of(name, _PLANNED) and name != "nvidia-ml-py"):
+            listed.add(name)
             reach(name)
     return listed
 
 
-def _contradicted(kept: list[Installed], wanted: list[Requirement]) -> list[str]:
-    return [
-        package.name
-        for package in kept
-        if any(
-            _name(each) == package.name and not each.specifier.contains(_version(package), True)
-            for each in wanted
-        )
-    ]
-
-
 def _conda_specs(env: Environment) -> tuple[list[str], list[str]]:
-    """The programs and libraries that were asked for, and those of them whose version is another channel's."""
+    """Return specs for the programs and libraries that the user installed, and the names that lose their pins."""
     table = distributions.repositories()
-    needed = {name for each in env.conda.values() for name in each.depends}
-    asked = [
-        each
-        for name, each in env.conda.items()
-        if name in table.conda_programs
-        or not (
-            name in needed
-            or each.is_python_package
-            or name.startswith(("_", "python"))
-            or is_one_of(name, (*table.cuda, *table.conda_libraries))
-        )
-    ]
-    specs = [f"{each.name}={each.version}" if each.is_from_conda_forge else each.name for each in asked]
-    return specs, [each.name for each in asked if not each.is_from_conda_forge]
+    needed = {name for package in env.conda.values() for name in package.depends}
+    specs = []
+    for name, package in env.conda.items():
+        is_implied = name in needed or package.is_python_package or name.startswith(("_", "python"))
+        is_library = is_one_of(name, (*table.cuda, *table.conda_libraries))
+        if name in table.conda_programs or not (is_implied or is_library):
+            # conda-forge may lack another channel's version.
+            specs.append(f"{name}={package.version}" if package.is_from_conda_forge else name)
+    return specs, [spec for spec in specs if spec in env.conda]
 
 
 def _source_entries(local: list[Installed], origin: Origin) -> list[Entry]:
-    sources, extensions, roots = [], [], []
+    sources = []
+    extensions = []
+    roots = []
     for package in local:
         assert package.path and package.import_root
         into = Path(package.name if len(local) > 1 else "")
-        place = {"path": origin.path_to(package.path), "into": str(into) if into.parts else None}
-        sources.append(Commented(place, f"{package.name} was installed from this folder"))
+        source = {"path": origin.path_to(package.path), "into": into.name}
+        sources.append(Commented(source, f"{package.name} was installed from this folder"))
         roots.append(into / package.import_root.resolve().relative_to(package.path.resolve()))
         patterns = (pattern for name in package.modules for pattern in (f"{name}/**/*.so", f"{name}.*so"))
         if package.has_commands or any(any(package.import_root.glob(pattern)) for pattern in patterns):
-            extensions.append(
-                Commented({"path": str(into)}, f"for the commands and compiled parts of {package.name}")
-            )
-    return [
-        ("source", sources, ""),
-        ("extensions", extensions, ""),
-        env_entry([root for root in roots if root.parts]),
-    ]
+            why = f"{package.name} has commands or compiled modules that must be installed"
+            extensions.append(Commented({"path": str(into)}, why))
+    env = env_entry([root for root in roots if root.parts])
+    return [("source", sources, ""), ("extensions", extensions, ""), env]
 
 
-def _remarks(env: Environment, plan: Plan, lost: dict[str, str], unpinned: list[str]) -> list[Finding]:
-    fix = "Add it to `packages` by a URL, or its sources to `source`, and take it out of `exclude`."
-    found = [
-        Finding("line-dropped", "warning", f"{name} was not kept: {why}.", fix) for name, why in lost.items()
-    ]
+def _findings(env: Environment, plan: Plan, lost: dict[str, str], unpinned: list[str]) -> Iterator[Finding]:
+    for name, why in lost.items():
+        fix = "Add its URL to `packages`, or its source code to `source`, and remove it from `exclude`."
+        yield Finding("line-dropped", "warning", f"{name} was left out of the profile: {why}.", fix)
     if env.sees_system_packages:
-        message = "The venv also sees the system's packages, which were not kept."
-        found.append(
-            Finding("line-dropped", "warning", message, "`envbuild add` those that the code imports.")
+        message = "The venv also uses the system's site-packages, which were left out of the profile."
+        yield Finding(
+            "line-dropped", "warning", message, "Add those that the code imports with `envbuild add`."
         )
-    changed = {
-        "were conda's builds, and are PyPI's of the same versions": [
-            name for name, each in env.packages.items() if each.is_from_conda and name not in _INSTALLERS
+    from_index = [name for name, package in env.packages.items() if not (package.url or package.path)]
+    changes = {
+        "These came from conda, and will come from PyPI in the same versions": [
+            name
+            for name, package in env.packages.items()
+            if package.is_from_conda and name not in _INSTALLERS
         ],
-        "came from another channel, and are conda-forge's in the version that fits": unpinned,
-        "lose the build after the + in their versions, which the plan chooses": [
-            name for name, each in env.packages.items() if "+" in each.version and not (each.url or each.path)
+        "These came from another conda channel, and will come from conda-forge, unpinned": unpinned,
+        "These lose the +suffix of their versions, because envbuild chooses the build": [
+            name for name in from_index if "+" in env.packages[name].version
         ],
     }
-    found += [
-        Finding("line-changed", "info", f"{some_of(names)}: these {what}.")
-        for what, names in changed.items()
-        if names
-    ]
+    for change, names in changes.items():
+        if names:
+            yield Finding("line-changed", "info", f"{change}: {some_of(names)}.")
     if plan.cuda is None:
-        found.append(
-            Finding(
-                "line-changed",
-                "info",
-                "The profile is for the CPU, as the environment is.",
-                "Name a GPU with --gpu.",
-            )
-        )
-    return found
+        message = "The environment has no CUDA, so the profile is for the CPU."
+        yield Finding("line-changed", "info", message, "To plan for a GPU, name it with --gpu.")
 
 
 def _name(requirement: Requirement) -> str:
@@ -268,7 +246,7 @@ def _name(requirement: Requirement) -> str:
 
 def _version(package: Installed) -> str:
     public = package.version.partition("+")[0]
-    # A release that conda builds from source may be stamped with that day: 0.4.23.dev20240522.
+    # A release that conda builds from source may be stamped with the build date: 0.4.23.dev20240522.
     return public.partition(".dev")[0] if package.is_from_conda else public
 
 

@@ -1,17 +1,19 @@
-"""Supplies what the code imports and the dependency file leaves out.
+"""Adds the packages that the code imports and the dependency file leaves out.
 
-A module is matched to a distribution by the catalog's records or by the repository's own words. A name that
-only looks right is reported, since PyPI's project of that name may be another one.
+A module is matched to a distribution only if the catalog or the repository names that distribution. Any other
+module is reported, since PyPI's project of the same name may be unrelated.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from packaging.utils import canonicalize_name
 
+from envbuild.adopt.declared import Declared
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.pages import Pages
+from envbuild.adopt.entry import preparation_scripts
+from envbuild.adopt.guides import Guides
 from envbuild.catalog import distributions
 from envbuild.core.findings import Finding
 from envbuild.plan.request import framework_of
@@ -21,99 +23,80 @@ from envbuild.usercode.usage import Usage, Use
 
 
 @dataclass
-class Supplied:
-    # The distributions that hold what the entry script is sure to import.
+class Imports:
+    # The distributions that the entry script is certain to import.
     essential: set[str] = field(default_factory=set)
     unknown: dict[str, Use] = field(default_factory=dict)
 
-    def findings(self) -> list[Finding]:
-        if not self.unknown:
-            return []
-        listed = ", ".join(f"{name} ({use.place})" for name, use in self.unknown.items())
-        fix = (
-            "Some may come with other packages. Add the rest to `packages` or `source`, after checking that the "
-            "package of that name is the one meant."
-        )
-        return [
-            Finding("undeclared-import", "warning", f"Imported, and in no file or record: {listed}.", fix)
-        ]
+    def findings(self) -> Iterator[Finding]:
+        if self.unknown:
+            listed = ", ".join(f"{name} ({use.place})" for name, use in self.unknown.items())
+            message = f"The code imports modules that envbuild could not match to a package: {listed}."
+            fix = (
+                "Some may be installed with other packages. Add the rest to `packages` or `source`, but check "
+                "first that PyPI's package of that name is the right project."
+            )
+            yield Finding("undeclared-import", "warning", message, fix)
 
 
-def holds(line: Line, module: str) -> bool:
-    """Whether a requirement that the repository wrote stands for a top-level module."""
+def _provides(line: Line, module: str) -> bool:
+    """Return whether one of the repository's requirements installs a top-level module."""
     if line.name in distributions.known():
         return module in distributions.modules_of(line.name)
     plain = canonicalize_name(module)
+    if re.fullmatch(rf"{re.escape(plain)}(-(gpu|cpu|nightly|cu(da)?\d+x?))?", line.name):
+        return True
     lookalikes = (f"py{plain}", f"python-{plain}", f"{plain}-py", f"{plain}-python", f"{plain}-pytorch")
-    is_build_of_it = bool(re.fullmatch(rf"{re.escape(plain)}-(gpu|cpu|nightly|cu(da)?\d+x?)", line.name))
-    return (
-        line.name == plain
-        or is_build_of_it
-        or (line.name in lookalikes and not distributions.providers(module))
-    )
+    return line.name in lookalikes and not distributions.providers(module)
 
 
-def supply_imports(
-    dependencies: Dependencies,
-    pages: Pages,
-    usage: Usage,
-    preparing: list[Usage],
-    framework: str,
-    built: set[str],
-) -> Supplied:
-    """Adds to the declared packages.
-
-    `preparing` is for the scripts that prepare data, and `built` has the modules of the repository's extensions.
-    """
-    declared, found = dependencies.declared, Supplied()
-    _settle_unknown_conda(dependencies, usage)
-    mentioned = [
-        line
-        for line in (*pages.installed.packages, *pages.installed.unknown_conda, *dependencies.mentioned)
-        if line.name not in dependencies.projects
-    ]
-    aside = [
-        replace(use, need=min(use.need, Need.POSSIBLE)) for each in preparing for use in each.third_party
-    ]
-    for use in _distinct(sorted(usage.third_party + aside, key=lambda use: -use.need)):
-        top, implied = use.imported.top, distributions.needed_for(use.imported.name)
-        if not implied and (top == framework or top in built):
+def add_imported_packages(
+    dependencies: Dependencies, guides: Guides, usage: Usage, provided: set[str]
+) -> Imports:
+    """Extend the declared packages. `provided` names the modules of the framework and the extensions."""
+    declared = dependencies.declared
+    _resolve_unknown_conda(declared, usage)
+    mentioned = [*guides.installed.packages, *guides.installed.unknown_conda, *dependencies.mentioned]
+    mentioned = [line for line in mentioned if line.name not in dependencies.projects]
+    uses = usage.third_party
+    for script in preparation_scripts(usage.catalogue, guides.prose):
+        preparing = Usage(usage.catalogue, script)
+        uses += [replace(use, need=min(use.need, Need.POSSIBLE)) for use in preparing.third_party]
+    # A submodule such as torch.utils.tensorboard implies another package than its top-level module does.
+    first_uses: dict[tuple[str, str | None], Use] = {}
+    for use in sorted(uses, key=lambda use: -use.need):
+        first_uses.setdefault((use.imported.top, distributions.needed_for(use.imported.name)), use)
+    imports = Imports()
+    for (top, implied), use in first_uses.items():
+        if not implied and top in provided:
             continue
         line = _provider(use, declared.packages)
         if line is None and (line := _missing_line(use, dependencies.locked + mentioned, usage)):
             declared.packages.append(line)
         if use.need == Need.CERTAIN and line:
-            found.essential.add(line.name)
+            imports.essential.add(line.name)
         elif use.need == Need.CERTAIN and not _is_accounted_for(top, declared.packages, usage):
-            found.unknown.setdefault(top, use)
+            imports.unknown.setdefault(top, use)
     if dependencies.path is None:
-        _add_the_rest(mentioned, dependencies)
-    return found
-
-
-def _distinct(uses: list[Use]) -> Iterable[Use]:
-    """The first use of each top-level module, and of each dotted name that needs more than its module."""
-    first: dict[tuple[str, str | None], Use] = {}
-    for use in uses:
-        first.setdefault((use.imported.top, distributions.needed_for(use.imported.name)), use)
-    return first.values()
+        _add_from_guides(mentioned, declared.packages)
+    return imports
 
 
 def _provider(use: Use, lines: list[Line]) -> Line | None:
     if implied := distributions.needed_for(use.imported.name):
         return next((line for line in lines if line.name in distributions.variants(implied)), None)
-    return next((line for line in lines if holds(line, use.imported.top)), None)
+    return next((line for line in lines if _provides(line, use.imported.top)), None)
 
 
 def _missing_line(use: Use, mentioned: list[Line], usage: Usage) -> Line | None:
-    top, table = use.imported.top, distributions.repositories()
-    is_certain, implied = use.need == Need.CERTAIN, distributions.needed_for(use.imported.name)
+    top = use.imported.top
+    table = distributions.repositories()
+    is_certain = use.need == Need.CERTAIN
+    implied = distributions.needed_for(use.imported.name)
     why = f"{use.place} imports {use.imported.name if implied else top}"
     if line := _provider(use, mentioned):
         is_risky = line.requirement.url or not distributions.named(line.name).is_light
-        if is_certain or not is_risky:
-            return replace(line, why=f"{why}; from {line.place}")
-        return None
+        return replace(line, why=f"{why}; from {line.place}") if is_certain or not is_risky else None
     name = implied or next(iter(distributions.providers(top)), None)
     if name is None or (not implied and top in (*table.namespaces, *table.always_there)):
         return None
@@ -129,29 +112,22 @@ def _is_accounted_for(top: str, lines: list[Line], usage: Usage) -> bool:
     return top in (*brought, *distributions.repositories().always_there) or top in usage.catalogue.holders
 
 
-def _settle_unknown_conda(dependencies: Dependencies, usage: Usage) -> None:
-    """One is taken from PyPI only if some file of the repository imports a module of its name."""
-    declared = dependencies.declared
+def _resolve_unknown_conda(declared: Declared, usage: Usage) -> None:
+    """Take an unknown conda package from PyPI only if the repository imports a module of its name."""
     for line in declared.unknown_conda:
-        if any(holds(line, top) for top in usage.catalogue.imported_tops if top):
+        if any(_provides(line, top) for top in usage.catalogue.imported_tops if top):
             declared.packages.append(line)
         else:
-            why = "the code does not import it, and PyPI may have another project under its conda name"
+            why = "the code does not import it, and PyPI may have an unrelated project of that name"
             declared.notes.dropped(line.place, line.name, why)
 
 
-def _add_the_rest(mentioned: list[Line], dependencies: Dependencies) -> None:
-    """Where the pages are the only list of dependencies, their harmless packages are all installed."""
-    packages = dependencies.declared.packages
+def _add_from_guides(mentioned: list[Line], packages: list[Line]) -> None:
+    """Add every known, lightweight package that the guides install, for a repository with no dependency file."""
     for line in mentioned:
         record = distributions.known().get(line.name)
-        listed = {framework_of(each.requirement) for each in packages}
-        is_new = not listed.intersection(distributions.variants(line.name))
-        if (
-            record
-            and record.is_light
-            and is_new
-            and line.place.file.suffix != ".txt"
-            and not line.requirement.url
-        ):
+        is_harmless = record and record.is_light and not line.requirement.url
+        listed = {framework_of(package.requirement) for package in packages}
+        is_new = listed.isdisjoint(distributions.variants(line.name))
+        if is_harmless and is_new and line.place.file.suffix != ".txt":
             packages.append(replace(line, why=f"from {line.place}"))

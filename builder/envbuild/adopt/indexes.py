@@ -1,4 +1,4 @@
-"""Ties packages to the indexes that the repository names, so that no private name is looked for on PyPI."""
+"""Assigns packages to the indexes that the repository names, so that no private name is looked for on PyPI."""
 
 import re
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _MIRRORS = re.compile(
     r"(?:.*\.)?(?:python\.org|tsinghua\.edu\.cn|douban(?:io)?\.com)"
     r"|(?:.*\.)?mirrors?\.(?:.*\.edu\.cn|(?:aliyun|(?:cloud\.)?tencent|huaweicloud|baidu|163)\.com)"
 )
-# Public pages of builds for one framework and CUDA version. The lock finds or compiles the fitting builds.
+# Public pages of builds for one framework and CUDA version. The lock finds or compiles the right builds.
 _VENDORS = re.compile(
     r"(?:.*\.)?(?:pytorch\.org|pyg\.org|pytorch-geometric\.com|openmmlab\.com|dgl\.ai|nvidia\.com"
     r"|fbaipublicfiles\.com)/.*|storage\.googleapis\.com/(?:jax|libtpu)-.*"
@@ -34,61 +34,60 @@ _VENDORS = re.compile(
 
 
 @dataclass
-class Ties:
+class IndexEntries:
     # The entries of `indexes`.
     entries: list[Commented] = field(default_factory=list)
     # Packages whose index cannot be written down. They are excluded, so that nothing takes them from PyPI.
     excluded: list[Commented] = field(default_factory=list)
-    # The locked versions of indirect needs. Without them these would be the newest, as `as_of` spares other indexes.
+    # The locked versions of indirect dependencies, which `as_of` does not limit on other indexes than PyPI.
     constraints: list[Commented] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
 
-def tie_to_indexes(
-    lines: list[Line], dependencies: Dependencies, in_pages: list[PackageIndex], tree: Tree
-) -> Ties:
+def assign_indexes(
+    lines: list[Line], dependencies: Dependencies, in_guides: list[PackageIndex], tree: Tree
+) -> IndexEntries:
     """Return the index of each package that is not from PyPI.
 
-    `in_pages` has the indexes that the README gives for the whole dependency file.
+    `in_guides` lists the indexes that the README gives for the whole dependency file.
     """
-    locked = dependencies.locked
-    in_lock = {line.name: line.index for line in locked}
-    listed = {line.name for line in lines}
+    in_lock = {line.name: line.index for line in dependencies.locked}
+    listed = {*(line.name for line in lines), *distributions.known()}
     # A lock also knows the private packages that the listed ones need.
-    indirect = [line for line in locked if line.name not in listed and line.name not in distributions.known()]
+    indirect = [line for line in dependencies.locked if line.name not in listed]
     indirect = [line for line in indirect if line.index and _is_private(line.index)]
     groups: dict[PackageIndex, list[str]] = {}
     guessed = set()
     for line in [*lines, *indirect]:
-        stated = line.index or in_lock.get(line.name)
-        index = stated or _likely_index(line, in_pages, tree)
-        if index and not line.requirement.url and _needs_tie(line.name, index):
+        explicit = line.index or in_lock.get(line.name)
+        index = explicit or _likely_index(line, in_guides, tree)
+        if index and not line.requirement.url and _needs_entry(line.name, index):
             groups.setdefault(index, []).append(line.name)
-            if not stated:
+            if not explicit:
                 guessed.add(index)
-    ties = Ties(constraints=[Commented(line.text, str(line.place)) for line in indirect])
+    result = IndexEntries(constraints=[Commented(line.text, f"from {line.place}") for line in indirect])
     for index, names in groups.items():
-        _add(ties, index, names, is_guess=index in guessed)
+        _add(result, index, names, is_guess=index in guessed)
     for index in dict.fromkeys(dependencies.declared.indexes):
-        if index not in groups and not _is_pypi(index) and not _is_planned(index):
-            message = f"{index.place}: dropped an index, since no package is known to come from it."
+        if index not in groups and not _is_built_in(index):
+            message = f"{index.place}: dropped a package index, since no package is known to come from it."
             fix = "If it has packages that PyPI lacks, name it and them under `indexes`."
-            ties.findings.append(Finding("line-dropped", "warning", message, fix))
+            result.findings.append(Finding("line-dropped", "warning", message, fix))
     for line in dependencies.declared.packages:
         if line.index and _is_private(line.index) and _comes_with_a_framework(line.name):
             message = (
-                f"{line.place}: {line.name} is not taken from its index, since the plan chooses its build."
+                f"{line.place}: ignored the index of {line.name}, as envbuild picks its build for the GPU."
             )
-            fix = "To install that index's build, name it under `indexes`."
-            ties.findings.append(Finding("line-changed", "warning", message, fix))
-    return ties
+            fix = "To install that index's build instead, name it under `indexes`."
+            result.findings.append(Finding("line-changed", "warning", message, fix))
+    return result
 
 
-def _likely_index(line: Line, in_pages: list[PackageIndex], tree: Tree) -> PackageIndex | None:
-    """Choose among the indexes that an installer would search. No index is asked, so this errs away from PyPI."""
+def _likely_index(line: Line, in_guides: list[PackageIndex], tree: Tree) -> PackageIndex | None:
+    """Choose among the indexes that an installer would search. If in doubt, prefer a private one to PyPI."""
     pin = exact_pin(line.requirement.specifier) or ""
     is_public = line.name in distributions.known() and "+" not in pin
-    searched = [*line.searched, *(() if line.why or line.is_from_conda else in_pages)]
+    searched = [*line.searched, *(() if line.why or line.is_from_conda else in_guides)]
     for index in sorted(filter(_is_private, searched), key=lambda index: index.replaces_pypi):
         if index.is_flat and not re.match(r"https?:|\$", index.url):
             if line.name in _packages_in(index, tree):
@@ -105,14 +104,14 @@ def _packages_in(index: PackageIndex, tree: Tree) -> set[str]:
     return {canonicalize_name(re.split(r"-\d", path.name)[0]) for path in files}
 
 
-def _needs_tie(name: str, index: PackageIndex) -> bool:
+def _needs_entry(name: str, index: PackageIndex) -> bool:
     if name not in distributions.known():
-        return not _is_pypi(index) and not _is_planned(index)
+        return not _is_built_in(index)
     return _is_private(index) and not _comes_with_a_framework(name)
 
 
 def _comes_with_a_framework(name: str) -> bool:
-    """The plan chooses these builds, by the target's GPU and driver."""
+    """Return whether the plan chooses this package's build, to suit the target's GPU and driver."""
     return any(
         name in (framework.name, framework.binary_package, *framework.table.companions)
         for framework in FRAMEWORKS.values()
@@ -129,8 +128,9 @@ def _is_pypi(index: PackageIndex) -> bool:
     return host == urlsplit(pypi_url()).hostname or bool(_MIRRORS.fullmatch(host))
 
 
-def _is_planned(index: PackageIndex) -> bool:
-    return index.url.startswith((JAX_INDEX, TORCH_INDEX))
+def _is_built_in(index: PackageIndex) -> bool:
+    """Return whether envbuild uses this index without an entry in the profile."""
+    return _is_pypi(index) or index.url.startswith((JAX_INDEX, TORCH_INDEX))
 
 
 def _is_private(index: PackageIndex) -> bool:
@@ -146,23 +146,23 @@ def _usable_url(index: PackageIndex) -> str | None:
     return url if is_address and not secret_in_url(url, is_index=True) else None
 
 
-def _add(ties: Ties, index: PackageIndex, names: list[str], is_guess: bool) -> None:
+def _add(result: IndexEntries, index: PackageIndex, names: list[str], is_guess: bool) -> None:
     url = _usable_url(index)
     if url is None:
-        ties.excluded += [Commented(name, f"its index, at {index.place}, is not known") for name in names]
+        result.excluded += [Commented(name, f"needs the index at {index.place}") for name in names]
         message = (
-            f"{index.place}: the index of {some_of(names)} has no web address that is free of secrets and "
-            "variables. They are excluded, since PyPI may have other projects under those names."
+            f"{index.place}: excluded {some_of(names)}, because their index is not a plain URL without secrets "
+            "or variables, and PyPI may have unrelated projects of those names."
         )
         fix = "Move them from `exclude` to `indexes`, and put any token in ~/.netrc as the host's password."
-        ties.findings.append(Finding("line-dropped", "warning", message, fix))
+        result.findings.append(Finding("line-dropped", "warning", message, fix))
         return
     entry = {"find_links" if index.is_flat else "url": url, "packages": names}
-    ties.entries.append(Commented(entry, f"from {index.place}"))
+    result.entries.append(Commented(entry, f"from {index.place}"))
     if url != index.url:
         message = f"{index.place}: the index's login was left out of the profile."
-        ties.findings.append(Finding("login-needed", "warning", message, "Put it in ~/.netrc."))
+        result.findings.append(Finding("login-needed", "warning", message, "Put it in ~/.netrc."))
     if is_guess:
-        message = f"{index.place} does not say which packages are on its index, so {some_of(names)} are taken from it."
+        message = f"{index.place} does not say which packages are on its index, so envbuild assumed {some_of(names)}."
         fix = "Under `indexes`, remove those that come from PyPI, and add any private ones that they need."
-        ties.findings.append(Finding("line-changed", "warning", message, fix))
+        result.findings.append(Finding("line-changed", "warning", message, fix))

@@ -1,4 +1,4 @@
-"""Finds the commands with which a repository's pages and shell scripts start its Python scripts."""
+"""Finds the commands with which a repository's documentation and shell scripts start its Python scripts."""
 
 import posixpath
 import re
@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from envbuild.adopt.pages import joined_lines
-from envbuild.core.errors import InputError
+from envbuild.adopt.guides import joined_lines
 from envbuild.usercode.lines import Place
-from envbuild.usercode.search_path import Catalogue
+from envbuild.usercode.search_path import Catalogue, ends_with
 from envbuild.usercode.tree import Tree
 from envbuild.usercode.usage import is_aside
 
-_MOST_FILES = 60
+_MAX_FILES = 60
 # A word of the shell, as it was typed. A placeholder such as `[your data]` is one word too.
 _WORD = re.compile(
     r"""(?:'[^']*'|"[^"]*"|\[[^\[\]]*\]|<[^<>\s][^<>]*>|\{[^{}]*\}|\$\([^()]*\)|[^\s;|&])+|&&|\|\|?|[;&]"""
@@ -25,7 +24,7 @@ _LAUNCHER = re.compile(r"python[\d.]*|torchrun|deepspeed|accelerate")
 _WRAPPERS = ("nohup", "time", "env", "exec", "srun", "mpirun", "mpiexec", "uv", "poetry", "pipenv", "pdm")
 _PROMPT = re.compile(r"^(?:(?:\(\S+\) ?)?\S{0,60}\$ |[>%!] *)")
 _REDIRECTION = re.compile(r"\d?>.*|<")
-_OF_A_SENTENCE = ("or", "and", "to", "for", "the", "will", "which", "is", "see", "if")
+_PROSE = ("or", "and", "to", "for", "the", "will", "which", "is", "see", "if")
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Invocation:
 
 
 def read_invocations(tree: Tree, catalogue: Catalogue, into: Path) -> list[Invocation]:
-    """Return those of the READMEs first, then those of other pages, then those of shell scripts."""
+    """Return the commands in the READMEs first, then those in other documents, then those in shell scripts."""
     files = [
         path
         for path in tree.files
@@ -63,13 +62,8 @@ def read_invocations(tree: Tree, catalogue: Catalogue, into: Path) -> list[Invoc
             "train" not in str(path).lower(),
         )
     )
-    found: list[Invocation] = []
-    for path in files[:_MOST_FILES]:
-        try:
-            found += _Shell(catalogue, into).read(path, tree.text(path))
-        except InputError:
-            continue
-    return found
+    texts = tree.readable_texts(files[:_MAX_FILES])
+    return [invocation for path, text in texts for invocation in _Shell(catalogue, into).read(path, text)]
 
 
 class _Shell:
@@ -91,9 +85,9 @@ class _Shell:
                 spans = [] if path.suffix == ".sh" else re.findall(r"`+([^`]+)`|<code>(.*?)</code>", line)
                 for command in map("".join, spans) if spans else [line]:
                     for words in _simple_commands(_PROMPT.sub("", command)):
-                        yield from self._run([part for word in words for part in self._expanded(word)], place)
+                        yield from self._run([part for word in words for part in self._expand(word)], place)
 
-    def _expanded(self, word: str) -> list[str]:
+    def _expand(self, word: str) -> list[str]:
         def value(match: re.Match[str]) -> str:
             return self._variables.get(match[1] or match[2], match[0] if match[3] is None else match[3])
 
@@ -120,17 +114,12 @@ class _Shell:
 
     def _invocation(self, variables: tuple[str, ...], words: list[str], place: Place) -> Invocation | None:
         if words[0] in _WRAPPERS:
-            first = next(
-                (at for at, word in enumerate(words) if _LAUNCHER.fullmatch(word) or word.endswith(".py")), 0
-            )
-            words = words[first:]
-        if words[0].endswith(".py") and (
-            words[0].startswith("./") or (words[1:2] and words[1].startswith("-"))
-        ):
+            programs = (word for word in words if _LAUNCHER.fullmatch(word) or word.endswith(".py"))
+            words = words[words.index(next(programs, words[0])) :]
+        has_options = len(words) > 1 and words[1].startswith("-")
+        if words[0].endswith(".py") and (words[0].startswith("./") or has_options):
             words = ["python", *words]
-        is_sentence = any(
-            word in _OF_A_SENTENCE and not before.startswith("-") for before, word in pairwise(words)
-        )
+        is_sentence = any(word in _PROSE and not before.startswith("-") for before, word in pairwise(words))
         if is_sentence or not _LAUNCHER.fullmatch(words[0]):
             return None
         for position, word in enumerate(words[1:], 1):
@@ -165,8 +154,8 @@ class _Shell:
         parts = Path(written).parts
         holders = self._catalogue.holders.get(Path(written).stem, [])
         scripts = {folder / parts[-1] for folder in holders} & self._catalogue.modules.keys()
-        fitting = [path for path in scripts if path.parts[-len(parts) :] == parts]
-        return (fitting[0], fitting[0].parents[len(parts) - 1]) if len(fitting) == 1 else None
+        matches = [path for path in scripts if ends_with(path, parts)]
+        return (matches[0], matches[0].parents[len(parts) - 1]) if len(matches) == 1 else None
 
 
 def _joined(folder: Path, written: str) -> Path:
@@ -175,7 +164,7 @@ def _joined(folder: Path, written: str) -> Path:
 
 def _simple_commands(line: str) -> Iterator[list[str]]:
     """Split a line at `&&`, `;` and pipes, and leave out comments and redirections."""
-    # Windows separates folders with backslashes. One that stands alone has lost its line break.
+    # Windows separates folders with backslashes. A backslash on its own is a continuation whose line break was lost.
     line = re.sub(r"(?<=[\w.])\\(?=\w)", "/", re.sub(r"(?<!\S)\\+(?=\s|-|$)", " ", line))
     words: list[str] = []
     is_redirected = False

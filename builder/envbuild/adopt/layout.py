@@ -1,4 +1,4 @@
-"""Where a repository's code goes in the image, so that its imports work."""
+"""Decides where a repository's code goes in the image, so that its imports work."""
 
 import os
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from envbuild.usercode.tree import Tree
 
 @dataclass(frozen=True)
 class Origin:
-    """Either a git URL with its commit, or the folder of the profile that will name the repository."""
+    """The repository's location: a git URL and commit, or else a path relative to the profile's folder."""
 
     git: str | None = None
     commit: str | None = None
@@ -25,40 +25,41 @@ class Origin:
 
 
 def folder_under_src(tree: Tree, origin: Origin, modules: dict[Path, Module]) -> Path:
-    """The repository's own name if it is itself the package that its code imports, and else /src itself."""
+    """Return the repository's name if its code imports it as a package, and otherwise an empty path."""
     name = (origin.git or tree.root.name).rstrip("/").rpartition("/")[2].removesuffix(".git")
-    is_imported = any(each.top == name for module in modules.values() for each in module.imports)
+    is_imported = any(imported.top == name for module in modules.values() for imported in module.imports)
     is_inside = any(name in path.with_suffix("").parts for path in modules)
     return Path(name) if is_imported and not is_inside and Path("__init__.py") in modules else Path()
 
 
 def take_checkouts(lines: list[Line]) -> dict[Path, Commented]:
-    """Removes the git packages whose wheels lack their code, and returns their sources by folder."""
-    found = {}
+    """Remove the git packages whose wheels lack their code, and return their sources by folder."""
+    sources = {}
     for line in list(lines):
         url = line.requirement.url or ""
         if distributions.named(line.name).needs_checkout and url.startswith("git+"):
             lines.remove(line)
-            parts, folder = urlsplit(url.removeprefix("git+")), Path("checkouts", line.name)
+            parts = urlsplit(url.removeprefix("git+"))
+            folder = Path("checkouts", line.name)
             path, _, revision = parts.path.partition("@")
             source = {"git": parts._replace(path=path, fragment="").geturl(), "rev": revision, "into": folder}
-            found[folder] = Commented(source, f"{line.name} can be imported only from a checkout")
-    return found
+            sources[folder] = Commented(source, f"{line.name} works only from a git checkout")
+    return sources
 
 
 def source_entry(tree: Tree, origin: Origin, into: Path, checkouts: dict[Path, Commented]) -> Entry:
     source = {"git": origin.git, "rev": origin.commit} if origin.git else {"path": origin.path_to(tree.root)}
-    why = ""
-    if into.parts:
-        source["into"], why = str(into), "the repository is itself the package"
+    source["into"] = into.name
+    why = f"the code imports the repository itself as the package {into}" if into.name else ""
     return "source", [source, *checkouts.values()] if checkouts else source, why
 
 
 def env_entry(folders: list[Path], keras_backend: str | None = None) -> Entry:
-    usable = [f"/src/{at}" for at in dict.fromkeys(folders) if str(at).isprintable() and ":" not in str(at)]
+    paths = dict.fromkeys(f"/src/{folder}" for folder in folders)
+    usable = [path for path in paths if path.isprintable() and ":" not in path]
     env = {"PYTHONPATH": ":".join(["/src", *usable])} if usable else {}
     reasons = ["the code imports modules from these folders"] if usable else []
     if keras_backend:
         env["KERAS_BACKEND"] = keras_backend
-        reasons.append("Keras would otherwise take TensorFlow")
+        reasons.append("Keras would otherwise use TensorFlow as its backend")
     return "env", env, "; ".join(reasons)

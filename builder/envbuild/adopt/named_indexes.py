@@ -17,7 +17,7 @@ class NamedIndexes:
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
         self.text = text
-        # Those that are searched for packages which name no index, in order of priority.
+        # The indexes that are searched for packages which name no index, in order of priority.
         self.searched: list[PackageIndex] = []
         self._by_name: dict[str, PackageIndex] = {}
 
@@ -26,16 +26,16 @@ class NamedIndexes:
         if not name:
             return None
         url = pypi_url() if str(name).lower() == "pypi" else ""
-        return self._by_name.get(str(name).lower()) or PackageIndex(url, self._place(f'"{name}"'))
+        return self._by_name.get(str(name).lower()) or PackageIndex(url, self.place(f'"{name}"'))
 
     def of_locked(self, entry: dict[str, Any], source: dict[str, Any]) -> PackageIndex | None:
-        """Return the index of a lock's entry. Poetry names none for PyPI, and Pipenv none for indirect needs."""
+        """Return the index of a lock's entry. Poetry names none for PyPI, and Pipenv none for indirect dependencies."""
         if url := source.get("registry") or source.get("url"):
-            return PackageIndex(str(url), self._place(str(url)))
+            return PackageIndex(str(url), self.place(str(url)))
         return self.named("pypi" if self.path.name == "poetry.lock" else entry.get("index"))
 
     def read_uv(self, uv: dict[str, Any]) -> None:
-        for table in _tables(uv.get("index")):
+        for table in tables_in(uv.get("index")):
             self._add(
                 table,
                 is_searched=not table.get("explicit"),
@@ -48,7 +48,7 @@ class NamedIndexes:
                 self._add({"url": url}, replaces_pypi=key == "index-url", is_flat=key == "find-links")
 
     def read_poetry(self, poetry: dict[str, Any]) -> None:
-        tables = _tables(poetry.get("source"))
+        tables = tables_in(poetry.get("source"))
         # A primary source turns PyPI off, unless PyPI is listed too.
         has_pypi = any(str(table.get("name")).lower() == "pypi" for table in tables)
         for table in tables:
@@ -57,31 +57,26 @@ class NamedIndexes:
             self._add(table, is_searched=priority != "explicit", replaces_pypi=is_primary and not has_pypi)
 
     def read_pdm(self, pdm: dict[str, Any]) -> None:
-        for table in _tables(pdm.get("source")):
-            self._add(
-                table, replaces_pypi=table.get("name") == "pypi", is_flat=table.get("type") == "find_links"
-            )
+        for table in tables_in(pdm.get("source")):
+            is_flat = table.get("type") == "find_links"
+            self._add(table, replaces_pypi=table.get("name") == "pypi", is_flat=is_flat)
 
     def read_pipfile(self, pipfile: dict[str, Any]) -> None:
         # Pipenv searches the first source alone, unless a package names another.
-        for position, table in enumerate(_tables(pipfile.get("source"))):
+        for position, table in enumerate(tables_in(pipfile.get("source"))):
             self._add(table, is_searched=position == 0, replaces_pypi=position == 0)
 
     def _add(
-        self,
-        table: dict[str, Any],
-        is_searched: bool = True,
-        replaces_pypi: bool = False,
-        is_flat: bool = False,
+        self, table: dict[str, Any], replaces_pypi: bool, is_searched: bool = True, is_flat: bool = False
     ) -> None:
         if url := str(table.get("url", "")):
-            index = PackageIndex(url, self._place(url), is_flat, replaces_pypi)
+            index = PackageIndex(url, self.place(url), is_flat, replaces_pypi)
             self._by_name[str(table.get("name")).lower()] = index
             self.searched += [index] if is_searched else []
 
-    def _place(self, words: str) -> Place:
+    def place(self, words: str) -> Place:
         return Place.of_words(self.path, self.text, words)
 
 
-def _tables(value: Any) -> list[dict[str, Any]]:
+def tables_in(value: Any) -> list[dict[str, Any]]:
     return [table for table in value if isinstance(table, dict)] if isinstance(value, list) else []

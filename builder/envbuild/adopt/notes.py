@@ -1,13 +1,13 @@
-"""What was done to a repository's lines, folded into a few findings."""
+"""Records which of a repository's requirements were dropped or changed, and groups them into findings."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from envbuild.core.causes import Cause
 from envbuild.core.findings import Finding
-from envbuild.core.remedies import Remedy
-from envbuild.usercode.lines import Place
+from envbuild.usercode.lines import Line, Place
 
-_MOST_NAMED = 5
+_MAX_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -16,42 +16,46 @@ class Note:
     place: Place
     what: str
     why: str
-    # A note with a fix needs the user's attention, and is never folded.
+    # A note with a fix needs the user's attention, and is never grouped with others.
     fix: str = ""
-    remedies: tuple[Remedy, ...] = ()
 
 
 @dataclass
 class Notes:
     all: list[Note] = field(default_factory=list)
 
-    def dropped(self, place: Place, what: str, why: str, fix: str = "", *remedies: Remedy) -> None:
-        self.all.append(Note("line-dropped", place, what, why, fix, remedies))
+    def dropped(self, place: Place, what: str, why: str, fix: str = "") -> None:
+        self.all.append(Note("line-dropped", place, what, why, fix))
 
     def changed(self, place: Place, what: str, why: str) -> None:
         self.all.append(Note("line-changed", place, what, why))
 
+    def replaced(self, line: Line, text: str, why: str) -> Line:
+        """Return the line with a new text, and record the change if there is one."""
+        if text != line.text:
+            self.changed(line.place, f"{line.text} to {text}", why)
+        return replace(line, text=text)
+
     def findings(self) -> list[Finding]:
-        """One for each reason."""
+        """Return one finding for each reason."""
         groups: dict[object, list[Note]] = {}
         for note in dict.fromkeys(self.all):
             groups.setdefault(note if note.fix else (note.cause, note.why), []).append(note)
-        return [_folded(group) for group in groups.values()]
+        return [_summarize(group) for group in groups.values()]
 
 
-def _folded(group: list[Note]) -> Finding:
+def _summarize(group: list[Note]) -> Finding:
     first = group[0]
     verb = "dropped" if first.cause == "line-dropped" else "changed"
-    if len(group) == 1:
-        message = f"{first.place}: {verb} {first.what}: {first.why}."
-    else:
-        named = some_of([note.what for note in group])
-        message = f"{first.place} and on: {verb} {len(group)} lines ({named}). For each, {first.why}."
-    return Finding(
-        first.cause, "warning" if first.fix else "info", message, first.fix, remedies=first.remedies
-    )
+    message = f"{first.place}: {verb} {first.what}: {first.why}."
+    if len(group) > 1:
+        names = some_of(note.what for note in group)
+        message = f"{first.place} and others: {verb} {len(group)} lines ({names}). In each case, {first.why}."
+    return Finding(first.cause, "warning" if first.fix else "info", message, first.fix)
 
 
-def some_of(names: list[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+def some_of(items: Iterable[object]) -> str:
+    """List the first few items, and count the rest."""
+    names = list(map(str, items))
+    rest = len(names) - _MAX_NAMES_SHOWN
+    return ", ".join(names[:_MAX_NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")

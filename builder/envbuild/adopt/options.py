@@ -1,4 +1,4 @@
-"""What the caller of `init` decides, and what it gets back."""
+"""The options of `init`, and the draft that it returns."""
 
 import datetime
 from dataclasses import dataclass, field
@@ -21,11 +21,11 @@ class InitOptions:
     # The dependency file and the entry script, relative to the repository.
     file: Path | None = None
     entry: Path | None = None
-    # Take only stacks that PyPI has, for when the framework's own index is out of reach.
+    # Take only stacks that PyPI has, for when the framework's own index is unreachable.
     pypi_only: bool = False
     # Draft for a machine without a GPU.
     cpu: bool = False
-    # By default that of the host.
+    # The default is the host's platform.
     platform: Platform | None = None
     # A venv or conda environment to take all versions from, in place of a repository.
     environment: Path | None = None
@@ -44,14 +44,10 @@ class Draft:
     # The entry script and the other scripts that could be it, relative to the repository.
     entry: Path | None = None
     other_entries: list[Path] = field(default_factory=list)
-    # What the user must add to the profile's command.
+    # The arguments that the user must add to the profile's command.
     missing_arguments: tuple[str, ...] = ()
     # The listed distributions that the entry script is sure to import.
     essential: frozenset[str] = frozenset()
-    # Imported modules that neither the records nor the repository match to a distribution.
-    unknown_modules: tuple[str, ...] = ()
-    # The top-level names of the repository's own modules, which must never be looked up in an index.
-    own_modules: frozenset[str] = frozenset()
 
     @property
     def text(self) -> str:

@@ -10,7 +10,7 @@ from packaging.utils import NormalizedName, canonicalize_name
 from poetry.core.constraints.version import Version, VersionRange, VersionUnion, parse_constraint
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.named_indexes import NamedIndexes
+from envbuild.adopt.named_indexes import NamedIndexes, tables_in
 from envbuild.core.errors import InputError
 from envbuild.core.platforms import Platform
 from envbuild.machine.files import parse_toml
@@ -20,151 +20,142 @@ from envbuild.usercode.tree import Tree
 LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
 
 
-def read_pyproject(tree: Tree, path: Path, found: Declared) -> None:
-    text, data = _parsed(tree, path)
+def read_pyproject(tree: Tree, path: Path, declared: Declared) -> None:
+    text, data = _parse(tree, path)
     poetry = _table(data, "tool", "poetry")
-    sources = {canonicalize_name(key): at for key, at in _table(data, "tool", "uv", "sources").items()}
+    uv = _table(data, "tool", "uv")
+    sources = {canonicalize_name(name): source for name, source in _table(uv, "sources").items()}
     indexes = NamedIndexes(path, text)
-    indexes.read_uv(_table(data, "tool", "uv"))
+    indexes.read_uv(uv)
     if (config := path.with_name("uv.toml")) in tree.files:
-        indexes.read_uv(_parsed(tree, config)[1])
+        indexes.read_uv(_parse(tree, config)[1])
     indexes.read_poetry(poetry)
     indexes.read_pdm(_table(data, "tool", "pdm"))
-    found.indexes += indexes.searched
-    name = _inner(data, "project", "name") or poetry.get("name")
-    found.project_name = canonicalize_name(str(name)) if name else None
-    groups = _table(data, "dependency-groups") | _table(data, "project", "optional-dependencies")
-    lists = [(found.packages, _inner(data, "project", "dependencies"))]
-    lists += [(found.extras.setdefault(extra, []), listed) for extra, listed in groups.items()]
-    for into, listed in lists:
-        for written in listed if isinstance(listed, list) else ():
-            if isinstance(written, str):
-                _add_with_uv_source(
-                    written, sources, indexes, Place.of_words(path, text, written), found, into
-                )
-    if python := _inner(data, "project", "requires-python"):
-        found.python.append(Hint(str(python), str(Place.of_words(path, text, "requires-python"))))
-    found.note_cuda(text, Place.of_words(path, text, "whl/cu"))
+    declared.indexes += indexes.searched
+    project = _table(data, "project")
+    name = project.get("name") or poetry.get("name")
+    declared.project_name = canonicalize_name(str(name)) if name else None
+    groups = _table(data, "dependency-groups") | _table(project, "optional-dependencies")
+    lists = [(declared.packages, project.get("dependencies"))]
+    lists += [(declared.extras.setdefault(extra, []), listed) for extra, listed in groups.items()]
+    for target, listed in lists:
+        for requirement in listed if isinstance(listed, list) else ():
+            if isinstance(requirement, str):
+                _add_with_uv_source(requirement, sources, indexes, declared, target)
+    if python := project.get("requires-python"):
+        declared.python.append(Hint(str(python), indexes.place("requires-python")))
+    declared.note_cuda(text, indexes.place("whl/cu"))
     # Beside `project.dependencies`, Poetry's table only adds details, such as a package's source.
-    _add_table(_table(poetry, "dependencies"), indexes, found, found.packages)
+    _add_table(_table(poetry, "dependencies"), indexes, declared, declared.packages)
     for group in _table(poetry, "group"):
-        into = found.extras.setdefault(group, [])
-        _add_table(_table(poetry, "group", group, "dependencies"), indexes, found, into)
+        target = declared.extras.setdefault(group, [])
+        _add_table(_table(poetry, "group", group, "dependencies"), indexes, declared, target)
 
 
-def read_pipfile(tree: Tree, path: Path, found: Declared) -> None:
-    text, data = _parsed(tree, path)
+def read_pipfile(tree: Tree, path: Path, declared: Declared) -> None:
+    text, data = _parse(tree, path)
     indexes = NamedIndexes(path, text)
     indexes.read_pipfile(data)
-    found.indexes += indexes.searched
-    _add_table(_table(data, "packages"), indexes, found, found.packages)
-    if python := _inner(data, "requires", "python_version"):
-        found.python.append(Hint(str(python), str(Place.of_words(path, text, "python_version"))))
+    declared.indexes += indexes.searched
+    _add_table(_table(data, "packages"), indexes, declared, declared.packages)
+    if python := _table(data, "requires").get("python_version"):
+        declared.python.append(Hint(str(python), indexes.place("python_version")))
 
 
 def read_lock(tree: Tree, path: Path, platform: Platform) -> list[Line]:
-    """The pins of a lock. A package that it holds in several versions, for several platforms, is left out."""
-    text, data = _parsed(tree, path)
+    """Return a lock's pins, except for packages that it has in several versions for different platforms."""
+    text, data = _parse(tree, path)
     indexes = NamedIndexes(path, text)
-    indexes.read_pipfile({"source": _inner(data, "_meta", "sources")})
-    listed = data.get("package") if isinstance(data.get("package"), list) else []
-    entries = [(str(_inner(entry, "name")), entry) for entry in listed or ()]
+    indexes.read_pipfile({"source": _table(data, "_meta").get("sources")})
+    entries = [(str(entry.get("name")), entry) for entry in tables_in(data.get("package"))]
     versions: dict[str, set[str]] = {}
     origins: dict[str, PackageIndex | None] = {}
     for name, entry in [*entries, *_table(data, "default").items()]:
         source = _table(entry, "source")
-        if not _is_from_elsewhere(source):
-            version = str(_inner(entry, "version"))
+        # Any other source is a git repository, a URL or a folder.
+        if not source or "registry" in source or source.get("type") == "legacy":
+            version = str(_table(entry).get("version"))
             versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
             origins[name] = indexes.of_locked(_table(entry), source)
-    found = Declared(platform)
+    locked = Declared(platform)
     for name, (version, *others) in versions.items():
         if not others:
-            found.add(f"{name}=={version}", Place.of_words(path, text, f'"{name}"'), index=origins[name])
-    return found.packages
+            locked.add(f"{name}=={version}", indexes.place(f'"{name}"'), index=origins[name])
+    return locked.packages
 
 
-def _is_from_elsewhere(source: dict[str, Any]) -> bool:
-    return bool(source) and "registry" not in source and source.get("type") != "legacy"
-
-
-def _parsed(tree: Tree, path: Path) -> tuple[str, dict[str, Any]]:
-    text, is_json = tree.text(path), path.name == "Pipfile.lock"
+def _parse(tree: Tree, path: Path) -> tuple[str, dict[str, Any]]:
+    text = tree.text(path)
+    is_json = path.name == "Pipfile.lock"
     try:
         return text, _table(json.loads(text) if is_json else parse_toml(text))
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}",
-            "Correct it, or name another with --file.",
-        ) from error
-
-
-def _inner(data: Any, *keys: str) -> Any:
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data
+        problem = f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}"
+        raise InputError(problem, "Correct it, or name another file with --file.") from error
 
 
 def _table(data: Any, *keys: str) -> dict[str, Any]:
-    inner = _inner(data, *keys)
-    return inner if isinstance(inner, dict) else {}
+    """Return the nested table at `keys`, or an empty one if anything else is there."""
+    if not isinstance(data, dict):
+        return {}
+    return _table(data.get(keys[0]), *keys[1:]) if keys else data
 
 
 def _add_with_uv_source(
-    requirement: str,
+    text: str,
     sources: dict[NormalizedName, Any],
     indexes: NamedIndexes,
-    place: Place,
-    found: Declared,
-    into: list[Line],
+    declared: Declared,
+    target: list[Line],
 ) -> None:
-    """Without its source, a package from git, a folder or another index would be looked for on PyPI."""
-    name = re.split(r"[^\w.-]", requirement.strip())[0]
+    """Add a requirement with its source, so that one from git, a folder or another index is not taken from PyPI."""
+    place = indexes.place(text)
+    name = re.split(r"[^\w.-]", text.strip())[0]
     offered = sources.get(canonicalize_name(name))
     tables = map(_table, offered if isinstance(offered, list) else [offered])
-    source = next((table for table in tables if _suits(table, place, found.platform)), {})
+    source = next((table for table in tables if _applies(table, place, declared.platform)), {})
     if source.get("workspace"):
-        found.add_local(name, place)
+        declared.add_local(name, place)
     elif source.keys() & {"git", "url", "path"}:
-        _add_entry(name, source, place, found, into)
+        _add_entry(name, source, place, declared, target)
     else:
-        found.add(requirement, place, into, index=indexes.named(source.get("index")))
+        declared.add(text, place, target, index=indexes.named(source.get("index")))
 
 
-def _suits(source: dict[str, Any], place: Place, platform: Platform) -> bool:
+def _applies(source: dict[str, Any], place: Place, platform: Platform) -> bool:
     try:
         return "marker" not in source or Line(f"any; {source['marker']}", place).is_for(platform)
     except InvalidRequirement:
         return True
 
 
-def _add_table(table: dict[str, Any], indexes: NamedIndexes, found: Declared, into: list[Line]) -> None:
-    """Adds Poetry's or Pipenv's `name = constraint` entries."""
+def _add_table(table: dict[str, Any], indexes: NamedIndexes, declared: Declared, target: list[Line]) -> None:
+    """Add Poetry's or Pipenv's `name = constraint` entries."""
     for name, wanted in table.items():
-        place = Place.of_words(indexes.path, indexes.text, f"\n{name} ")
-        for each in wanted if isinstance(wanted, list) else [wanted]:
-            entry = each if isinstance(each, dict) else {"version": each}
-            target = found.extras.setdefault("optional", []) if entry.get("optional") else into
+        place = indexes.place(f"\n{name} ")
+        for constraint in wanted if isinstance(wanted, list) else [wanted]:
+            entry = constraint if isinstance(constraint, dict) else {"version": constraint}
+            lines = declared.extras.setdefault("optional", []) if entry.get("optional") else target
             try:
                 if name == "python":
-                    found.python.append(Hint(pip_specifier(str(entry.get("version", "*"))), str(place)))
+                    declared.python.append(Hint(pip_specifier(str(entry.get("version", "*"))), place))
                 else:
                     index = indexes.named(entry.get("source") or entry.get("index"))
-                    _add_entry(name, entry, place, found, target, index)
+                    _add_entry(name, entry, place, declared, lines, index)
             except ValueError as error:
-                found.notes.dropped(place, name, str(error).rstrip("."), "Add it to `packages`.")
+                declared.notes.dropped(place, name, str(error).rstrip("."), "Add it to `packages`.")
 
 
 def _add_entry(
     name: str,
     entry: dict[str, Any],
     place: Place,
-    found: Declared,
-    into: list[Line],
+    declared: Declared,
+    target: list[Line],
     index: PackageIndex | None = None,
 ) -> None:
     if "path" in entry:
-        found.add_local(str(entry["path"]), place)
+        declared.add_local(str(entry["path"]), place)
         return
     if isinstance(entry.get("extras"), list):
         name += f"[{','.join(map(str, entry['extras']))}]"
@@ -182,18 +173,16 @@ def _add_entry(
     if "python" in entry:
         bounds = re.findall(r"([<>=!]+)([^,]+)", pip_specifier(str(entry["python"])))
         markers += [f"python_full_version {operator} '{version}'" for operator, version in bounds]
-    found.add(f"{text} ; {' and '.join(markers)}" if markers else text, place, into, index=index)
+    declared.add(f"{text} ; {' and '.join(markers)}" if markers else text, place, target, index=index)
 
 
 def pip_specifier(constraint: str) -> str:
-    """One of Poetry's constraints in pip's syntax. That has no "or", so the newest alternative is taken."""
+    """Convert a Poetry or conda constraint to pip's syntax. pip has no "or", so take the newest alternative."""
     parsed = parse_constraint(constraint)
     if isinstance(parsed, VersionUnion) and "|" not in constraint:
         # Only `!=` makes a union without "or", and pip writes that the same way.
-        return ",".join(
-            part if part.startswith("!=") else pip_specifier(part)
-            for part in constraint.replace(" ", "").split(",")
-        )
+        parts = constraint.replace(" ", "").split(",")
+        return ",".join(part if part.startswith("!=") else pip_specifier(part) for part in parts)
     newest = parsed.ranges[-1] if isinstance(parsed, VersionUnion) else parsed
     if isinstance(newest, Version):
         return f"=={newest}"

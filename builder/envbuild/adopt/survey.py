@@ -1,19 +1,16 @@
-"""Reads a repository: all that can be known of it before a stack is chosen."""
+"""Reads everything that can be known about a repository before a stack is chosen."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
-from envbuild.adopt import entry as entries
 from envbuild.adopt import packages
 from envbuild.adopt.command import Command, command_for
-from envbuild.adopt.dependency_files import Dependencies, read_dependencies
-from envbuild.adopt.extensions import Extensions, find_extensions, first_use_compilation
-from envbuild.adopt.imports import Supplied, supply_imports
+from envbuild.adopt.dependency_files import read_dependencies
+from envbuild.adopt.entry import configured_modules, entry_candidates, may_train
+from envbuild.adopt.extensions import find_extensions, first_use_compilation
+from envbuild.adopt.gpu_framework import find_training
+from envbuild.adopt.guides import read_guides
+from envbuild.adopt.imports import add_imported_packages
 from envbuild.adopt.invocations import read_invocations
 from envbuild.adopt.layout import Origin, folder_under_src
 from envbuild.adopt.options import InitOptions
-from envbuild.adopt.pages import Pages, read_pages
-from envbuild.adopt.training import Training, find_training
 from envbuild.catalog import distributions
 from envbuild.core.errors import InputError
 from envbuild.usercode.code import Need, read_modules
@@ -23,66 +20,50 @@ from envbuild.usercode.tree import Tree
 from envbuild.usercode.usage import Usage
 
 
-@dataclass(frozen=True)
 class Survey:
-    # The repository's folder under /src. The paths in `usage` start with it, and the others do not.
-    into: Path
-    entry: Path | None
-    other_entries: list[Path]
-    training: Training
-    # None if no script seems to train.
-    command: Command | None
-    pages: Pages
-    dependencies: Dependencies
-    usage: Usage
-    supplied: Supplied
-    extensions: Extensions
-    # Why the image needs compilers, if it does.
-    compiles_at_first_use: str | None
+    def __init__(self, tree: Tree, origin: Origin, options: InitOptions) -> None:
+        modules = read_modules(tree)
+        # The repository's folder under /src. The paths in `usage` start with it, and the others do not.
+        self.into = into = folder_under_src(tree, origin, modules)
+        catalogue = Catalogue({into / path: module for path, module in modules.items()})
+        invocations = read_invocations(tree, catalogue, into)
+        scripts = [path.relative_to(into) for path in entry_candidates(tree, catalogue, invocations, into)]
+        self.entry = tree.relative(options.entry, "--entry") if options.entry else next(iter(scripts), None)
+        if self.entry and self.entry not in modules:
+            problem = f"--entry: {self.entry} is not a Python script in the repository's code"
+            raise InputError(problem, "Name the .py file that starts the training.")
+        self.other_entries = [path for path in scripts if path != self.entry]
 
+        self.guides = guides = read_guides(tree, self.entry, options.image_platform)
+        self.dependencies = read_dependencies(tree, options.file, self.entry, options.image_platform)
+        declared = self.dependencies.declared
+        catalogue.declared = {line.name for line in declared.packages + guides.installed.packages}
+        script = into / self.entry if self.entry else None
+        self.usage = usage = Usage(catalogue, script)
+        usage.reach(list(configured_modules(tree, usage)), Need.POSSIBLE)
 
-def survey(tree: Tree, origin: Origin, options: InitOptions) -> Survey:
-    platform = options.image_platform
-    modules = read_modules(tree)
-    into = folder_under_src(tree, origin, modules)
-    catalogue = Catalogue({into / path: module for path, module in modules.items()})
-    invocations = read_invocations(tree, catalogue, into)
-    candidates = [at.relative_to(into) for at in entries.entry_candidates(tree, catalogue, invocations, into)]
-    entry = tree.relative(options.entry, "--entry") if options.entry else next(iter(candidates), None)
-    if entry and entry not in modules:
-        raise InputError(
-            f"--entry: {entry} is not a Python script in the repository's code",
-            "Name the .py file that starts the training.",
-        )
-    pages = read_pages(tree, entry, platform)
-    dependencies = read_dependencies(tree, options.file, entry, platform)
-    catalogue.declared = {line.name for line in dependencies.declared.packages + pages.installed.packages}
-    usage = Usage(catalogue, into / entry if entry else None)
-    usage.reach(list(entries.configured_modules(tree, usage)), Need.POSSIBLE)
-    training = find_training(usage, dependencies, pages, options)
-    extensions = find_extensions(tree, usage, dependencies, pages, into)
-    preparing = [Usage(catalogue, path) for path in entries.preparation_scripts(catalogue, pages)]
-    supplied = supply_imports(dependencies, pages, usage, preparing, training.framework, extensions.modules)
-    compiles = _why_compilers(tree, usage, into, dependencies, supplied)
-    packages.pin_as_locked(dependencies.declared, dependencies.locked)
-    others = [path for path in candidates if path != entry]
-    command = None
-    if entry and str(entry).isprintable() and (options.entry or entries.may_train(usage)):
-        installed = {line.name for line in dependencies.declared.packages}
-        command = command_for(usage, invocations, {into / path for path in tree.files}, installed)
-    return Survey(
-        into, entry, others, training, command, pages, dependencies, usage, supplied, extensions, compiles
-    )
+        self.training = find_training(usage, self.dependencies, guides, options)
+        self.extensions = find_extensions(tree, usage, self.dependencies, guides, into)
+        provided = {self.training.framework, *self.extensions.modules}
+        self.imports = add_imported_packages(self.dependencies, guides, usage, provided)
+        # Empty if the image needs no compilers.
+        self.compilers_reason = self._add_build_tools(tree)
+        packages.pin_as_locked(declared, self.dependencies.locked)
 
+        # None if no script seems to train.
+        self.command: Command | None = None
+        if script and str(script).isprintable() and (options.entry or may_train(script, catalogue)):
+            files = {into / path for path in tree.files}
+            installed = {line.name for line in declared.packages}
+            self.command = command_for(script, usage, invocations, files, installed)
 
-def _why_compilers(
-    tree: Tree, usage: Usage, into: Path, dependencies: Dependencies, supplied: Supplied
-) -> str | None:
-    """Also adds the packages that such a compilation needs."""
-    if place := first_use_compilation(tree, usage, into):
-        why, lines = f"{place} compiles at first use", dependencies.declared.packages
-        missing = set(distributions.repositories().first_use_build_tools) - {line.name for line in lines}
-        lines += [Line(name, place, why=why) for name in sorted(missing)]
-        return why
-    compiling = sorted(name for name in supplied.essential if distributions.named(name).compiles_at_first_use)
-    return f"{compiling[0]} compiles at first use" if compiling else None
+    def _add_build_tools(self, tree: Tree) -> str:
+        """Add the packages for code that is compiled at run time, and return the reason for keeping compilers."""
+        if place := first_use_compilation(tree, self.usage, self.into):
+            why = f"{place} compiles code at run time"
+            lines = self.dependencies.declared.packages
+            missing = set(distributions.repositories().first_use_build_tools) - {line.name for line in lines}
+            lines += [Line(name, place, why=why) for name in sorted(missing)]
+            return why
+        names = [name for name in self.imports.essential if distributions.named(name).compiles_at_first_use]
+        return f"{min(names)} compiles code at run time" if names else ""

@@ -24,17 +24,17 @@ class Argument:
 
 
 def read_arguments(syntax: ast.Module) -> list[Argument]:
-    calls = [node for node in ast.walk(syntax) if isinstance(node, ast.Call)]
-    # What a subcommand requires depends on which one is run.
+    # Subcommands are skipped, since what they require depends on which one is run.
     subcommands = {
         dotted(node.targets[0])
         for node in ast.walk(syntax)
         if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call)
         if getattr(node.value.func, "attr", "") == "add_parser"
     }
+    calls = [node for node in ast.walk(syntax) if isinstance(node, ast.Call)]
+    calls = [call for call in calls if dotted(call.func).rpartition(".")[0] not in subcommands]
     calls.sort(key=lambda call: call.lineno)
-    own = (call for call in calls if dotted(call.func).rpartition(".")[0] not in subcommands)
-    return list(dict.fromkeys(argument for call in own for argument in _declared_by(call)))
+    return list(dict.fromkeys(argument for call in calls for argument in _declared_by(call)))
 
 
 def _declared_by(call: ast.Call) -> Iterator[Argument]:
@@ -47,8 +47,8 @@ def _declared_by(call: ast.Call) -> Iterator[Argument]:
     if name in ("mark_flag_as_required", "mark_flags_as_required"):
         yield from (Argument((f"--{text}",)) for text in texts)
     elif name.startswith("DEFINE_"):
-        defaults = [*(getattr(node, "value", ...) for node in call.args[1:2]), options.get("default")]
-        lacks_config = name == "DEFINE_config_file" and defaults[0] is None
+        default = getattr(call.args[1], "value", ...) if len(call.args) > 1 else options.get("default")
+        lacks_config = name == "DEFINE_config_file" and default is None
         yield Argument((f"--{texts[0]}",), options.get("required") is True or lacks_config, "bool" in name)
     elif name == "add_argument" or function in ("click.option", "click.argument"):
         if texts[0].startswith("-"):

@@ -12,31 +12,34 @@ from pathlib import Path
 from envbuild.catalog import distributions
 from envbuild.machine.files import MAX_TEXT_BYTES
 from envbuild.usercode.arguments import Argument, read_arguments
-from envbuild.usercode.guards import dotted, gives_up, tests_support, unguarded_children
+from envbuild.usercode.guards import dotted, ends_program, tests_support, unguarded_children
 from envbuild.usercode.roles import Role, keras_backend_in, may_have_roles, read_roles
 from envbuild.usercode.tree import Tree
 
+_ImportNode = ast.Import | ast.ImportFrom
+_LISTS_FOLDER = re.compile(rb"glob(?!al)|listdir|scandir|iter_modules|walk_packages")
+
 
 class Need(IntEnum):
-    """How surely an import is run. Along a chain of imports, the weakest link counts."""
+    """The likelihood that an import runs. A chain of imports is as likely as its least likely link."""
 
-    # The code copes with its failure.
+    # The code catches the import's failure.
     OPTIONAL = 0
-    # It is in a function or under a condition.
+    # The import is in a function or under a condition.
     POSSIBLE = 1
     CERTAIN = 2
 
 
 @dataclass(frozen=True)
 class Import:
-    # With the imported name, which may or may not be a module. Relative ones start with dots.
+    # `from a import b` gives "a.b", whether or not b is a module. A relative import starts with dots.
     name: str
     line: int
     need: Need
 
     @property
     def top(self) -> str:
-        """The top-level module, which is empty for a relative import."""
+        """Return the top-level module, which is empty for a relative import."""
         return self.name.partition(".")[0]
 
 
@@ -45,21 +48,20 @@ class Module:
     imports: list[Import] = field(default_factory=list)
     # Each removed API, with the first line that uses it.
     removed: dict[str, int] = field(default_factory=dict)
-    # The removed APIs that it puts back, as in `np.float = float`.
+    # The removed APIs that the module puts back, as in `np.float = float`.
     restored: set[str] = field(default_factory=set)
     is_script: bool = False
     # The lines of the imports directly under `if __name__ == "__main__"`.
     script_imports: set[int] = field(default_factory=set)
-    is_readable: bool = True
-    # Strings that may name folders which it adds to sys.path.
-    path_words: list[str] = field(default_factory=list)
-    # It is a package that lists its folder and imports all that is there.
+    # Strings that may name folders which the module adds to sys.path.
+    path_strings: list[str] = field(default_factory=list)
+    # True for a package that lists its folder and imports every module in it.
     imports_siblings: bool = False
-    # It does more than define things when it is run, even if it has no `if __name__ == "__main__"`.
-    acts: bool = False
+    # True if running it does more than define things, even without `if __name__ == "__main__"`.
+    runs_code: bool = False
     # None for a file that cannot be parsed.
     path: Path | None = None
-    # What each imported name stands for.
+    # The full name behind each imported name, such as "numpy" for "np".
     aliases: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -71,15 +73,19 @@ class Module:
     @cached_property
     def roles(self) -> dict[tuple[str, Role], int]:
         source = self.source
-        return read_roles(_parse(source), self.aliases) if may_have_roles(source, self.aliases) else {}
+        return read_roles(parse_quietly(source), self.aliases) if may_have_roles(source, self.aliases) else {}
 
     @cached_property
     def arguments(self) -> list[Argument]:
-        return read_arguments(_parse(self.source))
+        return read_arguments(parse_quietly(self.source))
 
     @property
     def keras_backend(self) -> str | None:
-        return keras_backend_in(ast.unparse(_parse(self.source))) if b"KERAS_BACKEND" in self.source else None
+        return (
+            keras_backend_in(ast.unparse(parse_quietly(self.source)))
+            if b"KERAS_BACKEND" in self.source
+            else None
+        )
 
 
 def read_modules(tree: Tree) -> dict[Path, Module]:
@@ -91,7 +97,8 @@ def _source(path: Path) -> bytes:
         return file.read(MAX_TEXT_BYTES)
 
 
-def _parse(source: bytes) -> ast.Module:
+def parse_quietly(source: bytes | str) -> ast.Module:
+    """Parse Python without printing the warnings that old code causes, such as for invalid escapes."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return ast.parse(source)
@@ -100,29 +107,23 @@ def _parse(source: bytes) -> ast.Module:
 def _read(path: Path) -> Module:
     try:
         source = _source(path)
-        syntax = _parse(source)
+        syntax = parse_quietly(source)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return Module(is_readable=False)
+        return Module()
     module = Module(is_script=b"__main__" in source or path.stem == "__main__", path=path)
-    module.acts = module.is_script or any(map(_acts, syntax.body))
+    module.runs_code = module.is_script or any(map(_runs_code, syntax.body))
     aliases = module.aliases
     for block in syntax.body if module.is_script else ():
         if isinstance(block, ast.If) and "__main__" in ast.unparse(block.test):
-            module.script_imports |= {
-                at.lineno for at in block.body if isinstance(at, ast.Import | ast.ImportFrom)
-            }
+            module.script_imports |= {node.lineno for node in block.body if isinstance(node, _ImportNode)}
     if b"sys.path" in source:
-        module.path_words = _path_words(syntax)
-    if path.name == "__init__.py" and re.search(
-        rb"glob(?!al)|listdir|scandir|iter_modules|walk_packages", source
-    ):
+        module.path_strings = _path_strings(syntax)
+    if path.name == "__init__.py" and _LISTS_FOLDER.search(source):
         module.imports_siblings = bool(re.search(rb"__all__ = \[\s*\w|import_module|__import__", source))
     for node, need in _imports(syntax.body, Need.CERTAIN):
-        prefix = (
-            "." * node.level + (f"{node.module}." if node.module else "")
-            if isinstance(node, ast.ImportFrom)
-            else ""
-        )
+        prefix = ""
+        if isinstance(node, ast.ImportFrom):
+            prefix = "." * node.level + (f"{node.module}." if node.module else "")
         for alias in node.names:
             name = prefix + alias.name
             module.imports.append(Import(name, node.lineno, need))
@@ -130,7 +131,7 @@ def _read(path: Path) -> Module:
             aliases[alias.asname or top] = name if alias.asname else prefix + top
             if need > Need.OPTIONAL and (api := distributions.removed_api(name)):
                 module.removed.setdefault(api.name, node.lineno)
-    # Walking every expression costs more than parsing, so the text must first give a reason to.
+    # Walking every expression costs more than parsing, so search the text for a removed name first.
     aliases.pop("*", None)
     watched = {alias: name for alias, name in aliases.items() if name.partition(".")[0] in _packages()}
     if watched and any(
@@ -142,7 +143,7 @@ def _read(path: Path) -> Module:
     return module
 
 
-def _acts(statement: ast.stmt) -> bool:
+def _runs_code(statement: ast.stmt) -> bool:
     is_call = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call)
     return is_call or isinstance(statement, ast.For | ast.While | ast.With)
 
@@ -163,28 +164,28 @@ def _removed(name: str, aliases: dict[str, str]) -> str | None:
     return api.name if api else None
 
 
-def _path_words(syntax: ast.Module) -> list[str]:
-    """The strings in statements on sys.path, and in assignments to names such as `lib_path`."""
+def _path_strings(syntax: ast.Module) -> list[str]:
+    """Return the strings in calls that change sys.path, and in assignments to names such as `lib_path`."""
     statements = [
         node
         for node in ast.walk(syntax)
         if (isinstance(node, ast.Call) and re.search(r"sys\.path|add_\w*path", ast.unparse(node.func)))
         or (isinstance(node, ast.Assign) and node in syntax.body and _names_a_folder(node.targets[0]))
     ]
-    constants = (each for node in statements for each in ast.walk(node) if isinstance(each, ast.Constant))
-    return [each.value for each in constants if isinstance(each.value, str)]
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
 
 
 def _names_a_folder(target: ast.expr) -> bool:
     return bool(re.search(r"(?i)path|dir|root", ast.unparse(target)))
 
 
-def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[ast.Import | ast.ImportFrom, Need]]:
+def _imports(block: list[ast.stmt], need: Need) -> Iterator[tuple[_ImportNode, Need]]:
     for node in block:
-        if isinstance(node, ast.Import | ast.ImportFrom):
+        if isinstance(node, _ImportNode):
             yield node, need
         elif isinstance(node, ast.Try):
-            is_fatal = all(map(gives_up, node.handlers))
+            is_fatal = all(map(ends_program, node.handlers))
             yield from _imports(node.body + node.orelse, need if is_fatal else Need.OPTIONAL)
             for handler in node.handlers:
                 yield from _imports(handler.body, Need.OPTIONAL)
@@ -201,7 +202,7 @@ def _need_inside(node: ast.stmt) -> Need:
 
 
 def _uses(syntax: ast.AST, watched: dict[str, str], imported: Container[str]) -> Iterator[tuple[str, int]]:
-    """Yield each use of a removed API with its line, except where the code copes with its absence."""
+    """Yield each use of a removed API with its line, except where the code handles its absence."""
     pending = [syntax]
     while pending:
         node = pending.pop()

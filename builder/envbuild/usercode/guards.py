@@ -1,4 +1,4 @@
-"""Recognises code that copes with the absence of a module or an attribute."""
+"""Recognises code that handles a missing module or attribute."""
 
 import ast
 import re
@@ -9,17 +9,16 @@ _CATCHES_ATTRIBUTE_ERROR = re.compile(r"\b(AttributeError|Exception|BaseExceptio
 _EXITS = ("sys.exit", "exit", "quit", "os._exit")
 
 
-def gives_up(handler: ast.ExceptHandler) -> bool:
-    """Return whether the handler still ends the program."""
-    last = handler.body[-1]
-    is_exit = (
-        isinstance(last, ast.Expr) and isinstance(last.value, ast.Call) and dotted(last.value.func) in _EXITS
-    )
-    return is_exit or isinstance(last, ast.Raise)
+def ends_program(handler: ast.ExceptHandler) -> bool:
+    match handler.body[-1]:
+        case ast.Expr(value=ast.Call(func=function)):
+            return dotted(function) in _EXITS
+        case last:
+            return isinstance(last, ast.Raise)
 
 
 def dotted(node: ast.expr) -> str:
-    """Return a chain of attributes such as `np.random.seed`, or nothing for any other expression."""
+    """Return a chain of attributes such as `np.random.seed`, or "" for any other expression."""
     if isinstance(node, ast.Attribute):
         owner = dotted(node.value)
         return owner and f"{owner}.{node.attr}"
@@ -54,19 +53,13 @@ def unguarded_children(node: ast.AST, modules: Container[str]) -> Iterator[ast.A
 
 
 def _unguarded_in_try(node: ast.Try) -> Iterator[ast.AST]:
-    is_caught = any(
-        not gives_up(handler)
-        and (handler.type is None or _CATCHES_ATTRIBUTE_ERROR.search(ast.unparse(handler.type)))
-        for handler in node.handlers
-    )
-    if not is_caught:
+    caught = {
+        handler: ast.unparse(handler.type) if handler.type else "BaseException" for handler in node.handlers
+    }
+    if all(ends_program(handler) for handler in caught if _CATCHES_ATTRIBUTE_ERROR.search(caught[handler])):
         yield from node.body
         # A handler of ImportError holds the fallback for another release.
-        yield from (
-            handler
-            for handler in node.handlers
-            if handler.type is None or not re.search("Import|ModuleNotFound", ast.unparse(handler.type))
-        )
+        yield from (handler for handler in caught if not re.search("Import|ModuleNotFound", caught[handler]))
     yield from (*node.orelse, *node.finalbody)
 
 

@@ -1,4 +1,4 @@
-"""A piece of a repository's text, with the place where it stands."""
+"""Requirements, versions and indexes that a repository names, each with its file and line."""
 
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -24,16 +24,16 @@ class Place:
 
     @classmethod
     def of_words(cls, file: Path, text: str, words: str) -> "Place":
-        """The first line of `text` that has `words`, for formats whose parsers keep no positions."""
+        """Return the first line of `text` that contains `words`, for formats whose parsers keep no positions."""
         return cls(file, text.count("\n", 0, max(text.find(words), 0) + 1) + 1)
 
 
 @dataclass(frozen=True)
 class Hint:
-    """A version, or a range of them, and where it comes from in words."""
+    """A version, or a range of them, and where it comes from."""
 
     value: str
-    origin: str
+    origin: Place | str
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class PackageIndex:
     url: str = field(repr=False)
     place: Place = field(compare=False)
     is_flat: bool = False
-    # Whether it is searched in place of PyPI, and not beside it.
+    # True if it is searched instead of PyPI, rather than in addition to it.
     replaces_pypi: bool = field(default=False, compare=False)
 
 
@@ -54,9 +54,9 @@ class Line:
     text: str
     place: Place
     is_from_conda: bool = False
-    # Why it is in the profile, if the dependency file does not list it.
+    # The reason for adding it to the profile, if the dependency file does not list it.
     why: str = ""
-    # The index that the repository names for this package, and those that it names for all of the file's.
+    # The index that the repository names for this package, and the indexes that apply to its whole file.
     index: PackageIndex | None = None
     searched: tuple[PackageIndex, ...] = ()
 
@@ -70,7 +70,7 @@ class Line:
 
     @cached_property
     def pin(self) -> str | None:
-        """Its exact version, without a build such as +cu113."""
+        """Return the exact version, without a build such as +cu113."""
         pin = exact_pin(self.requirement.specifier)
         return pin.partition("+")[0] if pin else None
 

@@ -9,7 +9,7 @@ from envbuild.usercode.guards import dotted
 
 
 class Role(IntEnum):
-    """What code does with a framework, from the weakest sign that it trains to the strongest."""
+    """A use of a framework, ordered from the weakest evidence of training to the strongest."""
 
     MODEL = 0
     GPU = 1
@@ -51,20 +51,26 @@ _NAMES = {
         r"keras(?:_core)?\.(?:layers|models|Model|Sequential|applications)\b|keras_(?:hub|cv|nlp)\.",
     ),
 }
-# Their tensors have the same methods as PyTorch's.
-_OTHER_FRAMEWORKS = ("mxnet", "paddle", "chainer", "tinygrad", "jittor", "oneflow", "megengine")
+# In a module that imports one of these, a method such as `backward` need not be PyTorch's.
+_NOT_TORCH = (
+    "jax",
+    "tensorflow",
+    KERAS,
+    "mxnet",
+    "paddle",
+    "chainer",
+    "tinygrad",
+    "jittor",
+    "oneflow",
+    "megengine",
+)
 _CHAIN = re.compile(rb"\b\w+(?:\.\w+)+")
 _KERAS_BACKEND = re.compile(r"""KERAS_BACKEND["']?\]?\s?[=:, ]\s*["']?(jax|torch|tensorflow)\b""")
 
 
 @cache
-def _patterns() -> list[tuple[tuple[str, Role], re.Pattern[str]]]:
-    return [(sign, re.compile("|".join(patterns))) for sign, patterns in _NAMES.items()]
-
-
-@cache
-def _signs_of(name: str) -> list[tuple[str, Role]]:
-    return [sign for sign, pattern in _patterns() if pattern.match(name)]
+def _roles_of_name(name: str) -> list[tuple[str, Role]]:
+    return [role for role, patterns in _NAMES.items() if re.match("|".join(patterns), name)]
 
 
 def keras_backend_in(text: str) -> str | None:
@@ -73,44 +79,40 @@ def keras_backend_in(text: str) -> str | None:
 
 
 def may_have_roles(source: bytes, aliases: dict[str, str]) -> bool:
-    """Return False if the text alone rules out all that `read_roles` looks for, which is far slower."""
-    if b".backward(" in source or b"cuda" in source:
-        return True
-    if any(_signs_of(name) for name in aliases.values()):
+    """Return False if a quick search of the text shows that the far slower `read_roles` would find nothing."""
+    if b".backward(" in source or b"cuda" in source or any(map(_roles_of_name, aliases.values())):
         return True
     chains = (chain.decode().partition(".") for chain in set(_CHAIN.findall(source)))
-    return any(_signs_of(f"{aliases[first]}.{rest}") for first, _, rest in chains if first in aliases)
+    return any(_roles_of_name(f"{aliases[first]}.{rest}") for first, _, rest in chains if first in aliases)
 
 
 def read_roles(syntax: ast.Module, aliases: dict[str, str]) -> dict[tuple[str, Role], int]:
     """Return each framework's roles, with the first line that shows each. `aliases` resolves imported names."""
-    found: dict[tuple[str, Role], int] = {}
-    fitting: list[int] = []
+    first_lines: dict[tuple[str, Role], int] = {}
+    fit_lines: list[int] = []
     imported = {name.partition(".")[0] for name in aliases.values()}
-    may_use_torch = "torch" in imported or imported.isdisjoint(
-        ["jax", "tensorflow", KERAS, *_OTHER_FRAMEWORKS]
-    )
+    may_use_torch = "torch" in imported or imported.isdisjoint(_NOT_TORCH)
     for node in ast.walk(syntax):
-        signs = []
+        roles = []
         if isinstance(node, ast.Attribute | ast.Name):
             first, dot, rest = dotted(node).partition(".")
-            signs = _signs_of(aliases[first] + dot + rest) if first in aliases else []
+            roles = _roles_of_name(aliases[first] + dot + rest) if first in aliases else []
         elif isinstance(node, ast.Call):
-            signs = _signs_of_call(node) if may_use_torch else []
+            roles = _roles_of_call(node) if may_use_torch else []
             if getattr(node.func, "attr", "") in ("fit", "fit_generator", "train_on_batch"):
-                fitting.append(node.lineno)
+                fit_lines.append(node.lineno)
         else:
             continue
-        for sign in signs:
-            found[sign] = min(found.get(sign, node.lineno), node.lineno)
+        for role in roles:
+            first_lines[role] = min(first_lines.get(role, node.lineno), node.lineno)
     for framework in (KERAS, "tensorflow"):
-        if fitting and (framework, Role.MODEL) in found:
-            found.setdefault((framework, Role.GRADIENTS), min(fitting))
-    return found
+        if fit_lines and (framework, Role.MODEL) in first_lines:
+            first_lines.setdefault((framework, Role.GRADIENTS), min(fit_lines))
+    return first_lines
 
 
-def _signs_of_call(call: ast.Call) -> list[tuple[str, Role]]:
-    """PyTorch works through the methods of tensors, which no import names."""
+def _roles_of_call(call: ast.Call) -> list[tuple[str, Role]]:
+    """Recognise PyTorch by the methods of its tensors, which no import names."""
     method = getattr(call.func, "attr", "")
     # Layers written by hand have a `backward` too, but it takes the gradient as an argument.
     if method == "backward" and (

@@ -1,10 +1,11 @@
-"""What the code that trains uses: its entry script, and all that this reaches."""
+"""Follows imports from the entry script, to find the files and packages that the training uses."""
 
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 
 from envbuild.usercode.code import Import, Need
@@ -15,12 +16,13 @@ _NOT_FOR_TRAINING = re.compile(r"(?i)(?<![a-z])(tests?|docs?|third.?party|vendor
 
 
 def is_aside(path: Path) -> bool:
+    """Return whether a file belongs to the tests, the docs, the packaging or vendored code."""
     return bool(_NOT_FOR_TRAINING.search(str(path)))
 
 
 @dataclass(frozen=True)
 class Use:
-    """An import in a file that is reached."""
+    """An import in a file that the entry script reaches."""
 
     imported: Import
     place: Place
@@ -34,14 +36,13 @@ class Use:
 
 class Usage:
     def __init__(self, catalogue: Catalogue, entry: Path | None) -> None:
-        """With no entry script, all files but tests and the like count as reached."""
-        self.catalogue, self.entry = catalogue, entry
+        """Start from the entry script or, if there is none, from every file but tests and the like."""
+        self.catalogue = catalogue
+        self.entry = entry
         self.search_path = SearchPath(catalogue, [entry.parent, Path()] if entry else [Path()])
         self.files: dict[Path, Need] = {}
         self._uses: dict[Path, list[Use]] = {}
-        self.reach(
-            [entry] if entry else [path for path in catalogue.modules if not is_aside(path)], Need.CERTAIN
-        )
+        self.reach([entry] if entry else filterfalse(is_aside, catalogue.modules), Need.CERTAIN)
 
     def reach(self, starts: Iterable[Path], need: Need) -> None:
         pending = deque((path, need) for path in starts)
@@ -49,22 +50,21 @@ class Usage:
             path, need = pending.popleft()
             if path in self.files and self.files[path] >= need:
                 continue
-            self.files[path], self._uses[path] = need, []
+            self.files[path] = need
+            self._uses[path] = []
             module = self.catalogue.modules[path]
-            self.search_path.extend_as(path)
-            for each in module.imports:
-                is_for_script = each.line in module.script_imports
+            self.search_path.follow_path_changes(path)
+            for imported in module.imports:
+                is_for_script = imported.line in module.script_imports
                 if is_for_script and self.entry not in (path, None):
                     continue
-                files, inner = (
-                    self.search_path.files_of(each, path),
-                    need if is_for_script else min(need, each.need),
-                )
-                self._uses[path].append(Use(each, Place(path, each.line), inner, bool(files)))
+                files = self.search_path.files_of(imported, path)
+                import_need = need if is_for_script else min(need, imported.need)
+                self._uses[path].append(Use(imported, Place(path, imported.line), import_need, bool(files)))
                 for file in files:
-                    # What it adds to sys.path already counts for the next import here.
-                    self.search_path.extend_as(file)
-                    pending.append((file, inner))
+                    # The folders that this file adds to sys.path already count for the next import.
+                    self.search_path.follow_path_changes(file)
+                    pending.append((file, import_need))
             if module.imports_siblings:
                 pending += ((file, need) for file in self.catalogue.by_folder[path.parent])
 
@@ -74,12 +74,12 @@ class Usage:
 
     @property
     def third_party(self) -> list[Use]:
-        """The surest first."""
+        """Return the imports of other packages, most certain first."""
         return sorted((use for use in self.uses if use.is_third_party), key=lambda use: -use.need)
 
-    def importers(self) -> Counter[str]:
-        """How many of the files import each package."""
-        return Counter(top for top, _ in {(use.imported.top, use.place.file) for use in self.third_party})
+    @property
+    def third_party_modules(self) -> set[str]:
+        return {use.imported.top for use in self.third_party}
 
     @cached_property
     def removed(self) -> dict[str, Place]:
@@ -87,9 +87,9 @@ class Usage:
         modules = {path: self.catalogue.modules[path] for path in self.files}
         loaded = [module for path, module in modules.items() if self.files[path] == Need.CERTAIN]
         restored = {name for module in loaded for name in module.restored}
-        found: dict[str, Place] = {}
+        places: dict[str, Place] = {}
         for path, module in modules.items():
             for name, line in module.removed.items():
                 if name not in restored | module.restored:
-                    found.setdefault(name, Place(path, line))
-        return found
+                    places.setdefault(name, Place(path, line))
+        return places

@@ -1,4 +1,4 @@
-"""Fits the repository's release to the target, and moves it no further than it must."""
+"""Fits the repository's framework release to the target GPU, changing it as little as possible."""
 
 import contextlib
 import datetime
@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from envbuild import catalog
-from envbuild.adopt.framework import IntendedRelease
 from envbuild.adopt.options import InitOptions
+from envbuild.adopt.release import IntendedRelease
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.core.platforms import Platform
@@ -28,10 +28,10 @@ _PYTHON_IS_USUAL_AFTER = datetime.timedelta(days=730)
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedStack:
     request: Request
     choice: Choice
-    # For `framework`, `python` and `cuda`, where the repository and not the planner is the reason.
+    # The reasons for `framework`, `python` and `cuda` that come from the repository rather than the planner.
     reasons: dict[str, str]
     has_moved: bool
 
@@ -40,10 +40,10 @@ class Fitted:
         return self.choice.stack
 
 
-def fit(
+def fit_stack(
     intended: IntendedRelease, options: InitOptions, pythons: list[Hint], cudas: list[Hint], compilers: bool
-) -> Fitted | list[Finding]:
-    """The stack nearest to the repository's that runs on the host, or the findings that rule all out."""
+) -> FittedStack | list[Finding]:
+    """Return the stack nearest to the repository's that runs on the host, or the findings that rule all out."""
     request = _request_for(intended, options, compilers)
     original = choose(request)
     reasons = {"framework": intended.why}
@@ -51,22 +51,26 @@ def fit(
         nearest = _nearest_release(request, original.stack, options)
         if nearest is None:
             return _why_nothing_fits(request, options)
-        # A stack that is warned against is still better than one that lacks what the code calls.
-        if nearest in intended.usable or not _is_only_warned_against(original, options):
+        has_error = any(finding.severity == "error" for finding in original.findings)
+        # A stack with a warning is still better than one that lacks an API which the code calls.
+        if nearest in intended.usable or has_error or _needs_forbidden_index(original.stack, options):
             request = replace(request, versions=SpecifierSet(f"=={nearest}"), binary=None)
-            reasons["framework"] = f"the nearest to {intended.version} ({intended.why}) that {obstacle}"
+            reasons["framework"] = (
+                f"the nearest usable release to {intended.version} ({intended.why}). {obstacle}"
+            )
     asked = [Hint(options.python, "--python")] if options.python else []
     python, reasons["python"] = _python(request, asked or pythons, original.stack.binary.date)
     request = replace(request, python=python)
     choice = choose(request)
-    if not options.cpu and (stated := _stated_cuda(intended.request, options, cudas)):
+    if not options.cpu and (cuda := _wanted_cuda(intended.request, options, cudas)):
         with contextlib.suppress(InputError):
-            other = choose(wished := replace(request, cuda=stated.value))
-            if not _obstacle(other, options) and _warnings(other) <= _warnings(choice):
-                request, choice, reasons["cuda"] = wished, other, f"from {stated.origin}"
-    return Fitted(
-        request, choice, reasons, choice.stack.version != intended.version or not intended.is_as_asked
-    )
+            other = choose(replace(request, cuda=cuda.value))
+            if not _obstacle(other, options) and _count_warnings(other) <= _count_warnings(choice):
+                request = replace(request, cuda=cuda.value)
+                choice = other
+                reasons["cuda"] = f"from {cuda.origin}"
+    has_moved = choice.stack.version != intended.version or not intended.is_as_asked
+    return FittedStack(request, choice, reasons, has_moved)
 
 
 def _request_for(intended: IntendedRelease, options: InitOptions, compilers: bool) -> Request:
@@ -86,27 +90,25 @@ def _request_for(intended: IntendedRelease, options: InitOptions, compilers: boo
     try:
         offers(request)
     except InputError:
-        # The repository's jaxlib does not go with its jax.
+        # The repository's jaxlib is incompatible with its jax.
         return replace(request, binary=None)
     return request
 
 
 def _obstacle(choice: Choice, options: InitOptions) -> str | None:
-    """What another release must do better, as the end of a sentence."""
-    framework = FRAMEWORKS[choice.stack.framework]
+    """Return the reason why a stack cannot be used, as a sentence without its full stop."""
     for finding in choice.findings:
         # The CUDA in such a wheel is older than the GPU, so nothing could be compiled for it either.
-        is_too_old = framework.brings_cuda and finding.cause == "gpu-too-new"
+        is_too_old = FRAMEWORKS[choice.stack.framework].brings_cuda and finding.cause == "gpu-too-new"
         if finding.blocks or is_too_old:
-            return f"runs on the target: {finding.message}"
-    if options.pypi_only and framework.own_index(choice.stack):
-        return "PyPI has in a build for the target"
+            return f"The problem: {finding.message.rstrip('.')}"
+    if _needs_forbidden_index(choice.stack, options):
+        return f"PyPI has no build of {choice.stack.version} for the target GPU"
     return None
 
 
-def _is_only_warned_against(choice: Choice, options: InitOptions) -> bool:
-    is_out_of_reach = options.pypi_only and FRAMEWORKS[choice.stack.framework].own_index(choice.stack)
-    return not is_out_of_reach and all(finding.severity != "error" for finding in choice.findings)
+def _needs_forbidden_index(stack: Stack, options: InitOptions) -> bool:
+    return options.pypi_only and bool(FRAMEWORKS[stack.framework].own_index(stack))
 
 
 def _nearest_release(request: Request, stack: Stack, options: InitOptions) -> str | None:
@@ -117,27 +119,29 @@ def _nearest_release(request: Request, stack: Stack, options: InitOptions) -> st
     newer = sum(v(version) > v(stack.version) for version in versions)
     for _, version in sorted(enumerate(versions), key=lambda entry: abs(entry[0] - newer)):
         choice = choose(replace(request, versions=SpecifierSet(f"=={version}"), binary=None))
-        if not _obstacle(choice, options) and all(each.cause != "gpu-too-new" for each in choice.findings):
+        causes = {finding.cause for finding in choice.findings}
+        if not _obstacle(choice, options) and "gpu-too-new" not in causes:
             return version
     return None
 
 
 def _why_nothing_fits(request: Request, options: InitOptions) -> list[Finding]:
-    stack, findings = advice.suggest(
-        Request(request.framework, host=request.host, stated_platform=options.platform)
-    )
+    any_release = Request(request.framework, host=request.host, stated_platform=options.platform)
+    stack, findings = advice.suggest(any_release)
     if stack is None or not options.pypi_only:
         return findings
-    message = f"PyPI has no build of {request.framework} that runs on the target."
-    return [Finding("wheel-unavailable", "error", message, "Set a mirror of the framework's own index.")]
+    message = f"PyPI has no build of {request.framework} that runs on the target GPU."
+    fix = "Allow the framework's own index, or set `torch_index` or `jax_index` to a mirror of it."
+    return [Finding("wheel-unavailable", "error", message, fix)]
 
 
-def _warnings(choice: Choice) -> int:
-    """Counts all but the doubt whether a build exists, since the repository has used it."""
-    return sum(each.severity == "warning" and each.cause != "wheel-unavailable" for each in choice.findings)
+def _count_warnings(choice: Choice) -> int:
+    """Count the warnings, except for doubts that a build exists, since the repository has used that build."""
+    causes = [finding.cause for finding in choice.findings if finding.severity == "warning"]
+    return len(causes) - causes.count("wheel-unavailable")
 
 
-def _stated_cuda(request: Request, options: InitOptions, hints: list[Hint]) -> Hint | None:
+def _wanted_cuda(request: Request, options: InitOptions, hints: list[Hint]) -> Hint | None:
     if options.cuda:
         return Hint(options.cuda, "--cuda")
     build = re.match(r"cu(?:da)?(1\d)(\d)?", request.build or "")
@@ -146,23 +150,22 @@ def _stated_cuda(request: Request, options: InitOptions, hints: list[Hint]) -> H
 
 
 def _python(request: Request, hints: list[Hint], released: datetime.date) -> tuple[str, str]:
-    """The Python nearest to the code's own that the wheels allow, and the reason for it."""
+    """Return the Python nearest to the repository's that the framework has wheels for, and the reason."""
     lowest, highest = offers(request)[0].binary.python
     dates = catalog.cuda().pythons
-    possible = [each for each in dates if v(lowest) <= v(each) <= v(highest)]
-    usual = [each for each in dates if dates[each] + _PYTHON_IS_USUAL_AFTER <= released] or possible[:1]
-    wanted, why = usual[-1], "well established at the release"
+    possible = [python for python in dates if v(lowest) <= v(python) <= v(highest)]
+    usual = [python for python in dates if dates[python] + _PYTHON_IS_USUAL_AFTER <= released] or possible[:1]
     exact = next((hint for hint in hints if re.fullmatch(r"\d\.\d+(\.\d+)?", hint.value)), None)
-    if exact:
-        wanted, why = minor(exact.value), f"from {exact.origin}"
+    wanted = minor(exact.value) if exact else usual[-1]
+    why = f"from {exact.origin}" if exact else "the Python in common use when the framework was released"
     limiting = None
     for hint in hints:
         with contextlib.suppress(InvalidSpecifier):
-            allowed = [each for each in possible if SpecifierSet(hint.value).contains(f"{each}.9")]
+            allowed = [python for python in possible if SpecifierSet(hint.value).contains(f"{python}.9")]
             if allowed and allowed != possible and wanted not in allowed:
                 limiting = hint
             possible = allowed or possible
-    chosen = min(possible, key=lambda each: abs(v(each).minor - v(wanted).minor))
+    chosen = min(possible, key=lambda python: abs(v(python).minor - v(wanted).minor))
     if limiting:
-        return chosen, f"it must be {limiting.value} ({limiting.origin})"
-    return chosen, why if chosen == wanted else f"the nearest to {wanted} ({why}) that can be had"
+        return chosen, f"Python must be {limiting.value} ({limiting.origin})"
+    return chosen, why if chosen == wanted else f"the nearest to {wanted} ({why}) that the packages support"
