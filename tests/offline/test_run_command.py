@@ -5,7 +5,10 @@ import pytest
 
 from command import K80
 from envbuild.core.platforms import Platform
-from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run
+from envbuild.engine.apptainer.runner import job_mounts
+from envbuild.engine.protocols import Job
+from envbuild.engine.run_command import EngineTraits, Mount, RunOptions, docker_run
+from envbuild.render.context import Context
 from envbuild.render.shell_steps import HOME
 
 
@@ -106,3 +109,27 @@ def test_an_env_file_that_docker_would_misread_is_refused(printed, write, line):
     said = printed(K80, "--env-file", "a.env", status=125)
     assert "a.env:2: " in said
     assert "hunter2" not in said
+
+
+def test_with_apptainer_a_jobs_mounts_replace_its_home_and_have_mount_points_in_empty_folders(
+    write, tmp_path
+):
+    script = write("code/train.py", "")
+    mounts = (
+        Mount(script.parent, f"{HOME}/"),
+        Mount(None, "/workspace"),
+        Mount(script, "/workspace/a/train.py", read_only=True),
+        Mount(None, "/workspace/out"),
+    )
+    home, workspace, file, out = job_mounts(Job("image", Platform.AMD64, ["true"], mounts=mounts), tmp_path)
+    assert (home, file) == (mounts[0], mounts[2])
+    assert (workspace.source / "a/train.py").is_file()
+    assert (workspace.source / "out").is_dir()
+    assert (out.target, list(out.source.iterdir())) == ("/workspace/out", [])
+    (default,) = job_mounts(Job("image", Platform.AMD64, ["true"]), tmp_path)
+    assert (default.target, default.source.parent) == (HOME, tmp_path)
+
+
+def test_a_job_with_a_read_only_root_takes_no_files():
+    with pytest.raises(ValueError, match="as_user"):
+        Job("image", Platform.AMD64, ["true"], files=Context(), as_user=True)

@@ -8,6 +8,7 @@ from command import K80
 from envbuild.core.platforms import Platform
 from envbuild.engine.docker.client import Client
 from envbuild.engine.docker.containers import DockerRunner
+from envbuild.engine.in_use import may_have_slurm_jobs
 from envbuild.engine.run_command import RunOptions, open_files_limit
 from envbuild.host.local import this_machine, usable_machine
 
@@ -75,3 +76,11 @@ def test_docker_29_gets_a_higher_limit_on_open_files_and_from_29_2_the_usual_req
     words = DockerRunner(client).command_line("image", RunOptions(Platform.AMD64, (), "all", ()))
     assert ("nvidia.com/gpu=all" in words, "--gpus" in words) == (by_cdi, not by_cdi)
     assert (f"nofile={open_files_limit()}" in words) == raises_limit
+
+
+@pytest.mark.parametrize(("squeue", "expected"), [("exit 0", False), ("echo 7", True), ("exit 1", True)])
+def test_a_failing_squeue_may_hide_jobs_that_use_the_files(write, monkeypatch, tmp_path, squeue, expected):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert not may_have_slurm_jobs()
+    write("squeue", f"#!/bin/sh\n{squeue}\n").chmod(0o755)
+    assert may_have_slurm_jobs() == expected

@@ -21,12 +21,12 @@ def mounted_here(entries: list[Path]) -> set[Path]:
     return {entry for entry in entries if cache_name(entry) in mounts}
 
 
-def has_slurm_jobs() -> bool:
-    """Tell whether the user has a job that waits or runs, maybe on another node. After a timeout, assume so."""
+def may_have_slurm_jobs() -> bool:
+    """Check whether the user has a pending or running job on any node. If squeue cannot tell, assume so."""
     if shutil.which("squeue") is None:
         return False
     command = ["squeue", "--noheader", "--format=%i", f"--user={getpass.getuser()}"]
     try:
-        return bool(subprocess.run(command, capture_output=True, timeout=20, check=False).stdout.strip())
-    except subprocess.TimeoutExpired:
+        return bool(subprocess.run(command, capture_output=True, timeout=20, check=True).stdout.strip())
+    except (OSError, subprocess.SubprocessError):
         return True

@@ -9,7 +9,7 @@ from envbuild.core.causes import Cause
 from envbuild.core.errors import OutsideError
 from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
-from envbuild.engine.run_command import RunOptions
+from envbuild.engine.run_command import Mount, RunOptions
 from envbuild.render.context import Context
 from envbuild.render.steps import Recipe
 
@@ -73,6 +73,16 @@ class Job:
     files: Context | None = None
     # Whether it installs things. Apptainer must then copy the image first, since it runs them read-only.
     writable: bool = False
+    # Folders and single files, each listed after any mount that it lies in.
+    mounts: tuple[Mount, ...] = ()
+    # Run as `envbuild run` does: with the caller's uid and groups, a read-only root and an init process.
+    as_user: bool = False
+    # Give /dev/shm half of the engine's memory, as `envbuild run` does, instead of 1 GB.
+    large_shared_memory: bool = False
+
+    def __post_init__(self) -> None:
+        if self.as_user and (self.files or self.writable):
+            raise ValueError("a job with `as_user` has a read-only root, and takes no `files` or `writable`")
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from envbuild.core.platforms import Platform
 
@@ -27,6 +28,10 @@ class Mount:
     # Whether `source` is the name of one of the engine's volumes.
     is_volume: bool = False
 
+    @property
+    def type(self) -> Literal["volume", "bind"]:
+        return "volume" if self.is_volume or self.source is None else "bind"
+
 
 @dataclass(frozen=True)
 class EngineTraits:
@@ -37,6 +42,20 @@ class EngineTraits:
     memory_bytes: int | None = None
     # The limit to set on a container's open files, where the engine's default is too low.
     open_files: int | None = None
+
+    @property
+    def shared_memory(self) -> str:
+        """Return the size of /dev/shm for training: half of the engine's memory."""
+        return f"{self.memory_bytes // 2**21}m" if self.memory_bytes else FALLBACK_SHARED_MEMORY
+
+    @property
+    def user(self) -> str | None:
+        """Return the caller's UID:GID, or None for a rootless engine, which maps root to the caller."""
+        return None if self.is_rootless or not hasattr(os, "getuid") else f"{os.getuid()}:{os.getgid()}"
+
+    @property
+    def groups(self) -> list[str]:
+        return [str(gid) for gid in sorted(set(os.getgroups()) - {os.getgid()})] if self.user else []
 
 
 @dataclass(frozen=True)
@@ -74,29 +93,21 @@ def docker_run(image: str, options: RunOptions, engine: EngineTraits) -> list[st
         words.append("--interactive")
     if options.terminal:
         words.append("--tty")
-    if options.name:
-        words += ["--name", options.name]
+    words += _flag("--name", options.name)
     if options.profile:
         words += ["--label", f"{RUN_LABEL}={options.profile}", "--label", own_runs_label()]
     gpus = options.gpus
     if gpus == "all" and options.visible_gpus is not None:
         gpus = ",".join(options.visible_gpus) or "none"
-    words += ["--platform", options.platform.value, *_gpus(gpus, engine.uses_cdi)]
-    words += _user(engine.is_rootless)
-    half_of_memory = f"{engine.memory_bytes // 2**21}m" if engine.memory_bytes else FALLBACK_SHARED_MEMORY
-    words += ["--shm-size", options.shared_memory or half_of_memory]
+    words += ["--platform", options.platform.value, *_gpu_flags(gpus, engine.uses_cdi)]
+    words += [*_flag("--user", engine.user), *_flag("--group-add", *engine.groups)]
+    words += ["--shm-size", options.shared_memory or engine.shared_memory]
     if engine.open_files:
         words += ["--ulimit", f"nofile={engine.open_files}"]
-    for mount in options.mounts:
-        # Unlike --volume, --mount never creates a missing source.
-        words += ["--mount", mount_option(mount)]
-    for flag, values in (
-        ("--publish", options.ports),
-        ("--env-file", list(map(str, options.env_files))),
-        ("--env", options.env),
-        ("--network", [options.network]),
-    ):
-        words += [word for value in values if value for word in (flag, value)]
+    # Unlike --volume, --mount never creates a missing source.
+    words += _flag("--mount", *map(mount_option, options.mounts))
+    words += [*_flag("--publish", *options.ports), *_flag("--env-file", *options.env_files)]
+    words += [*_flag("--env", *options.env), *_flag("--network", options.network)]
     return [*words, image, *options.command]
 
 
@@ -121,36 +132,22 @@ def own_runs_label() -> str:
 def mount_option(mount: Mount) -> str:
     if mount.source is None:
         return _csv(["type=volume", f"target={mount.target}"])
-    fields = [
-        f"type={'volume' if mount.is_volume else 'bind'}",
-        f"source={mount.source}",
-        f"target={mount.target}",
-    ]
+    fields = [f"type={mount.type}", f"source={mount.source}", f"target={mount.target}"]
     return _csv([*fields, "readonly"] if mount.read_only else fields)
 
 
-def _gpus(wanted: str, cdi: bool) -> list[str]:
-    no_others = [word for name, value in NO_IMPLICIT_GPUS.items() for word in ("--env", f"{name}={value}")]
-    if wanted == "none":
+def _gpu_flags(gpus: str, uses_cdi: bool) -> list[str]:
+    no_others = _flag("--env", *(f"{name}={value}" for name, value in NO_IMPLICIT_GPUS.items()))
+    if gpus == "none":
         return no_others
-    if cdi:
-        return [
-            *no_others,
-            *(word for gpu in wanted.split(",") for word in ("--device", f"nvidia.com/gpu={gpu}")),
-        ]
-    return ["--gpus", "all" if wanted == "all" else _csv([f"device={wanted}"])]
+    if uses_cdi:
+        return no_others + _flag("--device", *(f"nvidia.com/gpu={gpu}" for gpu in gpus.split(",")))
+    return ["--gpus", "all" if gpus == "all" else _csv([f"device={gpus}"])]
 
 
-def _user(rootless: bool) -> list[str]:
-    # A rootless engine maps root to the caller, and any other uid to a stranger.
-    if rootless or not hasattr(os, "getuid"):
-        return []
-    groups = sorted(set(os.getgroups()) - {os.getgid()})
-    return [
-        "--user",
-        f"{os.getuid()}:{os.getgid()}",
-        *(word for gid in groups for word in ("--group-add", str(gid))),
-    ]
+def _flag(name: str, *values: object) -> list[str]:
+    """Repeat a flag for each value that is set."""
+    return [word for value in values if value for word in (name, str(value))]
 
 
 def _csv(fields: list[str]) -> str:

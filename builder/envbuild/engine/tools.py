@@ -40,6 +40,6 @@ class Tools:
             raise
 
     def _apptainer(self) -> Engine:
-        from envbuild.engine.apptainer import ApptainerEngine
+        from envbuild.engine.apptainer.engine import ApptainerEngine
 
         return ApptainerEngine(self.settings)

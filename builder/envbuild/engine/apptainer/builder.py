@@ -10,7 +10,7 @@ from envbuild.core.digests import digest
 from envbuild.core.errors import OutsideError
 from envbuild.core.progress import Progress
 from envbuild.engine.apptainer import node
-from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution
+from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution, make_mount_point
 from envbuild.engine.apptainer.images import ApptainerImages, Unpacked
 from envbuild.engine.apptainer.scratch import remove_tree, require_room
 from envbuild.engine.credentials import SECRETS_FOLDER
@@ -76,15 +76,6 @@ class ApptainerBuilder:
             self._images.require_room(size)
 
 
-def make_mount_points(tree: Path, targets: list[str]) -> None:
-    """Apptainer adds none to a writable image."""
-    for target in targets:
-        folder = tree / target.lstrip("/")
-        if not folder.resolve().is_relative_to(tree.resolve()):
-            raise OutsideError(f"{target} is a link that leads out of the image", "Use another base image.")
-        folder.mkdir(parents=True, exist_ok=True)
-
-
 class _Build:
     def __init__(
         self,
@@ -110,7 +101,8 @@ class _Build:
             step, mounts = toolkit_step(self._recipe), [Mount(self._context / "toolkit", "/toolkit")]
             self._execute(step, Execution(self._tree_of(toolkit.image), step.script, mounts))
         self._client.copy_tree(self._tree_of(self._recipe.base_image), tree)
-        make_mount_points(tree, [CONTEXT, SCRIPT_FOLDER, _REMARKS, _DOWNLOADS, _SECRETS])
+        for target in (CONTEXT, SCRIPT_FOLDER, _REMARKS, _DOWNLOADS, _SECRETS):
+            make_mount_point(tree, target)
         self._apply(self._written.first, tree)
         if self._recipe.compiling:
             self._stages.enter(self._recipe.compiling.stage, "Step: Looking for compiled extensions")

@@ -119,5 +119,15 @@ class Client:
         return env | self._settings.network_variables() | {name: str(at) for name, at in places.items()}
 
 
+def make_mount_point(tree: Path, target: str, is_file: bool = False) -> None:
+    """Create the file or folder that a mount covers. Apptainer adds none to a writable image."""
+    path = tree / target.lstrip("/")
+    if not path.resolve().is_relative_to(tree.resolve()):
+        raise OutsideError(f"{target} is a link that leads out of the image", "Use another base image.")
+    (path.parent if is_file else path).mkdir(parents=True, exist_ok=True)
+    if is_file:
+        path.touch()
+
+
 def last_lines(ended: JobResult) -> str:
     return "\n".join(f"  {line}" for line in (ended.stderr or ended.stdout).strip().splitlines()[-10:])

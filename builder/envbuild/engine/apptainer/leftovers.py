@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from envbuild.engine.apptainer.scratch import Scratch, remove_tree
-from envbuild.engine.in_use import has_slurm_jobs, mounted_here
+from envbuild.engine.in_use import may_have_slurm_jobs, mounted_here
 from envbuild.engine.protocols import Leftover
 from envbuild.machine.places import MOUNTED_KINDS
 from envbuild.machine.settings import Settings
@@ -35,11 +35,11 @@ class ApptainerLeftovers:
     def in_use(self, paths: list[Path]) -> set[Path]:
         # Nothing tells what a job on another node has mounted.
         mountable = {path for path in paths if path.parent.name in MOUNTED_KINDS}
-        return mountable if has_slurm_jobs() else mounted_here(paths)
+        return mountable if may_have_slurm_jobs() else mounted_here(paths)
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
         # A job needs its image until it ends, and a network file system does not keep a deleted one open.
-        in_use = images if images and has_slurm_jobs() else []
+        in_use = images if images and may_have_slurm_jobs() else []
         for image in (image for image in images if image not in in_use):
             Path(image.reference).unlink(missing_ok=True)
         with self._scratch.turn():

@@ -9,13 +9,12 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from envbuild.core.errors import InputError
 from envbuild.core.progress import Progress
 from envbuild.engine.apptainer import variables
-from envbuild.engine.apptainer.builder import make_mount_points
-from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution
+from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution, make_mount_point
 from envbuild.engine.apptainer.images import ApptainerImages
 from envbuild.engine.protocols import Job, JobResult, NoShellError
 from envbuild.engine.run_command import Mount, RunOptions, mount_option
@@ -34,13 +33,18 @@ class ApptainerRunner:
 
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with self._client.scratch.folder_for("job") as folder:
-            (folder / "home").mkdir()
-            image, mounts, lines, flags = folder / "tree", [Mount(folder / "home", HOME)], ["set -e"], []
+            # Apptainer always runs as the caller, with an init process and half of the memory for /dev/shm.
+            mounts = job_mounts(job, folder)
+            lines = ["set -e"]
+            flags: list[str] = []
             if job.files:
                 job.files.write_folder(folder / "files")
             if job.writable:
+                image = folder / "tree"
                 self._client.copy_tree(self._images.tree_of(job.image), image)
-                make_mount_points(image, [SCRIPT_FOLDER, _FILES, HOME])
+                for target in (SCRIPT_FOLDER, _FILES):
+                    make_mount_point(image, target)
+                _make_mount_points(image, "/", mounts)
                 flags.append("--writable")
             else:
                 image = self._images.runnable(job.image)
@@ -102,6 +106,29 @@ class ApptainerRunner:
     def _try_offline(self, image: Path) -> bool:
         """Many sites turn network namespaces off."""
         return self._client.execute(Execution(image, "", flags=_OFFLINE)).status == 0
+
+
+def job_mounts(job: Job, folder: Path) -> list[Mount]:
+    """Return the job's mounts and its home, outermost first. Their empty folders are created in `folder`.
+
+    Apptainer's own /tmp and /var/tmp need no care, since it lays these mounts over them.
+    """
+    by_target = {PurePosixPath(mount.target): mount for mount in (Mount(None, HOME), *job.mounts)}
+    mounts = [by_target[target] for target in sorted(by_target)]
+    for index, mount in enumerate(mounts):
+        if mount.source is None:
+            source = Path(tempfile.mkdtemp(prefix="empty-", dir=folder))
+            _make_mount_points(source, mount.target, mounts)
+            mounts[index] = replace(mount, source=source)
+    return mounts
+
+
+def _make_mount_points(tree: Path, root: str, mounts: list[Mount]) -> None:
+    """Create the points for the mounts that lie inside `root`, which is where the container sees `tree`."""
+    for mount in mounts:
+        if PurePosixPath(root) in PurePosixPath(mount.target).parents:
+            is_file = mount.source is not None and Path(mount.source).is_file()
+            make_mount_point(tree, posixpath.relpath(mount.target, root), is_file)
 
 
 def _visible_gpus(wanted: str) -> dict[str, str]:

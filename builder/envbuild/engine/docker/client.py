@@ -16,7 +16,7 @@ from docker.context.config import get_current_context_name
 from docker.credentials.errors import StoreError
 
 from envbuild.core.errors import OutsideError
-from envbuild.engine.run_command import open_files_limit
+from envbuild.engine.run_command import EngineTraits, open_files_limit
 
 # A limit on silence, not on duration. Creating a container from a large image can be quiet for long.
 SILENCE_LIMIT_S = 600
@@ -60,10 +60,6 @@ class Client:
         return self.api.base_url in ("http+docker://localhost", "http+docker://localnpipe")
 
     @property
-    def is_rootless(self) -> bool:
-        return any("rootless" in option for option in self.info.get("SecurityOptions") or [])
-
-    @property
     def is_desktop(self) -> bool:
         return "Docker Desktop" in self.info.get("OperatingSystem", "")
 
@@ -81,9 +77,11 @@ class Client:
         return self.is_podman or (lists_gpus and self._release < (29, 2))
 
     @property
-    def open_files(self) -> int | None:
-        """Return the limit to set on open files. Docker's default is ample before release 29."""
-        return open_files_limit() if not self.is_podman and self._release >= (29,) else None
+    def traits(self) -> EngineTraits:
+        is_rootless = any("rootless" in option for option in self.info.get("SecurityOptions") or [])
+        # Docker's default limit on open files is ample before release 29.
+        open_files = open_files_limit() if not self.is_podman and self._release >= (29,) else None
+        return EngineTraits(self.uses_cdi, is_rootless, self.info["MemTotal"], open_files)
 
     @property
     def _release(self) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from docker.utils.socket import STDERR, frames_iter
 from envbuild.engine.docker.client import Client, translated
 from envbuild.engine.docker.leftovers import job_labels, remove_orphans
 from envbuild.engine.protocols import TOOLKIT_FIX, GpuRefusedError, Job, JobResult, NoShellError
-from envbuild.engine.run_command import NO_IMPLICIT_GPUS, EngineTraits, RunOptions, docker_run
+from envbuild.engine.run_command import NO_IMPLICIT_GPUS, Mount, RunOptions, docker_run
 from envbuild.host.visible import visible_gpus
 
 _CDI_FIX = (
@@ -38,9 +38,7 @@ class DockerRunner:
         self._client, self._api = client, client.api
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:
-        client = self._client
-        traits = EngineTraits(client.uses_cdi, client.is_rootless, client.info["MemTotal"], client.open_files)
-        return docker_run(image, options, traits)
+        return docker_run(image, options, self._client.traits)
 
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with translated(f"running {job.image}"):
@@ -50,6 +48,8 @@ class DockerRunner:
                 if job.files:
                     with job.files.as_tar() as archive:
                         self._api.put_archive(container, "/", archive)
+                if job.as_user and self._client.traits.user:
+                    self._make_empty_folders_writable(container, job)
                 # Attached before the start, which works whatever the engine's log driver.
                 streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
                 with contextlib.closing(self._api.attach_socket(container, streams)) as connection:
@@ -66,7 +66,7 @@ class DockerRunner:
 
     def _create(self, job: Job) -> str:
         gpus = self._gpu_request() if job.gpus else None
-        open_files = self._client.open_files
+        traits = self._client.traits
         created = self._api.create_container(
             job.image,
             # Bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
@@ -76,15 +76,42 @@ class DockerRunner:
             working_dir=job.workdir,
             platform=job.platform.value,
             labels=job_labels(),
+            user=traits.user if job.as_user else None,
             host_config=self._api.create_host_config(
                 auto_remove=True,
                 network_mode=job.network,
-                shm_size="1g",
+                mounts=[_sdk_mount(mount) for mount in job.mounts],
+                group_add=traits.groups if job.as_user else None,
+                read_only=job.as_user,
+                init=job.as_user or None,
+                shm_size=traits.shared_memory if job.large_shared_memory else "1g",
                 device_requests=[gpus] if gpus else None,
-                ulimits=[Ulimit(name="nofile", soft=open_files, hard=open_files)] if open_files else None,
+                ulimits=[Ulimit(name="nofile", soft=limit, hard=limit)]
+                if (limit := traits.open_files)
+                else None,
             ),
         )
         return str(created["Id"])
+
+    def _make_empty_folders_writable(self, container: str, job: Job) -> None:
+        """Open the job's new volumes to every user. They belong to root, and no option of Docker's changes that."""
+        targets = [mount.target for mount in job.mounts if mount.source is None]
+        if not targets:
+            return
+        chmod = self._api.create_container(
+            job.image,
+            entrypoint=["chmod", "1777", *targets],
+            user="0",
+            environment=NO_IMPLICIT_GPUS,
+            platform=job.platform.value,
+            labels=job_labels(),
+            host_config=self._api.create_host_config(volumes_from=[container], network_mode="none"),
+        )["Id"]
+        try:
+            self._api.start(chmod)
+            self._api.wait(chmod)
+        finally:
+            self._remove(chmod)
 
     def _gpu_request(self) -> DeviceRequest | None:
         """Ask for the GPUs that CUDA_VISIBLE_DEVICES names. The container numbers them from 0, and so lacks it."""
@@ -122,6 +149,13 @@ class DockerRunner:
             except docker.errors.APIError:
                 # The engine is already removing this container.
                 self._api.wait(container, timeout=30, condition="removed")
+
+
+def _sdk_mount(mount: Mount) -> docker.types.Mount:
+    if mount.source is None:
+        # Docker would otherwise fill the volume with what the image has at the target.
+        return docker.types.Mount(mount.target, None, "volume", no_copy=True)
+    return docker.types.Mount(mount.target, str(mount.source), mount.type, mount.read_only)
 
 
 def _read(connection: Any, on_stderr: Callable[[str], None] | None) -> tuple[str, str]:
