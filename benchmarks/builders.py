@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +31,7 @@ RUN --mount=type=cache,target=/root/.cache/pip pip install --no-deps -r /require
 
 @dataclass(frozen=True)
 class Job:
-    """A profile that is ready to build, and the lock that it has or will come to."""
+    """A profile that is ready to build, with the lock that it has or that the build will write."""
 
     profile: Path
     lock: Lock
@@ -42,13 +43,11 @@ class Job:
 
 def timed(*command: object, cwd: Path | None = None, **variables: str) -> float:
     started = time.perf_counter()
-    done = subprocess.run(
-        list(map(str, command)), cwd=cwd, env=os.environ | variables, capture_output=True, text=True
-    )
-    if done.returncode:
-        sys.exit(
-            f"{command} ended with status {done.returncode}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}"
-        )
+    words = list(map(str, command))
+    result = subprocess.run(words, cwd=cwd, env=os.environ | variables, capture_output=True, text=True)
+    if result.returncode:
+        output = result.stdout[-2000:] + result.stderr[-2000:]
+        sys.exit(f"{command} failed with exit status {result.returncode}:\n{output}")
     return time.perf_counter() - started
 
 
@@ -56,16 +55,8 @@ def envbuild(*arguments: object) -> float:
     return timed(sys.executable, "-m", "envbuild", *arguments)
 
 
-def with_defaults(job: Job) -> float:
-    return envbuild("build", job.profile, "--no-verify")
-
-
-def with_sdk(job: Job) -> float:
-    return envbuild("build", job.profile, "--no-verify", "--builder", "sdk")
-
-
-def with_buildx(job: Job) -> float:
-    return envbuild("build", job.profile, "--no-verify", "--builder", "buildx")
+def with_envbuild(*flags: str) -> Callable[[Job], float]:
+    return lambda job: envbuild("build", job.profile, "--no-verify", *flags)
 
 
 def by_hand(job: Job) -> float:
@@ -77,7 +68,7 @@ def with_hpccm(job: Job) -> float:
 
     stage = hpccm.Stage()
     stage += hpccm.primitives.baseimage(image=_base(job), _distro="ubuntu22")
-    # Its own conda block downloads Miniconda, which would give it another Python than the others have.
+    # hpccm's own conda block downloads Miniconda, which would give it another Python than the others have.
     stage += hpccm.primitives.copy(src="setup", dest="/setup")
     stage += hpccm.primitives.shell(commands=[INSTALL_PYTHON])
     stage += hpccm.primitives.environment(
@@ -90,41 +81,23 @@ def with_hpccm(job: Job) -> float:
 
 
 BY_NAME = {
-    "default": with_defaults,
-    "sdk": with_sdk,
-    "buildx": with_buildx,
+    "default": with_envbuild(),
+    "sdk": with_envbuild("--builder", "sdk"),
+    "buildx": with_envbuild("--builder", "buildx"),
     "by hand": by_hand,
     "hpccm": with_hpccm,
 }
 
 
 def without_container(job: Job) -> float:
-    """The floor: Python, and then uv with bytecode, straight onto this machine's disk."""
-    with tempfile.TemporaryDirectory(dir=job.profile.parent) as scratch:
-        return _install_into(Path(scratch), job)
-
-
-def _install_into(scratch: Path, job: Job) -> float:
+    """Time the lower bound: Python, and then uv with bytecode, installed straight onto this machine's disk."""
     folder = _context(job, "floor")
-    mamba = ["setup/micromamba", "create", "--yes", "--no-rc", "--ssl-verify", folder / "setup/ca.pem"]
-    places = [
-        "--root-prefix",
-        scratch / "mamba",
-        "--prefix",
-        scratch / "python",
-        "--file",
-        "setup/python.txt",
-    ]
-    install = [find_uv_bin(), "pip", "install", "--no-config", "--no-deps", "--compile-bytecode"]
-    wanted = [
-        "--cache-dir",
-        scratch / "uv",
-        "--python",
-        scratch / "python/bin/python",
-        "-r",
-        "requirements.txt",
-    ]
-    return timed(*mamba, *places, cwd=folder, HOME=str(scratch)) + timed(*install, *wanted, cwd=folder)
+    mamba = ["setup/micromamba", "create", "--yes", "--no-rc", "--ssl-verify", str(folder / "setup/ca.pem")]
+    uv = [find_uv_bin(), "pip", "install", "--no-config", "--no-deps", "--compile-bytecode"]
+    with tempfile.TemporaryDirectory(dir=job.profile.parent) as scratch:
+        mamba += [f"--root-prefix={scratch}/mamba", f"--prefix={scratch}/python", "--file=setup/python.txt"]
+        uv += [f"--cache-dir={scratch}/uv", f"--python={scratch}/python/bin/python", "-r", "requirements.txt"]
+        return timed(*mamba, cwd=folder, HOME=scratch) + timed(*uv, cwd=folder)
 
 
 def _base(job: Job) -> str:
@@ -134,21 +107,17 @@ def _base(job: Job) -> str:
 def _on_buildkit(job: Job, name: str, dockerfile: str) -> float:
     folder = _context(job, name)
     (folder / "Dockerfile").write_text(dockerfile)
-    flags = [
-        "--load",
-        "--network=host",
-        f"--platform={job.lock.platform}",
-        f"--tag={name}/{job.profile.stem}",
-    ]
-    return timed("docker-buildx", "build", *flags, folder)
+    flags = ["--load", "--network=host", f"--platform={job.lock.platform}"]
+    return timed("docker-buildx", "build", *flags, f"--tag={name}/{job.profile.stem}", folder)
 
 
 def _context(job: Job, name: str) -> Path:
-    """A peer is handed micromamba and the pinned lists, and pays for neither."""
-    folder, settings = job.profile.with_suffix(f".{name}"), load_settings({})
+    """Return a rival's build folder. It gets micromamba and the pinned lists without being timed for them."""
+    folder = job.profile.with_suffix(f".{name}")
+    settings = load_settings({})
     if not folder.exists():
         context = bootstrap_files("setup", job.lock, settings, Progress())
-        urls = [f"{channel_url(settings)}/{each.file}" for each in job.lock.conda["python"].packages]
+        urls = [f"{channel_url(settings)}/{package.file}" for package in job.lock.conda["python"].packages]
         context.add_text("setup/python.txt", "\n".join(["@EXPLICIT", *urls, ""]))
         context.write_folder(folder)
     requirements = folder / "requirements.txt"

@@ -1,4 +1,4 @@
-"""How long building takes, against a careful Dockerfile and hpccm's. Updates build/bench.json."""
+"""Times builds against a careful Dockerfile and hpccm's, and updates build/bench.json."""
 
 import argparse
 import itertools
@@ -27,7 +27,7 @@ from stacks import SIBLINGS, Stack, large_torch_profile
 
 RESULT = Path(__file__).resolve().parents[1] / "build/bench.json"
 PEERS = ("by hand", "hpccm")
-# Each ratio's part, envbuild's builder in it, and the case.
+# Each ratio names its part, envbuild's builder in that part, and the case.
 RATIOS = {
     "cold": ("classic", "buildx", "cold"),
     "cold_sdk": ("classic", "sdk", "cold"),
@@ -43,7 +43,7 @@ Figures = dict[str, float]
 
 
 def classic(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
-    """On Debian's engine, which has the classic image store."""
+    """Compare the builders on Debian's engine, which has the classic image store."""
     stack = Stack(name, folder)
 
     def afterwards(build: Build) -> Figures:
@@ -62,11 +62,10 @@ def containerd(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
 
 
 def change(name: str, folder: Path, rounds: int) -> dict[str, Figures]:
-    """One round, since only the rebuild counts."""
+    """Compare rebuilds after a change of one version. One round is enough, since only the rebuild counts."""
     before, after = large_torch_profile(folder)
-    return compare(
-        before, ("by hand", "buildx", "hpccm"), 1, lambda build: {"change_one": settled(build, after())}
-    )
+    names = ("by hand", "buildx", "hpccm")
+    return compare(before, names, 1, lambda build: {"change_one": settled(build, after())})
 
 
 PARTS = {"classic": classic, "containerd": containerd, "change": change}
@@ -75,7 +74,7 @@ PARTS = {"classic": classic, "containerd": containerd, "change": change}
 def compare(
     job: Callable[[], Job], names: tuple[str, ...], rounds: int, afterwards: Callable[[Build], Figures]
 ) -> dict[str, Figures]:
-    """The builders take turns, since a machine's speed drifts. `afterwards` follows each one's last cold build."""
+    """Time the builders in turns, since a machine's speed drifts. `afterwards` follows the last cold build."""
     plan = job().lock.plan
     for reference in filter(None, [plan.base_image, plan.toolkit_image]):
         make_stand_in(reference)
@@ -85,16 +84,14 @@ def compare(
     colds: dict[str, list[float]] = {name: [] for name in names}
     for turn, name in itertools.product(range(1, rounds + 1), names):
         empty_engine(bases)
-        build, runs = builders.BY_NAME[name], colds[name]
+        build = builders.BY_NAME[name]
+        runs = colds[name]
         runs.append(settled(build, job()))
         figures[name] = {"cold": statistics.median(runs), "cold_least": min(runs), "cold_most": max(runs)}
         if turn == rounds:
             figures[name] |= afterwards(build)
-        print(
-            f"  {name:8}",
-            "  ".join(f"{case} {value:.1f}" for case, value in figures[name].items()),
-            flush=True,
-        )
+        row = "  ".join(f"{case} {value:.1f}" for case, value in figures[name].items())
+        print(f"  {name:8} {row}", flush=True)
     return figures
 
 
@@ -109,14 +106,14 @@ def empty_engine(bases: set[str]) -> None:
 
 
 def settled(build: Build, job: Job) -> float:
-    # Or this build would pay for the writes of the one before.
+    # Otherwise this build would pay for the writes of the one before.
     os.sync()
     return build(job)
 
 
 @contextmanager
 def workplace(containerd_store: bool) -> Iterator[Path]:
-    """An engine of its own, since a cold build needs every cache emptied."""
+    """Start a private engine and yield a folder to work in. A cold build needs every cache emptied."""
     with (
         private_engine(containerd_store=containerd_store),
         tempfile.TemporaryDirectory(dir="/var/tmp") as scratch,
@@ -134,7 +131,7 @@ def workplace(containerd_store: bool) -> Iterator[Path]:
 
 
 def worse_ratio(stacks: dict[str, dict[str, Figures]], builder: str, case: str) -> float:
-    ratios = (each[builder][case] / min(each[peer][case] for peer in PEERS) for each in stacks.values())
+    ratios = (stack[builder][case] / min(stack[peer][case] for peer in PEERS) for stack in stacks.values())
     return round(max(ratios), 3)
 
 
@@ -142,16 +139,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=PARTS, help="by default all")
     parser.add_argument("--stack", action="append", choices=SIBLINGS, help="by default both")
-    parser.add_argument("--rounds", type=int, default=3, help="of each cold build")
-    given = parser.parse_args()
+    parser.add_argument("--rounds", type=int, default=3, help="how often to repeat each cold build")
+    arguments = parser.parse_args()
     parts: dict[str, Any] = json.loads(RESULT.read_bytes()).get("parts", {}) if RESULT.exists() else {}
-    for part in given.part or PARTS:
+    for part in arguments.part or PARTS:
         parts[part] = {}
-        for name in ["torch"] if part == "change" else given.stack or SIBLINGS:
+        for name in ["torch"] if part == "change" else arguments.stack or SIBLINGS:
             print(f"{part}: {name}", flush=True)
             with workplace(containerd_store=part == "containerd") as folder:
-                parts[part][name] = PARTS[part](name, folder, given.rounds)
-        ratios = {name: worse_ratio(parts[at], *cell) for name, (at, *cell) in RATIOS.items() if at in parts}
+                parts[part][name] = PARTS[part](name, folder, arguments.rounds)
+        ratios = {
+            name: worse_ratio(parts[key], *cell) for name, (key, *cell) in RATIOS.items() if key in parts
+        }
         result = {"ratios": ratios, "size_ratio": ratios.pop("size", None), "parts": parts}
         write_text(RESULT, json.dumps(result, indent=1) + "\n")
         print(f"{ratios}\nWrote {RESULT}", flush=True)

@@ -1,4 +1,4 @@
-"""The audit's reader against `cuobjdump -lelf -lptx`, on the libraries of real wheels."""
+"""Times the audit's reader against `cuobjdump -lelf -lptx`, on the libraries of real wheels."""
 
 import statistics
 import subprocess
@@ -33,30 +33,26 @@ def list_code(cuobjdump: Path, file: Path) -> None:
     subprocess.run([cuobjdump, "-lelf", "-lptx", file], capture_output=True, check=True)
 
 
+def has_gpu_code(path: Path) -> bool:
+    return any(code["section"] == ".nv_fatbin" for code in read_library(path).get("code", ()))
+
+
 def main() -> None:
     print("times as fast  heap MB  files MB  wheel")
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        theirs = partial(list_code, conda_programs(["cuda-cuobjdump=12.9"]) / "cuobjdump")
-        for requirement in WHEELS:
-            with tempfile.TemporaryDirectory(dir=scratch) as folder:
-                with zipfile.ZipFile(download_wheel(requirement, "3.10", Path(folder))) as wheel:
-                    paths = [
-                        Path(wheel.extract(name, folder)) for name in filter(LIBRARY.match, wheel.namelist())
-                    ]
-                tracemalloc.start()
-                # Only those that cuobjdump has something to list in.
-                files = [
-                    path
-                    for path in paths
-                    if any(code["section"] == ".nv_fatbin" for code in read_library(path).get("code", ()))
-                ]
-                heap = tracemalloc.get_traced_memory()[1]
-                tracemalloc.stop()
-                ratio = statistics.median(
-                    seconds(theirs, files) / seconds(read_library, files) for _ in range(ROUNDS)
-                )
-                size = sum(file.stat().st_size for file in files)
-                print(f"{ratio:13.1f} {heap / 2**20:8.1f} {size / 2**20:9.0f}  {requirement}", flush=True)
+    cuobjdump = partial(list_code, conda_programs(["cuda-cuobjdump=12.9"]) / "cuobjdump")
+    for requirement in WHEELS:
+        with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+            with zipfile.ZipFile(download_wheel(requirement, "3.10", Path(folder))) as wheel:
+                names = filter(LIBRARY.match, wheel.namelist())
+                paths = [Path(wheel.extract(name, folder)) for name in names]
+            tracemalloc.start()
+            files = list(filter(has_gpu_code, paths))
+            heap = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            ratios = [seconds(cuobjdump, files) / seconds(read_library, files) for _ in range(ROUNDS)]
+            ratio = statistics.median(ratios)
+            size = sum(file.stat().st_size for file in files)
+            print(f"{ratio:13.1f} {heap / 2**20:8.1f} {size / 2**20:9.0f}  {requirement}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A lock that needs a setup script's word on its requirements, against one of wheels alone."""
+"""Times a lock that must run a setup script to learn its requirements, against a lock of only wheels."""
 
 import os
 import statistics
@@ -19,7 +19,7 @@ as_of: 2024-01-31
 base_image: {}
 packages: [flax, "{}"]
 """
-# No reading of this tells its requirements.
+# This script's requirements cannot be read without running it.
 SETUP = "from setuptools import setup\nsetup(name='lab', version='{}', install_requires='six'.split())\n"
 
 
@@ -43,7 +43,8 @@ def seconds_to_lock(base: str, package: str) -> float:
 
 def main() -> None:
     with any_engine(), tempfile.TemporaryDirectory() as scratch:
-        base, rounds = make_plain_base(), []
+        base = make_plain_base()
+        rounds = []
         for number in range(ROUNDS + 1):
             source = repository(Path(scratch, str(number)), time.time_ns())
             rounds.append([seconds_to_lock(base, package) for package in ("six", source, source)])

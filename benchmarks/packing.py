@@ -1,4 +1,4 @@
-"""From a lock to a .sif: with Apptainer alone, against a Docker build followed by `export apptainer`."""
+"""Times making a .sif with Apptainer alone, against a Docker build followed by `export apptainer`."""
 
 import os
 import shutil
@@ -25,7 +25,7 @@ packages: [flax, matplotlib]
 
 
 def seconds_to_sif(engine: str, folder: Path, mirror: str) -> float:
-    """Cold: neither has the base, a download or a layer."""
+    """Time a cold build, in which the engine has no base, download or layer yet."""
     work = folder / "work"
     work.mkdir()
     env = os.environ | {
@@ -38,9 +38,8 @@ def seconds_to_sif(engine: str, folder: Path, mirror: str) -> float:
     }
     start = time.perf_counter()
     for command in (["build", "--no-verify"], ["export", "apptainer", "-o", str(work / "p.sif")]):
-        subprocess.run(
-            [*ENVBUILD, *command, "--locked"], cwd=folder, env=env, check=True, capture_output=True
-        )
+        words = [*ENVBUILD, *command, "--locked"]
+        subprocess.run(words, cwd=folder, env=env, check=True, capture_output=True)
     taken = time.perf_counter() - start
     print(f"{engine}: {taken:.0f} s, {(work / 'p.sif').stat().st_size / 1e6:.0f} MB", flush=True)
     shutil.rmtree(work)
@@ -50,7 +49,8 @@ def seconds_to_sif(engine: str, folder: Path, mirror: str) -> float:
 def main() -> None:
     conda_programs(["apptainer"])
     with local_registry() as mirror, tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        folder, ratios = Path(scratch), []
+        folder = Path(scratch)
+        ratios = []
         publish_system(plain_base_archive(), f"{mirror}/{PLAIN_BASE}", [f"PATH={SYSTEM_PATH}"])
         (folder / "envbuild.yaml").write_text(PROFILE)
         subprocess.run([*ENVBUILD, "lock"], cwd=folder, check=True, capture_output=True)

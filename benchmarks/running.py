@@ -1,4 +1,4 @@
-"""`run` on a built profile, against the `docker run` that it prints."""
+"""Times `run` on a built profile, against the `docker run` that it prints."""
 
 import statistics
 import subprocess
@@ -51,7 +51,7 @@ def main() -> None:
             for image in api.images(name="envbuild/bench-running"):
                 api.remove_image(image["Id"], force=True)
     for column, title in enumerate(("With nothing changed", "Just after an edit")):
-        ratio = statistics.median(each[column] for each in rounds)
+        ratio = statistics.median(ratios[column] for ratios in rounds)
         print(f"{title}, `run` takes {ratio:.2f} times as long as the `docker run` that it prints")
 
 

@@ -24,14 +24,14 @@ ONE_CHANGE = "constraints: [diffusers==0.30.0]\n"
 
 
 class Stack:
-    """A shipped profile as a user's own, its sibling, and the same with one more package."""
+    """A user's copy of a shipped profile, with a sibling profile and a variant that has one more package."""
 
     def __init__(self, name: str, folder: Path) -> None:
         shipped = load_profile(name)
         self._shipped = shipped.path
         self._keys = shipped.profile.model_dump(mode="json", by_alias=True, exclude_defaults=True)
         self._path = folder / f"{name}.yaml"
-        # It extends nothing, and so knows nothing of the other's lock.
+        # The sibling extends nothing, so it does not reuse the shipped lock.
         self.sibling = _locked(self._write(folder / f"{name}-sibling.yaml", SIBLINGS[name]))
         self._grown = _locked(self._with_one_more_package_unlocked()).lock
 
@@ -52,10 +52,11 @@ class Stack:
 
 
 def large_torch_profile(folder: Path) -> tuple[Callable[[], Job], Callable[[], Job]]:
-    """Functions that write the profile before and after the change. Afterwards it is not yet locked again."""
+    """Return functions that write the profile before and after the change. Both leave the first lock in place."""
     path = folder / "large.yaml"
     path.write_text(LARGE_PROFILE)
-    first, first_lock = _locked(path), beside(path).read_text()
+    first = _locked(path)
+    first_lock = beside(path).read_text()
     path.write_text(LARGE_PROFILE + ONE_CHANGE)
     second = _locked(path)
     moved = set(second.pins.split()) - set(first.pins.split())

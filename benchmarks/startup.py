@@ -1,4 +1,4 @@
-"""How long `check` and `suggest` take, against merely importing the libraries that they rest on."""
+"""Times `check` and `suggest`, against only importing the libraries that they use."""
 
 import os
 import statistics
@@ -19,7 +19,7 @@ CASES = (
 
 
 def measure(command: list[str]) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
+    """Return a command's time in seconds, and its peak memory in MB."""
     started = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -32,7 +32,7 @@ def measure(command: list[str]) -> tuple[float, float]:
 def main() -> None:
     print("ratio    MB  command")
     for case in CASES:
-        # In turns, so that both meet the same load.
+        # The two take turns, so that both run under the same load.
         pairs = [(measure([*ENVBUILD, *case.split()]), measure(FLOOR)) for _ in range(ROUNDS)]
         ratio = statistics.median(ours[0] / floor[0] for ours, floor in pairs)
         print(f"{ratio:5.2f} {max(ours[1] for ours, _ in pairs):5.0f}  envbuild {case}")

@@ -1,4 +1,4 @@
-"""`make demo`: builds the K80 profile and smoke-tests it, on whatever this machine can offer."""
+"""Builds the K80 profile and smoke-tests it, on whatever engine this machine has. `make demo` runs this."""
 
 import signal
 import subprocess
@@ -13,7 +13,7 @@ PROFILE = "k80-cuda11.4-tf2.11"
 
 def envbuild(*arguments: str) -> int:
     print(f"\n$ envbuild {' '.join(arguments)}", flush=True)
-    return subprocess.run([sys.executable, "-m", "envbuild", *arguments], check=False).returncode
+    return subprocess.call([sys.executable, "-m", "envbuild", *arguments])
 
 
 def main() -> int:
@@ -21,10 +21,7 @@ def main() -> int:
         if not is_private:
             return envbuild("build", PROFILE)
         print("No Docker engine runs here, so a private one was started.")
-        print(
-            "It builds on a plain Debian base, with CUDA from conda-forge in place of nvidia/cuda.",
-            flush=True,
-        )
+        print("It builds on a plain Debian base, with CUDA from conda-forge instead of nvidia/cuda.")
         status = envbuild("build", PROFILE, "--cuda-from", "conda", "--base-image", make_plain_base())
     print("\nThe private engine has been stopped, and its images removed.")
     return status

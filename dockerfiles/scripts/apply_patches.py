@@ -23,13 +23,13 @@ def root_of(patch: dict[str, Any], source: Path) -> Path:
     if "package" not in patch:
         return source
     site = Path(sysconfig.get_path("purelib"))
-    installed = {normal(path.name.partition("-")[0]) for path in site.glob("*-info")}
-    if normal(patch["package"]) not in installed:
+    installed = {normalize(path.name.partition("-")[0]) for path in site.glob("*-info")}
+    if normalize(patch["package"]) not in installed:
         raise PatchError(f"the package {patch['package']} is not installed")
     return site
 
 
-def normal(name: str) -> str:
+def normalize(name: str) -> str:
     return re.sub(r"[-_.]+", "_", name).lower()
 
 
@@ -37,23 +37,25 @@ def replace(patch: dict[str, Any], root: Path) -> None:
     path = (root / patch["file"]).resolve()
     if root.resolve() not in path.parents or not path.is_file():
         raise PatchError(f"there is no file {patch['file']} in {root}")
-    data, old = path.read_bytes(), patch["replace"].encode()
+    data = path.read_bytes()
+    old = patch["replace"].encode()
     new = patch["with"].encode()
     if b"\r\n" in data and old not in data:
-        old, new = old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n")
+        old = old.replace(b"\n", b"\r\n")
+        new = new.replace(b"\n", b"\r\n")
     lines = data.decode(errors="replace").split("\n")
-    found = [data.count(b"\n", 0, match.start()) for match in re.finditer(re.escape(old), data)]
-    if len(found) != patch["count"]:
+    matches = [data.count(b"\n", 0, match.start()) for match in re.finditer(re.escape(old), data)]
+    if len(matches) != patch["count"]:
         stripped = [line.strip() for line in lines]
         close = difflib.get_close_matches(patch["replace"].strip().split("\n")[0], stripped, cutoff=0.4)
-        shown = found or sorted({stripped.index(line) for line in close})
+        shown = matches or sorted({stripped.index(line) for line in close})
         raise PatchError(
-            f"{patch['replace']!r} occurs {len(found)} times in {patch['file']}, not {patch['count']}"
-            + (". The closest lines:" if shown and not found else "")
+            f"{patch['replace']!r} occurs {len(matches)} times in {patch['file']}, not {patch['count']}"
+            + (". The closest lines:" if shown and not matches else "")
             + "".join(f"\n  {patch['file']}:{index + 1}: {stripped[index]}" for index in shown[:10])
         )
     path.write_bytes(data.replace(old, new))
-    forget_bytecode(path)
+    remove_bytecode(path)
 
 
 def apply_diff(patch: dict[str, Any], root: Path) -> None:
@@ -62,21 +64,15 @@ def apply_diff(patch: dict[str, Any], root: Path) -> None:
     # Without --binary, patch drops the carriage returns of a diff that was saved on Windows. Its file may have them.
     if subprocess.run([*command, "--binary", "--dry-run"], cwd=root, capture_output=True).returncode == 0:
         command.append("--binary")
-    done = subprocess.run(
-        command,
-        cwd=root,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        raise PatchError(f"{patch['name']} does not apply in {root}:\n{done.stdout.rstrip()}")
-    for name in re.findall(r"^patching file (.+)", done.stdout, re.MULTILINE):
-        forget_bytecode(root / name)
+    result = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    output = result.stdout.decode(errors="replace").replace("\r\n", "\n")
+    if result.returncode:
+        raise PatchError(f"{patch['name']} does not apply in {root}:\n{output.rstrip()}")
+    for name in re.findall(r"^patching file (.+)", output, re.MULTILINE):
+        remove_bytecode(root / name)
 
 
-def forget_bytecode(path: Path) -> None:
+def remove_bytecode(path: Path) -> None:
     for compiled in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
         with contextlib.suppress(OSError):
             compiled.unlink()

@@ -38,7 +38,8 @@ def jobs(gigabytes_a_job: int) -> int:
 def _with_cuda(version: str, architectures: list[int]) -> dict[str, str]:
     shutil.copy(Path(__file__).with_name("pretend_gpu.py"), SITE)
     (SITE / "pretend_gpu.pth").write_text("import pretend_gpu\n")
-    home, numbers = _cuda_home(version), ";".join(map(str, architectures))
+    home = _cuda_home(version)
+    numbers = ";".join(map(str, architectures))
     # NVIDIA's wheels have the libraries' headers. nvcc's own come first, since these are searched last.
     includes = [*sorted(SITE.glob("nvidia/*/include")), Path("/usr/include")]
     return {
@@ -56,7 +57,7 @@ def _with_cuda(version: str, architectures: list[int]) -> dict[str, str]:
 
 
 def flash_attention_architectures(architectures: list[int]) -> dict[str, str]:
-    """flash-attn ignores TORCH_CUDA_ARCH_LIST. It knows only a generation's first GPU, whose code the others run."""
+    """Return flash-attn's own variable. It takes only a generation's first GPU, whose code the others run."""
     generations = sorted({sm // 10 * 10 for sm in architectures} & {80, 90, 100, 120})
     return {"FLASH_ATTN_CUDA_ARCHS": ";".join(map(str, generations))} if generations else {}
 
@@ -64,15 +65,12 @@ def flash_attention_architectures(architectures: list[int]) -> dict[str, str]:
 def _cuda_home(version: str) -> Path:
     nvcc = TOOLCHAIN / "bin/nvcc"
     if not nvcc.exists():
-        homes = (Path("/opt/devel-cuda"), Path("/usr/local/cuda"))
-        for home in homes:
+        for home in (Path("/opt/devel-cuda"), Path("/usr/local/cuda")):
             if (home / "bin/nvcc").exists():
                 return home
     # nvcc finds its parts from the path that it was started by. Without one, a script can still ask its version.
-    _write_program(
-        CUDA_HOME / "bin/nvcc",
-        f'#!/bin/sh\nexec {nvcc} "$@"\n' if nvcc.exists() else _NO_NVCC.format(version),
-    )
+    wrapper = f'#!/bin/sh\nexec {nvcc} "$@"\n' if nvcc.exists() else _NO_NVCC.format(version)
+    _write_program(CUDA_HOME / "bin/nvcc", wrapper)
     for target in TOOLCHAIN.glob("targets/*-linux"):
         (CUDA_HOME / "include").symlink_to(target / "include")
         (CUDA_HOME / "lib64").symlink_to(target / "lib")
@@ -80,7 +78,7 @@ def _cuda_home(version: str) -> Path:
 
 
 def _compilers(flags: str) -> dict[str, str]:
-    """conda-forge's, under the plain names by which nvcc and setup scripts call them."""
+    """Wrap conda-forge's compilers under the plain names that nvcc and setup scripts call, and return CC and CXX."""
     folder = Path("/opt/envbuild/compilers")
     for name, real in (("gcc", "gcc"), ("cc", "gcc"), ("g++", "g++"), ("c++", "g++")):
         for program in TOOLCHAIN.glob(f"bin/*-conda-linux-gnu-{real}"):
@@ -89,9 +87,7 @@ def _compilers(flags: str) -> dict[str, str]:
         return {}
     (folder / "ninja").symlink_to(TOOLCHAIN / "bin/ninja")
     # conda-forge's Python 3.7 and 3.8 link against the system's root, where these compilers find no libm.
-    linking = [
-        each for each in str(sysconfig.get_config_var("LDSHARED")).split()[1:] if "--sysroot" not in each
-    ]
+    linking = [flag for flag in sysconfig.get_config_var("LDSHARED").split()[1:] if "--sysroot" not in flag]
     gcc = str(folder / "gcc")
     return {"CC": gcc, "CXX": str(folder / "g++"), "LDSHARED": " ".join([gcc, *linking])}
 

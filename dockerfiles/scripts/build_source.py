@@ -1,7 +1,7 @@
 """Builds the source beside this script: build_source.py describe|describe-isolated|compile|compile-cuda.
 
-To describe is to print its metadata. To compile is to leave its wheel in /wheels, after `online tools` has run.
-Only installing the tools may use logins. The source's own code never sees them.
+`describe` prints its metadata. `compile` leaves its wheel in /wheels, and needs `online tools` to have run.
+Only the installation of the build tools may use credentials. The source's own code never sees them.
 """
 
 from __future__ import annotations
@@ -21,10 +21,11 @@ from build_environment import environment
 
 HERE = Path(__file__).parent
 JOB = json.loads((HERE / "job.json").read_bytes())
-# Where the image has the source, so that a patch and a compiler's message name the same files.
+# The image has the source here too, so that a patch and a compiler's message name the same files.
 SOURCE = Path("/src")
 SECRETS = Path("/run/secrets")
-ONLINE = "/opt/envbuild/bootstrap/online"
+BOOTSTRAP = "/opt/envbuild/bootstrap"
+ONLINE = f"{BOOTSTRAP}/online"
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 _ERROR = re.compile(
     r"\b(fatal )?error( #[\w-]+)?: (?!command|subprocess|metadata|failed)|^\s*\w+(Error|Exception)\b|nvcc fatal"
@@ -33,12 +34,12 @@ _ERROR = re.compile(
 
 
 def unpacked(project: str) -> Path:
-    given = HERE / "source" / project
-    if given.is_dir():
+    path = HERE / "source" / project
+    if path.is_dir():
         shutil.rmtree(SOURCE, ignore_errors=True)
         shutil.copytree(HERE / "source", SOURCE, symlinks=True)
         return SOURCE / project
-    archive: Any = zipfile.ZipFile(given) if zipfile.is_zipfile(given) else tarfile.open(given)  # noqa: SIM115
+    archive: Any = zipfile.ZipFile(path) if zipfile.is_zipfile(path) else tarfile.open(path)  # noqa: SIM115
     with archive:
         archive.extractall(SOURCE)
     inside = list(SOURCE.iterdir())
@@ -46,7 +47,7 @@ def unpacked(project: str) -> Path:
 
 
 def run(command: list[Any], env: dict[str, str] | None = None) -> None:
-    """On failure the first real error is said again, since the last lines are all that the user is shown."""
+    """Run a command. If it fails, repeat its first real error, since the user is shown only the last lines."""
     lines = []
     with subprocess.Popen(
         list(map(str, command)), env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
@@ -59,12 +60,12 @@ def run(command: list[Any], env: dict[str, str] | None = None) -> None:
 
 
 def first_error(lines: list[str]) -> list[str]:
-    at = next((at for at, line in enumerate(lines) if _ERROR.search(line)), None)
-    if at is None:
+    index = next((index for index, line in enumerate(lines) if _ERROR.search(line)), None)
+    if index is None:
         return ["The build failed."]
-    # Python's error follows its place, and a compiler's comes before its own.
-    is_pythons = re.match(r"\s*\w+(Error|Exception)\b", lines[at])
-    shown = lines[max(at - 4, 0) : at + 2] if is_pythons else lines[at : at + 8]
+    # Python prints the offending code before an error, and a compiler prints it after.
+    is_exception = re.match(r"\s*\w+(Error|Exception)\b", lines[index])
+    shown = lines[max(index - 4, 0) : index + 2] if is_exception else lines[index : index + 8]
     return ["The first error:", *(line for line in shown if line.strip())]
 
 
@@ -72,17 +73,17 @@ def secrets() -> list[Path]:
     return [path for path in (SECRETS / "netrc", SECRETS / "mirrors") if path.exists()]
 
 
-def forget_logins() -> None:
+def remove_secrets() -> None:
     for path in secrets():
         path.unlink()
 
 
-def stated_tools(project: Path) -> list[str]:
-    """What pyproject.toml asks for, or what a bare setup.py is given."""
+def build_requirements(project: Path) -> list[str]:
+    """Return the build tools that pyproject.toml asks for, or the defaults for a bare setup.py."""
     toml = importlib.import_module("tomllib" if sys.version_info >= (3, 11) else "pip._vendor.tomli")
     file = project / "pyproject.toml"
-    stated = toml.loads(file.read_text("utf-8")) if file.exists() else {}
-    return [*stated.get("build-system", {}).get("requires", ["setuptools>=40.8.0"]), "wheel"]
+    pyproject = toml.loads(file.read_text("utf-8")) if file.exists() else {}
+    return [*pyproject.get("build-system", {}).get("requires", ["setuptools>=40.8.0"]), "wheel"]
 
 
 def describe_isolated(project: Path) -> None:
@@ -90,18 +91,26 @@ def describe_isolated(project: Path) -> None:
     install = ["uv", "pip", "install", "--no-config", "--python", sys.executable, *dated]
     if secrets():
         # In an isolated build, the uv that fetches the tools also starts the script.
-        run([ONLINE, "download", *install, "--upgrade", "--only-binary=:all:", "--", *stated_tools(project)])
+        run(
+            [
+                ONLINE,
+                "download",
+                *install,
+                "--upgrade",
+                "--only-binary=:all:",
+                "--",
+                *build_requirements(project),
+            ]
+        )
         install.append("--no-build-isolation")
-    forget_logins()
+    remove_secrets()
     run([*install, "--no-deps", "--target=/described", project])
     sys.stdout.buffer.write(next(Path("/described").glob("*-info/METADATA")).read_bytes())
 
 
 def describe(project: Path, env: dict[str, str]) -> None:
-    run(
-        [*PIP, "install", "--dry-run", "--report=/report.json", "--no-deps", "--no-build-isolation", project],
-        env,
-    )
+    flags = ["--dry-run", "--report=/report.json", "--no-deps", "--no-build-isolation"]
+    run([*PIP, "install", *flags, project], env)
     metadata = json.loads(Path("/report.json").read_bytes())["install"][0]["metadata"]
     print(f"Name: {metadata['name']}\nVersion: {metadata['version']}")
     for key, field in (("requires_dist", "Requires-Dist"), ("provides_extra", "Provides-Extra")):
@@ -114,20 +123,16 @@ def main(verb: str) -> None:
         return describe_isolated(project)
     if verb == "describe":
         run([ONLINE, "tools"])
-        forget_logins()
+        remove_secrets()
         return describe(project, environment(JOB, with_cuda=JOB["cuda"] is not None))
     if (HERE / "patches.json").exists():
         run([sys.executable, HERE / "apply_patches.py", HERE / "patches.json", SOURCE])
-    # What an earlier build left on the user's machine is of another Python or GPU.
+    # An earlier build on the user's machine may have left files for another Python or GPU.
     for stale in project.glob("build/*.linux-*"):
         shutil.rmtree(stale, ignore_errors=True)
     env = environment(JOB, with_cuda=verb == "compile-cuda")
     print(f"Compiling with {env['MAX_JOBS']} jobs", file=sys.stderr, flush=True)
-    recording = [
-        sys.executable,
-        "/opt/envbuild/bootstrap/record_reads.py",
-        f"/wheels/reads-{JOB['name']}.json",
-    ]
+    recording = [sys.executable, f"{BOOTSTRAP}/record_reads.py", f"/wheels/reads-{JOB['name']}.json"]
     flags = ["--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir=/wheels"]
     return run([*recording, *PIP, "wheel", *flags, project], env)
 

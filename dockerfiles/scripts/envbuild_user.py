@@ -11,7 +11,7 @@ try:
 except KeyError:
     os.environ.setdefault("USER", f"user{os.getuid()}")
 
-# Where there is no GPU at all, today's JAX takes the CPU. With an early CUDA plugin it would raise instead.
+# Where there is no GPU at all, recent JAX falls back to the CPU. An early CUDA plugin would raise instead.
 _has_plugin = os.path.isdir(os.path.join(os.path.dirname(__file__), "jax_plugins"))
 if _has_plugin and not any(map(os.path.exists, ("/dev/nvidia0", "/dev/nvidiactl", "/dev/dxg"))):
     os.environ.setdefault("JAX_PLATFORMS", "cpu")

@@ -16,6 +16,7 @@ import sys
 import sysconfig
 import tempfile
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 SITE = Path(sysconfig.get_path("purelib"))
@@ -27,18 +28,18 @@ REFUSED_BOUNDS = re.compile(
 )
 COMPILERS = ("c++", "g++", "clang++", "nvcc")
 
-# From `online`: a site's URL, or `makers` for the sites of prebuilt extensions, and its mirror.
+# `online` sets this. A key is a site's URL, or `prebuilt` for all the sites of prebuilt extensions.
 MIRRORS = dict(word.partition("=")[::2] for word in os.environ.get("ENVBUILD_MIRRORS", "").split())
 PREBUILT = "  # prebuilt"
 
 
 def run(*command: str | Path) -> None:
-    exit_unless_zero(subprocess.run(list(map(str, command))).returncode)
+    exit_unless_zero(subprocess.call(command))
 
 
 def exit_unless_zero(status: int) -> None:
     if status:
-        # As a shell reports a signal.
+        # A signal is reported as a shell would report it.
         sys.exit(status if status > 0 else 128 - status)
 
 
@@ -52,11 +53,8 @@ def site_under(prefix: Path) -> Path:
 
 def mirrored(line: str) -> str:
     if line.endswith(PREBUILT):
-        return (
-            re.sub(r"https?://", lambda _: f"{MIRRORS['makers']}/", line, count=1)
-            if "makers" in MIRRORS
-            else line
-        )
+        mirror = MIRRORS.get("prebuilt")
+        return re.sub(r"https?://", lambda _: f"{mirror}/", line, count=1) if mirror else line
     for site, mirror in MIRRORS.items():
         line = line.replace(f" {site}/", f" {mirror}/")
     return line
@@ -86,20 +84,20 @@ def restore_origins(lists: list[Path], site: Path) -> None:
             record.write_text(json.dumps(origin))
 
 
-def install_in_turn(lists: list[Path], prefix: Path | None) -> None:
+def install_in_sequence(lists: list[Path], prefix: Path | None) -> None:
     for requirements in lists:
         more = requirements.with_suffix(".flags")
         flags = more.read_text().split() if more.exists() else []
         if prefix:
             flags.append(f"--prefix={prefix}")
         command = uv_pip("install", "--no-deps", "--requirements", requirements, *flags)
-        status, said = run_and_keep(command)
-        if status and REFUSED_BOUNDS.search(said):
-            status = run_with_mended_bounds(command)
+        status, stderr = run_and_capture(command)
+        if status and REFUSED_BOUNDS.search(stderr):
+            status = run_with_fixed_bounds(command)
         exit_unless_zero(status)
 
 
-def run_and_keep(command: list[str]) -> tuple[int, str]:
+def run_and_capture(command: list[str]) -> tuple[int, str]:
     lines = []
     with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as process:
         for line in process.stderr or ():
@@ -108,18 +106,16 @@ def run_and_keep(command: list[str]) -> tuple[int, str]:
     return process.returncode, "".join(lines)
 
 
-def run_with_mended_bounds(command: list[str]) -> int:
-    print("Building again, with the setup script's bounds in today's syntax", file=sys.stderr, flush=True)
+def run_with_fixed_bounds(command: list[str]) -> int:
+    print("Building again, with the setup script's invalid version bounds fixed", file=sys.stderr, flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copy(Path(__file__).with_name("mend_bounds.py"), Path(folder, "sitecustomize.py"))
+        shutil.copy(Path(__file__).with_name("fix_bounds.py"), Path(folder, "sitecustomize.py"))
         # The cache holds the wheel that was refused.
-        return subprocess.run(
-            command, env={**os.environ, "PYTHONPATH": folder, "UV_NO_CACHE": "1"}
-        ).returncode
+        return subprocess.call(command, env={**os.environ, "PYTHONPATH": folder, "UV_NO_CACHE": "1"})
 
 
 def install_side_by_side(lists: list[Path]) -> None:
-    """One uv hashes all its downloads on one core. It also locks its prefix, so each has its own."""
+    """Run one uv for each list, since uv hashes its downloads on one core. Each locks a prefix of its own."""
 
     def install(requirements: Path, prefix: Path) -> subprocess.CompletedProcess[str]:
         command = uv_pip("install", "--no-deps", "--requirements", requirements, f"--prefix={prefix}")
@@ -128,10 +124,10 @@ def install_side_by_side(lists: list[Path]) -> None:
     print(f"Downloading {len(lists)} wheels", flush=True)
     with tempfile.TemporaryDirectory(dir=sys.prefix) as scratch, ThreadPoolExecutor(DOWNLOADS) as pool:
         prefixes = [Path(scratch, requirements.stem) for requirements in lists]
-        # In order, so that a failure's words are the step's last.
-        for ended, prefix in zip(pool.map(install, lists, prefixes), prefixes):
-            print(ended.stderr, end="", flush=True)
-            exit_unless_zero(ended.returncode)
+        # Results are printed in order, so that an error is the step's last output.
+        for result, prefix in zip(pool.map(install, lists, prefixes), prefixes):
+            print(result.stderr, end="", flush=True)
+            exit_unless_zero(result.returncode)
             adopt(prefix, "--link")
 
 
@@ -145,8 +141,8 @@ def records(site: Path) -> set[tuple[Path, int]]:
 
 
 def link_copies(files: list[Path]) -> None:
-    """A wheel cannot hold links, so some hold a large library under each of its names."""
-    # Only within a folder: the loader takes two links for one library, whose $ORIGIN is the first's.
+    """Replace identical libraries with hard links. A wheel cannot hold links, so some hold several copies."""
+    # Link only within a folder: the loader takes two links for one library, whose $ORIGIN is the first's.
     alike: dict[tuple[Path, int], list[Path]] = {}
     for path in sorted(path for path in files if {".so", ".bc"}.intersection(path.suffixes)):
         if path.is_file() and path.stat().st_size >= LARGE_BYTES:
@@ -158,22 +154,17 @@ def link_copies(files: list[Path]) -> None:
                 os.link(first, other)
 
 
-def compile_module(path: str) -> None:
-    compileall.compile_file(path, quiet=2)
-
-
 def compile_modules(files: list[Path]) -> None:
-    """All but the packages' own tests, which nobody waits for. A container could not keep what it compiles."""
+    """Compile all modules but the packages' own tests, since a container cannot keep the bytecode that it makes."""
     modules = [str(path) for path in files if path.suffix == ".py" and "tests" not in path.parts]
-    with ProcessPoolExecutor(
-        min(len(os.sched_getaffinity(0)), 16), multiprocessing.get_context("fork")
-    ) as pool:
-        list(pool.map(compile_module, modules, chunksize=16))
+    workers = min(len(os.sched_getaffinity(0)), 16)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
+        list(pool.map(partial(compileall.compile_file, quiet=2), modules, chunksize=16))
     print(f"Compiled {len(modules)} modules")
 
 
 def adopt(prefix: Path, *flags: str) -> None:
-    """Moves a prefix's packages into Python, in place of those of the same name that came with it."""
+    """Move a prefix's packages into Python, replacing any of the same name that came with Python."""
 
     def names(site: Path) -> set[str]:
         return {path.name.partition("-")[0].lower().replace(".", "_") for path in site.glob("*-info")}
@@ -191,28 +182,29 @@ def main() -> None:
     parser.add_argument("--prefix", type=Path, help="install apart from Python, for --adopt")
     parser.add_argument("--adopt", action="store_true", help="the folder is such a prefix")
     parser.add_argument("--side-by-side", action="store_true", help="each file names one large wheel")
-    given = parser.parse_args()
-    if given.adopt:
-        return adopt(given.folder)
-    site = site_under(given.prefix) if given.prefix else SITE
-    lists, before = sorted(given.folder.glob("*.txt")), records(site)
-    compiled = list(given.folder.glob("*.whl"))
+    arguments = parser.parse_args()
+    if arguments.adopt:
+        return adopt(arguments.folder)
+    site = site_under(arguments.prefix) if arguments.prefix else SITE
+    lists = sorted(arguments.folder.glob("*.txt"))
+    before = records(site)
+    compiled = list(arguments.folder.glob("*.whl"))
     if compiled:
         run(*uv_pip("install", "--no-deps", *compiled))
-        for record in given.folder.glob("reads-*.json"):
+        for record in arguments.folder.glob("reads-*.json"):
             READS.mkdir(exist_ok=True)
             shutil.copy(record, READS / record.name.replace("reads-", "extension-", 1))
     else:
         with tempfile.TemporaryDirectory() as scratch:
             copies = through_mirrors(lists, Path(scratch))
-            if given.side_by_side:
+            if arguments.side_by_side:
                 install_side_by_side(copies)
             else:
-                install_in_turn(copies, given.prefix)
+                install_in_sequence(copies, arguments.prefix)
         restore_origins(lists, site)
     files = added_files(site, before)
-    if given.headers and not any(map(shutil.which, COMPILERS)):
-        shutil.rmtree(SITE / given.headers, ignore_errors=True)
+    if arguments.headers and not any(map(shutil.which, COMPILERS)):
+        shutil.rmtree(SITE / arguments.headers, ignore_errors=True)
     link_copies(files)
     return compile_modules(files)
 

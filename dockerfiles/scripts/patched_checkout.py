@@ -1,4 +1,4 @@
-"""Brings the user's checkout, which is the working folder, together with what the build made of the source.
+"""Combines the user's checkout, which is the working folder, with the files that the build patched or made.
 
 The checkout itself is never changed. Its modules are copied to another folder at each start, and patched there.
 """
@@ -25,8 +25,9 @@ class NeedsBuildError(Exception):
 
 
 def refresh(folder: Path, record: dict[str, Any], new_scripts: list[str]) -> None:
-    """Fill the folder with today's modules, and with the patched and built files."""
-    copied, changed = record["copied"], record["changed"]
+    """Fill the folder with the checkout's current modules, and with the patched and built files."""
+    copied = record["copied"]
+    changed = record["changed"]
     for name in _build_inputs(copied):
         if _is_edited(name, copied):
             raise NeedsBuildError(f"{name} has changed since the image was built, and the build reads it")
@@ -48,7 +49,7 @@ def refresh(folder: Path, record: dict[str, Any], new_scripts: list[str]) -> Non
             if SOURCE in origin.parents and origin.is_file() and origin.stat().st_size > LARGEST_COPIED_BYTES:
                 _link(origin, folder / name)
             else:
-                _put(origin, folder / name)
+                _copy(origin, folder / name)
 
 
 def _is_edited(name: str, copied: dict[str, str]) -> bool:
@@ -57,11 +58,9 @@ def _is_edited(name: str, copied: dict[str, str]) -> bool:
 
 def _build_inputs(copied: dict[str, str]) -> list[str]:
     records = [json.loads(path.read_text()) for path in READS.glob("*.json")]
-    return (
-        list(copied)
-        if None in records
-        else [name for reads in records for name in reads["files"] if name in copied]
-    )
+    if None in records:
+        return list(copied)
+    return [name for reads in records for name in reads["files"] if name in copied]
 
 
 def _patch_again(names: list[str], root: Path) -> None:
@@ -69,15 +68,14 @@ def _patch_again(names: list[str], root: Path) -> None:
     if not listing.exists():
         raise NeedsBuildError("a file that a setup command replaces has changed since the image was built")
     for name in names:
-        _put(Path(name), root / name)
-    of_source = root / ".patches.json"
-    of_source.write_text(
-        json.dumps([patch for patch in json.loads(listing.read_text()) if "package" not in patch])
-    )
-    command = [sys.executable, "-I", "-S", str(PATCHES / "apply_patches.py"), str(of_source), str(root)]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        raise NeedsBuildError(f"a patch no longer applies to this folder. {done.stderr.strip()}")
+        _copy(Path(name), root / name)
+    patches = [patch for patch in json.loads(listing.read_text()) if "package" not in patch]
+    source_patches = root / ".patches.json"
+    source_patches.write_text(json.dumps(patches))
+    command = [sys.executable, "-I", "-S", str(PATCHES / "apply_patches.py"), str(source_patches), str(root)]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise NeedsBuildError(f"a patch no longer applies to this folder. {result.stderr.strip()}")
 
 
 def _unlink_parents(folder: Path, name: str) -> None:
@@ -94,8 +92,8 @@ def _link(origin: Path, path: Path) -> None:
         Path(scratch, "link").replace(path)
 
 
-def _put(origin: Path, path: Path) -> None:
-    """Make the path a copy of the origin, at one stroke, since the tasks of a job all do this at once."""
+def _copy(origin: Path, path: Path) -> None:
+    """Make the path a copy of the origin, atomically, since the tasks of a job all do this at once."""
     if not origin.is_file():
         if os.path.lexists(path):
             path.unlink()

@@ -23,7 +23,7 @@ def pretend(cuda: Any, capability: tuple[int, int]) -> None:
 
 
 class AfterTorch:
-    """Lets torch load as it is, since it would otherwise try to start the driver."""
+    """An import hook that patches torch only after it has loaded, since it would otherwise start the driver."""
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name == "torch" else None

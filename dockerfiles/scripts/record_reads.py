@@ -19,26 +19,26 @@ from pathlib import Path
 
 SOURCE = Path("/src")
 # From <sys/inotify.h>.
-_OPENED, _OVERFLOWED, _IS_FOLDER = 0x20, 0x4000, 0x40000000
+_OPENED = 0x20
+_OVERFLOWED = 0x4000
+_IS_FOLDER = 0x40000000
 _EVENT = struct.Struct("iIII")
 
 
 class Watcher:
-    """Collects what is opened under a folder. Paths are relative to it."""
+    """A record of the files and folders that are opened under a root, by their relative paths."""
 
     def __init__(self, root: Path) -> None:
         self.files: set[str] = set()
         self.folders: set[str] = set()
         libc = ctypes.CDLL(None)
-        # Listed before the watches begin, which would see the listing.
+        # List the folders first, or the watches would record this listing.
         folders = [folder for folder, _, _ in os.walk(root)]
         self._descriptor = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-        self._watched = {
-            libc.inotify_add_watch(self._descriptor, os.fsencode(folder), _OPENED): Path(folder).relative_to(
-                root
-            )
-            for folder in folders
-        }
+        self._watched = {}
+        for folder in folders:
+            watch = libc.inotify_add_watch(self._descriptor, os.fsencode(folder), _OPENED)
+            self._watched[watch] = Path(folder).relative_to(root)
         self._is_complete = self._descriptor >= 0 and -1 not in self._watched
 
     def follow(self, process: subprocess.Popen[bytes]) -> None:
@@ -78,7 +78,7 @@ def main(record: str, *command: str) -> None:
     with subprocess.Popen(command) as process:
         watcher.follow(process)
     watcher.save(Path(record))
-    # As a shell reports a signal.
+    # A signal is reported as a shell would report it.
     sys.exit(process.returncode if process.returncode >= 0 else 128 - process.returncode)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 SOURCE = Path("/src")
 WORKSPACE = Path("/workspace")
 RECORD = Path("/opt/envbuild/source.json")
-# Tells the image's own working folder from a mounted one.
+# This file tells the image's own working folder from a mounted one.
 MARK = ".envbuild-image"
 # Larger files are data, which is linked so that no disk holds it twice.
 LARGEST_COPIED_BYTES = 2**20
@@ -65,7 +65,8 @@ def main(moment: str) -> None:
     if moment == "copied":
         RECORD.write_text(json.dumps({"copied": fingerprints()}))
         return
-    copied, built = json.loads(RECORD.read_text())["copied"], fingerprints()
+    copied = json.loads(RECORD.read_text())["copied"]
+    built = fingerprints()
     digest = hashlib.sha256(json.dumps(built, sort_keys=True).encode()).hexdigest()[:12]
     changed = sorted(name for name in {*copied, *built} if built.get(name) != copied.get(name))
     RECORD.write_text(json.dumps({"copied": copied, "changed": changed, "digest": digest}))

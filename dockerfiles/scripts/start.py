@@ -49,7 +49,7 @@ def script_of(command: list[str]) -> str | None:
 
 
 def starts_images_code(command: list[str]) -> bool:
-    """Tell from its script, or else from its module or its paths. Any other command is the user's own."""
+    """Check whether a command's script, or else its module or paths, belong to the image's code."""
     script = script_of(command)
     words = [script] if script else words_of(command)
     paths = (word for word in words if not word.startswith(("/", "..")))
@@ -120,27 +120,27 @@ def working_copy(code_digest: str) -> Path:
 
 
 def link_own_files(copy: Path, folder: Path = Path()) -> None:
-    """Show the copy what only the working folder has, such as data that git ignores."""
+    """Link into the copy the files that only the working folder has, such as data that git ignores."""
 
-    def way_back(path: Path) -> str:
+    def link_target(path: Path) -> str:
         return os.path.relpath(path, (copy / path).parent)
 
     # The tasks of a job all do this at once.
     for link in (copy / folder).iterdir():
         if link.is_symlink() and not link.exists():
             with contextlib.suppress(FileNotFoundError):
-                if os.readlink(link) == way_back(folder / link.name):
+                if os.readlink(link) == link_target(folder / link.name):
                     link.unlink()
     for path in folder.iterdir():
         if (copy / path).is_dir() and path.is_dir() and not (copy / path).is_symlink():
             link_own_files(copy, path)
         elif path.name not in (COPIES, MARK, ".git", "__pycache__"):
             with contextlib.suppress(FileExistsError):
-                (copy / path).symlink_to(way_back(path))
+                (copy / path).symlink_to(link_target(path))
 
 
 def enter(copy: Path) -> None:
-    print(f"The code runs in {os.path.relpath(copy)}, which takes its outputs.", file=sys.stderr)
+    print(f"The code runs in {os.path.relpath(copy)}, and its outputs are saved there.", file=sys.stderr)
     os.chdir(copy)
     import_from(copy)
 
@@ -148,9 +148,8 @@ def enter(copy: Path) -> None:
 def on_checkout(command: list[str], record: dict[str, Any]) -> list[str]:
     """Run the user's files as they are now, with the patches. Outputs go to the checkout where they can."""
     script = script_of(command) or ""
-    is_here = (
-        script.endswith(".py") and os.path.lexists(script) and Path.cwd() in Path(script).resolve().parents
-    )
+    is_script = script.endswith(".py") and os.path.lexists(script)
+    is_here = is_script and Path.cwd() in Path(script).resolve().parents
     if not record["changed"]:
         import_from(Path.cwd())
         return command
@@ -180,7 +179,7 @@ def with_word_replaced(command: list[str], old: str, new: str) -> list[str]:
     return [*command[:first], word.sub(lambda _: new, command[first], count=1), *command[first + 1 :]]
 
 
-def prepared(command: list[str], is_users: bool) -> list[str]:
+def prepared(command: list[str], is_entrypoint: bool) -> list[str]:
     """Change to the right folder and set Python's path. Return the command to start there."""
     record = json.loads(RECORD.read_text())
     present = (name for name in record["copied"] if Path(name).is_file() and (SOURCE / name).is_file())
@@ -194,7 +193,7 @@ def prepared(command: list[str], is_users: bool) -> list[str]:
         return command
     elif 2 * sum(Path(name).is_file() for name in modules) > len(modules):
         return on_checkout(command, record)
-    elif is_users and os.path.lexists(script_of(command) or "."):
+    elif is_entrypoint and os.path.lexists(script_of(command) or "."):
         return command
     if not starts_images_code(command):
         return command
@@ -209,18 +208,19 @@ def prepared(command: list[str], is_users: bool) -> list[str]:
 
 
 def main(command: list[str]) -> None:
-    is_users = command[:1] == ["--entrypoint"]
-    if is_users:
+    is_entrypoint = command[:1] == ["--entrypoint"]
+    if is_entrypoint:
         command = command[1:]
     if command[:1] == ["envbuild-start"]:
-        command, is_users = command[1:], False
+        command = command[1:]
+        is_entrypoint = False
     if not command:
         fail("name a command, as in `envbuild-start python train.py`.")
     try:
         if RECORD.exists():
-            command = prepared(command, is_users)
+            command = prepared(command, is_entrypoint)
     except patched_checkout.NeedsBuildError as error:
-        fail(f"{error}\nBuild the image again, or use `envbuild run`, which does so when it must.")
+        fail(f"{error}\nBuild the image again, or use `envbuild run`, which rebuilds it when needed.")
     except OSError as error:
         fail(f"cannot copy the code into {Path.cwd()}: {error}. Start it in a folder that you can write to.")
     # Python ignores these, and the command would inherit that.

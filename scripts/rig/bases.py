@@ -1,11 +1,10 @@
 """Debian systems made without a registry: a plain base image, and one that holds today's Docker."""
 
-import subprocess
 from pathlib import Path
 
 from envbuild.engine.docker.client import Client
 from rig.kept import kept
-from rig.system import RigError, install, program
+from rig.system import install, program, run_or_fail
 
 PLAIN_BASE = "envbuild-rig/debian:bookworm"
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
@@ -14,7 +13,7 @@ _KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 
 
 def plain_base_archive() -> Path:
-    """Like Ubuntu's image it has no Python, no curl and no certificates."""
+    """Return a tar of a minimal Debian. Like Ubuntu's image, it has no Python, curl or certificates."""
     return kept("bookworm.tar", lambda path: bootstrap("bookworm", path, "--format=tar"))
 
 
@@ -26,7 +25,7 @@ def make_plain_base() -> str:
 
 
 def system_with_new_docker() -> Path:
-    """A folder with Debian's testing release, which has Engine 28 and buildx."""
+    """Return a folder with Debian's testing release, which has Engine 28 and buildx."""
     flags = [
         "--format=directory",
         "--include=docker.io,docker-buildx,ca-certificates",
@@ -41,12 +40,4 @@ def bootstrap(release: str, target: Path, *flags: str) -> None:
     install("debian-archive-keyring", _KEYRING.exists)
     trimmed = [f"--dpkgopt=path-exclude=/usr/share/{folder}/*" for folder in ("doc", "man", "locale")]
     command = [program("mmdebstrap", "mmdebstrap"), "--quiet", "--variant=minbase", *trimmed, *flags]
-    done = subprocess.run(
-        [*command, release, str(target)],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if done.returncode:
-        raise RigError(f"mmdebstrap failed:\n{done.stderr}")
+    run_or_fail([*command, release, str(target)], "mmdebstrap")

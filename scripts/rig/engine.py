@@ -17,7 +17,7 @@ from rig.system import RigError, is_root, program, service
 
 _BRIDGE = Path("/sys/class/net/docker0")
 # Runs a command in another system's folder ($0), which sees this machine's folders in $1 at the same paths.
-# The engine could start no container from a mere chroot.
+# The engine could start no container from a plain chroot.
 _ENTER_SYSTEM = """
 mount --bind "$0" "$0"
 for folder in $1; do mkdir -p "$0$folder" && mount --rbind "$folder" "$0$folder"; done
@@ -43,14 +43,14 @@ def can_start_private_engine() -> bool:
 
 @contextmanager
 def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = False) -> Iterator[None]:
-    """Points this process's DOCKER_HOST at it. Afterwards the engine is gone, with all of its images.
+    """Start an engine, and point this process's DOCKER_HOST at it. Afterwards, remove it and all its images.
 
     With `containerd_store` it is Engine 28 or later with the store of Docker Desktop, and buildx is on PATH.
     """
     if not is_root():
         problem = running_engine_problem()
-        said = f"{problem.message}. {problem.fix} " if problem else ""
-        raise RigError(f"{said}Only root can start a private engine in its place.")
+        reason = f"{problem.message}. {problem.fix} " if problem else ""
+        raise RigError(f"{reason}Only root can start a private engine in its place.")
     if _BRIDGE.exists():
         raise RigError(
             "This machine has a Docker engine of its own, whose bridge a private one would delete. "
@@ -58,9 +58,8 @@ def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = Fal
         )
     # /tmp may be in memory, and a socket's path must be short.
     root = Path(tempfile.mkdtemp(prefix="envbuild-", dir=parent))
-    (root / "daemon.json").write_text(
-        json.dumps({"features": {"containerd-snapshotter": True}} if containerd_store else {})
-    )
+    config = {"features": {"containerd-snapshotter": True}} if containerd_store else {}
+    (root / "daemon.json").write_text(json.dumps(config))
     places = {"config-file": "daemon.json", "data-root": "data", "exec-root": "run", "pidfile": "pid"}
     command = [
         *(_new_dockerd() if containerd_store else [program("dockerd", "docker.io")]),
@@ -69,16 +68,15 @@ def private_engine(parent: str | Path = "/var/tmp", containerd_store: bool = Fal
     ]
     command += ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
     # Should a system containerd be running, its other users' namespaces stay untouched.
-    # Not the folder's name, whose underscores containerd may refuse.
+    # The folder's name is not used, since it may have underscores, which containerd refuses.
     namespace = f"envbuild-{secrets.token_hex(4)}"
     command += [f"--containerd-namespace={namespace}", f"--containerd-plugins-namespace={namespace}-plugins"]
     before = dict(os.environ)
     os.environ.update(DOCKER_HOST=f"unix://{root}/socket", ENVBUILD_BUILD_NETWORK="host")
     if containerd_store:
         plugins = system_with_new_docker() / "usr/libexec/docker/cli-plugins"
-        os.environ.update(
-            PATH=f"{plugins}{os.pathsep}{os.environ['PATH']}", BUILDX_CONFIG=str(root / "buildx")
-        )
+        os.environ["PATH"] = f"{plugins}{os.pathsep}{os.environ['PATH']}"
+        os.environ["BUILDX_CONFIG"] = str(root / "buildx")
     for name in ("DOCKER_CONTEXT", "DOCKER_TLS_VERIFY", "DOCKER_CERT_PATH"):
         os.environ.pop(name, None)
     try:
@@ -105,7 +103,7 @@ def remove_tree(root: Path) -> None:
 
 @contextmanager
 def any_engine() -> Iterator[bool]:
-    """The running engine, or else a private one. Yields whether it is private."""
+    """Use the running engine, or else start a private one. Yield whether it is private."""
     if running_engine_problem() and is_root():
         # Where systemd runs, installing the package also starts its engine.
         program("dockerd", "docker.io")

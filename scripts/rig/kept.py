@@ -1,4 +1,4 @@
-"""What takes long to make and never changes is kept between runs. `make clean` removes it."""
+"""Caches what takes long to make and never changes. `make clean` removes the cache."""
 
 import fcntl
 from collections.abc import Callable, Iterator
@@ -13,8 +13,8 @@ FOLDER = platformdirs.user_cache_path("envbuild-rig")
 
 
 @contextmanager
-def turn(name: str) -> Iterator[None]:
-    """Test runs go side by side, and the second waits here until the first has left the block."""
+def locked(name: str) -> Iterator[None]:
+    """Hold a lock for the block, since test runs may go on in parallel."""
     FOLDER.mkdir(parents=True, exist_ok=True)
     with (FOLDER / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -22,8 +22,8 @@ def turn(name: str) -> Iterator[None]:
 
 
 def kept(name: str, make: Callable[[Path], None]) -> Path:
-    """`make` creates a file or folder at the path that it is given."""
-    with turn(name):
+    """Return a cached file or folder. If it is missing, `make` must create it at the path that it gets."""
+    with locked(name):
         if not (FOLDER / name).exists():
             with staged(FOLDER / name) as scratch:
                 make(scratch)

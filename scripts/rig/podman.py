@@ -21,21 +21,15 @@ events_logger = "file"
 
 @contextmanager
 def local_podman() -> Iterator[str]:
-    """Yields the value for DOCKER_HOST."""
-    podman, root = program("podman", "podman"), Path(tempfile.mkdtemp(prefix="envbuild-", dir="/var/tmp"))
+    """Start the service, and yield the value for DOCKER_HOST."""
+    podman = program("podman", "podman")
+    root = Path(tempfile.mkdtemp(prefix="envbuild-", dir="/var/tmp"))
     (root / "containers.conf").write_text(_CONFIGURATION)
     places = [f"--root={root}/data", f"--runroot={root}/run", f"--tmpdir={root}/tmp"]
-    command = [
-        "env",
-        f"CONTAINERS_CONF={root}/containers.conf",
-        podman,
-        *places,
-        "system",
-        "service",
-        "--time=0",
-    ]
+    command = ["env", f"CONTAINERS_CONF={root}/containers.conf", podman, *places]
+    command += ["system", "service", "--time=0", f"unix://{root}/socket"]
     try:
-        with service([*command, f"unix://{root}/socket"], root / "log", (root / "socket").exists):
+        with service(command, root / "log", (root / "socket").exists):
             yield f"unix://{root}/socket"
     finally:
         remove_tree(root)

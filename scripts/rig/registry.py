@@ -20,7 +20,7 @@ _HTPASSWD = "tester:$2y$04$sC/97jTp2ZFZoezXFbX.EubsZMpFRVS0IkN32Az50Ajib4SAeWbpu
 
 @contextmanager
 def local_registry(needs_login: bool = False) -> Iterator[str]:
-    """Yields its host and port."""
+    """Start a registry, and yield its host and port."""
     port = free_port()
 
     def is_listening() -> bool:
@@ -33,16 +33,13 @@ def local_registry(needs_login: bool = False) -> Iterator[str]:
         Path(scratch, "users").write_text(_HTPASSWD)
         auth = f"auth: {{htpasswd: {{realm: test, path: {scratch}/users}}}}" if needs_login else ""
         config.write_text(f"version: 0.1\nstorage: {storage}\nhttp: {{addr: '127.0.0.1:{port}'}}\n{auth}")
-        with service(
-            [program("docker-registry", "docker-registry"), "serve", str(config)],
-            Path(scratch, "log"),
-            is_listening,
-        ):
+        command = [program("docker-registry", "docker-registry"), "serve", str(config)]
+        with service(command, Path(scratch, "log"), is_listening):
             yield f"127.0.0.1:{port}"
 
 
 def publish_system(archive: Path, reference: str, env: list[str]) -> None:
-    """Uploads a tar of a whole system as an image of one layer, which takes no engine."""
+    """Upload a tar of a root file system as an image with one layer. This needs no engine."""
     host, _, name = reference.partition("/")
     repository, _, tag = name.partition(":")
     root = f"http://{host}/v2/{repository}"
@@ -62,9 +59,8 @@ def publish_system(archive: Path, reference: str, env: list[str]) -> None:
         "layers": [uploaded(gzip.compress(layer, 1), "layer.v1.tar+gzip")],
     }
     headers = {"Content-Type": f"{_OCI}.manifest.v1+json"}
-    requests.put(
-        f"{root}/manifests/{tag}", json.dumps(manifest), headers=headers, timeout=60
-    ).raise_for_status()
+    response = requests.put(f"{root}/manifests/{tag}", json.dumps(manifest), headers=headers, timeout=60)
+    response.raise_for_status()
 
 
 def _digest(data: bytes) -> str:

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from rig.system import RigError, free_port, is_root, program, service
@@ -13,14 +14,12 @@ from rig.system import RigError, free_port, is_root, program, service
 
 @contextmanager
 def local_slurm() -> Iterator[dict[str, str]]:
-    """Yields the variables that point Slurm's commands at it."""
+    """Start the cluster, and yield the variables that point Slurm's commands at it."""
     if not is_root():
         raise RigError("Only root can start Slurm's node daemon.")
-    munged, controller, worker = (
-        program("munged", "munge"),
-        program("slurmctld", "slurmctld"),
-        program("slurmd", "slurmd"),
-    )
+    munged = program("munged", "munge")
+    controller = program("slurmctld", "slurmctld")
+    worker = program("slurmd", "slurmd")
     program("sbatch", "slurm-client")
     # A job's processes find each other by these names, so both must lead here.
     nodes = ("127.0.0.2", "127.0.0.3")
@@ -35,28 +34,20 @@ def local_slurm() -> Iterator[dict[str, str]]:
         (root / "gres.conf").write_text("Name=gpu Type=a100 File=/dev/null\n")
         env = {"SLURM_CONF": str(root / "slurm.conf")}
 
-        def idle_nodes() -> int:
+        def are_idle(count: int) -> bool:
             command = ["sinfo", "--noheader", "--Node", "--format=%t"]
-            return (
-                subprocess.run(command, env=os.environ | env, capture_output=True, text=True)
-                .stdout.split()
-                .count("idle")
-            )
+            states = subprocess.run(command, env=os.environ | env, capture_output=True, text=True).stdout
+            return states.split().count("idle") >= count
 
         files = {"socket": "munge", "key-file": "key", "pid-file": "munge.pid", "seed-file": "seed"}
-        munge = [
-            munged,
-            "--foreground",
-            "--force",
-            *(f"--{flag}={root / name}" for flag, name in files.items()),
-        ]
+        munge = [munged, "--foreground", "--force"]
+        munge += [f"--{flag}={root / name}" for flag, name in files.items()]
         running.enter_context(service(munge, root / "munge.log", (root / "munge").exists))
         daemon = ["-D", "-f", env["SLURM_CONF"]]
-        running.enter_context(
-            service([controller, *daemon], root / "controller.log", (root / "controller.pid").exists)
-        )
+        has_started = (root / "controller.pid").exists
+        running.enter_context(service([controller, *daemon], root / "controller.log", has_started))
         for count, node in enumerate(nodes, 1):
-            ready = lambda count=count: idle_nodes() >= count  # noqa: E731
+            ready = partial(are_idle, count)
             running.enter_context(service([worker, *daemon, "-N", node], root / f"{node}.log", ready))
         yield env
 

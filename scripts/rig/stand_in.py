@@ -31,15 +31,16 @@ _LIBRARIES = ("cuda-runtime", "cuda-nvrtc", "cublas", "cufft", "curand", "cusolv
 
 
 def make_stand_in(reference: str) -> str:
-    """`reference` is a tag of nvidia/cuda. A `devel` one has only what envbuild copies from it."""
+    """Make the stand-in for a tag of nvidia/cuda. A `devel` one has only the files that envbuild copies."""
     tag = catalog.image_tag(reference)
     assert tag is not None
-    cuda, flavour = tag["cuda"], tag["flavour"]
+    cuda = tag["cuda"]
+    flavour = tag["flavour"]
     # CUDA 13's wheels are named otherwise, and for `base` any real runtime library serves.
     suffix = f"cu{min(v(cuda).major, 12)}"
     parts = {"base": _LIBRARIES[:1], "runtime": _LIBRARIES, "devel": ("cuda-nvcc", "cuda-cupti")}[flavour]
     wheels = [f"nvidia-{part}-{suffix}" for part in parts]
-    # The oldest on offer, which still has Kepler code.
+    # This is the oldest wheel, which still has Kepler code.
     wheels += ["nvidia-cudnn-cu11==8.5.0.96"] if tag["cudnn"] else []
     changes = [
         f"ENV PATH=/usr/local/nvidia/bin:/usr/local/cuda/bin:{SYSTEM_PATH}",
@@ -61,15 +62,12 @@ def _unpack(wheels: list[str], folder: Path) -> None:
 
 
 def _root_filesystem(wheels: Path, cuda: str) -> Iterator[bytes]:
-    """Streamed, since it is gigabytes."""
+    """Yield the image's tar as a stream, since it takes gigabytes."""
     base = plain_base_archive()
     reading, writing = os.pipe()
 
     def write() -> None:
-        with (
-            os.fdopen(writing, "wb") as pipe,
-            tarfile.open(fileobj=pipe, mode="w|", bufsize=2**16) as archive,
-        ):
+        with os.fdopen(writing, "wb") as pipe, tarfile.open(None, "w|", pipe, bufsize=2**16) as archive:
             with tarfile.open(base) as plain:
                 for member in plain:
                     archive.addfile(member, plain.extractfile(member) if member.isreg() else None)
@@ -97,7 +95,8 @@ def _add_cuda(archive: tarfile.TarFile, wheels: Path, cuda: str) -> None:
     }
     for name, target in links.items():
         entry = tarfile.TarInfo(name)
-        entry.type, entry.linkname = tarfile.SYMTYPE, target
+        entry.type = tarfile.SYMTYPE
+        entry.linkname = target
         archive.addfile(entry)
     texts = {
         "etc/ld.so.conf.d/000_cuda.conf": "/usr/local/cuda/targets/x86_64-linux/lib\n",
@@ -106,5 +105,6 @@ def _add_cuda(archive: tarfile.TarFile, wheels: Path, cuda: str) -> None:
     }
     for name, text in texts.items():
         entry = tarfile.TarInfo(name)
-        entry.size, entry.mode = len(text), 0o755 if text.startswith("#!") else 0o644
+        entry.size = len(text)
+        entry.mode = 0o755 if text.startswith("#!") else 0o644
         archive.addfile(entry, io.BytesIO(text.encode()))

@@ -1,4 +1,4 @@
-"""Programs that the rig needs, and the processes that it starts."""
+"""Installs the programs that the rig needs, and starts its services."""
 
 import os
 import shutil
@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rig.kept import turn
+from rig.kept import locked
 
 
 class RigError(Exception):
-    """Something is missing, and the message says what."""
+    """A program or permission that the rig needs is missing, or a command failed."""
 
 
 def is_root() -> bool:
@@ -26,9 +26,9 @@ def free_port() -> int:
 
 
 def install(package: str, is_there: Callable[[], object]) -> None:
-    """Debian's package, where it is missing, and only as root."""
+    """Install a Debian package if it is missing and this process is root."""
     # apt refuses to run twice at once, and a package's files appear before it is ready for use.
-    with turn("apt"):
+    with locked("apt"):
         if not is_there():
             _apt_install(package)
 
@@ -37,28 +37,34 @@ def _apt_install(package: str) -> None:
     if not is_root() or not shutil.which("apt-get"):
         return
     print(f"Installing {package}, which is missing.", flush=True)
-    env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    for arguments in (["update"], ["install", "--yes", "--no-install-recommends", package]):
-        done = subprocess.run(["apt-get", "-qq", *arguments], env=env, capture_output=True, text=True)
-        if done.returncode:
-            raise RigError(f"Installing {package} failed:\n{done.stderr}")
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    run_or_fail([*apt, "update"], "apt-get update")
+    run_or_fail([*apt, "install", "--yes", "--no-install-recommends", package], f"Installing {package}")
+
+
+def run_or_fail(command: list[str], action: str) -> None:
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    if result.returncode:
+        raise RigError(f"{action} failed:\n{result.stderr}")
+
+
+def _search_path() -> str:
+    return os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
 
 
 def program(name: str, package: str) -> str:
-    """Its path, installing it only where it does not exist."""
-    search = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
-    install(package, lambda: shutil.which(name, path=search))
-    found = shutil.which(name, path=search)
-    if found is None:
-        raise RigError(f"{name} is missing. Install it (on Debian and Ubuntu: apt-get install {package}).")
-    return found
+    """Return a program's path, and install its package first if it is missing."""
+    install(package, lambda: shutil.which(name, path=_search_path()))
+    if path := shutil.which(name, path=_search_path()):
+        return path
+    raise RigError(f"{name} is missing. Install it (on Debian and Ubuntu: apt-get install {package}).")
 
 
 @contextmanager
 def service(command: list[str], log: Path, is_ready: Callable[[], bool]) -> Iterator[None]:
-    env = {**os.environ, "PATH": os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])}
+    env = os.environ | {"PATH": _search_path()}
     with log.open("wb") as output:
-        # In a session of its own, so that Ctrl-C leaves it up for the clean-up.
+        # The service gets its own session, so that Ctrl-C leaves it up for the clean-up.
         process = subprocess.Popen(command, stdout=output, stderr=output, env=env, start_new_session=True)
     try:
         deadline = time.monotonic() + 90

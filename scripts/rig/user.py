@@ -1,4 +1,4 @@
-"""A new user as a cluster has them: no root, no Docker, and no range in /etc/subuid."""
+"""Adds a user like those on a cluster, with no root, no Docker, and no range in /etc/subuid."""
 
 import os
 import pwd
@@ -15,7 +15,7 @@ from rig.downloads import install_from_conda
 from rig.engine import remove_tree
 from rig.system import RigError, is_root, program
 
-# What this machine needs to reach the package registries.
+# This machine may need these to reach the package registries.
 _NETWORK = ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "PIP_CERT", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
 
 
@@ -26,7 +26,7 @@ class User:
     env: dict[str, str]
 
     def start(self, script: str, **env: str) -> subprocess.Popen[str]:
-        """Runs shell text in the home, with none of this process's rights or variables."""
+        """Start shell text in the user's home, with none of this process's rights or variables."""
         return subprocess.Popen(
             ["bash", "-ec", script],
             cwd=self.home,
@@ -49,17 +49,18 @@ class User:
         return out
 
     def take(self, folder: Path, name: str) -> None:
-        """Copies a folder into the home, as the user's own."""
+        """Copy a folder into the home, and make the user its owner."""
         shutil.copytree(folder, self.home / name, symlinks=True)
         subprocess.run(["chown", "-R", f"{self.name}:", self.home / name], check=True)
 
 
 @contextmanager
 def cluster_user() -> Iterator[User]:
-    """Their PATH has the site's Apptainer, Python and pipx. Afterwards the user and their files are gone."""
+    """Add a user whose PATH has Apptainer, Python and pipx. Afterwards, remove the user and their files."""
     if not is_root():
         raise RigError("Only root can add a user.")
-    name, root = f"envbuild-{secrets.token_hex(3)}", Path(tempfile.mkdtemp(prefix="site-", dir="/var/tmp"))
+    name = f"envbuild-{secrets.token_hex(3)}"
+    root = Path(tempfile.mkdtemp(prefix="site-", dir="/var/tmp"))
     root.chmod(0o755)
     try:
         install_from_conda(["apptainer", "python=3.12", "pipx"], root / "software")
@@ -69,9 +70,8 @@ def cluster_user() -> Iterator[User]:
         adding = ["--system", "--user-group", "--create-home", f"--home-dir={root}/home", name]
         subprocess.run([program("useradd", "passwd"), *adding], check=True)
         try:
-            env = {
-                key: os.environ[key] for key in (*_NETWORK, *map(str.lower, _NETWORK)) if key in os.environ
-            }
+            names = (*_NETWORK, *map(str.lower, _NETWORK))
+            env = {key: os.environ[key] for key in names if key in os.environ}
             path = f"{root}/home/.local/bin:{root}/software/bin:/usr/bin:/bin"
             env |= {"HOME": f"{root}/home", "USER": name, "PATH": path, "TMPDIR": f"{root}/scratch"}
             yield User(name, root / "home", env | {"DOCKER_HOST": "unix:///no/engine", "LANG": "C.UTF-8"})

@@ -29,7 +29,7 @@ IMAGE = "registry.example.org/lab/train:1"
 
 @pytest.fixture
 def export(envbuild, write):
-    """With no engine, of the K80 profile with mounts."""
+    """Return a function that exports the K80 profile with a mount, without an engine."""
     profile = write("p.yaml", f"extends: {K80}\nmounts: {{/data: '${{DATA}}/a b:ro'}}")
     write("p.lock.yaml", beside(shipped_profiles()[K80]).read_text())
 
@@ -49,8 +49,8 @@ def test_kubernetes_fits_the_published_schema(export, nodes):
     (container,) = job["spec"]["template"]["spec"]["containers"]
     assert container["resources"] == {"limits": {"nvidia.com/gpu": 2}}
     assert container["command"][-1] == AWKWARD.replace("$", "$$")
-    assert [each["mountPath"] for each in container["volumeMounts"]] == ["/dev/shm", "/data"]
-    assert [each["kind"] for each in others] == (["Service"] if nodes > 1 else [])
+    assert [mount["mountPath"] for mount in container["volumeMounts"]] == ["/dev/shm", "/data"]
+    assert [document["kind"] for document in others] == (["Service"] if nodes > 1 else [])
 
 
 def test_compose_fits_the_published_schema(export, tmp_path):
@@ -88,16 +88,8 @@ def test_no_export_changes_the_tag_of_the_source_that_it_lies_in(envbuild, write
         export_to(Project.named(str(tmp_path / "p.yaml"), Variant()), request, Tools())
         assert tag() == before, target
     with (tmp_path / "piped.yaml").open("w") as piped:
-        command = [
-            sys.executable,
-            "-m",
-            "envbuild",
-            "export",
-            "kubernetes",
-            "p.yaml",
-            "--registry=example.org/a",
-        ]
-        subprocess.run(command, cwd=tmp_path, stdout=piped, check=True)
+        arguments = ["export", "kubernetes", "p.yaml", "--registry=example.org/a"]
+        subprocess.run([sys.executable, "-m", "envbuild", *arguments], cwd=tmp_path, stdout=piped, check=True)
     assert before.rpartition(":")[2] in (tmp_path / "piped.yaml").read_text()
     write("config.yaml", "mine: 1")
     assert tag() != before
@@ -116,11 +108,14 @@ def test_a_devcontainer_has_the_gpus_and_the_mounts(export):
 
 
 @pytest.mark.parametrize("name", [K80, "cuda11.3-jax0.4.6-zipnerf", "cuda12.4-jax0.4.30-owlvit"])
-def test_the_sbom_fits_the_published_schema_and_has_the_whole_lock(export, name):
-    text, lock = export("sbom", of=name).out, read_lock(beside(load_profile(name).path))
+def test_the_sbom_fits_the_published_schema_and_has_the_complete_lock(export, name):
+    text = export("sbom", of=name).out
+    lock = read_lock(beside(load_profile(name).path))
     assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(text) is None
     components = json.loads(text)["components"]
-    assert {wheel.name for wheel in lock.wheels} | {"python"} <= {each["name"] for each in components}
+    assert {wheel.name for wheel in lock.wheels} | {"python"} <= {
+        component["name"] for component in components
+    }
     assert all(digest in text for wheel in lock.wheels for digest in wheel.sha256)
 
 
@@ -166,15 +161,17 @@ def test_with_a_registry_the_image_is_the_immutable_one(export, envbuild):
 
 
 def test_what_is_missing_is_named_and_nothing_is_overwritten(export, write):
-    assert "must be in a registry" in export("kubernetes", status=2).err
-    assert "needs a command" in export("kubernetes", "--image", IMAGE, status=2).err
-    assert "--nodes is for" in export("compose", "--nodes", 2, status=2).err
+    assert "--registry" in export("kubernetes", status=2).err
+    assert "-- python" in export("kubernetes", "--image", IMAGE, status=2).err
+    assert "--nodes" in export("compose", "--nodes", 2, status=2).err
     mine = write("mine.yaml", "mine")
-    assert "already exists" in export("compose", "-o", mine, status=2).err
+    error = export("compose", "-o", mine, status=2).err
+    assert str(mine) in error
+    assert "--force" in error
     assert mine.read_text() == "mine"
 
 
 def test_pushing_needs_a_registry_and_a_tested_image(envbuild):
-    assert "no registry is set" in envbuild("push", K80, status=2).err
-    assert "no repository" in envbuild("pull", K80, "--registry", "https://Example.org/A:1", status=2).err
-    assert "neither --no-verify" in envbuild("build", K80, "--push", "--no-verify", status=2).err
+    assert "ENVBUILD_REGISTRY" in envbuild("push", K80, status=2).err
+    assert "error: --registry" in envbuild("pull", K80, "--registry", "https://Example.org/A:1", status=2).err
+    assert "--no-verify" in envbuild("build", K80, "--push", "--no-verify", status=2).err

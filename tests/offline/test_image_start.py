@@ -1,4 +1,4 @@
-"""What Python sets as it starts in an image."""
+"""Tests the variables that Python sets when it starts in an image."""
 
 import shutil
 import subprocess

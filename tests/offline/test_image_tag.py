@@ -1,4 +1,4 @@
-"""Each key of a profile changes the tag, unless it has no part in the image."""
+"""Tests that each key of a profile changes the tag, unless the key has no effect on the image."""
 
 from envbuild.lock.model import inputs
 from envbuild.profile.load import load_profile

@@ -4,12 +4,12 @@ import pytest
 
 from envbuild.engine.apptainer.images import pull_failure
 
-WAYS_OUT = ("registry login", "--base-mirror", "--scratch-dir")
+REMEDIES = ("registry login", "--base-mirror", "--scratch-dir")
 PARENT = "FATAL:   Unable to create build: failed to create build parent dir: mkdir /tmp/build-temp-26: "
 
 
 @pytest.mark.parametrize(
-    ("said", "ways_out"),
+    ("last_line", "remedies"),
     [
         (
             "FATAL:   While performing build: conveyor failed to get: GET http://127.0.0.1:41097/v2/a/b/manifests/1: "
@@ -30,6 +30,6 @@ PARENT = "FATAL:   Unable to create build: failed to create build parent dir: mk
         ),
     ],
 )
-def test_the_advice_fits_the_failure(said, ways_out):
-    fix = pull_failure("apptainer", "a/b:1", said).fix
-    assert [way for way in WAYS_OUT if way in fix] == ways_out
+def test_the_advice_fits_the_failure(last_line, remedies):
+    fix = pull_failure("apptainer", "a/b:1", last_line).fix
+    assert [remedy for remedy in REMEDIES if remedy in fix] == remedies

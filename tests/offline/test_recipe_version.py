@@ -17,7 +17,7 @@ from envbuild.render.recipe import RECIPE_VERSION, recipe_for
 from envbuild.render.support_files import support_files
 
 # Add a row for each new version. Never change the row of one that has been released.
-FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "b109b7c0c07164ca"}
+FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "077d7308fac55cd4"}
 SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
 OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
 
@@ -37,7 +37,8 @@ def without_comments(name, text):
 def fingerprint():
     texts = []
     for path in SAMPLES:
-        profile, lock = load_profile(str(path)).profile, read_lock(beside(path))
+        profile = load_profile(str(path)).profile
+        lock = read_lock(beside(path))
         for keys in ({}, OWN_STEPS):
             recipe = recipe_for("sample", profile.model_copy(update=keys), lock)
             bases = {image: Base("docker", image) for image in recipe.images}
@@ -49,7 +50,9 @@ def fingerprint():
                 # envbuild brings its own probe to every check, so an image with an older one is not outdated.
                 if "/probe/" not in name
             ]
-            texts += [without_comments("", dockerfile(recipe, Settings(), each)) for each in (False, True)]
+            texts += [
+                without_comments("", dockerfile(recipe, Settings(), buildkit)) for buildkit in (False, True)
+            ]
     # The samples have no extensions.
     for pattern in (
         "steps/compile.j2",

@@ -66,10 +66,8 @@ def test_layers_run_from_least_to_most_often_changed():
 
 def test_system_packages_come_first_where_a_shared_layer_is_built_from_source():
     wheels = [wheel.model_copy(update={"sdist": wheel.name == "wrapt"}) for wheel in LOCK.wheels]
-    profile, lock = (
-        K80.profile.model_copy(update={"apt": ["gcc"]}),
-        LOCK.model_copy(update={"wheels": wheels}),
-    )
+    profile = K80.profile.model_copy(update={"apt": ["gcc"]})
+    lock = LOCK.model_copy(update={"wheels": wheels})
     text = render(profile, lock, Settings(builder="buildx"), "c").dockerfile
     assert text.index("apt-get install") < text.index("wheels/dependencies")
     (building,) = [line for line in instructions(text) if "build-packages" in line]
@@ -106,8 +104,8 @@ def test_tensorflows_headers_stay_wherever_a_compiler_could_come_from(key):
 )
 def test_no_value_changes_the_dockerfiles_structure(text, key):
     def shape(value):
-        stated = {"env": {"A": value}, "setup": [value], "apt": [value]}.get(key, value)
-        return [line.split(" ")[0] for line in instructions(rendered(**{key: stated}).dockerfile)]
+        setting = {"env": {"A": value}, "setup": [value], "apt": [value]}.get(key, value)
+        return [line.split(" ")[0] for line in instructions(rendered(**{key: setting}).dockerfile)]
 
     assume(text.strip())
     try:
@@ -155,15 +153,14 @@ def test_images_look_where_gke_mounts_the_driver():
 
 def test_the_bases_own_libcuda_stays_only_where_the_target_needs_it():
     def choice(gpu):
-        return rendered(target={"gpu": gpu, "driver": "450"}).dockerfile.partition("link-cuda image 11.4 ")[
-            2
-        ][:4]
+        text = rendered(target={"gpu": gpu, "driver": "450"}).dockerfile
+        return text.partition("link-cuda image 11.4 ")[2][:4]
 
     assert (choice("V100"), choice("RTX 2080")) == ("keep", "drop")
 
 
 def test_a_link_cannot_lead_files_out_of_the_context(tmp_path):
-    with pytest.raises(InputError, match="both a file and a folder"):
+    with pytest.raises(InputError, match=r"^src/a "):
         Context({"src/a": Link(str(tmp_path)), "src/a/b": b""}).write_folder(tmp_path / "out")
 
 
@@ -179,9 +176,9 @@ def test_a_link_cannot_lead_files_out_of_the_context(tmp_path):
 def test_a_damaged_or_newer_lock_is_refused(envbuild, write, old, new, words):
     write("p.yaml", K80.path.read_text())
     write("p.lock.yaml", lock_text(LOCK).replace(old, new, 1))
-    said = envbuild("render", "p.yaml", status=2).err
-    assert "p.lock.yaml" in said
-    assert words in said
+    error = envbuild("render", "p.yaml", status=2).err
+    assert "p.lock.yaml" in error
+    assert words in error
 
 
 def test_a_lock_goes_stale_only_when_its_own_inputs_change(envbuild, write):
@@ -189,7 +186,7 @@ def test_a_lock_goes_stale_only_when_its_own_inputs_change(envbuild, write):
     write("p.yaml", K80.path.read_text().replace("description: T", "# note\napt: [git]\ndescription: A T"))
     assert "apt-get" in envbuild("render", "p.yaml", "--locked").out
     write("p.yaml", K80.path.read_text().replace("[matplotlib]", "[matplotlib, tqdm]"))
-    assert "is stale" in envbuild("build", "p.yaml", "--locked", status=2).err
+    assert "stale" in envbuild("build", "p.yaml", "--locked", status=2).err
 
 
 def test_render_overwrites_nothing(envbuild, write):

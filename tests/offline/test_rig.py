@@ -1,4 +1,4 @@
-"""The tests' own rig, where two runs use it at once."""
+"""Tests the rig itself, when two test runs use it at once."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor

@@ -84,16 +84,16 @@ def test_downloads_are_shared_with_this_machine_and_no_login_is(printed, write, 
         printed(K80, env=env | {"HF_HUB_CACHE": str(home)}),
     ):
         assert not any(f"source={home}" in word for word in words)
-    own = printed(K80, "--mount", ".:/home/envbuild", env=env)
-    assert targets(own) == ["/workspace", "/tmp", HOME, "/var/tmp"]
-    assert f"type=bind,source={tmp_path.resolve()},target={HOME}" in own
+    with_home = printed(K80, "--mount", ".:/home/envbuild", env=env)
+    assert targets(with_home) == ["/workspace", "/tmp", HOME, "/var/tmp"]
+    assert f"type=bind,source={tmp_path.resolve()},target={HOME}" in with_home
 
 
 def test_the_users_variables_win_over_the_defaults(printed, write):
     write("a.env", "# comment\r\nTRITON_CACHE_DIR=/x y\r\n")
     write("p.yaml", f"extends: {K80}\nenv: {{PYTHONUNBUFFERED: ''}}")
     variables = values(printed("p.yaml", "--env-file", "a.env", "-e", "CUDA_CACHE_PATH"), "--env")
-    assert [each.partition("=/home/envbuild/.cache/")[0] for each in variables] == [
+    assert [variable.partition("=/home/envbuild/.cache/")[0] for variable in variables] == [
         "TORCHINDUCTOR_CACHE_DIR",
         "TORCH_EXTENSIONS_DIR",
         "JAX_COMPILATION_CACHE_DIR",
@@ -106,9 +106,9 @@ def test_the_users_variables_win_over_the_defaults(printed, write):
 )
 def test_an_env_file_that_docker_would_misread_is_refused(printed, write, line):
     write("a.env", f"GOOD=1\n{line}\n")
-    said = printed(K80, "--env-file", "a.env", status=125)
-    assert "a.env:2: " in said
-    assert "hunter2" not in said
+    error = printed(K80, "--env-file", "a.env", status=125)
+    assert "a.env:2: " in error
+    assert "hunter2" not in error
 
 
 def test_with_apptainer_a_jobs_mounts_replace_its_home_and_have_mount_points_in_empty_folders(

@@ -162,7 +162,7 @@ def test_harmless_values_pass(write):
         "MODEL_REVISION": HEX,
         "GOOGLE_APPLICATION_CREDENTIALS": "/secrets/account.json",
     }
-    stated = {
+    keys = {
         "framework": "torch",
         "env": env,
         "packages": [f"lab @ git+ssh://git@example.org/Lab2024/StableDiffusion3Medium/x@{HEX}"],
@@ -174,7 +174,7 @@ def test_harmless_values_pass(write):
         "command": "HF_TOKEN=$MINE python train.py --max_tokens 4096 --use_auth_token --pad_token pad",
         "patches": [{"file": "a.py", "replace": "token=None", "with": "token=tokens[0]"}],
     }
-    assert load_profile(str(write("p.yaml", json.dumps(stated)))).profile.env == env
+    assert load_profile(str(write("p.yaml", json.dumps(keys)))).profile.env == env
 
 
 def test_messages_hide_tokens_outside_a_login():

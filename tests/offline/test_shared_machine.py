@@ -1,4 +1,4 @@
-"""On a machine with several GPUs, only those that CUDA_VISIBLE_DEVICES names are taken and judged."""
+"""Tests that envbuild uses and judges only the GPUs in CUDA_VISIBLE_DEVICES, and spares other jobs' files."""
 
 import shlex
 
@@ -54,7 +54,7 @@ def test_the_host_has_only_the_visible_gpus(nvidia_smi, monkeypatch, variable, n
 def test_run_asks_for_those_gpus(envbuild, variable, flags, asked):
     env = {"DOCKER_HOST": "unix:///no/engine", "CUDA_VISIBLE_DEVICES": variable}
     words = shlex.split(envbuild("run", K80, "--print", *flags, env=env).out)
-    assert [words[at + 1] for at, word in enumerate(words) if word == "--gpus"] == asked
+    assert [words[index + 1] for index, word in enumerate(words) if word == "--gpus"] == asked
     assert not [word for word in words if word.startswith("CUDA_VISIBLE_DEVICES=")]
 
 
@@ -67,7 +67,8 @@ def test_docker_29_gets_a_higher_limit_on_open_files_and_from_29_2_the_usual_req
 ):
     # No Docker 29 can be installed from the registries, so this is what such an engine says of itself.
     client = Client.__new__(Client)
-    client.api, client.is_podman = None, False
+    client.api = None
+    client.is_podman = False
     client.info = {
         "ServerVersion": release,
         "MemTotal": 2**30,

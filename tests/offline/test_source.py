@@ -1,4 +1,4 @@
-"""Which files of a local folder go into an image, and that they are the ones that the tag was made from."""
+"""Tests which files of a local folder go into an image, and that the tag was made from the same ones."""
 
 import subprocess
 import tarfile
@@ -60,8 +60,10 @@ def test_a_repository_that_git_refuses_is_not_copied_blindly(code, tmp_path):
     root = code("a.py")
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     (tmp_path / ".git/config").write_text("[broken")
-    with pytest.raises(InputError, match="git cannot tell what it ignores"):
+    with pytest.raises(InputError) as failure:
         taken(root)
+    assert str(root) in failure.value.problem
+    assert ".git/config" in failure.value.tool_output
 
 
 @pytest.mark.parametrize("exception", ["!data/labels.json", "!**/labels.json", "! ./data/*.json"])

@@ -42,7 +42,7 @@ PIECES = [
 texts = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")) | st.lists(
     st.sampled_from([*PIECES, "a"])
 ).map("".join)
-lines = st.lists(st.sampled_from([each for each in PIECES if each.isprintable()])).map("".join)
+lines = st.lists(st.sampled_from([piece for piece in PIECES if piece.isprintable()])).map("".join)
 targets = lines.map(lambda text: "/d" + re.sub(r'[\s,:"]', "", text))
 paths = st.lists(st.sampled_from(["..", ".", "", "a", "link", "~", "\\", "outside", "file"]), max_size=5).map(
     "/".join
@@ -58,8 +58,9 @@ def accepted(**keys):
 
 @st.composite
 def jobs(draw):
-    """A job, and the folder on the host that its mount means."""
-    source, target = "/" + draw(lines), draw(targets)
+    """Generate a job, with the folder on the host that its mount refers to."""
+    source = "/" + draw(lines)
+    target = draw(targets)
     command = draw(st.lists(texts, min_size=1, max_size=3))
     profile = accepted(command=command, mounts={target: source.replace("$", "$$")})
     folders = (Folder(profile.mounts[target], target, False),)
@@ -71,7 +72,7 @@ def jobs(draw):
 def shape(data):
     if isinstance(data, dict):
         return [(key, shape(value)) for key, value in data.items()]
-    return [shape(each) for each in data] if isinstance(data, list) else type(data)
+    return [shape(item) for item in data] if isinstance(data, list) else type(data)
 
 
 def plain(job):
@@ -130,7 +131,7 @@ def test_a_devcontainers_mount_keeps_its_fields(case):
 
 @pytest.fixture(scope="module")
 def yard(tmp_path_factory):
-    """A folder of code, with a link to a folder beside it."""
+    """Return a root with a folder of code, which has a link to a folder beside it."""
     root = tmp_path_factory.mktemp("yard")
     for name in ("code/a/file", "outside/file"):
         (root / name).parent.mkdir(parents=True)

@@ -1,6 +1,5 @@
-"""Gathers all the files of a build, also those that must be downloaded or are the machine's own."""
+"""Gathers all the files of a build, including downloads and this machine's certificates."""
 
-import shutil
 import tarfile
 import tempfile
 from pathlib import Path
@@ -27,9 +26,9 @@ from envbuild.source.entries import File
 
 
 def all_files(
-    recipe: Recipe, own: Context, profile: Profile, settings: Settings, progress: Progress
+    recipe: Recipe, profile_files: Context, profile: Profile, settings: Settings, progress: Progress
 ) -> Context:
-    files = support_files(recipe, channel_url(Settings())) | own
+    files = support_files(recipe, channel_url(Settings())) | profile_files
     files |= bootstrap_files("bootstrap", recipe.lock, settings, progress)
     for folder, checkout in files.checkouts:
         progress.step(f"Checking out {checkout.url} at {checkout.commit[:8]}")
@@ -45,7 +44,8 @@ def all_files(
 def _add_extension(
     files: Context, extension: Extension, lock: Lock, profile: Profile, settings: Settings, progress: Progress
 ) -> None:
-    package, folder = extension.package, context_folder(extension)
+    package = extension.package
+    folder = context_folder(extension)
     if extension.path:
         add_own_folder(files, extension)
         project = extension.path
@@ -53,23 +53,19 @@ def _add_extension(
         files.add_folder(f"{folder}/source", git.working_tree(package.git, settings))
         project = package.git.subdirectory or "."
     else:
-        # Under one name, whether it came from the cache or the index.
+        # The name is fixed, so that the build is the same whether the file came from the cache or the index.
         project = "archive"
-        (files.entries[f"{folder}/source/{project}"],) = from_index(
-            package, lock, settings, progress
-        ).entries.values()
+        tree = from_index(package, lock, settings, progress)
+        files.entries[f"{folder}/source/{project}"] = tree.entries[tree.project]
     add_build_files(files, folder, lock, profile, package.name, project, extension.env, extension.tools)
 
 
 def bootstrap_files(folder: str, lock: Lock, settings: Settings, progress: Progress) -> Context:
-    """What a base needs before it can download anything. A plain Ubuntu has no certificates at all."""
+    """Return the files that a base needs before it can download. A plain Ubuntu has no certificates."""
     program = _micromamba(lock.micromamba, settings, progress)
-    return Context(
-        {
-            f"{folder}/micromamba": File(program, program.stat().st_size, is_program=True),
-            f"{folder}/ca.pem": (settings.ca_bundle or Path(certifi.where())).read_bytes(),
-        }
-    )
+    files = Context({f"{folder}/micromamba": File(program, program.stat().st_size, is_program=True)})
+    files.entries[f"{folder}/ca.pem"] = (settings.ca_bundle or Path(certifi.where())).read_bytes()
+    return files
 
 
 def _micromamba(package: CondaPackage, settings: Settings, progress: Progress) -> Path:
@@ -80,14 +76,14 @@ def _micromamba(package: CondaPackage, settings: Settings, progress: Progress) -
     with tempfile.TemporaryFile() as download:
         if network.download(f"{channel_url(settings)}/{package.file}", settings, download) != package.sha256:
             raise OutsideError(
-                f"{package.file} does not have the sha256 in the lock", "Check the conda mirror."
+                f"the sha256 of {package.file} does not match the lock",
+                "Check the conda mirror, and try again.",
             )
         download.seek(0)
-        # As a stream, or the slow bzip2 would be decoded twice.
+        # Read the archive as a stream, or its slow bzip2 would be decoded twice.
         with tarfile.open(fileobj=download, mode="r|*", bufsize=2**20) as archive, staged(program) as scratch:
-            member = archive.extractfile(next(each for each in archive if each.name == "bin/micromamba"))
+            member = archive.extractfile(next(entry for entry in archive if entry.name == "bin/micromamba"))
             assert member is not None
-            with scratch.open("wb") as file:
-                shutil.copyfileobj(member, file)
+            scratch.write_bytes(member.read())
             scratch.chmod(0o755)
     return program

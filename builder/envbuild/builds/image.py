@@ -1,4 +1,4 @@
-"""Has the engine build a recipe: the part that a profile's image and the resolver's share."""
+"""Builds a recipe with the engine, for both a profile's image and the resolver's."""
 
 from dataclasses import replace
 
@@ -14,18 +14,17 @@ BASE_LABEL = "envbuild.base-id"
 
 
 def make_image(
-    tag: str, recipe: Recipe, own: Context, profile: Profile, tools: Tools, long_labels: dict[str, str]
+    tag: str, recipe: Recipe, files: Context, profile: Profile, tools: Tools, long_labels: dict[str, str]
 ) -> None:
-    """`long_labels` could exceed the length of a Dockerfile's line, so the engine is given them directly."""
-    engine, settings, progress = tools.engine, tools.settings, tools.progress
-    base = engine.images.ensure(settings.image(recipe.base_image), recipe.platform, progress)
+    """Build the image. `long_labels` go straight to the engine, since they may not fit a Dockerfile's line."""
+    images = tools.engine.images
+    base = images.ensure(tools.settings.image(recipe.base_image), recipe.platform, tools.progress)
     for image in recipe.other_images:
-        engine.images.ensure(settings.image(image), recipe.platform, progress)
+        images.ensure(tools.settings.image(image), recipe.platform, tools.progress)
     labels = recipe.labels | {BASE_LABEL: base.id}
     if base.digest:
         labels["org.opencontainers.image.base.digest"] = base.digest
-    files = all_files(recipe, own, profile, settings, progress)
-    secrets = build_secrets(profile, settings)
-    engine.builder.build(
-        BuildRequest(replace(recipe, labels=labels), files, tag, long_labels, secrets), progress
-    )
+    context = all_files(recipe, files, profile, tools.settings, tools.progress)
+    secrets = build_secrets(profile, tools.settings)
+    request = BuildRequest(replace(recipe, labels=labels), context, tag, long_labels, secrets)
+    tools.engine.builder.build(request, tools.progress)

@@ -1,4 +1,4 @@
-"""Downloads the sources of packages that have no wheel, since the step that builds them is lent no login."""
+"""Downloads the sources of packages that have no wheel. The step that builds them gets no credentials."""
 
 import tempfile
 import zipfile
@@ -29,8 +29,10 @@ _TAR_SUFFIXES = {b"BZ": ".tar.bz2", b"\xfd7": ".tar.xz"}
 
 def sources_of(layer: WheelLayer, lock: Lock, settings: Settings, progress: Progress) -> Context:
     """Return the files of a `BuildPackages` step: the sources, their list, and the installer's flags."""
-    files, folder = Context(), f"built/{layer.name}"
-    lines, trees = [], []
+    files = Context()
+    folder = f"built/{layer.name}"
+    lines = []
+    trees = []
     for package in layer.wheels:
         if package.git:
             tree = from_git(package.git, settings)
@@ -51,7 +53,7 @@ def sources_of(layer: WheelLayer, lock: Lock, settings: Settings, progress: Prog
             files.entries |= {f"{folder}/tools/{name}": wheel for name, wheel in tools.items()}
         flags = ["--no-index", f"--find-links={_IN_IMAGE}/{folder}/tools"]
     else:
-        # Old setup scripts need the build tools of their day, as they had when they were locked.
+        # Old setup scripts need the build tools of their time, which they were also locked with.
         flags = [f"--exclude-newer={lock.as_of}T23:59:59Z"] if lock.as_of else []
     files.add_text(f"{folder}/0.txt", "\n".join([*lines, ""]))
     files.add_text(f"{folder}/0.flags", "\n".join([*flags, ""]))
@@ -59,7 +61,7 @@ def sources_of(layer: WheelLayer, lock: Lock, settings: Settings, progress: Prog
 
 
 def _suffix(archive: Path) -> str:
-    """The cache names an archive by its hash, and the installer tells its format by its suffix."""
+    """Return the suffix that tells the installer an archive's format. The cache names files by hash alone."""
     if zipfile.is_zipfile(archive):
         return ".zip"
     with archive.open("rb") as file:
@@ -68,21 +70,16 @@ def _suffix(archive: Path) -> str:
 
 def _build_tools(tree: SourceTree, lock: Lock, settings: Settings, progress: Progress) -> dict[str, File]:
     """Download the wheels that a source's build files ask for, and return them by file name."""
-    problem = Problem(
-        lock.plan.python,
-        lock.platform,
-        lock.plan.glibc,
-        as_of=lock.as_of,
-        requirements=[str(requirement) for requirement in BuildFiles(tree).tools],
-    )
+    tools = [str(requirement) for requirement in BuildFiles(tree).tools]
+    problem = Problem(lock.plan.python, lock.platform, lock.plan.glibc, as_of=lock.as_of, requirements=tools)
     with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
         arguments = [*problem.write(Path(scratch)), "--only-binary=:all:"]
         resolved = resolve(arguments, Path(scratch), settings, progress)
-    found = {}
+    wheels = {}
     for url in (wheel["url"] for package in resolved for wheel in package["wheels"]):
         path = cache_entry("sdists", digest(url))
         if not path.exists():
             with staged(path) as partial, partial.open("wb") as file:
                 network.download(url, settings, file)
-        found[Link(url).file_name] = File(path, path.stat().st_size, is_program=False)
-    return found
+        wheels[Link(url).file_name] = File(path, path.stat().st_size, is_program=False)
+    return wheels

@@ -1,4 +1,4 @@
-"""A container with the image's Python, in which a package's setup script may run to tell its requirements."""
+"""Runs a package's setup script in a container with the image's Python, to learn its requirements."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,7 @@ from envbuild.plan.candidates import PLAIN_BASE
 from envbuild.profile.schema import Profile
 from envbuild.render.context import Context
 from envbuild.render.extension_files import FOLDER, add_build_files
-from envbuild.render.mirrors import mirror_variables
+from envbuild.render.mirrors import download_variables
 from envbuild.render.recipe import resolver_recipe, tag_for
 from envbuild.render.support_files import support_files
 
@@ -27,41 +27,42 @@ _LAST_LINES = 20
 
 @dataclass(frozen=True)
 class Sandbox:
-    """Touches the engine only when it is used."""
+    """The container for setup scripts. It connects to the engine only when a script must run."""
 
     profile: Profile
     base_image: str
     tools: Tools
 
     def describe(self, lock: Lock, source: Source, tools: list[Wheel] | None) -> Description:
-        engine, settings, image = self._engine(), self.tools.settings, self._image(lock)
-        package, tree = source.package, source.files.tree
+        engine = self._engine()
+        settings = self.tools.settings
+        image = self._image(lock)
+        package = source.package
+        tree = source.files.tree
         subject = source.path or (package.git.url if package.git else package.name)
-        self.tools.progress.step(
-            f"Running the setup script of {subject} in a container, for its requirements"
-        )
+        self.tools.progress.step(f"Running the setup script of {subject} in a container")
         folder = FOLDER.lstrip("/")
         files = Context({f"{folder}/source/{name}": entry for name, entry in tree.entries.items()})
         add_build_files(
             files, folder, lock, self.profile, package.name, tree.project, source.env, tools or []
         )
-        # For installing the tools. The container is removed afterwards, and never becomes a layer.
+        # Installing the tools may need credentials. The container never becomes a layer, so they do not leak.
         for name, text in build_secrets(self.profile, settings).items():
             files.add_text(f"{SECRETS_FOLDER}/{name}", text)
         command = ["/opt/envbuild/bootstrap/online", "python", f"{FOLDER}/build_source.py"]
         command.append("describe-isolated" if tools is None else "describe")
-        env = settings.proxy_variables() | mirror_variables(settings)
+        env = download_variables(settings)
         job = Job(
             image, lock.platform, command, network=settings.build_network, env=env, files=files, writable=True
         )
-        ended = engine.runner.run(job, self.tools.progress.output)
-        if ended.status:
+        result = engine.runner.run(job, self.tools.progress.output)
+        if result.status:
             raise OutsideError(
                 f"{subject} has no wheel, and its setup script failed:",
-                "Pin a release that has a wheel, or give it what it lacks with `apt`.",
-                tool_output="\n".join(ended.stderr.strip().splitlines()[-_LAST_LINES:]),
+                "Pin a release that has a wheel, or list the system packages that it needs under `apt`.",
+                tool_output="\n".join(result.stderr.strip().splitlines()[-_LAST_LINES:]),
             )
-        return from_metadata(ended.stdout)
+        return from_metadata(result.stdout)
 
     def _engine(self) -> Engine:
         try:
@@ -72,16 +73,18 @@ class Sandbox:
             raise
 
     def _image(self, draft: Lock) -> str:
-        """One small image for each Python, unless the script needs the framework: then the image's own first layers."""
+        """Return the tag of the image to run scripts in, and build it if it is missing.
+
+        Each Python has one small image. A script that needs the framework gets the first layers of the real
+        image.
+        """
         base = self.base_image
-        if (
-            catalog.image_tag(base)
-            and not draft.wheels
-            and v(draft.plan.glibc) <= v(catalog.glibc(PLAIN_BASE))
-        ):
+        fits_plain_base = not draft.wheels and v(draft.plan.glibc) <= v(catalog.glibc(PLAIN_BASE))
+        if catalog.image_tag(base) and fits_plain_base:
             base = PLAIN_BASE
         lock = draft.model_copy(update={"plan": draft.plan.model_copy(update={"base_image": base})})
-        recipe, settings = resolver_recipe(self.profile, lock), self.tools.settings
+        recipe = resolver_recipe(self.profile, lock)
+        settings = self.tools.settings
         # The image holds this machine's certificates too.
         files = support_files(recipe, channel_url(Settings()))
         files.entries["ca.pem"] = settings.ca_bundle.read_bytes() if settings.ca_bundle else b""

@@ -1,1 +1,1 @@
-"""The only code that talks to a container engine. Others use it through `protocols`."""
+"""The only code that talks to a container engine. Other packages use it through `protocols`."""

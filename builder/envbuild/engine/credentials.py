@@ -1,4 +1,4 @@
-"""Logins and tokens for private indexes and mirrors. Only the steps that download are lent them."""
+"""Credentials for private indexes and mirrors. Only the build steps that download get them."""
 
 from urllib.parse import unquote
 
@@ -11,7 +11,7 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import split_url
 from envbuild.render.mirrors import mirror_list
 
-# Where the build's steps look for them.
+# The build's steps look for them here.
 SECRETS_FOLDER = "run/secrets"
 
 
@@ -29,18 +29,14 @@ def is_private(url: str) -> bool:
 
 
 def netrc_for(urls: list[str]) -> str:
-    """For these hosts only: from the URL itself, or else from the user's own netrc."""
+    """Return a netrc for these hosts only. A login comes from the URL, or else from the user's own netrc."""
     lines = {}
     for url in urls:
         parts = split_url(url)
-        login = (
-            (unquote(parts.username), unquote(parts.password or ""))
-            if parts.username
-            else get_netrc_auth(url)
-        )
-        if login and any(len(word.split()) > 1 or not word.isprintable() for word in login):
-            raise InputError(f"the login for {redacted(url)} holds a space", "Use a token that has none.")
-        if login:
+        in_url = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+        if login := in_url or get_netrc_auth(url):
+            if any(len(word.split()) > 1 or not word.isprintable() for word in login):
+                raise InputError(f"the login for {redacted(url)} contains a space", "Use a token instead.")
             password = f" password {login[1]}" if login[1] else ""
             lines[parts.hostname] = f"machine {parts.hostname} login {login[0]}{password}\n"
     return "".join(lines.values())

@@ -1,4 +1,4 @@
-"""Files of variables, in Docker's format: NAME=VALUE on each line, taken literally."""
+"""Reads files of variables in Docker's format: NAME=VALUE on each line, taken literally."""
 
 import codecs
 import os
@@ -10,16 +10,15 @@ from envbuild.machine.files import read_bytes
 
 
 def read_env_file(path: Path) -> dict[str, str]:
-    """Refuses what Docker would read otherwise than it was meant. No message shows a value."""
+    """Return a file's variables, and refuse lines that Docker would misread. No error shows a value."""
     data = read_bytes(path, "--env-file").removeprefix(codecs.BOM_UTF8)
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not in UTF-8", "Save it as UTF-8.") from error
     if "\0" in text or re.search(r"\r(?!\n|\Z)", text):
-        raise InputError(
-            f"{path} is not plain lines of UTF-8", "Save it as UTF-8, with LF or CRLF line ends."
-        )
+        fix = "Save it as UTF-8, with LF or CRLF line endings."
+        raise InputError(f"{path} contains a null byte or a stray carriage return", fix)
     variables = {}
     for number, line in enumerate(text.split("\n"), 1):
         line = line.lstrip().removesuffix("\r")

@@ -1,4 +1,4 @@
-"""Programs that end when envbuild does, even if it is killed."""
+"""Starts programs that end when envbuild does, even if envbuild is killed."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from typing import IO
 
 from envbuild.engine.protocols import JobResult
 
-# Waits for a line, so that its processors can be chosen first. Standard input closes when envbuild dies.
+# The script waits for a line, so that its processors can be chosen first. Standard input closes when envbuild dies.
 _TETHERED = """
 read -r line || exit
 umask 022
@@ -31,7 +31,7 @@ def tethered(
     stdout: int | IO[bytes] = subprocess.PIPE,
     stderr: int | IO[bytes] = subprocess.PIPE,
 ) -> Iterator[subprocess.Popen[bytes]]:
-    """Whatever it has started is killed at the end of the block."""
+    """Start a command. It is killed at the end of the block, with all that it has started."""
     with subprocess.Popen(
         ["/bin/sh", "-c", _TETHERED, "envbuild", *command],
         env=env,
@@ -69,7 +69,6 @@ def run_tethered(
                 on_stderr(lines[-1].rstrip())
         reader.join()
         status = process.wait()
-    # As a shell reports a signal.
-    return JobResult(
-        status if status >= 0 else 128 - status, b"".join(printed).decode(errors="replace"), "".join(lines)
-    )
+    stdout = b"".join(printed).decode(errors="replace")
+    # A signal is reported as a shell would report it.
+    return JobResult(status if status >= 0 else 128 - status, stdout, "".join(lines))

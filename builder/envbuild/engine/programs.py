@@ -13,5 +13,5 @@ def podman_program() -> str | None:
 
 
 def _on_linux(name: str) -> str | None:
-    """Elsewhere these only reach into a virtual machine."""
+    """Find a program on Linux only. On other systems, these engines are clients of a virtual machine."""
     return shutil.which(name) if sys.platform == "linux" else None

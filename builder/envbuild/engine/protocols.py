@@ -1,4 +1,4 @@
-"""What envbuild needs of an engine: to build images, to store them and to run them."""
+"""The interfaces of an engine, which builds, stores and runs images."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,13 +14,16 @@ from envbuild.render.context import Context
 from envbuild.render.steps import Recipe
 
 LOCK_LABEL = "envbuild.lock"
+MISSING_IMAGE_FIX = (
+    "Check the name. NVIDIA deletes old tags: name another with --base-image, or use `--cuda-from conda`."
+)
 TOOLKIT_FIX = (
     "Install the NVIDIA Container Toolkit, run `sudo nvidia-ctk runtime configure`, and restart the engine."
 )
 
 
 class NoSuchImageError(OutsideError):
-    """The registry answered, and lacks the image."""
+    """The registry answered, but does not have the image."""
 
 
 class NoShellError(OutsideError):
@@ -48,7 +51,7 @@ class Image:
 
 @dataclass(frozen=True)
 class BuildRequest:
-    """The recipe's bases must be in the engine already."""
+    """A recipe to build, with its files. Its base images must be in the engine already."""
 
     recipe: Recipe
     files: Context
@@ -69,7 +72,7 @@ class Job:
     network: str | None = "none"
     env: dict[str, str] = field(default_factory=dict)
     workdir: str | None = None
-    # Put into the container beforehand, relative to its root.
+    # Files to copy into the container before it starts, by their paths from its root.
     files: Context | None = None
     # Whether it installs things. Apptainer must then copy the image first, since it runs them read-only.
     writable: bool = False
@@ -104,7 +107,7 @@ class EngineReport:
     version: str | None
     architecture: str
     gpu_runtime: str | None
-    # Where images are stored; None where that disk cannot be seen from here.
+    # The free space on the disk that stores images, or None if that disk cannot be seen from here.
     free_gb: int | None
     # The folder that `free_gb` is about, where a setting chooses it.
     workplace: str | None = None
@@ -112,7 +115,7 @@ class EngineReport:
 
 @dataclass(frozen=True)
 class Container:
-    """One that `run` started."""
+    """A container that `run` started."""
 
     id: str
     name: str
@@ -135,12 +138,13 @@ class ImageStore(Protocol):
     def find(self, reference: str) -> Image | None: ...
 
     def ensure(self, reference: str, platform: Platform, progress: Progress) -> Image:
-        """Pulls the image unless it is here for that platform."""
+        """Return the image, and pull it first unless it is here for that platform."""
 
     def keep(self, tag: str, progress: Progress) -> Path | None:
-        """Makes a built image outlast this process. Returns its file, where the engine keeps images as files.
+        """Make a built image outlast this process, and return its file if the engine stores images as files.
 
-        Until then, an engine may drop it at the next build. That spares packing an image that was only tried.
+        Until then, an engine may drop the image at the next build. That avoids packing one that was only a
+        trial.
         """
 
     def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None: ...
@@ -150,7 +154,7 @@ class ImageStore(Protocol):
     def push_as(self, tag: str, remote: str, progress: Progress) -> None: ...
 
     def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
-        """The archive that `docker save` writes, or else the .sif."""
+        """Yield the archive that `docker save` writes, or the .sif."""
 
 
 class Runner(Protocol):
@@ -158,22 +162,22 @@ class Runner(Protocol):
     shares_tmp: bool
 
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
-        """Runs a short-lived container to its end, and never leaves it behind."""
+        """Run a short-lived container to its end, and remove it."""
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:
-        """The client's command for a container that the user works in."""
+        """Return the command that starts a container for the user to work in."""
 
 
 class Containers(Protocol):
     """The containers that this user started with `run`, and no others."""
 
     def all(self) -> list[Container]:
-        """The newest first, with the detached ones that have ended."""
+        """List the containers, newest first, including detached ones that have ended."""
 
     def exit_status(self, container: Container) -> int | None: ...
 
     def is_taken(self, name: str) -> bool:
-        """By anybody's container."""
+        """Check whether any user's container has this name."""
 
     def log(self, container: Container) -> Iterator[bytes]: ...
 
@@ -187,7 +191,7 @@ class Containers(Protocol):
 
 
 class Leftovers(Protocol):
-    """What envbuild itself has left on the engine."""
+    """The images and build cache that envbuild itself has left on the engine."""
 
     def images(self) -> list[Leftover]: ...
 
@@ -197,7 +201,7 @@ class Leftovers(Protocol):
         """Return those of the files and folders that a running container, or a waiting job, may need."""
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
-        """Returns the images that had to stay, since a container uses them."""
+        """Remove these, and return the images that had to stay because a container uses them."""
 
 
 class Engine(Protocol):

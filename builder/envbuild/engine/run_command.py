@@ -1,4 +1,4 @@
-"""The `docker run` that `envbuild run` hands over to. The SDK has no terminal handling; the client has."""
+"""Writes the `docker run` command that `envbuild run` starts. Only the client can handle a terminal."""
 
 import csv
 import io
@@ -10,7 +10,7 @@ from typing import Literal
 
 from envbuild.core.platforms import Platform
 
-# A cap, not a reservation. Docker's default of 64 MB kills data loaders.
+# This is a cap, not a reservation. Docker's default of 64 MB kills data loaders.
 FALLBACK_SHARED_MEMORY = "8g"
 RUN_LABEL = "envbuild.run"
 # The hard limit that systemd gives to services and logins.
@@ -21,7 +21,7 @@ NO_IMPLICIT_GPUS = {"NVIDIA_VISIBLE_DEVICES": "void"}
 
 @dataclass(frozen=True)
 class Mount:
-    # None for an empty folder that goes with the container.
+    # None for an empty folder that is removed with the container.
     source: Path | str | None
     target: str
     read_only: bool = False
@@ -35,7 +35,7 @@ class Mount:
 
 @dataclass(frozen=True)
 class EngineTraits:
-    """The defaults are for an engine that cannot be asked."""
+    """The features of an engine that change the command. The defaults are for one that is unreachable."""
 
     uses_cdi: bool = False
     is_rootless: bool = False
@@ -86,7 +86,7 @@ class RunOptions:
 def docker_run(image: str, options: RunOptions, engine: EngineTraits) -> list[str]:
     # With --init, signals reach a command that has no handlers of its own.
     words = ["docker", "run", "--detach" if options.detach else "--rm", "--init"]
-    # The container's own files go with it, so a write outside the mounts must fail.
+    # Files outside the mounts are lost when the container ends, so writing there must fail.
     words.append("--read-only")
     # A detached shell waits on its input, where a detached job should find it closed.
     if not (options.detach and options.command):
@@ -125,15 +125,14 @@ def open_files_limit() -> int:
 
 
 def own_runs_label() -> str:
-    """Several people may share one engine."""
+    """Return the label of this user's containers, since several people may share one engine."""
     return f"{RUN_LABEL}.uid={os.getuid() if hasattr(os, 'getuid') else 0}"
 
 
 def mount_option(mount: Mount) -> str:
-    if mount.source is None:
-        return _csv(["type=volume", f"target={mount.target}"])
-    fields = [f"type={mount.type}", f"source={mount.source}", f"target={mount.target}"]
-    return _csv([*fields, "readonly"] if mount.read_only else fields)
+    source = [] if mount.source is None else [f"source={mount.source}"]
+    fields = [f"type={mount.type}", *source, f"target={mount.target}"]
+    return _csv([*fields, "readonly"] if mount.read_only and source else fields)
 
 
 def _gpu_flags(gpus: str, uses_cdi: bool) -> list[str]:

@@ -11,7 +11,7 @@ class Stages:
         self._shown: set[str] = set()
 
     def enter(self, stage: str | None, step: str) -> None:
-        """Each stage is shown once, although BuildKit may run the steps of several by turns."""
+        """Log a step, and show its stage the first time. BuildKit may interleave the steps of several stages."""
         if stage and stage not in self._shown:
             self._shown.add(stage)
             self._progress.step(f"  [{len(self._shown)}/{self._count}] {stage}")

@@ -1,4 +1,4 @@
-"""What a command works with."""
+"""The settings, the progress display and the engine that a command works with."""
 
 import shutil
 from dataclasses import dataclass, field
@@ -18,25 +18,23 @@ class Tools:
 
     @cached_property
     def engine(self) -> Engine:
-        """Chosen here and nowhere else, on first use: many commands need none, and the SDK is slow to import."""
+        """Connect to an engine on first use. Many commands need none, and the SDK is slow to import."""
         if self.settings.engine == "apptainer":
             return self._apptainer()
         from envbuild.engine.docker import DockerEngine
-        from envbuild.engine.docker.podman import own_podman
+        from envbuild.engine.docker.podman import start_podman
 
         try:
             return DockerEngine(self.settings)
         except OutsideError as error:
-            # Before Podman, which clusters often have without the subuid ranges that it needs.
+            # Apptainer is preferred to Podman, which clusters often have without the subuid ranges that it needs.
             if self.settings.engine == "auto" and apptainer_program():
-                self.progress.log(f"Apptainer is used, since {error.problem}")
+                self.progress.log(f"Using Apptainer, since {error.problem}")
                 return self._apptainer()
-            if podman := own_podman():
+            if podman := start_podman():
                 return DockerEngine(self.settings, podman)
             if self.settings.engine == "auto" and shutil.which("sbatch"):
-                error.fix = (
-                    f"On a cluster, put Apptainer on PATH: `module load apptainer`. Elsewhere: {error.fix}"
-                )
+                error.fix = f"On a cluster, run `module load apptainer` first. Elsewhere: {error.fix}"
             raise
 
     def _apptainer(self) -> Engine:

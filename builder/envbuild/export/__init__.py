@@ -1,1 +1,1 @@
-"""A profile's image for other platforms: one module for each."""
+"""Writes the files that run a profile's image on other platforms, with one module for each."""

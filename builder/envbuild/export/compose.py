@@ -17,13 +17,13 @@ def compose(job: Job) -> str:
         "image": job.image,
         "platform": job.lock.platform.value,
         "init": True,
-        # The container's own files go with it, so a write outside the volumes must fail.
+        # Files outside the volumes are lost when the container ends, so writing there must fail.
         "read_only": True,
         "user": _user(),
         "shm_size": FALLBACK_SHARED_MEMORY,
         "ulimits": {"nofile": open_files_limit()},
         "volumes": [
-            *map(_volume, (Folder(job.workspace.replace("$", "$$"), "/workspace", False), *folders)),
+            *map(_volume, (Folder(_literal(job.workspace), "/workspace", False), *folders)),
             *({"type": "volume", "source": name, "target": target} for name, target in volumes.items()),
         ],
     }
@@ -33,7 +33,7 @@ def compose(job: Job) -> str:
     if job.command:
         service["command"] = [_literal(word) for word in (*[START] * job.needs_launcher, *job.command)]
     elif job.originals:
-        # An entrypoint of its own drops the image's command.
+        # Setting an entrypoint drops the image's command.
         service["command"] = ["/bin/bash"]
     if job.gpus:
         request = {"driver": "nvidia", "count": job.gpus, "capabilities": ["gpu"]}
@@ -42,18 +42,15 @@ def compose(job: Job) -> str:
 
 
 def _user() -> str:
-    """Whoever exports the file, unless a .env file says otherwise. Shells do not export UID and GID."""
+    """Return the exporting user's ids as defaults that a .env file can override. Shells do not export them."""
     uid, gid = (os.getuid(), os.getgid()) if hasattr(os, "getuid") else (1000, 1000)
     return f"${{UID:-{uid}}}:${{GID:-{gid}}}"
 
 
 def _volume(folder: Folder) -> dict[str, Any]:
-    source = "".join(
-        f"${{{piece}:?}}" if at % 2 else _literal(piece) for at, piece in enumerate(folder.pieces())
-    )
     volume = {
         "type": "bind",
-        "source": source,
+        "source": folder.source_as("${NAME:?}", _literal),
         "target": _literal(folder.target),
         "bind": {"create_host_path": False},
     }

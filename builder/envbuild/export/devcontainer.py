@@ -7,6 +7,8 @@ from envbuild.export.job import Folder, Job
 from envbuild.export.local_container import edit_check_script, folders_with_originals, free_volumes
 from envbuild.export.text import json_text
 
+_PYTHON = "/opt/python/bin/python"
+
 
 def devcontainer(job: Job) -> str:
     flags = [f"--platform={job.lock.platform}", f"--shm-size={FALLBACK_SHARED_MEMORY}"]
@@ -25,9 +27,7 @@ def devcontainer(job: Job) -> str:
         "workspaceMount": _mount(Folder(job.workspace.replace("$", "$$"), "/workspace", False)),
         "workspaceFolder": "/workspace",
         "mounts": [*map(_mount, folders_with_originals(job)), *map(mount_option, volumes)],
-        "customizations": {
-            "vscode": {"settings": {"python.defaultInterpreterPath": "/opt/python/bin/python"}}
-        },
+        "customizations": {"vscode": {"settings": {"python.defaultInterpreterPath": _PYTHON}}},
     }
     if job.originals:
         config["postStartCommand"] = ["/bin/sh", "-c", edit_check_script(job, "devcontainer")]
@@ -35,9 +35,7 @@ def devcontainer(job: Job) -> str:
 
 
 def _mount(folder: Folder) -> str:
-    source = "".join(
-        f"${{localEnv:{piece}}}" if at % 2 else piece for at, piece in enumerate(folder.pieces())
-    )
+    source = folder.source_as("${localEnv:NAME}")
     if source.startswith("."):
         source = posixpath.join("${localWorkspaceFolder}", posixpath.normpath(source)).removesuffix("/.")
     return mount_option(Mount(source, folder.target, folder.read_only))

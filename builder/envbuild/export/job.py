@@ -1,7 +1,8 @@
-"""What every export describes: an image, its command and its resources."""
+"""The job that every export describes: an image, its command and its resources."""
 
 import re
 import shlex
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from envbuild.lock.model import Lock
 from envbuild.render.recipe import START
 
 PORT = 29500
-# Each runs in the container, before the command in "$@", with NODES, NODE_RANK and HOSTS (names, with commas).
-_WIRING = {
+# These scripts run in the container, before the command in "$@", with NODES, NODE_RANK and HOSTS (names, with commas).
+_MULTI_NODE_SETUP = {
     "torch": """\
 export PET_NNODES="$NODES" PET_NODE_RANK="$NODE_RANK" PET_NPROC_PER_NODE={processes}
 export PET_MASTER_ADDR="${{HOSTS%%,*}}" PET_MASTER_PORT="$PORT"
@@ -31,16 +32,21 @@ export TF_CONFIG="$(printf "$config" "${{workers#,}}" "$NODE_RANK")"
 
 @dataclass(frozen=True)
 class Folder:
-    # As the profile has it, with any ${VARIABLE}: the export is for another machine.
+    # Any ${VARIABLE} stays unexpanded, since the export is for another machine.
     source: str
     target: str
     read_only: bool
 
-    def pieces(self) -> list[str]:
-        """Plain text and the names of variables, in turns."""
+    def source_as(self, variable: str, quote: Callable[[str], str] = str) -> str:
+        """Return the source in a platform's syntax. `variable` is its reference to a variable called NAME."""
         source = re.sub(r"^~(?=/|$)", "${HOME}", self.source).replace("$$", "\0")
-        parts = re.split(r"\$\{?([A-Za-z_]\w*)\}?", source)
-        return [part.replace("\0", "$") for part in parts]
+        # The pieces alternate between plain text and the names of variables.
+        pieces = re.split(r"\$\{?([A-Za-z_]\w*)\}?", source)
+        return "".join(
+            variable.replace("NAME", piece) if index % 2 else quote(piece.replace("\0", "$"))
+            for index, piece in enumerate(pieces)
+            if piece
+        )
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class Job:
     image: str
     command: tuple[str, ...]
     folders: tuple[Folder, ...]
-    # On each node.
+    # The number of GPUs on each node.
     gpus: int
     nodes: int
     # The folder at /workspace, for the platforms that mount one. A relative path starts where the export is used.
@@ -62,7 +68,7 @@ class Job:
 
     @property
     def label(self) -> str:
-        """The name as a host's, which suits every platform."""
+        """Return the name in the form of a host name, which every platform accepts."""
         return slug(self.name)
 
     @property
@@ -75,20 +81,18 @@ class Job:
 
     @property
     def launcher(self) -> str:
-        """Shell text that joins the nodes, and then becomes the command."""
-        wiring = _WIRING[self.framework].format(processes=self.gpus or 1) if self.nodes > 1 else ""
-        return f'{wiring}exec {f"{START} " if self.needs_launcher else ""}"$@"\n'
+        """Return shell text that connects the nodes, and then runs the command."""
+        setup = _MULTI_NODE_SETUP[self.framework].format(processes=self.gpus or 1) if self.nodes > 1 else ""
+        return f'{setup}exec {f"{START} " if self.needs_launcher else ""}"$@"\n'
 
 
 def edit_check(job: Job, target: str, root: str = "") -> list[str]:
     """Return shell lines that stop the job if a mounted copy would hide an edit. `root` precedes each path."""
     lines = []
     for path, sha256 in job.originals.items():
-        stale = shlex.quote(
-            f"{path} was edited. Write this file again with `envbuild export {target} --force`."
-        )
+        message = f"{path} was edited. Write this file again with `envbuild export {target} --force`."
         unchanged = f'[ "$(sha256sum < {shlex.quote(f"{root}{path}")})" = "{sha256}  -" ]'
-        lines.append(f"{unchanged} || {{ echo {stale} >&2; exit 2; }}")
+        lines.append(f"{unchanged} || {{ echo {shlex.quote(message)} >&2; exit 2; }}")
     return lines
 
 

@@ -7,32 +7,21 @@ from envbuild.export.text import yaml_text
 
 
 def kubernetes(job: Job) -> str:
-    claims = {f"data-{at}": folder for at, folder in enumerate(job.folders)}
+    mounts: list[dict[str, Any]] = [{"name": "shm", "mountPath": "/dev/shm"}]
+    volumes = [{"name": "shm", "emptyDir": {"medium": "Memory"}}]
+    for index, folder in enumerate(job.folders):
+        mounts.append({"name": f"data-{index}", "mountPath": folder.target, "readOnly": folder.read_only})
+        volumes.append({"name": f"data-{index}", "persistentVolumeClaim": {"claimName": slug(folder.target)}})
     command = ["/bin/sh", "-ec", f"{job.smoke}\n{job.launcher}", "launch", *job.command]
-    container: dict[str, Any] = {
-        "name": "train",
-        "image": job.image,
-        # Kubernetes expands $(NAME), and reads $$ as $.
-        "command": [word.replace("$", "$$") for word in command],
-        "volumeMounts": [
-            {"name": "shm", "mountPath": "/dev/shm"},
-            *(
-                {"name": name, "mountPath": at.target, "readOnly": at.read_only}
-                for name, at in claims.items()
-            ),
-        ],
-    }
+    # Kubernetes expands $(NAME), and reads $$ as $.
+    command = [word.replace("$", "$$") for word in command]
+    container: dict[str, Any] = {"name": "train", "image": job.image, "command": command}
+    container["volumeMounts"] = mounts
     pod: dict[str, Any] = {
         "restartPolicy": "Never",
         "nodeSelector": {"kubernetes.io/arch": job.lock.platform.architecture},
         "containers": [container],
-        "volumes": [
-            {"name": "shm", "emptyDir": {"medium": "Memory"}},
-            *(
-                {"name": name, "persistentVolumeClaim": {"claimName": slug(at.target)}}
-                for name, at in claims.items()
-            ),
-        ],
+        "volumes": volumes,
     }
     if job.gpus:
         container["resources"] = {"limits": {"nvidia.com/gpu": job.gpus}}
@@ -40,7 +29,8 @@ def kubernetes(job: Job) -> str:
     documents = [{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": job.label}, "spec": spec}]
     if job.nodes > 1:
         spec |= {"completionMode": "Indexed", "completions": job.nodes, "parallelism": job.nodes}
-        pod["subdomain"], container["env"] = job.label, _variables(job)
+        pod["subdomain"] = job.label
+        container["env"] = _variables(job)
         documents.append(_service(job))
     return yaml_text(*documents)
 
@@ -49,10 +39,8 @@ def _variables(job: Job) -> list[dict[str, Any]]:
     hosts = ",".join(f"{job.label}-{rank}.{job.label}" for rank in range(job.nodes))
     rank = {"fieldRef": {"fieldPath": "metadata.annotations['batch.kubernetes.io/job-completion-index']"}}
     plain = {"NODES": job.nodes, "HOSTS": hosts, "PORT": PORT}
-    return [
-        *({"name": name, "value": str(value)} for name, value in plain.items()),
-        {"name": "NODE_RANK", "valueFrom": rank},
-    ]
+    variables = [{"name": name, "value": str(value)} for name, value in plain.items()]
+    return [*variables, {"name": "NODE_RANK", "valueFrom": rank}]
 
 
 def _service(job: Job) -> dict[str, Any]:

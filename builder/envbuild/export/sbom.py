@@ -11,50 +11,33 @@ from envbuild.lock.model import Checkout, CondaPackage, Wheel
 
 def sbom(job: Job) -> str:
     lock = job.lock
-    bases = [
-        {"type": "container", "name": name}
-        for name in filter(None, [lock.plan.base_image, lock.plan.toolkit_image])
-    ]
-    conda = {
-        package.file: package
-        for name, each in lock.conda.items()
-        if name != "toolchain"
-        for package in each.packages
+    images = filter(None, [lock.plan.base_image, lock.plan.toolkit_image])
+    installed = [environment for name, environment in lock.conda.items() if name != "toolchain"]
+    conda = {package.file: package for environment in installed for package in environment.packages}
+    tool = {"type": "application", "name": "envbuild", "version": __version__}
+    document = {
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.6",
+        "version": 1,
+        "metadata": {"tools": {"components": [tool]}, "component": {"type": "container", "name": job.image}},
+        "components": [
+            *({"type": "container", "name": image} for image in images),
+            *map(_conda, [lock.micromamba, *conda.values()]),
+            *map(_wheel, lock.packages),
+            *map(_source, lock.source),
+        ],
+        # The lock does not list the base's own packages, or what apt and `setup` add.
+        "compositions": [{"aggregate": "incomplete"}],
     }
-    components = [
-        *bases,
-        *map(_conda, [lock.micromamba, *conda.values()]),
-        *map(_wheel, lock.packages),
-        *map(_source, lock.source),
-    ]
-    return json_text(
-        {
-            "bomFormat": "CycloneDX",
-            "specVersion": "1.6",
-            "version": 1,
-            "metadata": {
-                "tools": {
-                    "components": [{"type": "application", "name": "envbuild", "version": __version__}]
-                },
-                "component": {"type": "container", "name": job.image},
-            },
-            "components": components,
-            # What the base holds, and what apt and `setup` add, is in no lock.
-            "compositions": [{"aggregate": "incomplete"}],
-        }
-    )
+    return json_text(document)
 
 
 def _conda(package: CondaPackage) -> dict[str, Any]:
     subdir, _, file = package.file.partition("/")
     build = file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
     qualifiers = urlencode({"build": build, "channel": "conda-forge", "subdir": subdir})
-    return _library(
-        package.name,
-        package.version,
-        [package.sha256],
-        f"pkg:conda/{package.name}@{quote(package.version)}?{qualifiers}",
-    )
+    purl = f"pkg:conda/{package.name}@{quote(package.version)}?{qualifiers}"
+    return _library(package.name, package.version, [package.sha256], purl)
 
 
 def _wheel(wheel: Wheel) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from envbuild.export.job import Folder, Job, edit_check
 from envbuild.render.recipe import START
 from envbuild.source.own_outputs import EXPORT_MARK
 
-# What modules, conda and virtualenvs set. Apptainer itself drops PATH and LD_LIBRARY_PATH.
+# Modules, conda and virtualenvs set these. Apptainer itself drops PATH and LD_LIBRARY_PATH.
 _HOST_SOFTWARE = (
     "CC CXX CPP FC F77 F90 AR AS LD CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH",
     "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH LD_PRELOAD COMPILER_PATH GCC_EXEC_PREFIX",
@@ -24,9 +24,8 @@ def slurm(job: Job) -> str:
     if job.gpus:
         directives.append(f"gres=gpu:{job.gpus}")
         flags.insert(0, "--nv")
-    default = (
-        f"set -- {shlex.join(job.command)}" if job.command else '{ echo "Give a command." >&2; exit 2; }'
-    )
+    no_command = '{ echo "Give a command: sbatch THIS_FILE python train.py" >&2; exit 2; }'
+    default = f"set -- {shlex.join(job.command)}" if job.command else no_command
     lines = [
         "#!/bin/bash",
         EXPORT_MARK,
@@ -37,7 +36,7 @@ def slurm(job: Job) -> str:
         "",
         'apptainer=$(command -v apptainer || command -v singularity) || { echo "Load Apptainer." >&2; exit 127; }',
         *_image(job),
-        *_same_source(job),
+        *_source_checks(job),
         *_without_host_software(job),
         "# Without setuid or FUSE an image cannot be mounted, and each task unpacks it.",
         "unpack=",
@@ -46,7 +45,7 @@ def slurm(job: Job) -> str:
         "# In Slurm 22.05 and 23.02, srun does not inherit this from sbatch.",
         'srun=(srun ${SLURM_CPUS_PER_TASK:+"--cpus-per-task=$SLURM_CPUS_PER_TASK"})',
         "",
-        "# Fails within a minute on any node where the job would fail later, or run on the CPU.",
+        "# The smoke test fails within a minute on any node where the job would fail later, or run on the CPU.",
         f'"${{srun[@]}}" --ntasks={job.nodes} --ntasks-per-node=1 --kill-on-bad-exit "${{container[@]}}" {job.smoke}',
         "",
         *_start(job),
@@ -54,17 +53,15 @@ def slurm(job: Job) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _same_source(job: Job) -> list[str]:
+def _source_checks(job: Job) -> list[str]:
     lines = [] if job.workspace == "." else [f"cd {shlex.quote(job.workspace)}"]
     if job.originals:
-        lines.append(
-            "# Patched and built files that are mounted were made from these, and would hide an edit."
-        )
+        lines.append("# Stop if one of these was edited, since its patched or built copy would hide that.")
     return lines + edit_check(job, "slurm")
 
 
 def _without_host_software(job: Job) -> list[str]:
-    """Apptainer's --cleanenv would also drop what Slurm sets in each task, and the user's tokens."""
+    """Return lines that unset the host's variables. --cleanenv would also drop Slurm's, and the user's tokens."""
     planned = [name for name in job.lock.plan.env if name not in " ".join(_HOST_SOFTWARE).split()]
     return [
         "# Apptainer lets the host's variables replace the image's. These would lead to the host's software.",
@@ -78,7 +75,7 @@ def _image(job: Job) -> list[str]:
     if job.image.endswith(".sif"):
         return [f"image={shlex.quote(job.image)}"]
     return [
-        "# Converted once, and not by every node.",
+        "# Convert the image once here, so that each node does not do it.",
         f"image={shlex.quote(job.image.rpartition('/')[2].replace(':', '_') + '.sif')}",
         f'if [ ! -e "$image" ]; then "$apptainer" pull "$image.$SLURM_JOB_ID" {shlex.quote(f"docker://{job.image}")}; '
         'mv "$image.$SLURM_JOB_ID" "$image"; fi',
@@ -86,11 +83,7 @@ def _image(job: Job) -> list[str]:
 
 
 def _bind(folder: Folder) -> str:
-    source = "".join(
-        f'"${{{piece}:?}}"' if at % 2 else shlex.quote(piece)
-        for at, piece in enumerate(folder.pieces())
-        if piece
-    )
+    source = folder.source_as('"${NAME:?}"', shlex.quote)
     target = f":{folder.target}:ro" if folder.read_only else f":{folder.target}"
     return f"--bind {source}{shlex.quote(target)}"
 

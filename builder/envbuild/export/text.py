@@ -1,4 +1,4 @@
-"""YAML and JSON for people to edit."""
+"""Writes YAML and JSON for people to edit."""
 
 import json
 import re
@@ -13,14 +13,10 @@ _ALWAYS_TEXT = re.compile(r"(?!(y|n|yes|no|on|off|true|false|null)$)([a-z/]|--?[
 
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        style: str | None
+        style = "|" if "\n" in data else None if _ALWAYS_TEXT.fullmatch(data) else "'"
         # YAML takes these for line breaks too, and keeps them only as escapes.
         if set(data) & set("\x85\u2028\u2029"):
             style = '"'
-        elif "\n" in data:
-            style = "|"
-        else:
-            style = None if _ALWAYS_TEXT.fullmatch(data) else "'"
         return self.represent_scalar("tag:yaml.org,2002:str", data, style=style)
 
 

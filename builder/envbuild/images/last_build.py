@@ -18,7 +18,7 @@ from envbuild.source.entries import File, Link
 @dataclass(frozen=True)
 class LastBuild:
     tag: str
-    # What went into /src, with the hashes of files. Empty where the build only replaces text in it.
+    # The paths that went into /src, with the hashes of files. It is empty if the build only replaces text there.
     copied: dict[str, str | None]
     # The targets of the links among them.
     links: dict[str, str] = field(default_factory=dict)
@@ -29,19 +29,18 @@ def has_local_source(profile: Profile) -> bool:
 
 
 def may_add_files(profile: Profile) -> bool:
-    """Whether the image's /src can hold files that the local source lacks."""
-    is_built = profile.setup or any(each.path for each in profile.extensions)
-    return bool(is_built or len(profile.source) > 1 or any(each.diff for each in profile.patches))
+    """Check whether the image's /src can hold files that the local source lacks."""
+    is_built = profile.setup or any(extension.path for extension in profile.extensions)
+    return bool(is_built or len(profile.source) > 1 or any(patch.diff for patch in profile.patches))
 
 
 def last_build_folder(environment: Environment) -> Path:
-    """Return the project's folder in the cache for all that decides the image, other than the local files."""
+    """Return the cache folder for this project. Its name depends on all of the image's inputs but local files."""
     profile = environment.profile
-    sources = [each.model_dump(exclude={"path"}) for each in profile.source]
+    sources = [source.model_dump(exclude={"path"}) for source in profile.source]
     parts = [image_keys(profile), sources, patch_files(profile).digest(), environment.lock.model_dump_json()]
-    return cache_entry(
-        "workspaces", digest([RECIPE_VERSION, environment.project_key, environment.name, parts])
-    )
+    identity = [RECIPE_VERSION, environment.project_key, environment.name, parts]
+    return cache_entry("workspaces", digest(identity))
 
 
 def read_last_build(folder: Path) -> LastBuild | None:
@@ -51,14 +50,13 @@ def read_last_build(folder: Path) -> LastBuild | None:
 
 
 def save_last_build(environment: Environment) -> None:
-    """Call it once the engine has the image."""
+    """Record the environment's image. The engine must have it already."""
     if not has_local_source(environment.profile):
         return
     copied: dict[str, str | None] = {}
     links = {}
-    for path, entry in (
-        environment.own_files.files.entries.items() if may_add_files(environment.profile) else ()
-    ):
+    entries = environment.own_files.files.entries if may_add_files(environment.profile) else {}
+    for path, entry in entries.items():
         if path.startswith("src/"):
             name = PurePosixPath(path.removeprefix("src/"))
             copied |= dict.fromkeys(map(str, name.parents[:-1]))

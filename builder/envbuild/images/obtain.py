@@ -23,11 +23,11 @@ ORIGINS: dict[Origin, str] = {"local": "Up to date", "registry": "Pulled", "buil
 
 
 def ensure_image(environment: Environment, tools: Tools) -> tuple[Environment, Origin]:
-    """Returns `environment` anew if a source file was saved before it could be copied, since that changes the tag."""
+    """Get the image, and return its environment: a new one, with a new tag, if a source file changed meanwhile."""
     try:
         origin = _obtain(environment, tools)
     except SourceChangedError as error:
-        tools.progress.result(f"Starting again, since {error.problem}")
+        tools.progress.result(f"Restarting the build, since {error.problem}")
         environment = replace(environment)
         origin = _obtain(environment, tools)
     save_last_build(environment)
@@ -41,10 +41,8 @@ def built_image(environment: Environment, tools: Tools) -> str:
     fix = f"Run `envbuild build {environment.reference}` with the same options."
     last_build = read_last_build(last_build_folder(environment))
     if last_build and tools.engine.images.find(last_build.tag):
-        problem += f": the source's files or the smoke checks have changed since {last_build.tag} was"
-        fix += (
-            f" `smoke`, `audit` and `export` take the earlier image as it is with `--image {last_build.tag}`."
-        )
+        problem += f": the source or the smoke checks have changed since {last_build.tag} was built"
+        fix += f" To use that image with `smoke`, `audit` or `export`, pass `--image {last_build.tag}`."
     raise InputError(problem, fix)
 
 
@@ -55,25 +53,24 @@ def _obtain(environment: Environment, tools: Tools) -> Origin:
         try:
             registry.pull(environment, tools)
         except OutsideError as error:
-            tools.progress.result(f"Building it, since {error.message}")
+            tools.progress.result(f"Building the image instead of pulling it, since {error.message}")
         else:
             return "registry"
     tools.progress.step(f"Building {environment.tag}")
     for finding in environment.own_files.findings:
         tools.progress.result(finding.message)
-    make_image(
-        environment.tag,
-        environment.recipe,
-        environment.own_files.files,
-        environment.profile,
-        tools,
-        _records(environment),
-    )
+    labels = {
+        PROFILE_LABEL: portable_profile(environment.profile),
+        SOURCE_LABEL: source_digest(environment),
+        LOCK_LABEL: environment.lock.model_dump_json(exclude_defaults=True),
+    }
+    files = environment.own_files.files
+    make_image(environment.tag, environment.recipe, files, environment.profile, tools, labels)
     return "built"
 
 
 def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
-    """A base's name can come to mean another image. With a registry, all share the image that was pushed first."""
+    """Check that the image's base has not been replaced. With a registry, the first image pushed always counts."""
     if tools.settings.registry:
         return True
     base = tools.engine.images.find(tools.settings.image(environment.lock.plan.base_image))
@@ -81,26 +78,17 @@ def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
 
 
 def portable_profile(profile: Profile) -> str:
-    stated = profile.model_dump(exclude_defaults=True, by_alias=True, exclude={"mounts", "description"})
-    return json.dumps(stated, default=_portable)
+    keys = profile.model_dump(exclude_defaults=True, by_alias=True, exclude={"mounts", "description"})
+    return json.dumps(keys, default=_portable)
 
 
 def source_digest(environment: Environment) -> str:
-    """Of the local files under /src. Empty if there are none."""
-    entries = {
-        path: each for path, each in environment.own_files.files.entries.items() if path.startswith("src/")
-    }
-    return Context(entries).digest()[:12] if entries else ""
-
-
-def _records(environment: Environment) -> dict[str, str]:
-    return {
-        PROFILE_LABEL: portable_profile(environment.profile),
-        SOURCE_LABEL: source_digest(environment),
-        LOCK_LABEL: environment.lock.model_dump_json(exclude_defaults=True),
-    }
+    """Return a digest of the local files under /src, or an empty string if there are none."""
+    entries = environment.own_files.files.entries
+    source = {path: entry for path, entry in entries.items() if path.startswith("src/")}
+    return Context(source).digest()[:12] if source else ""
 
 
 def _portable(value: object) -> str:
-    """A label travels with the image, so it does not tell where things lay on this machine."""
+    """Reduce a path to its last part. A label travels with the image, and must not reveal this machine's paths."""
     return value.resolve().name if isinstance(value, Path) else str(value)

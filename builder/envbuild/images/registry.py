@@ -1,4 +1,4 @@
-"""An image's names in a registry, and moving it there and back."""
+"""Names an image in a registry, and pushes and pulls it."""
 
 from envbuild.core.errors import InputError
 from envbuild.core.platforms import DEFAULT_PLATFORM
@@ -11,14 +11,14 @@ from envbuild.machine.settings import Settings
 
 def registry_of(settings: Settings) -> str:
     if settings.registry is None:
-        raise InputError(
-            "no registry is set", "Pass --registry registry.example.org/lab/envs, or set ENVBUILD_REGISTRY."
-        )
+        fix = "Pass --registry registry.example.org/lab/envs, or set ENVBUILD_REGISTRY."
+        raise InputError("no registry is set", fix)
     return settings.registry
 
 
 def push(environment: Environment, variant: Variant, tools: Tools) -> tuple[str, str]:
-    images, exact = tools.engine.images, in_registry(environment.tag, registry_of(tools.settings))
+    images = tools.engine.images
+    exact = in_registry(environment.tag, registry_of(tools.settings))
     # An exact name is never replaced, so that whoever has pinned it goes on getting the same image.
     if not images.is_published(exact):
         images.push_as(environment.tag, exact, tools.progress)
@@ -31,7 +31,7 @@ def push(environment: Environment, variant: Variant, tools: Tools) -> tuple[str,
 
 
 def pull(environment: Environment, tools: Tools) -> str:
-    """Afterwards the image has the name that a build would have given it."""
+    """Pull the image, and give it the tag that a build would have given it."""
     exact = in_registry(environment.tag, registry_of(tools.settings))
     tools.engine.images.pull_as(exact, environment.tag, environment.lock.platform, tools.progress)
     save_last_build(environment)

@@ -1,1 +1,1 @@
-"""From a lock to a build context. Reads the profile's own files, and nothing else of the machine."""
+"""Turns a lock into a build context. It reads the profile's own files, and nothing else on the machine."""

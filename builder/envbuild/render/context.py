@@ -13,6 +13,7 @@ from typing import IO
 
 from envbuild.core.errors import InputError
 from envbuild.lock.model import Checkout
+from envbuild.machine.files import shipped
 from envbuild.source.entries import Entry, File, Folder, Link, entries_under
 
 
@@ -20,7 +21,7 @@ class SourceChangedError(InputError):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path} changed while it was being copied",
-            "Run the command again. If a program keeps writing to it, name it in the source's `exclude`.",
+            "Run the command again. If a program keeps writing to it, add it to the source's `exclude`.",
         )
 
 
@@ -36,8 +37,14 @@ class Context:
     def add_text(self, name: str, text: str) -> None:
         self.entries[name] = text.encode()
 
+    def add_scripts(self, folder: str, *names: str) -> None:
+        """Add files from dockerfiles/scripts."""
+        for name in names:
+            text = (shipped("dockerfiles") / "scripts" / name).read_text("utf-8")
+            self.add_text(str(PurePosixPath(folder, name)), text)
+
     def add_folder(self, name: str, root: Path) -> None:
-        """All of a folder of envbuild's own, such as a checkout."""
+        """Add everything in a folder that envbuild made, such as a checkout."""
         self.entries |= {str(PurePosixPath(name, inner)): entry for inner, entry in entries_under(root)}
 
     def digest(self) -> str:
@@ -48,7 +55,7 @@ class Context:
 
     @contextmanager
     def as_tar(self) -> Iterator[IO[bytes]]:
-        """On disk, since a context can be larger than memory."""
+        """Yield the files as a tar archive. It is on disk, since a context can be larger than memory."""
         with tempfile.TemporaryFile() as file:
             with tarfile.open(fileobj=file, mode="w") as archive:
                 for name, entry in self._in_order():
@@ -70,13 +77,12 @@ class Context:
             path.chmod(_mode(entry))
 
     def _in_order(self) -> list[tuple[str, bytes | Entry]]:
-        """With every folder, before what it holds."""
+        """Return the entries with all their parent folders, each folder before its contents."""
         parents = {str(parent) for name in self.entries for parent in PurePosixPath(name).parents} - {"."}
         # Otherwise a link from one source could lead another source's files out of the context.
         if clash := [name for name in parents if self.entries.get(name, Folder()) != Folder()]:
-            raise InputError(
-                f"{min(clash)} is both a file and a folder", "Give the sources different `into` paths."
-            )
+            fix = "Give the sources different `into` paths."
+            raise InputError(f"{min(clash)} is both a file and a folder", fix)
         return sorted((dict.fromkeys(parents, Folder()) | self.entries).items())
 
 
@@ -95,7 +101,7 @@ class _Hashing(io.FileIO):
 
 @contextmanager
 def _opened(entry: bytes | File) -> Iterator[tuple[IO[bytes], int]]:
-    """The content and its size. What is read must be what the tag was made from."""
+    """Yield the content and its size. Raise if a file no longer has the content that the tag was made from."""
     if isinstance(entry, bytes):
         yield io.BytesIO(entry), len(entry)
     elif entry.sha256 is None:
@@ -106,7 +112,7 @@ def _opened(entry: bytes | File) -> Iterator[tuple[IO[bytes], int]]:
             with _Hashing(entry.path) as file:
                 yield file, entry.size
         except OSError as error:
-            # It has gone, or has been cut short.
+            # The file may have been deleted or truncated.
             if entry.path.is_file() and entry.path.stat().st_size >= entry.size:
                 raise
             raise SourceChangedError(entry.path) from error
@@ -115,14 +121,15 @@ def _opened(entry: bytes | File) -> Iterator[tuple[IO[bytes], int]]:
 
 
 def _add_to_tar(archive: tarfile.TarFile, name: str, entry: bytes | Entry) -> None:
-    """With no owner and no time, so that the engine's cache depends on content alone."""
+    """Add an entry with no owner and no time, so that the engine's cache depends on content alone."""
     member = tarfile.TarInfo(name)
     member.mode = _mode(entry)
     if isinstance(entry, Folder):
         member.type = tarfile.DIRTYPE
         archive.addfile(member)
     elif isinstance(entry, Link):
-        member.type, member.linkname = tarfile.SYMTYPE, entry.target
+        member.type = tarfile.SYMTYPE
+        member.linkname = entry.target
         archive.addfile(member)
     else:
         with _opened(entry) as (content, member.size):

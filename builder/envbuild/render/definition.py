@@ -4,7 +4,7 @@ import shlex
 from dataclasses import dataclass
 
 from envbuild.render.context import Context
-from envbuild.render.dockerfile import templates
+from envbuild.render.dockerfile import template
 from envbuild.render.shell_steps import CONTEXT, VARIABLES_FILE, ShellStep, shell_files, shell_recipe
 from envbuild.render.steps import Recipe, Toolkit
 
@@ -13,7 +13,7 @@ DEFINITION = "Apptainer.def"
 
 @dataclass(frozen=True)
 class Base:
-    """A definition's `Bootstrap` and `From`."""
+    """The `Bootstrap` and `From` lines of a definition file."""
 
     agent: str
     source: str
@@ -28,30 +28,31 @@ class _Stage:
 
 
 def definition_folder(recipe: Recipe, files: Context, bases: dict[str, Base], env: dict[str, str]) -> Context:
-    """Users' text goes into scripts, since a line of a definition that starts with % would begin a section.
+    """Return the folder's files. `env` is set for the steps, and not in the image.
 
-    `env` is set for the steps, and not in the image.
+    Users' text goes into scripts, since a line of a definition that starts with % would begin a section.
     """
-    written, context = shell_recipe(recipe), files | shell_files(recipe)
+    shell = shell_recipe(recipe)
+    context = files | shell_files(recipe)
     scripts: dict[str, str] = {}
 
-    def named(steps: list[ShellStep]) -> list[str]:
+    def script_names(steps: list[ShellStep]) -> list[str]:
         # Within one %post, Apptainer does not read the variables that earlier steps have set.
         start = f"if [ -f {VARIABLES_FILE} ]; then . {VARIABLES_FILE}; fi\n"
         start += "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
         texts = [f"# {step.title}\n{start}{step.script}" for step in steps]
         return [scripts.setdefault(text, f"{len(scripts) + 1:02}.sh") for text in texts]
 
-    # A stage cannot start from another, so each extension's installs the framework for itself.
+    # A stage cannot start from another, so each extension's stage installs the framework again.
     stages = [
-        _Stage(f"extension-{name}", named([*written.first, *each.compilers, *steps]), each.toolkit)
-        for each in written.compilations
-        for name, steps in each.extensions.items()
+        _Stage(f"extension-{name}", script_names([*shell.first, *group.compilers, *steps]), group.toolkit)
+        for group in shell.compilations
+        for name, steps in group.extensions.items()
     ]
-    stages.append(_Stage("image", named([*written.first, *written.rest])))
+    stages.append(_Stage("image", script_names([*shell.first, *shell.rest])))
     for text, name in scripts.items():
         context.add_text(f"steps/{name}", text)
     folder = Context({f"context/{name}": entry for name, entry in context.entries.items()})
-    template = templates().get_template(f"{DEFINITION}.j2")
-    folder.add_text(DEFINITION, template.render(recipe=recipe, stages=stages, bases=bases, context=CONTEXT))
+    definition = template(DEFINITION).render(recipe=recipe, stages=stages, bases=bases, context=CONTEXT)
+    folder.add_text(DEFINITION, definition)
     return folder

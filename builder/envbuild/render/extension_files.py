@@ -8,7 +8,6 @@ from envbuild.catalog import distributions
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import from_entries
 from envbuild.lock.model import Extension, Lock, Wheel
-from envbuild.machine.files import shipped
 from envbuild.plan.package_needs import build_variables
 from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import architectures
@@ -18,10 +17,9 @@ from envbuild.render.layers import WheelLayer
 from envbuild.render.wheel_lists import add_wheel_list
 from envbuild.source.entries import Entry, File, Folder
 
-# Where they are in the container that compiles.
+# The files are here in the container that compiles.
 FOLDER = "/opt/envbuild/build"
 
-_SCRIPTS = ("build_source.py", "build_environment.py", "pretend_gpu.py")
 _NEVER_COMPILED = (".py", ".ipynb", ".yaml", ".yml", ".gin", ".sh")
 
 
@@ -39,9 +37,8 @@ def add_build_files(
     env: dict[str, str],
     tools: list[Wheel],
 ) -> None:
-    """All but the source, which goes into `source`. `project` is its archive or its folder there."""
-    for script in _SCRIPTS:
-        files.add_text(f"{folder}/{script}", (shipped("dockerfiles") / "scripts" / script).read_text("utf-8"))
+    """Add everything but the source, which goes into `source`. `project` is its archive or folder there."""
+    files.add_scripts(folder, "build_source.py", "build_environment.py", "pretend_gpu.py")
     add_wheel_list(files, WheelLayer("tools", tools), f"{folder}/tools")
     record = distributions.named(name).compiling
     job = {
@@ -57,15 +54,16 @@ def add_build_files(
 
 
 def add_own_folder(files: Context, extension: Extension) -> None:
-    """Copies an extension's folder of the source, with the patches that touch it. `files` must hold both."""
-    folder, path = context_folder(extension), PurePosixPath(extension.path or ".")
+    """Copy an extension's folder from the source, with the patches that touch it. `files` must hold both."""
+    folder = context_folder(extension)
+    path = PurePosixPath(extension.path or ".")
     source = {
         name.removeprefix("src/"): entry
         for name, entry in files.entries.items()
         if name.startswith("src/") and not isinstance(entry, bytes)
     }
     inside = {name: entry for name, entry in source.items() if path in PurePosixPath(name).parents}
-    inside = _less_the_program(inside) if extension.path == "." else inside
+    inside = _without_python_code(inside) if extension.path == "." else inside
     listed = files.entries.get("patches/patches.json")
     patches = []
     for patch in json.loads(listed) if isinstance(listed, bytes) else ():
@@ -81,19 +79,19 @@ def add_own_folder(files: Context, extension: Extension) -> None:
     files.entries |= {f"{folder}/source/{name}": entry for name, entry in inside.items()}
 
 
-def _less_the_program(entries: dict[str, Entry]) -> dict[str, Entry]:
-    """A repository that is itself the extension is imported from /src, so editing its Python compiles nothing."""
+def _without_python_code(entries: dict[str, Entry]) -> dict[str, Entry]:
+    """Drop what is never compiled from a repository that is itself the extension.
+
+    Its Python is imported from /src, so an edit to that must not compile the extension again.
+    """
     if any(name.startswith("src/") and name.endswith(".py") for name in entries):
         return entries
     imported = BuildFiles(from_entries(entries, ".", "")).imports
 
     def is_needed(path: PurePosixPath) -> bool:
         is_read_by_setup = path.name in ("setup.py", "__init__.py") or "version" in path.name
-        return (
-            path.suffix not in _NEVER_COMPILED
-            or is_read_by_setup
-            or path.parts[0].removesuffix(".py") in imported
-        )
+        is_imported = path.parts[0].removesuffix(".py") in imported
+        return path.suffix not in _NEVER_COMPILED or is_read_by_setup or is_imported
 
     return {
         name: entry

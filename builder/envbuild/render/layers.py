@@ -1,4 +1,4 @@
-"""How an image is cut into layers, so that a change to the profile rebuilds little."""
+"""Divides an image into layers, so that a change to the profile rebuilds little."""
 
 from dataclasses import dataclass
 
@@ -7,15 +7,16 @@ from envbuild.plan.package_needs import infiniband_packages
 from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 
-# Released apart from the toolkit, and nearly as large. Engines hash, push and pull two layers side by side.
+# These are released separately from the toolkit, and are nearly as large. Engines handle layers in parallel.
 _CUDA_LIBRARIES = ("nvidia-cudnn", "nvidia-nccl", "nvidia-nvshmem")
 # Every profile on the same framework has these.
 _SHARED = {
     "cuda": "The CUDA toolkit's wheels",
-    "cudnn": "cuDNN, and the libraries that join GPUs",
+    "cudnn": "cuDNN and the multi-GPU libraries",
     "framework": "The framework",
-    "dependencies": "What the framework needs",
+    "dependencies": "The framework's dependencies",
 }
+_TITLES = _SHARED | {"packages": "The profile's other packages"}
 _HEADERS = {"tensorflow": "tensorflow/include"}
 
 
@@ -23,7 +24,7 @@ _HEADERS = {"tensorflow": "tensorflow/include"}
 class WheelLayer:
     name: str
     wheels: list[Wheel]
-    # A folder in site-packages, which goes unless the base has a compiler.
+    # A folder in site-packages, which is deleted unless the base has a compiler.
     unused_headers: str | None = None
 
     @property
@@ -32,24 +33,22 @@ class WheelLayer:
 
     @property
     def can_install_apart(self) -> bool:
-        """Much bytecode to compile, little to copy afterwards, and nothing that needs apt's packages."""
-        return self.name in ("dependencies", "packages") and not any(each.is_built for each in self.wheels)
+        """Check whether a parallel stage pays off: these layers have much bytecode and little to copy."""
+        return self.name in ("dependencies", "packages")
 
     @property
     def installs_side_by_side(self) -> bool:
-        """A few large wheels, each of which keeps a processor busy."""
-        is_large = self.name in ("cuda", "cudnn", "framework")
-        return is_large and len(self.wheels) > 1 and not any(each.is_built for each in self.wheels)
+        """Check whether the layer has several large wheels, each of which keeps a processor busy."""
+        return self.name in ("cuda", "cudnn", "framework") and len(self.wheels) > 1
 
     @property
     def title(self) -> str:
-        own = "The profile's other packages" if self.name == "packages" else "Packages that were added later"
-        return _SHARED.get(self.name, own)
+        return _TITLES.get(self.name, "Packages that were added later")
 
 
 def wheel_layers(profile: Profile, lock: Lock) -> list[WheelLayer]:
-    """From least to most often changed."""
-    groups: dict[str, list[Wheel]] = {name: [] for name in (*_SHARED, "packages")}
+    """Return the layers, from least to most often changed."""
+    groups: dict[str, list[Wheel]] = {name: [] for name in _TITLES}
     for wheel in sorted(lock.wheels, key=lambda wheel: wheel.addition):
         groups.setdefault(_layer_of(wheel), []).append(wheel)
     # Thousands of C++ headers are of no use where nothing could have brought a compiler.
@@ -63,7 +62,10 @@ def wheel_layers(profile: Profile, lock: Lock) -> list[WheelLayer]:
 
 
 def apt_layers(profile: Profile, lock: Lock) -> tuple[list[str], list[str]]:
-    """The system packages below the shared layers, and those above. What is built from source needs them first."""
+    """Return the system packages to install before the shared layers, and those to install after.
+
+    The profile's packages come first only if a shared layer has something that is built from source.
+    """
     is_needed = any(wheel.is_built and wheel.layer != "packages" for wheel in lock.wheels)
     early = {*lock.plan.apt, *(profile.apt if is_needed else ())}
     # The resolver's small image has no wheels, and so no NCCL.

@@ -1,4 +1,4 @@
-"""The files that a profile brings into its image, as they were at one moment. The tag is made from them."""
+"""Takes a snapshot of the files that a profile brings into its image. The tag is made from them."""
 
 import codecs
 import json
@@ -23,12 +23,12 @@ from envbuild.source.snapshot import snapshot
 @dataclass(frozen=True)
 class OwnFiles:
     files: Context
-    # What was left out as a secret, and what is large.
+    # These name the files that were left out as secrets, and the large ones.
     findings: list[Finding]
 
 
 def own_files(profile: Profile, lock: Lock, own_paths: list[Path]) -> OwnFiles:
-    """`own_paths` are files of envbuild's, such as the profile itself, which are no part of a source."""
+    """Return the profile's files. `own_paths` are envbuild's, such as the profile, and are left out of sources."""
     files = Context()
     findings = _add_source(files, profile, lock, own_paths)
     files |= patch_files(profile)
@@ -38,7 +38,8 @@ def own_files(profile: Profile, lock: Lock, own_paths: list[Path]) -> OwnFiles:
 
 
 def _add_source(files: Context, profile: Profile, lock: Lock, own_paths: list[Path]) -> list[Finding]:
-    checkouts, findings = iter(lock.source), []
+    checkouts = iter(lock.source)
+    findings = []
     for source in profile.source:
         folder = PurePosixPath("src", source.into)
         if source.path is None:
@@ -47,14 +48,16 @@ def _add_source(files: Context, profile: Profile, lock: Lock, own_paths: list[Pa
         taken = snapshot(source.path, source.include, [*OWN_NAMES, *source.exclude])
         entries = without_own_outputs(taken.entries, own_paths)
         if all(isinstance(entry, Folder) for entry in entries.values()):
-            raise InputError(f"{source.path} has no files that are not ignored", "Check its ignore files.")
+            fix = "Check its .gitignore and .dockerignore, and the source's `exclude`."
+            raise InputError(f"the source {source.path} is empty, or all its files are ignored", fix)
         files.entries |= {str(folder / name): entry for name, entry in entries.items()}
         findings += taken.findings
     return findings
 
 
 def patch_files(profile: Profile) -> Context:
-    files, listed = Context(), []
+    files = Context()
+    listed = []
     for number, patch in enumerate(profile.patches, 1):
         entry = patch.model_dump(mode="json", by_alias=True, exclude_none=True)
         if patch.diff:
@@ -67,7 +70,7 @@ def patch_files(profile: Profile) -> Context:
 
 
 def _diff(path: Path) -> bytes:
-    """Byte for byte, since it must match another file's line ends and encoding."""
+    """Read a diff byte for byte, since it must match another file's line endings and encoding."""
     data = read_bytes(path)
     _require_no_token(path)
     # PowerShell's `git diff > file` writes UTF-16, which patch cannot read.
@@ -79,7 +82,7 @@ def _diff(path: Path) -> bytes:
 def _require_no_token(path: Path) -> None:
     for token in embedded_tokens(path.name, text_of(read_bytes(path))):
         raise InputError(
-            f"{path}:{token.line}: this looks like {token.kind}, which the image would keep",
+            f"{path}:{token.line}: this looks like {token.kind}, which would be stored in the image",
             "Read it from the environment, and pass it to each run with `-e NAME`.",
         )
 
@@ -89,29 +92,26 @@ def _add_checks(files: Context, profile: Profile, lock: Lock) -> None:
     for name, path in scripts.items():
         _require_no_token(path)
         files.add_text(f"smoke/{name}", read_text(path))
-    wanted = {
+    checks = {
         "framework": lock.plan.framework.name,
         "cuda": lock.plan.cuda,
         "imports": profile.smoke.imports,
         "scripts": list(scripts),
         "entry": profile.smoke.entry,
-        "extensions": _to_prove(profile, lock),
+        "extensions": _extensions_to_check(profile, lock),
     }
-    files.add_text("smoke/smoke.json", json.dumps(wanted, indent=1))
+    files.add_text("smoke/smoke.json", json.dumps(checks, indent=1))
 
 
-def _to_prove(profile: Profile, lock: Lock) -> dict[str, bool]:
-    """The extensions that `smoke` imports, and whether `audit` expects CUDA code in each."""
-    asked = {requirement_name(each.package) for each in profile.extensions if each.package}
-    from_git = {each.git for each in profile.extensions if each.git}
-    found = {
-        each.name: each.prebuilt and bool(lock.plan.cuda)
-        for each in lock.wheels
-        if each.prebuilt or each.name in asked
-    }
-    for each in lock.extensions:
-        package = each.package
-        is_asked = each.path or package.name in asked or (package.git and package.git.url in from_git)
-        if is_asked or each.cuda or distributions.named(package.name).built_against_torch:
-            found[package.name] = each.cuda
-    return found
+def _extensions_to_check(profile: Profile, lock: Lock) -> dict[str, bool]:
+    """Return the extensions that `smoke` imports, and whether `audit` expects CUDA code in each."""
+    names = {requirement_name(extension.package) for extension in profile.extensions if extension.package}
+    urls = {extension.git for extension in profile.extensions if extension.git}
+    wheels = [wheel for wheel in lock.wheels if wheel.prebuilt or wheel.name in names]
+    has_cuda = {wheel.name: wheel.prebuilt and bool(lock.plan.cuda) for wheel in wheels}
+    for extension in lock.extensions:
+        package = extension.package
+        is_listed = extension.path or package.name in names or (package.git and package.git.url in urls)
+        if is_listed or extension.cuda or distributions.named(package.name).built_against_torch:
+            has_cuda[package.name] = extension.cuda
+    return has_cuda

@@ -6,14 +6,14 @@ import shlex
 
 
 def word(value: object) -> str:
-    """For places with no quoting, such as FROM. Inputs are validated, so a failure here is a bug."""
+    """Check a value for a place with no quoting, such as FROM. Inputs are validated, so a failure is a bug."""
     if not re.fullmatch(r"[\w./:@+=-]+", str(value), re.ASCII):
         raise ValueError(f"{value!r} cannot stand unquoted in a Dockerfile")
     return str(value)
 
 
 def string(value: str) -> str:
-    """A value of ENV or LABEL, in which nothing is expanded."""
+    """Quote a value of ENV or LABEL, so that nothing in it is expanded."""
     return '"' + re.sub(r'(["\\$])', r"\\\1", _on_one_line(value)) + '"'
 
 
@@ -22,7 +22,7 @@ def shell(value: str) -> str:
 
 
 def argv(words: list[str]) -> str:
-    """The exec form of RUN and CMD, which can hold any text."""
+    """Return the exec form of RUN or CMD, which can hold any text."""
     return json.dumps(words)
 
 

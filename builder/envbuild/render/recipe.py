@@ -1,4 +1,4 @@
-"""From a profile and its lock to the steps that build the image, and to the image's name."""
+"""Turns a profile and its lock into the steps that build the image, and into the image's tag."""
 
 import re
 from dataclasses import replace
@@ -33,33 +33,31 @@ _HOME = {"HOME": "/home/envbuild"}
 
 
 def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
-    """The steps run from least to most often changed."""
-    plan, layers = lock.plan, wheel_layers(profile, lock)
+    """Return the recipe, whose steps run from least to most often changed."""
+    plan = lock.plan
+    layers = wheel_layers(profile, lock)
     early_apt, late_apt = apt_layers(profile, lock)
-    found = _framework_steps(lock, layers, early_apt)
+    result = _framework_steps(lock, layers, early_apt)
     if plan.cuda:
         keeps_compat = needs_forward_compatibility(plan, request_for(profile).host)
-        found.append(steps.LinkCuda(plan.cuda_from, plan.cuda, _toolkit(plan.toolkit_image), keeps_compat))
+        result.append(steps.LinkCuda(plan.cuda_from, plan.cuda, _toolkit(plan.toolkit_image), keeps_compat))
     if lock.extensions:
-        found.append(_compiling(lock, late_apt))
+        result.append(_compiling(lock, late_apt))
     if late_apt:
-        found.append(steps.InstallSystemPackages(late_apt))
-    found += _package_steps([layer for layer in layers if not layer.is_shared])
+        result.append(steps.InstallSystemPackages(late_apt))
+    result += _package_steps([layer for layer in layers if not layer.is_shared])
     if lock.extensions:
-        found.append(steps.InstallExtensions([each.package.name for each in lock.extensions]))
-    found += _own_steps(profile, lock)
-    described = {
-        "title": " ".join(name.split()),
-        "base.name": plan.base_image,
-    }
-    labels = {f"org.opencontainers.image.{key}": text for key, text in described.items() if text}
+        result.append(steps.InstallExtensions([extension.package.name for extension in lock.extensions]))
+    result += _profile_steps(profile, lock)
+    annotations = {"title": " ".join(name.split()), "base.name": plan.base_image}
+    labels = {f"org.opencontainers.image.{key}": text for key, text in annotations.items() if text}
     command = [START, *profile.command] if profile.source and profile.command else profile.command
     entrypoint = [START, "--entrypoint"] if profile.source else []
-    return Recipe(lock, [*found, steps.AddProbe()], command or ["/bin/bash"], labels, entrypoint)
+    return Recipe(lock, [*result, steps.AddProbe()], command or ["/bin/bash"], labels, entrypoint)
 
 
 def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
-    """The image's first layers alone, in which the resolver may run setup scripts."""
+    """Return a recipe for only the image's first layers, in which the resolver may run setup scripts."""
     early_apt, late_apt = apt_layers(profile, lock)
     late = [steps.InstallSystemPackages(late_apt)] if late_apt else []
     return Recipe(lock, [*_framework_steps(lock, wheel_layers(profile, lock), early_apt), *late])
@@ -71,7 +69,7 @@ def image_keys(profile: Profile) -> dict[str, object]:
 
 
 def image_tag(name: str, profile: Profile, own_files: Context) -> str:
-    """From the inputs alone, whatever the machine's mirrors and builder. `own_files` holds the lock."""
+    """Return a tag that depends on the inputs, and not on mirrors or the builder. `own_files` holds the lock."""
     places = [entry.into for entry in profile.source]
     return tag_for(name, [image_keys(profile), places, own_files.digest()])
 
@@ -82,25 +80,26 @@ def tag_for(name: str, inputs: object) -> str:
 
 
 def _framework_steps(lock: Lock, layers: list[WheelLayer], apt: list[str]) -> list[Step]:
-    plan, path = lock.plan, ["/opt/python/bin"]
+    plan = lock.plan
+    path = ["/opt/python/bin"]
     if plan.cuda and not catalog.image_tag(plan.base_image):
         path += [f"{_DRIVER_FOLDER}/bin", "/usr/local/cuda/bin"]
-    found: list[Step] = [steps.InstallSystemPackages(apt)] if apt else []
-    found.append(steps.InstallPython(plan.python, plan.glibc, path))
+    result: list[Step] = [steps.InstallSystemPackages(apt)] if apt else []
+    result.append(steps.InstallPython(plan.python, plan.glibc, path))
     if "cuda" in lock.conda and layers:
-        found.append(steps.InstallCondaCuda())
-    return [*found, *_package_steps([layer for layer in layers if layer.is_shared])]
+        result.append(steps.InstallCondaCuda())
+    return [*result, *_package_steps([layer for layer in layers if layer.is_shared])]
 
 
 def _package_steps(layers: list[WheelLayer]) -> list[Step]:
-    """Downloading may need a login, and building runs a stranger's code, so they are separate steps."""
-    found: list[Step] = []
+    """Return separate steps to download, which may need credentials, and to build, which runs third-party code."""
+    result: list[Step] = []
     for layer in layers:
         if wheels := [wheel for wheel in layer.wheels if not wheel.is_built]:
-            found.append(steps.InstallWheels(replace(layer, wheels=wheels)))
+            result.append(steps.InstallWheels(replace(layer, wheels=wheels)))
         if sources := [wheel for wheel in layer.wheels if wheel.is_built]:
-            found.append(steps.BuildPackages(replace(layer, wheels=sources)))
-    return found
+            result.append(steps.BuildPackages(replace(layer, wheels=sources)))
+    return result
 
 
 def _toolkit(image: str | None) -> Toolkit | None:
@@ -109,49 +108,44 @@ def _toolkit(image: str | None) -> Toolkit | None:
 
 
 def _compiling(lock: Lock, apt: list[str]) -> steps.CompileExtensions:
-    # Only what a build can use, so that adding a library for run time compiles nothing.
+    # Install only what a build can use, so that adding a library for run time compiles nothing.
     for_building = [name for name in apt if _FOR_BUILDING.fullmatch(name.partition("=")[0])]
     groups = []
     for cuda, packages in ((False, sorted({*for_building, "build-essential"})), (True, for_building)):
-        if extensions := [each for each in lock.extensions if each.cuda == cuda]:
-            groups.append(
-                steps.CompilerGroup(
-                    cuda, steps.InstallSystemPackages(packages) if packages else None, extensions
-                )
-            )
+        if extensions := [extension for extension in lock.extensions if extension.cuda == cuda]:
+            apt_step = steps.InstallSystemPackages(packages) if packages else None
+            groups.append(steps.CompilerGroup(cuda, apt_step, extensions))
     return steps.CompileExtensions(groups, _toolkit(lock.nvcc_image))
 
 
-def _own_steps(profile: Profile, lock: Lock) -> list[Step]:
+def _profile_steps(profile: Profile, lock: Lock) -> list[Step]:
     plan = lock.plan
     variables = _variables(profile, lock)
     sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
     library_path = [steps.LinkCuda.graphics_folder, f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
-    # Setup commands run as root, whose files in that home no other user could change.
-    found: list[Step] = [steps.SetVariables(variables if profile.setup else _HOME | variables, library_path)]
+    # Setup commands run as root, and other users could not change what they leave in that home.
+    result: list[Step] = [steps.SetVariables(variables if profile.setup else _HOME | variables, library_path)]
     if profile.source:
-        found.append(steps.AddSource())
+        result.append(steps.AddSource())
     if profile.patches:
-        found.append(steps.ApplyPatches())
-    if folders := {each.package.name: each.path for each in lock.extensions if each.path}:
-        found.append(steps.LinkInPlace(folders))
+        result.append(steps.ApplyPatches())
+    if folders := {extension.package.name: extension.path for extension in lock.extensions if extension.path}:
+        result.append(steps.LinkInPlace(folders))
     if profile.setup:
-        found.append(steps.RunSetup(profile.setup))
+        result.append(steps.RunSetup(profile.setup))
     if profile.setup and "HOME" not in variables:
-        found.append(steps.SetVariables(_HOME))
+        result.append(steps.SetVariables(_HOME))
     if profile.source:
-        found.append(steps.FillWorkspace())
-    return found
+        result.append(steps.FillWorkspace())
+    return result
 
 
 def _variables(profile: Profile, lock: Lock) -> dict[str, str]:
     plan = lock.plan
     env: dict[str, str] = {}
     if plan.cuda:
-        env |= {
-            "NVIDIA_VISIBLE_DEVICES": "all",
-            "NVIDIA_DRIVER_CAPABILITIES": driver_capabilities(lock.versions),
-        }
+        env["NVIDIA_VISIBLE_DEVICES"] = "all"
+        env["NVIDIA_DRIVER_CAPABILITIES"] = driver_capabilities(lock.versions)
     if profile.source:
         env["PYTHONPATH"] = "/src"
     env |= plan.env | profile.env

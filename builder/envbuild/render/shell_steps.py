@@ -4,14 +4,13 @@ import re
 import shlex
 from dataclasses import dataclass, field, replace
 
-from envbuild.machine.files import shipped
 from envbuild.render import steps
 from envbuild.render.context import Context
-from envbuild.render.dockerfile import templates
+from envbuild.render.dockerfile import template
 from envbuild.render.extension_files import FOLDER, context_folder
 from envbuild.render.steps import Recipe, Step, Toolkit
 
-# Where the scripts find the build's files. What other stages made is in `toolkit`, `devel` and `compiled` there.
+# The scripts find the build's files here, with the results of other stages in `toolkit`, `devel` and `compiled`.
 CONTEXT = "/.envbuild/context"
 HOME = "/home/envbuild"
 # Apptainer reads this whenever it starts the image.
@@ -21,6 +20,7 @@ _BOOTSTRAP = "/opt/envbuild/bootstrap"
 _ONLINE = f"{_BOOTSTRAP}/online"
 _RECORD_SOURCE = f"/opt/python/bin/python -I -S {_BOOTSTRAP}/record_source.py"
 _WITHOUT_ROOT = f"{CONTEXT}/without-root"
+_COPY_FUNCTION = 'copy() { mkdir -p "$(dirname "$2")"; cp -RPT --preserve=mode,links "$1" "$2"; }'
 _USES_APT = re.compile(r"\b(apt|apt-get|dpkg)\s")
 
 
@@ -30,23 +30,22 @@ class ShellStep:
     commands: list[str] = field(default_factory=list)
     # Files and folders of the context, and where each goes before the commands run.
     copies: dict[str, str] = field(default_factory=dict)
-    # Whether it is lent the logins and the kept downloads.
+    # Whether it gets the credentials and the download cache.
     downloads: bool = False
     stage: str | None = None
 
     @property
     def script(self) -> str:
         lines = ["set -e", "umask 022", "cd /", "export HOME=/root"]
-        for name, target in self.copies.items():
-            lines.append(f"copy {shlex.quote(f'{CONTEXT}/{name}')} {shlex.quote(target)}")
         if self.copies:
-            lines.insert(1, 'copy() { mkdir -p "$(dirname "$2")"; cp -RPT --preserve=mode,links "$1" "$2"; }')
+            lines.append(_COPY_FUNCTION)
+        lines += [shlex.join(["copy", f"{CONTEXT}/{name}", target]) for name, target in self.copies.items()]
         return "\n".join([*lines, *self.commands, ""])
 
 
 @dataclass(frozen=True)
 class Compilation:
-    """Extensions that take the same compilers. Each leaves its wheel in /wheels."""
+    """The steps for extensions that use the same compilers. Each extension leaves its wheel in /wheels."""
 
     compilers: list[ShellStep]
     extensions: dict[str, list[ShellStep]]
@@ -64,36 +63,32 @@ class ShellRecipe:
 def shell_recipe(recipe: Recipe) -> ShellRecipe:
     cut = recipe.steps.index(recipe.compiling) if recipe.compiling else len(recipe.steps)
     first = [ShellStep("Copying the build's helpers", copies={"bootstrap": _BOOTSTRAP})]
-    first += [each for step in recipe.steps[:cut] for each in _staged(step, recipe)]
-    rest = [each for step in recipe.steps[cut + 1 :] for each in _staged(step, recipe)]
+    first += _with_stages(recipe.steps[:cut], recipe)
+    rest = _with_stages(recipe.steps[cut + 1 :], recipe)
     rest.append(ShellStep("Setting the image's command", copies={"runscript": "/.singularity.d/runscript"}))
     return ShellRecipe(first, _compilations(recipe), rest)
 
 
 def shell_files(recipe: Recipe) -> Context:
-    """What the scripts need besides the Dockerfile's context."""
+    """Return the files that the scripts need in addition to the Dockerfile's context."""
+    default = shlex.join(recipe.command or ["/bin/sh"])
+    start = " ".join(["exec", *recipe.entrypoint, '"$@"'])
     files = Context()
-    files.add_text("without-root", (shipped("dockerfiles") / "scripts/without-root").read_text("utf-8"))
-    files.add_text("runscript", runscript(recipe))
+    files.add_scripts(".", "without-root")
+    files.add_text("runscript", f'#!/bin/sh\n[ "$#" -gt 0 ] || set -- {default}\n{start}\n')
     return files
 
 
-def runscript(recipe: Recipe) -> str:
-    default = shlex.join(recipe.command or ["/bin/sh"])
-    start = " ".join(["exec", *recipe.entrypoint, '"$@"'])
-    return f'#!/bin/sh\n[ "$#" -gt 0 ] || set -- {default}\n{start}\n'
-
-
 def toolkit_step(recipe: Recipe) -> ShellStep:
-    """Runs in the `devel` image, and fills /toolkit."""
-    return ShellStep("Taking XLA's tools from the devel image", [_shared("toolkit", recipe)])
+    """Return the step that runs in the `devel` image and fills /toolkit."""
+    return ShellStep("Taking XLA's tools from the devel image", [_shared_command("toolkit", recipe)])
 
 
-def _staged(step: Step, recipe: Recipe) -> list[ShellStep]:
-    return [replace(each, stage=step.stage) for each in _written(step, recipe)]
+def _with_stages(part: list[Step], recipe: Recipe) -> list[ShellStep]:
+    return [replace(script, stage=step.stage) for step in part for script in _as_shell(step, recipe)]
 
 
-def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
+def _as_shell(step: Step, recipe: Recipe) -> list[ShellStep]:
     match step:
         case steps.InstallSystemPackages():
             command = shlex.join([_WITHOUT_ROOT, "install", *step.packages])
@@ -102,7 +97,7 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
             # Apptainer passes the host's variables on, unless the image sets them.
             isolated = _exports({"PYTHONNOUSERSITE": "1", "PYTHONHOME": "", "PYTHONPATH": ""})
             path = f'export PATH="{":".join(step.path)}:$PATH"'
-            commands = [f"{_shared('python', recipe, step)} || exit", _lasting([path, *isolated])]
+            commands = [f"{_shared_command('python', recipe, step)} || exit", _persist([path, *isolated])]
             return [ShellStep(f"Installing Python {step.version}", commands, downloads=True)]
         case steps.InstallCondaCuda():
             return [_from_conda("CUDA", "cuda")]
@@ -120,18 +115,14 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
             graphics = f"{_BOOTSTRAP}/link-graphics {step.graphics_folder}"
             return [ShellStep("Linking CUDA", [command, graphics], copies)]
         case steps.InstallExtensions():
-            commands = [
-                f"{_ONLINE} wheels {shlex.quote(f'{CONTEXT}/compiled/{name}')}" for name in step.names
-            ]
+            commands = [shlex.join([_ONLINE, "wheels", f"{CONTEXT}/compiled/{name}"]) for name in step.names]
             return [ShellStep("Installing the extensions", commands)]
         case steps.LinkInPlace():
-            script = f"{_BOOTSTRAP}/link_in_place.py"
-            commands = [
-                shlex.join(["python", script, name, f"/src/{at}"]) for name, at in step.folders.items()
-            ]
+            script = ["python", f"{_BOOTSTRAP}/link_in_place.py"]
+            commands = [shlex.join([*script, name, f"/src/{path}"]) for name, path in step.folders.items()]
             return [ShellStep("Linking the extensions into the source", commands)]
         case steps.SetVariables():
-            return [ShellStep("Setting variables", [_lasting(_variables(step))])]
+            return [ShellStep("Setting variables", [_persist(_variables(step))])]
         case steps.AddSource():
             return [ShellStep("Copying the source", [f"{_RECORD_SOURCE} copied"], {"src": "/src"})]
         case steps.FillWorkspace():
@@ -149,35 +140,34 @@ def _written(step: Step, recipe: Recipe) -> list[ShellStep]:
 
 
 def _compilations(recipe: Recipe) -> list[Compilation]:
-    found = []
+    compilations = []
     for group in recipe.compiling.groups if recipe.compiling else ():
-        compilers = _written(group.apt, recipe) if group.apt else []
+        compilers = _as_shell(group.apt, recipe) if group.apt else []
         toolkit = recipe.compiling.toolkit if recipe.compiling and group.cuda else None
         if toolkit:
             compilers.append(ShellStep("Copying nvcc", copies={"devel": "/opt/devel-cuda"}))
         if group.cuda:
             compilers.append(_from_conda("the compilers", "toolchain"))
-        build, extensions = f"{_ONLINE} python {FOLDER}/build_source.py", {}
+        build = f"{_ONLINE} python {FOLDER}/build_source.py {'compile-cuda' if group.cuda else 'compile'}"
+        extensions = {}
         for extension in group.extensions:
             name = extension.package.name
-            tools = ShellStep(f"Installing the tools of {name}", [f"{_ONLINE} tools"], downloads=True)
-            extensions[name] = [
-                replace(tools, copies={context_folder(extension): FOLDER}),
-                ShellStep(f"Compiling {name}", [f"{build} {'compile-cuda' if group.cuda else 'compile'}"]),
-            ]
-        found.append(Compilation(compilers, extensions, toolkit))
-    return found
+            copies = {context_folder(extension): FOLDER}
+            tools = ShellStep(f"Installing tools for {name}", [f"{_ONLINE} tools"], copies, downloads=True)
+            extensions[name] = [tools, ShellStep(f"Compiling {name}", [build])]
+        compilations.append(Compilation(compilers, extensions, toolkit))
+    return compilations
 
 
 def _from_conda(what: str, name: str) -> ShellStep:
     copies = {f"{name}.txt": f"/opt/envbuild/{name}.txt"}
-    return ShellStep(
-        f"Installing {what} from conda-forge", [f"{_ONLINE} conda-{name}"], copies, downloads=True
-    )
+    command = f"{_ONLINE} conda-{name}"
+    return ShellStep(f"Installing {what} from conda-forge", [command], copies, downloads=True)
 
 
 def _wheels(step: steps.InstallWheels) -> ShellStep:
-    layer, folder = step.layer, f"/opt/envbuild/wheels/{step.layer.name}"
+    layer = step.layer
+    folder = f"/opt/envbuild/wheels/{step.layer.name}"
     words = [_ONLINE, "wheels", folder]
     if layer.installs_side_by_side:
         words.append("--side-by-side")
@@ -196,7 +186,7 @@ def _setup(number: int, command: str) -> ShellStep:
 
 
 def _variables(step: steps.SetVariables) -> list[str]:
-    # That folder is read-only in a .sif, so the home is left to whoever starts it.
+    # The image's home is read-only in a .sif, so HOME is left to whoever starts the container.
     lines = _exports({name: text for name, text in step.variables.items() if (name, text) != ("HOME", HOME)})
     if step.library_path:
         added = ":".join(step.library_path)
@@ -208,11 +198,11 @@ def _exports(variables: dict[str, str]) -> list[str]:
     return [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
 
 
-def _lasting(lines: list[str]) -> str:
-    """A command that puts these lines in effect for later steps, and in the image."""
+def _persist(lines: list[str]) -> str:
+    """Return a command that puts these lines in effect for later steps, and in the image."""
     return f"printf '%s\\n' {shlex.join(lines)} >> {VARIABLES_FILE}"
 
 
-def _shared(name: str, recipe: Recipe, step: Step | None = None) -> str:
-    """A command that the Dockerfile has too."""
-    return templates().get_template(f"commands/{name}.j2").render(recipe=recipe, step=step).rstrip()
+def _shared_command(name: str, recipe: Recipe, step: Step | None = None) -> str:
+    """Return a command that the Dockerfile has too."""
+    return template(f"commands/{name}").render(recipe=recipe, step=step).rstrip()

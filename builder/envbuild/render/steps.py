@@ -1,4 +1,4 @@
-"""What building an image consists of, in no engine's terms. Each kind of step has a template of its name."""
+"""The steps that build an image, independent of any engine. Each kind names its template in dockerfiles/steps."""
 
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -12,8 +12,6 @@ _STAGES = {
     "apt": "System packages",
     "python": "Python",
     "conda-cuda": _FRAMEWORK,
-    "wheels": "Other packages",
-    "build-packages": "Other packages",
     "compile": "Extensions",
     **dict.fromkeys(("source", "patches"), "Your code"),
     "setup": "Setup commands",
@@ -26,7 +24,7 @@ class Step:
 
     @property
     def stage(self) -> str | None:
-        """The part of the build under which it is shown. None for a step that takes no time."""
+        """Return the heading under which progress shows the step, or None for a step that takes no time."""
         return _STAGES.get(self.template)
 
 
@@ -40,37 +38,33 @@ class InstallSystemPackages(Step):
 class InstallPython(Step):
     template = "python"
     version: str
-    # The oldest that the locked packages run on.
+    # The oldest glibc that the locked packages run on.
     glibc: str
     # Folders to put before the base's own PATH.
     path: list[str]
 
 
-@dataclass(frozen=True)
 class InstallCondaCuda(Step):
     template = "conda-cuda"
 
 
 @dataclass(frozen=True)
-class InstallWheels(Step):
-    template = "wheels"
+class _LayerStep(Step):
     layer: WheelLayer
 
     @property
     def stage(self) -> str | None:
-        return _FRAMEWORK if self.layer.is_shared else super().stage
+        return _FRAMEWORK if self.layer.is_shared else "Other packages"
 
 
-@dataclass(frozen=True)
-class BuildPackages(Step):
-    """Installs the packages of a layer that have no wheel, from sources that the context brings."""
+class InstallWheels(_LayerStep):
+    template = "wheels"
+
+
+class BuildPackages(_LayerStep):
+    """A step that installs a layer's packages that have no wheel, from sources in the build context."""
 
     template = "build-packages"
-    layer: WheelLayer
-
-    @property
-    def stage(self) -> str | None:
-        return _FRAMEWORK if self.layer.is_shared else super().stage
 
 
 @dataclass(frozen=True)
@@ -94,7 +88,7 @@ class LinkCuda(Step):
 
 @dataclass(frozen=True)
 class CompilerGroup:
-    """Extensions that take the same compilers."""
+    """A group of extensions that use the same compilers."""
 
     cuda: bool
     apt: InstallSystemPackages | None
@@ -107,7 +101,7 @@ class CompilerGroup:
 
 @dataclass(frozen=True)
 class CompileExtensions(Step):
-    """Works on a copy of what the steps before it have made, and keeps only the wheels."""
+    """A step that compiles in a copy of the image so far, and keeps only the wheels."""
 
     template = "compile"
     groups: list[CompilerGroup]
@@ -135,12 +129,10 @@ class SetVariables(Step):
     library_path: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
 class AddSource(Step):
     template = "source"
 
 
-@dataclass(frozen=True)
 class ApplyPatches(Step):
     template = "patches"
 
@@ -148,17 +140,15 @@ class ApplyPatches(Step):
 @dataclass(frozen=True)
 class RunSetup(Step):
     template = "setup"
-    # Where the files go that the commands leave in the home folder.
+    # The files that the commands leave in the home folder are moved here.
     home_folder: ClassVar[str] = "/opt/envbuild/home"
     commands: list[str]
 
 
-@dataclass(frozen=True)
 class FillWorkspace(Step):
     template = "workspace"
 
 
-@dataclass(frozen=True)
 class AddProbe(Step):
     template = "probe"
 
@@ -190,7 +180,7 @@ class Recipe:
 
     @property
     def other_images(self) -> list[str]:
-        """Those that files are copied from."""
+        """Return the images that files are copied from."""
         toolkits = (self.toolkit, self.compiling.toolkit if self.compiling else None)
         return [toolkit.image for toolkit in toolkits if toolkit]
 

@@ -1,6 +1,6 @@
-"""The lock's wheels as requirements files: one for each layer and place that they come from.
+"""Writes the lock's wheels as requirements files, one for each layer and index.
 
-They stay in the image, and so name no mirror. `install_wheels.py` puts the mirrors in while it runs.
+The files stay in the image, so they name no mirror. `install_wheels.py` adds the mirrors while it runs.
 """
 
 from envbuild.lock.model import Wheel
@@ -20,9 +20,9 @@ def add_wheel_list(files: Context, layer: WheelLayer, folder: str) -> None:
 def _options(wheel: Wheel) -> str:
     if wheel.no_hash:
         return "# These have no hash to check."
-    place = f"\n--extra-index-url {wheel.index}" if wheel.index else ""
-    place += f"\n--find-links {wheel.find_links}" if wheel.find_links else ""
-    return f"--require-hashes{place}"
+    options = f"\n--extra-index-url {wheel.index}" if wheel.index else ""
+    options += f"\n--find-links {wheel.find_links}" if wheel.find_links else ""
+    return f"--require-hashes{options}"
 
 
 def _line(wheel: Wheel) -> str:

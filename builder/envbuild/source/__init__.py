@@ -1,1 +1,1 @@
-"""Which files of a local folder go into an image."""
+"""Decides which files of a local folder go into an image."""

@@ -1,14 +1,13 @@
 """Tells whether a local source has changed in something that its setup commands or extensions were made from."""
 
-import contextlib
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from envbuild.machine.files import MAX_TEXT_BYTES
 from envbuild.profile.schema import Profile
-from envbuild.source.entries import Entry
+from envbuild.source.entries import Entry, first_bytes
 from envbuild.source.folders import LocalFolders
 from envbuild.source.own_outputs import OWN_NAMES
 from envbuild.source.snapshot import listing
@@ -21,7 +20,7 @@ _LISTS_A_FOLDER = re.compile(
 
 @dataclass(frozen=True)
 class BuildInputs:
-    """What a build opened under /src, as the image's `record_reads.py` saw it."""
+    """The files and folders that a build opened under /src, as the image's `record_reads.py` saw them."""
 
     files: frozenset[PurePosixPath]
     # The folders that it listed for their content.
@@ -34,7 +33,8 @@ class BuildInputs:
         opened = frozenset(map(PurePosixPath, files))
         local = LocalFolders.of(profile)
         scripts = (local.file(name) for name in opened if name.suffix in _SCRIPT_SUFFIXES)
-        text = "\n".join([*profile.setup, *map(_script_text, filter(None, scripts))])
+        texts = [first_bytes(path, MAX_TEXT_BYTES).decode(errors="replace") for path in scripts if path]
+        text = "\n".join([*profile.setup, *texts])
         listed = frozenset(map(PurePosixPath, folders))
         if not _LISTS_A_FOLDER.search(text):
             # Python lists the folders that it imports from, and a training's outputs often land in those.
@@ -45,21 +45,15 @@ class BuildInputs:
         """Tell whether an edit to a file could change what the build makes."""
         if name in self.files:
             return True
-        # Python's modules are of no use unless they are opened, and they are what the user edits.
+        # A Python module matters only if it was opened. Modules are also what the user edits most.
         return name.suffix != ".py" and (name.name in self.named or self._took_only_names_from(name.parent))
 
     def would_notice(self, name: PurePosixPath, known_folder: PurePosixPath) -> bool:
-        """Tell whether a file's coming or going matters. `known_folder` is the nearest above it that the build had."""
-        if (
-            name in self.files
-            or name.name in self.named
-            or (name.suffix == ".py" and name.stem in self.named)
-        ):
+        """Tell whether adding or deleting a file matters. `known_folder` is its nearest parent that the build had."""
+        is_named = name.name in self.named or (name.suffix == ".py" and name.stem in self.named)
+        if is_named or name in self.files or self._took_only_names_from(known_folder):
             return True
-        is_of_a_kind_read = any(file.suffix == name.suffix for file in self.files)
-        return self._took_only_names_from(known_folder) or (
-            known_folder in self.folders and is_of_a_kind_read
-        )
+        return known_folder in self.folders and any(file.suffix == name.suffix for file in self.files)
 
     def _took_only_names_from(self, folder: PurePosixPath) -> bool:
         return folder in self.folders and folder not in self._folders_read
@@ -67,12 +61,6 @@ class BuildInputs:
     @cached_property
     def _folders_read(self) -> set[PurePosixPath]:
         return {file.parent for file in self.files}
-
-
-def _script_text(path: Path) -> str:
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        return file.read(MAX_TEXT_BYTES).decode(errors="replace")
-    return ""
 
 
 def local_entries(profile: Profile) -> dict[PurePosixPath, Entry]:

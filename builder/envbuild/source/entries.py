@@ -1,5 +1,6 @@
 """Files, links and folders, as a build context holds them."""
 
+import contextlib
 import os
 import stat
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ class File:
     path: Path
     size: int
     is_program: bool
-    # Of a user's file, which may change before it is copied.
+    # This is set for a user's file, which may change before it is copied.
     sha256: str | None = None
 
 
@@ -32,10 +33,10 @@ Entry = File | Link | Folder
 
 
 def children(folder: Path) -> Iterator[tuple[Path, Entry]]:
-    """In a fixed order. Links are never followed, and what no image needs is passed over."""
-    for found in sorted(os.scandir(folder), key=lambda each: each.name):
-        path, status = Path(found.path), found.stat(follow_symlinks=False)
-        if found.name in (".git", "__pycache__") or found.name.endswith(LOCK_SUFFIX):
+    """Yield a folder's entries in a fixed order, without following links, and skip those that no image needs."""
+    for path in sorted(folder.iterdir(), key=lambda path: path.name):
+        status = path.lstat()
+        if path.name in (".git", "__pycache__") or path.name.endswith(LOCK_SUFFIX):
             continue
         if stat.S_ISLNK(status.st_mode):
             yield path, Link(str(path.readlink()))
@@ -50,3 +51,10 @@ def entries_under(root: Path, prefix: str = "") -> Iterator[tuple[str, Entry]]:
         yield prefix + path.name, entry
         if isinstance(entry, Folder):
             yield from entries_under(path, f"{prefix}{path.name}/")
+
+
+def first_bytes(path: Path, count: int) -> bytes:
+    """Return the start of a file, or nothing if it cannot be read."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(count)
+    return b""

@@ -9,17 +9,16 @@ from envbuild.profile.schema import Profile
 
 @dataclass(frozen=True)
 class LocalFolders:
-    # Each one's place under /src, and its real path on this machine. The later wins.
+    # Each folder's path under /src, and its real path on this machine. The later wins.
     places: tuple[tuple[PurePosixPath, Path], ...]
 
     @classmethod
     def of(cls, profile: Profile) -> "LocalFolders":
-        return cls(
-            tuple((PurePosixPath(each.into), each.path.resolve()) for each in profile.source if each.path)
-        )
+        places = ((source.into, source.path) for source in profile.source)
+        return cls(tuple((PurePosixPath(into), path.resolve()) for into, path in places if path))
 
     def behind(self, name: PurePosixPath) -> list[Path]:
-        """What exists on this machine for a path under /src."""
+        """Return the paths on this machine that correspond to a path under /src."""
         paths = (root / name.relative_to(into) for into, root in self.places if name.is_relative_to(into))
         return list(filter(os.path.lexists, paths))
 
@@ -27,10 +26,9 @@ class LocalFolders:
         return next((path for path in reversed(self.behind(name)) if path.is_file()), None)
 
     def real_name(self, name: PurePosixPath) -> PurePosixPath | None:
-        """Where a file is under /src once links are followed, or None if it is in none of the folders."""
-        path = self.file(name)
-        real = path and path.resolve()
-        inside = [
-            into / real.relative_to(root) for into, root in self.places if real and real.is_relative_to(root)
-        ]
+        """Return a file's path under /src once links are followed, or None if it is in none of the folders."""
+        if (path := self.file(name)) is None:
+            return None
+        real = path.resolve()
+        inside = [into / real.relative_to(root) for into, root in self.places if real.is_relative_to(root)]
         return name if name in inside else next(iter(inside), None)

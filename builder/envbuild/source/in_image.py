@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
 import json
 import os
@@ -10,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
@@ -19,16 +19,18 @@ READS = Path("/opt/envbuild/reads")
 
 
 def compare(folders: list[str], copied: dict[str, str | None], records: list[str]) -> dict[str, Any]:
-    """How these folders differ from what was copied into them. Of a new folder, only its name is given."""
-    added, changed, waiting = set(), {}, [SOURCE / each for each in folders]
-    while waiting:
-        folder = waiting.pop()
+    """Return how these folders differ from what was copied into them. A new folder's contents are not listed."""
+    added = set()
+    changed = {}
+    pending = [SOURCE / name for name in folders]
+    while pending:
+        folder = pending.pop()
         for path in folder.iterdir() if folder.is_dir() else ():
             name = str(path.relative_to(SOURCE))
             if name not in copied:
                 added.add(name)
             elif path.is_dir() and not path.is_symlink():
-                waiting.append(path)
+                pending.append(path)
             elif copied[name] and path.is_file() and sha256_of(path) != copied[name]:
                 changed[name] = sha256_of(path)
     return {
@@ -41,12 +43,11 @@ def compare(folders: list[str], copied: dict[str, str | None], records: list[str
 
 def reads(records: list[str]) -> dict[str, list[str]] | None:
     """Return what these build steps opened, or None if one of them could not tell."""
-    found = [json.loads((READS / f"{name}.json").read_text()) for name in records]
-    if None in found:
+    loaded = [json.loads((READS / f"{name}.json").read_text()) for name in records]
+    if None in loaded:
         return None
-    return {
-        kind: sorted({name for record in found for name in record[kind]}) for kind in ("files", "folders")
-    }
+    kinds = ("files", "folders")
+    return {kind: sorted({name for record in loaded for name in record[kind]}) for kind in kinds}
 
 
 def sha256_of(path: Path) -> str:
@@ -58,19 +59,21 @@ def sha256_of(path: Path) -> str:
 
 
 def read(names: list[str], root: Path = SOURCE) -> dict[str, tuple[int, str]]:
-    """The mode and content of each that is a file."""
-    paths = {name: root / name for name in names if (root / name).is_file()}
+    """Return the mode and content of each name that is a file."""
     return {
-        name: (at.stat().st_mode, base64.b64encode(at.read_bytes()).decode()) for name, at in paths.items()
+        name: ((root / name).stat().st_mode, b64encode((root / name).read_bytes()).decode())
+        for name in names
+        if (root / name).is_file()
     }
 
 
 def patch(names: list[str]) -> dict[str, tuple[int, str]]:
-    """The files beside this script, patched as a build would patch them."""
+    """Return the files beside this script, patched as a build would patch them."""
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "src")
         shutil.copytree(HERE / "src", root)
-        script, listed = "/opt/envbuild/patches/apply_patches.py", HERE / "patches/patches.json"
+        script = "/opt/envbuild/patches/apply_patches.py"
+        listed = HERE / "patches/patches.json"
         # The script looks for diffs beside itself, where the image has them already.
         subprocess.run([sys.executable, script, str(listed), str(root)], stdout=sys.stderr, check=True)
         return read(names, root)

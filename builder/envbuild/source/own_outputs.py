@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from envbuild.source.entries import Entry, File
+from envbuild.source.entries import Entry, File, first_bytes
 
 # The first line of an export's text.
 EXPORT_MARK = "# Written by `envbuild export`."
@@ -40,28 +40,23 @@ def without_own_outputs(entries: dict[str, Entry], own_paths: Iterable[Path]) ->
     for name, entry in entries.items():
         if not isinstance(entry, File) or entry.path.suffix not in (*_MARKED_SUFFIXES, ".tar", ".gz"):
             continue
-        head, path = _head(entry.path), PurePosixPath(name)
+        head = first_bytes(entry.path, _HEAD_BYTES)
+        path = PurePosixPath(name)
         if head.startswith(_RENDERED_FOLDER):
-            is_whole_folder = path.parent.parts and any(
+            is_context = path.parent.parts and any(
                 f"{path.parent}/{inner}/online" in entries for inner in ("bootstrap", "context/bootstrap")
             )
-            dropped.add(path.parent if is_whole_folder else path)
+            dropped.add(path.parent if is_context else path)
         elif _EXPORT.match(head) or _inode(entry.path) in known - {None}:
             dropped.add(path)
     if not dropped:
         return entries
     kept = {name for name in entries if not any(map(PurePosixPath(name).is_relative_to, dropped))}
-    # Innermost first, so that a folder is empty by the time that its parent is looked at.
+    # Go from the inside out, so that an emptied folder is dropped before its parent is checked.
     for folder in sorted({str(parent) for path in dropped for parent in path.parents}, reverse=True):
         if not any(name.startswith(f"{folder}/") for name in kept):
             kept.discard(folder)
     return {name: entry for name, entry in entries.items() if name in kept}
-
-
-def _head(path: Path) -> bytes:
-    with contextlib.suppress(OSError), path.open("rb") as file:
-        return file.read(_HEAD_BYTES)
-    return b""
 
 
 def _inode(file: Path | int) -> tuple[int, int] | None:
@@ -72,7 +67,7 @@ def _inode(file: Path | int) -> tuple[int, int] | None:
 
 
 def _standard_output() -> tuple[int, int] | None:
-    """After `envbuild export > job.yaml`, the file exists and is still empty."""
+    """Identify the file that stdout goes to. In `envbuild export > job.yaml`, it exists but has no mark yet."""
     with contextlib.suppress(OSError, ValueError):
         return _inode(sys.stdout.fileno())
     return None

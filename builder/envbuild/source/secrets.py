@@ -9,44 +9,34 @@ from pathspec import GitIgnoreSpec
 from envbuild.core.errors import InputError
 from envbuild.machine.files import decode
 from envbuild.machine.tokens import looks_random, tokens_in
-from envbuild.source.ignoring import Patterns
+from envbuild.source.ignore_rules import Patterns
 
 # Files in which people and tools keep their logins, and nothing that training needs.
-_SECRET_NAMES = GitIgnoreSpec.from_lines(
-    [
-        *(".env", ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".pypirc", ".npmrc", ".git-credentials"),
-        *(".ssh/", ".aws/", ".gnupg/", ".kube/", ".azure/", ".oci/", ".kaggle/", ".gsutil/", ".secrets"),
-        *("**/.docker/config.json", "**/.config/gcloud/", "**/.config/gh/", "**/.dvc/config.local"),
-        *("**/.huggingface/token", "**/huggingface/token", "**/huggingface/stored_tokens"),
-        *("id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "*.key", "*.p12", "*.pfx", "*.ppk", "*.keytab"),
-        *("kaggle.json", "credentials.json", "*_credentials.json", "client_secret*.json", "kubeconfig"),
-        *(
-            ".s3cfg",
-            ".boto",
-            ".passwd-s3fs",
-            "rclone.conf",
-            ".rclone.conf",
-            ".pgpass",
-            ".my.cnf",
-            ".htpasswd",
-        ),
-        *(".comet.config", "clearml.conf", "trains.conf", ".databrickscfg", ".modal.toml", ".vault-token"),
-        *(".dockercfg", ".bash_history", ".zsh_history", ".python_history"),
-        *("secrets.json", "secrets.toml", "secrets.yaml", "secrets.yml"),
-        *("!*.example", "!*.sample", "!*.template", "!example.env"),
-    ]
-)
-# Such as hf_token.txt or .wandb_api_key, but not a tokenizer's tokens.txt.
+_SECRET_PATTERNS = """
+    .env .env.* *.env .envrc .netrc _netrc .pypirc .npmrc .git-credentials
+    .ssh/ .aws/ .gnupg/ .kube/ .azure/ .oci/ .kaggle/ .gsutil/ .secrets
+    **/.docker/config.json **/.config/gcloud/ **/.config/gh/ **/.dvc/config.local
+    **/.huggingface/token **/huggingface/token **/huggingface/stored_tokens
+    id_rsa id_dsa id_ecdsa id_ed25519 *.key *.p12 *.pfx *.ppk *.keytab
+    kaggle.json credentials.json *_credentials.json client_secret*.json kubeconfig
+    .s3cfg .boto .passwd-s3fs rclone.conf .rclone.conf .pgpass .my.cnf .htpasswd
+    .comet.config clearml.conf trains.conf .databrickscfg .modal.toml .vault-token
+    .dockercfg .bash_history .zsh_history .python_history
+    secrets.json secrets.toml secrets.yaml secrets.yml
+    !*.example !*.sample !*.template !example.env
+"""
+_SECRET_NAMES = GitIgnoreSpec.from_lines(_SECRET_PATTERNS.split())
+# This matches hf_token.txt or .wandb_api_key, but not a tokenizer's tokens.txt.
 _TOKEN_FILE = re.compile(
     r"(?i)(?:.*[._-])?(?:(?:api|access|auth|secret|hf|hub|hugging_?face|wandb|comet|neptune|openai|github|gh|gitlab)"
     r"[._-]?(?:key|token)|password|secret)(?:\.txt)?|.*\.token"
 )
-# A key file of any name, or a cloud account's JSON. Code that merely mentions the words is neither.
+# This matches a key file or a cloud account's JSON, but not code that only mentions the words.
 _KEY_FILE = re.compile(
     r'(?m)(^|"private_key": *")-----BEGIN [A-Z ]*PRIVATE KEY|"type": *"authorized_user"(?=\s*[,}])'
 )
 _CODE = (".py", ".ipynb", ".sh")
-# Tokens are typed into code and configuration. What is far into any other large file is data.
+# Tokens are typed into code and configuration. In any other file, only the start is searched.
 _SEARCHED_BYTES = 2**17
 
 
@@ -58,19 +48,18 @@ class EmbeddedToken:
 
 
 class SecretInSourceError(InputError):
-    """Leaving out a script or a configuration file would change what the image does, so the user must act."""
+    """Code or configuration holds a token. The user must act, since the image would break without the file."""
 
     def __init__(self, root: Path, tokens: list[EmbeddedToken]) -> None:
         first, *others = tokens
-        problem = (
-            f"{root / first.name}:{first.line}: this looks like {first.kind}, which the image would keep"
-        )
+        place = f"{root / first.name}:{first.line}"
+        problem = f"{place}: this looks like {first.kind}, which would be stored in the image"
         if others:
-            problem += f". So do {', '.join(f'{token.name}:{token.line}' for token in others[:8])}"
+            problem += ". See also " + ", ".join(f"{token.name}:{token.line}" for token in others[:8])
         super().__init__(
             problem,
             "Read it from the environment, and pass it to each run with `-e NAME`. Or add "
-            f"`exclude: [/{first.name}]` to the source, or `include: [/{first.name}]` if it is no secret.",
+            f"`exclude: [/{first.name}]` to the source, or `include: [/{first.name}]` if it is not a secret.",
         )
         self.tokens = tokens
 

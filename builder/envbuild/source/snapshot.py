@@ -1,4 +1,4 @@
-"""Lists and hashes the files of a local source, less what is ignored and what looks like a secret."""
+"""Lists and hashes the files of a local source, except those that are ignored or look like secrets."""
 
 import hashlib
 from collections import Counter
@@ -10,7 +10,7 @@ from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.source import secrets
 from envbuild.source.entries import Entry, File, Folder, children
-from envbuild.source.ignoring import GitIgnored, Patterns, dockerignore
+from envbuild.source.ignore_rules import GitIgnored, Patterns, dockerignore
 
 LARGE_FILE_BYTES = 50 * 10**6
 LARGE_FOLDER_BYTES = 250 * 10**6
@@ -25,9 +25,9 @@ class Snapshot:
 
 
 def snapshot(root: Path, include: list[str], exclude: list[str]) -> Snapshot:
-    """`include` wins over `exclude` and the ignore files. A secret must be named, and not just its folder.
+    """Return the source's files, and raise SecretInSourceError if code or configuration holds a token.
 
-    Raises SecretInSourceError if code or configuration holds a token.
+    `include` wins over `exclude` and the ignore files. To include a secret, it must name the file itself.
     """
     taken = Snapshot()
     included = Patterns(include)
@@ -52,12 +52,12 @@ def snapshot(root: Path, include: list[str], exclude: list[str]) -> Snapshot:
     if embedded:
         raise secrets.SecretInSourceError(root.resolve(), embedded)
     unasked = {name: entry for name, entry in taken.entries.items() if not included.match(name, False)}
-    taken.findings = [*_secrets_left_out(root, left_out), *_bulk(root, unasked)]
+    taken.findings = [*_secrets_left_out(root, left_out), *_large_files(root, unasked)]
     return taken
 
 
 def listing(root: Path, include: list[str], exclude: list[str]) -> dict[str, Entry]:
-    """What is not ignored, without reading any of it."""
+    """Return the entries that are not ignored, without reading any file."""
     try:
         return dict(_Selection(root, Patterns(include), Patterns(exclude)).walk("", is_ignored=False))
     except OSError as error:
@@ -65,7 +65,7 @@ def listing(root: Path, include: list[str], exclude: list[str]) -> dict[str, Ent
 
 
 def sha256_of(path: Path) -> str | None:
-    """None for a file that cannot be read."""
+    """Return a file's hash, or None if it cannot be read."""
     try:
         return _hashed(File(path, 0, is_program=False))[0].sha256
     except OSError:
@@ -73,24 +73,28 @@ def sha256_of(path: Path) -> str | None:
 
 
 def _unreadable(error: OSError, root: Path) -> InputError:
-    fix = "Make it readable, or name it in the source's `exclude`."
+    fix = "Make it readable, or add it to the source's `exclude`."
     return InputError(f"cannot read {error.filename or root}: {error.strerror}", fix)
 
 
 class _Selection:
     def __init__(self, root: Path, included: Patterns, excluded: Patterns) -> None:
-        self._root, self._included, self._excluded = root, included, excluded
-        self._git, self._docker = GitIgnored(root), dockerignore(root)
+        self._root = root
+        self._included = included
+        self._excluded = excluded
+        self._git = GitIgnored(root)
+        self._docker = dockerignore(root)
 
     def walk(self, folder: str, is_ignored: bool) -> Iterator[tuple[str, Entry]]:
-        """`is_ignored` says that git ignores the folder, which is listed only for what `include` names."""
+        """Yield the selected entries. With `is_ignored`, git ignores the folder, and only `include` can select."""
         for path, entry in children(self._root / folder):
-            name, is_folder = f"{folder}/{path.name}".lstrip("/"), isinstance(entry, Folder)
+            name = f"{folder}/{path.name}".lstrip("/")
+            is_folder = isinstance(entry, Folder)
             by_git = is_ignored or self._git.match(name, is_folder)
-            refusing = [each for each in (self._docker, self._excluded) if each.match(name, is_folder)]
+            refusing = [rules for rules in (self._docker, self._excluded) if rules.match(name, is_folder)]
             if not (by_git or refusing) or self._included.match(name, is_folder):
                 yield name, entry
-            has_exceptions = not by_git and all(each.may_reach_into(name, True) for each in refusing)
+            has_exceptions = not by_git and all(patterns.may_reach_into(name, True) for patterns in refusing)
             if is_folder and (has_exceptions or self._included.may_reach_into(name, False)):
                 self._git.enter(name)
                 yield from self.walk(name, by_git)
@@ -109,14 +113,12 @@ def _hashed(file: File, kept_bytes: int = 0) -> tuple[File, bytes]:
 def _secrets_left_out(root: Path, names: list[str]) -> list[Finding]:
     if not names:
         return []
-    message = f"Left out of the image, as likely secrets in {root.resolve()}: {_some(names)}."
-    fix = (
-        f"Mount what the code needs when it runs. To copy one in, add `include: [/{names[0]}]` to the source."
-    )
+    message = f"These files in {root.resolve()} look like secrets, and are left out of the image: {_first_few(names)}."
+    fix = f"Mount those that the code needs. To copy one in, add `include: [/{names[0]}]` to the source."
     return [Finding("secret-left-out", "info", message, fix)]
 
 
-def _bulk(root: Path, entries: dict[str, Entry]) -> list[Finding]:
+def _large_files(root: Path, entries: dict[str, Entry]) -> list[Finding]:
     sizes = {name: entry.size for name, entry in entries.items() if isinstance(entry, File)}
     large = Counter({name: size for name, size in sizes.items() if size >= LARGE_FILE_BYTES})
     folders: Counter[str] = Counter()
@@ -125,14 +127,12 @@ def _bulk(root: Path, entries: dict[str, Entry]) -> list[Finding]:
     large.update({name: size for name, size in folders.items() if size >= LARGE_FOLDER_BYTES})
     if not large:
         return []
-    listed = _some([f"{name} ({size / 1e6:,.0f} MB)" for name, size in large.most_common()])
-    message = f"Much of {root.resolve()} goes into the image, and to whoever pulls it: {listed}."
+    listed = _first_few([f"{name} ({size / 1e6:,.0f} MB)" for name, size in large.most_common()])
+    message = f"Large files in {root.resolve()} are copied into the image, and anyone who pulls it gets them: {listed}."
     largest = large.most_common(1)[0][0]
-    fix = (
-        f"Add `exclude: [/{largest}]` to the source and mount it instead, or name it in `include` to keep it."
-    )
+    fix = f"Add `exclude: [/{largest}]` to the source and mount it instead. To keep it, add it to `include`."
     return [Finding("large-source", "warning", message, fix)]
 
 
-def _some(names: list[str]) -> str:
+def _first_few(names: list[str]) -> str:
     return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")

@@ -1,4 +1,4 @@
-"""The apptainer or singularity program, and running a script in a container that sees nothing of the host."""
+"""Calls apptainer or singularity, and runs scripts in containers that see nothing of the host."""
 
 import os
 import re
@@ -19,12 +19,12 @@ from envbuild.engine.protocols import JobResult
 from envbuild.engine.run_command import Mount, mount_option
 from envbuild.machine.settings import Settings
 
-# The first release with --mount. Apptainer began after it, and counts from 1.0.
+# This is the first release with --mount. Every Apptainer has it.
 OLDEST_SINGULARITY = "3.9"
 SCRIPT_FOLDER = "/.envbuild/script"
 
-# A site's module, or a container that envbuild runs in, sets these to bring things of the host in.
-_OF_THE_HOST = re.compile(
+# A site's module, or a container that envbuild runs in, sets these to bring the host's files in.
+_HOST_VARIABLES = re.compile(
     r"(APPTAINER|SINGULARITY)(ENV_.*|_(BIND|BINDPATH|MOUNT|NV|ROCM|OVERLAY|OVERLAYIMAGE|HOME|CONTAINLIBS"
     r"|ENV_FILE|FAKEROOT|SCRATCH|SCRATCHDIR|WRITABLE_TMPFS|COMPAT|OCI|UNSQUASH))"
 )
@@ -42,25 +42,26 @@ class Execution:
 
 class Client:
     def __init__(self, settings: Settings) -> None:
-        found = apptainer_program()
-        if found is None:
+        program = apptainer_program()
+        if program is None:
             raise OutsideError(
                 "neither apptainer nor singularity is on PATH",
                 "On a cluster, try `module load apptainer` or `module load singularity`.",
             )
-        self.path, self._settings = Path(found), settings
+        self.path = Path(program)
+        self._settings = settings
         self.scratch = Scratch(settings.scratch_dir)
         self.processors = node.processors(settings.jobs)
-        said = run_tethered([self.path, "--version"])
-        stated = re.search(r"(\S+) version (\d+\.\d+[\w.]*)", said.stdout)
-        self.name = "Apptainer" if stated and stated[1] == "apptainer" else "SingularityCE"
-        self.version = stated[2] if stated else "0.0"
+        output = run_tethered([self.path, "--version"])
+        match = re.search(r"(\S+) version (\d+\.\d+[\w.]*)", output.stdout)
+        self.name = "Apptainer" if match and match[1] == "apptainer" else "SingularityCE"
+        self.version = match[2] if match else "0.0"
         release = ".".join(self.version.split(".")[:2])
         if self.name != "Apptainer" and v(release) < v(OLDEST_SINGULARITY):
             raise OutsideError(
                 f"{self.path} is neither Apptainer nor SingularityCE {OLDEST_SINGULARITY} or later",
                 "Load a newer module, or install conda-forge's `apptainer`.",
-                tool_output=(said.stdout + said.stderr).strip()[:200],
+                tool_output=(output.stdout + output.stderr).strip()[:200],
             )
 
     def call(self, *arguments: str | Path, on_stderr: Callable[[str], None] | None = None) -> JobResult:
@@ -68,12 +69,11 @@ class Client:
 
     def execute(self, execution: Execution, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with self.scratch.folder_for("container") as folder:
-            # In a file, since everyone on a node can read a command line, and Apptainer evaluates variables.
+            # Variables go into a file: anyone on the node can read a command line, and Apptainer expands them.
             exports = [f"export {name}={shlex.quote(value)}\n" for name, value in execution.env.items()]
             (folder / "script").mkdir()
-            (folder / "script/run").write_text(
-                "".join([*exports, execution.script]), "utf-8", "surrogateescape"
-            )
+            script = "".join([*exports, execution.script])
+            (folder / "script/run").write_text(script, "utf-8", "surrogateescape")
             mounts = [Mount(folder / "script", SCRIPT_FOLDER, read_only=True), *execution.mounts]
             words = ["--silent", "exec", "--containall", "--no-home", "--no-mount=hostfs,/etc/localtime"]
             words += [f"--workdir={folder}", "--pwd=/", *self.user_flags, *execution.flags]
@@ -82,41 +82,39 @@ class Client:
 
     @property
     def user_flags(self) -> list[str]:
-        # No step needs root's powers, and a root that lacks some of them could start no container.
+        # No step needs root's capabilities, and a root that lacks some of them could not start a container.
         return ["--no-privs"] if os.getuid() == 0 else []
 
     def copy_tree(self, source: Path, target: Path) -> None:
         self.require("copying the image", "cp", "--archive", "--reflink=auto", source, target)
 
-    def require(self, doing: str, *command: str | Path) -> JobResult:
-        """Runs a program on the host."""
-        ended = run_tethered(command, self._environment(), self.processors)
-        if ended.status:
-            fix = f"Check the room in {self.scratch.root}, and name another folder with --scratch-dir."
-            raise OutsideError(f"{doing} failed:", fix, tool_output=last_lines(ended))
-        return ended
+    def require(self, action: str, *command: str | Path) -> JobResult:
+        """Run a program on the host, and raise if it fails."""
+        result = run_tethered(command, self._environment(), self.processors)
+        if result.status:
+            fix = f"Check the free space in {self.scratch.root}, or name another folder with --scratch-dir."
+            raise OutsideError(f"{action} failed:", fix, tool_output=last_lines(result))
+        return result
 
     def tool(self, name: str) -> str:
-        """One of the squashfs tools, which Apptainer needs too and may bring along."""
-        found = shutil.which(name, path=os.pathsep.join(self._tool_folders))
-        if found is None:
-            raise OutsideError(
-                f"{name} is not installed", "Install squashfs-tools, which conda-forge has too."
-            )
-        return found
+        """Find one of the squashfs tools. Apptainer needs them too, and may have its own copy."""
+        if path := shutil.which(name, path=os.pathsep.join(self._tool_folders)):
+            return path
+        raise OutsideError(f"{name} is not installed", "Install squashfs-tools, such as conda-forge's.")
 
     @cached_property
     def _tool_folders(self) -> list[str]:
         libexec = re.findall(r"(?m)^LIBEXECDIR=(.+)", self.call("buildcfg").stdout)
-        own = [*(f"{folder}/apptainer/bin" for folder in libexec), str(self.path.resolve().parent)]
-        return [*own, os.environ.get("PATH", ""), "/usr/sbin", "/sbin"]
+        bundled = [*(f"{folder}/apptainer/bin" for folder in libexec), str(self.path.resolve().parent)]
+        return [*bundled, os.environ.get("PATH", ""), "/usr/sbin", "/sbin"]
 
     def _environment(self) -> dict[str, str]:
-        env = {name: value for name, value in os.environ.items() if not _OF_THE_HOST.fullmatch(name)}
+        env = {name: value for name, value in os.environ.items() if not _HOST_VARIABLES.fullmatch(name)}
         prefix = "APPTAINER" if self.name == "Apptainer" else "SINGULARITY"
         # By default its downloads would go into the home folder.
-        places = {f"{prefix}_CACHEDIR": self.scratch.kept / "layers", f"{prefix}_TMPDIR": self.scratch.work}
-        return env | self._settings.network_variables() | {name: str(at) for name, at in places.items()}
+        env[f"{prefix}_CACHEDIR"] = str(self.scratch.kept / "layers")
+        env[f"{prefix}_TMPDIR"] = str(self.scratch.work)
+        return env | self._settings.network_variables()
 
 
 def make_mount_point(tree: Path, target: str, is_file: bool = False) -> None:
@@ -129,5 +127,5 @@ def make_mount_point(tree: Path, target: str, is_file: bool = False) -> None:
         path.touch()
 
 
-def last_lines(ended: JobResult) -> str:
-    return "\n".join(f"  {line}" for line in (ended.stderr or ended.stdout).strip().splitlines()[-10:])
+def last_lines(result: JobResult) -> str:
+    return "\n".join(f"  {line}" for line in (result.stderr or result.stdout).strip().splitlines()[-10:])

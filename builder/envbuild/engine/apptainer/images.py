@@ -1,4 +1,4 @@
-"""Images as .sif files that last, as folders of this process, and as bases that are kept in scratch."""
+"""Stores images as lasting .sif files, as folders of this process, and as bases cached in scratch."""
 
 import json
 import os
@@ -14,23 +14,22 @@ from envbuild.core.errors import InputError, OutsideError
 from envbuild.core.platforms import Platform, platform_of
 from envbuild.core.progress import Progress
 from envbuild.engine.apptainer.client import Client, Execution, last_lines
-from envbuild.engine.apptainer.packing import Packer
+from envbuild.engine.apptainer.packer import Packer
 from envbuild.engine.apptainer.scratch import remove_tree, require_room
-from envbuild.engine.protocols import Image, NoSuchImageError
+from envbuild.engine.protocols import MISSING_IMAGE_FIX, Image, NoSuchImageError
 from envbuild.machine.files import staged
 from envbuild.machine.settings import Settings
 
-IMAGE_DIR_FIX = "Name a roomier folder that the compute nodes see with --image-dir, or run `envbuild prune`."
-
-# What Docker keeps beside an image's labels.
-_ID_LABEL, _ENV_LABEL = "envbuild.id", "envbuild.env"
+# A .sif has no id and no list of variables, so labels hold them.
+_ID_LABEL = "envbuild.id"
+_ENV_LABEL = "envbuild.env"
 _ADDED_BY_APPTAINER = re.compile(
     r"(APPTAINER|SINGULARITY)_.*|HOME|PWD|OLDPWD|PS1|PROMPT_COMMAND|TERM|SHLVL|_"
 )
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3})(:\d+)?/")
-# A .sif that is still being written has been touched since.
+# A partial .sif that has not changed for this long is no longer being written.
 _ABANDONED_AFTER_S = 3600
-# The least that compression leaves.
+# A packed image has at least this share of the unpacked size.
 _PACKED_SHARE = 0.3
 
 
@@ -44,24 +43,26 @@ class ApptainerImages:
     keeps_files = True
 
     def __init__(self, client: Client, settings: Settings) -> None:
-        self._client, self._settings = client, settings
+        self._client = client
+        self._settings = settings
         self.packer = Packer(client)
         self._unpacked: dict[str, Unpacked] = {}
-        # Those of `_unpacked` that no .sif holds yet.
+        # The tags in `_unpacked` that have no .sif yet.
         self._unsaved: set[str] = set()
 
     def find(self, reference: str) -> Image | None:
-        if held := self._unpacked.get(reference) or self._base(reference):
-            return held.image
+        if unpacked := self._unpacked.get(reference) or self._base(reference):
+            return unpacked.image
         file = self.file_of(reference)
         return self._of_file(reference, file) if file and file.is_file() else None
 
     def ensure(self, reference: str, platform: Platform, progress: Progress) -> Image:
-        if found := self.find(reference):
-            return found
+        if image := self.find(reference):
+            return image
         if reference.endswith(".sif"):
-            raise InputError(f"there is no file {reference}", "Check the path.")
-        pulled, folder = self._pull(reference, platform, progress), self._base_folder(reference)
+            raise InputError(f"the image file {reference} does not exist", "Check the path.")
+        pulled = self._pull(reference, platform, progress)
+        folder = self._base_folder(reference)
         (pulled.tree.parent / "labels.json").write_text(json.dumps(_labels(pulled.image)))
         with staged(folder, shared=True) as scratch:
             pulled.tree.parent.rename(scratch)
@@ -70,10 +71,10 @@ class ApptainerImages:
     def keep(self, tag: str, progress: Progress) -> Path | None:
         file = self.file_of(tag)
         if file and tag in self._unsaved:
-            held = self._unpacked[tag]
-            self.require_room(held.image.size / 1e9)
+            unpacked = self._unpacked[tag]
+            self.require_room(unpacked.image.size / 1e9)
             progress.step(f"Packing {file}")
-            self.packer.pack(held.tree, _labels(held.image), file)
+            self.packer.pack(unpacked.tree, _labels(unpacked.image), file)
             self._unsaved.remove(tag)
         return file if file and file.is_file() else None
 
@@ -101,17 +102,18 @@ class ApptainerImages:
                 yield from iter(lambda: packed.read(2**20), b"")
 
     def file_of(self, reference: str) -> Path | None:
-        return (
-            Path(reference).absolute() if reference.endswith(".sif") else self._settings.image_file(reference)
-        )
+        if reference.endswith(".sif"):
+            return Path(reference).absolute()
+        return self._settings.image_file(reference)
 
     def tree_of(self, reference: str) -> Path:
-        """The image as a folder, which must not be changed."""
-        if held := self._unpacked.get(reference) or self._base(reference):
-            return held.tree
-        file, image = self.file_of(reference), self.find(reference)
+        """Return the image as a folder, which must not be changed."""
+        if unpacked := self._unpacked.get(reference) or self._base(reference):
+            return unpacked.tree
+        file = self.file_of(reference)
+        image = self.find(reference)
         if file is None or image is None:
-            raise OutsideError(f"{reference} has gone", "Run the command again.")
+            raise OutsideError(f"the image {reference} was deleted while in use", "Run the command again.")
         if reference not in self._unpacked:
             self._unpacked[reference] = Unpacked(self._unpack(file), image)
         return self._unpacked[reference].tree
@@ -123,7 +125,7 @@ class ApptainerImages:
         return self.tree_of(reference)
 
     def hold(self, tag: str, unpacked: Unpacked) -> None:
-        """Takes over a folder in this process's scratch."""
+        """Take ownership of an image's folder in this process's scratch."""
         self._unpacked[tag] = unpacked
         self._unsaved.add(tag)
 
@@ -137,9 +139,10 @@ class ApptainerImages:
         for partial in folder.glob(".*.sif.*.tmp"):
             if time.time() - partial.stat().st_mtime > _ABANDONED_AFTER_S:
                 partial.unlink(missing_ok=True)
-        require_room(folder, unpacked_gb * _PACKED_SHARE, "the .sif", IMAGE_DIR_FIX)
+        fix = "Use --image-dir to name a larger folder that compute nodes can read, or run `envbuild prune`."
+        require_room(folder, unpacked_gb * _PACKED_SHARE, "the .sif", fix)
 
-    def described(self, tree: Path, labels: dict[str, str]) -> Image:
+    def describe(self, tree: Path, labels: dict[str, str]) -> Image:
         sizes = {
             os.path.relpath(entry, tree): os.lstat(entry).st_size
             for folder, _, names in os.walk(tree)
@@ -152,20 +155,20 @@ class ApptainerImages:
 
     def _variables_of(self, image: Path) -> dict[str, str]:
         printed = self._client.execute(Execution(image, "exec env -0")).stdout
-        pairs = (each.partition("=") for each in printed.split("\0") if each)
+        pairs = (assignment.partition("=") for assignment in printed.split("\0") if assignment)
         return {name: value for name, _, value in pairs if not _ADDED_BY_APPTAINER.fullmatch(name)}
 
     def _of_file(self, reference: str, file: Path) -> Image:
-        ended = self._client.call("inspect", "--json", "--labels", file)
-        if ended.status:
-            raise OutsideError(
-                f"cannot read {file}:", "Delete it, and build it again.", tool_output=last_lines(ended)
-            )
-        labels = json.loads(ended.stdout)["data"]["attributes"].get("labels") or {}
+        result = self._client.call("inspect", "--json", "--labels", file)
+        if result.status:
+            fix = "Delete the file, and build the image again."
+            raise OutsideError(f"cannot read the image {file}:", fix, tool_output=last_lines(result))
+        labels = json.loads(result.stdout)["data"]["attributes"].get("labels") or {}
+        size = file.stat().st_size
         if _ID_LABEL in labels:
-            return _image(labels, file.stat().st_size)
-        # Another program has made it.
-        identity, size = digest([str(file), file.stat().st_mtime_ns]), file.stat().st_size
+            return _image(labels, size)
+        # Another program made this file.
+        identity = digest([str(file), file.stat().st_mtime_ns])
         runnable = file if self.packer.mounts_images else self._unpack(file)
         image = Image(identity, size, _architecture(), labels, self._variables_of(runnable), None)
         if runnable != file:
@@ -196,36 +199,29 @@ class ApptainerImages:
         tree = self._client.scratch.new_folder("image") / "tree"
         # Docker, too, speaks plain HTTP to a registry on this machine.
         flags = ["--fix-perms", "--sandbox", *(["--no-https"] if _LOOPBACK.match(reference) else [])]
-        ended = self._client.call("build", *flags, tree, f"docker://{reference}", on_stderr=progress.output)
-        if ended.status:
-            raise pull_failure(self._client.path.name, reference, ended.stderr.strip().rpartition("\n")[2])
-        stated = json.loads((tree / ".singularity.d/labels.json").read_bytes())
-        labels = {name: text for name, text in stated.items() if not name.startswith("org.label-schema.")}
-        return Unpacked(tree, self.described(tree, labels))
+        result = self._client.call("build", *flags, tree, f"docker://{reference}", on_stderr=progress.output)
+        if result.status:
+            raise pull_failure(self._client.path.name, reference, result.stderr.strip().rpartition("\n")[2])
+        stored = json.loads((tree / ".singularity.d/labels.json").read_bytes())
+        labels = {name: text for name, text in stored.items() if not name.startswith("org.label-schema.")}
+        return Unpacked(tree, self.describe(tree, labels))
 
 
-def pull_failure(program: str, reference: str, said: str) -> OutsideError:
-    """`said` is the last line that `program`, apptainer or singularity, printed."""
-    failed = f"cannot pull {reference}: {said.removeprefix('FATAL:').strip()}"
-    # These come first, since their messages may also hold "denied" or "not found".
-    if re.search("(?i)no space left|disk quota exceeded|read-only file system|permission denied", said):
+def pull_failure(program: str, reference: str, last_line: str) -> OutsideError:
+    """Return the error for the last line that apptainer or singularity printed about a failed pull."""
+    problem = f"cannot pull {reference}: {last_line.removeprefix('FATAL:').strip()}"
+    # The first two cases come first because their messages may also contain "denied" or "not found".
+    if re.search("(?i)no space left|disk quota exceeded|read-only file system|permission denied", last_line):
         fix = "The scratch folder is full, over its quota or not writable. Name another with --scratch-dir."
-        return OutsideError(failed, fix)
-    if re.search("(?i)too ?many ?requests|rate limit", said):
-        fix = (
-            f"The registry limits pulls from this address. Log in with `{program} registry login`, "
-            "or name a mirror with --base-mirror."
-        )
-        return OutsideError(failed, fix)
-    if re.search("(?i)manifest.unknown|name.unknown|not found", said):
-        fix = "Check the name. NVIDIA deletes old tags: name another with --base-image, or use `--cuda-from conda`."
-        return NoSuchImageError(failed, fix)
-    if re.search("(?i)unauthorized|authentication required|denied", said):
-        return OutsideError(failed, f"Log in with `{program} registry login`.")
-    return OutsideError(
-        failed,
-        "Compute nodes are often offline. Build on a login node, or name a mirror with --base-mirror.",
-    )
+    elif re.search("(?i)too ?many ?requests|rate limit", last_line):
+        fix = f"You hit the registry's rate limit. Run `{program} registry login`, or use --base-mirror."
+    elif re.search("(?i)manifest.unknown|name.unknown|not found", last_line):
+        return NoSuchImageError(problem, MISSING_IMAGE_FIX)
+    elif re.search("(?i)unauthorized|authentication required|denied", last_line):
+        fix = f"Log in with `{program} registry login`."
+    else:
+        fix = "Compute nodes are often offline. Build on a login node, or name a mirror with --base-mirror."
+    return OutsideError(problem, fix)
 
 
 def _architecture() -> str:
@@ -238,5 +234,5 @@ def _labels(image: Image) -> dict[str, str]:
 
 
 def _image(labels: dict[str, str], size: int) -> Image:
-    own = {name: text for name, text in labels.items() if name not in (_ID_LABEL, _ENV_LABEL)}
-    return Image(labels[_ID_LABEL], size, _architecture(), own, json.loads(labels[_ENV_LABEL]), None)
+    others = {name: text for name, text in labels.items() if name not in (_ID_LABEL, _ENV_LABEL)}
+    return Image(labels[_ID_LABEL], size, _architecture(), others, json.loads(labels[_ENV_LABEL]), None)

@@ -1,4 +1,4 @@
-"""The .sif files that envbuild has packed, and what it keeps in scratch."""
+"""Finds and removes the .sif files that envbuild packed, and its files in scratch."""
 
 import os
 import re
@@ -10,21 +10,19 @@ from envbuild.engine.protocols import Leftover
 from envbuild.machine.places import MOUNTED_KINDS
 from envbuild.machine.settings import Settings
 
-# Also what a killed process was writing. The folder may hold other people's images.
+# The folder may hold other people's images. This also matches the partial file of a killed process.
 _OWN_FILE = re.compile(r"\.?envbuild-[a-z0-9.-]+-[0-9a-f]{12}\.sif(\.[0-9a-f]{8}\.tmp)?")
 
 
 class ApptainerLeftovers:
     def __init__(self, scratch: Scratch, settings: Settings) -> None:
-        self._scratch, self._folder = scratch, settings.image_folder
+        self._scratch = scratch
+        self._folder = settings.image_folder
 
     def images(self) -> list[Leftover]:
         files = {path: path.lstat() for path in self._folder.glob("*") if _OWN_FILE.fullmatch(path.name)}
-        return [
-            Leftover(str(at), each.st_size)
-            for at, each in sorted(files.items())
-            if each.st_uid == os.getuid()
-        ]
+        owned = sorted(path for path in files if files[path].st_uid == os.getuid())
+        return [Leftover(str(path), files[path].st_size) for path in owned]
 
     def build_cache(self) -> list[Leftover]:
         folders = self._scratch.abandoned()
@@ -33,7 +31,7 @@ class ApptainerLeftovers:
         return [Leftover(str(folder), _size(folder)) for folder in folders if folder.is_dir()]
 
     def in_use(self, paths: list[Path]) -> set[Path]:
-        # Nothing tells what a job on another node has mounted.
+        # There is no way to see what a job on another node has mounted.
         mountable = {path for path in paths if path.parent.name in MOUNTED_KINDS}
         return mountable if may_have_slurm_jobs() else mounted_here(paths)
 
@@ -42,7 +40,7 @@ class ApptainerLeftovers:
         in_use = images if images and may_have_slurm_jobs() else []
         for image in (image for image in images if image not in in_use):
             Path(image.reference).unlink(missing_ok=True)
-        with self._scratch.turn():
+        with self._scratch.locked():
             # A build may have begun while the user was being asked.
             if not self._scratch.is_busy():
                 for folder in build_cache:
@@ -51,4 +49,4 @@ class ApptainerLeftovers:
 
 
 def _size(folder: Path) -> int:
-    return sum(os.lstat(f"{at}/{name}").st_size for at, _, names in os.walk(folder) for name in names)
+    return sum(os.lstat(f"{parent}/{name}").st_size for parent, _, names in os.walk(folder) for name in names)

@@ -28,7 +28,8 @@ class ApptainerRunner:
     shares_tmp = True
 
     def __init__(self, client: Client, images: ApptainerImages) -> None:
-        self._client, self._images = client, images
+        self._client = client
+        self._images = images
         self._can_go_offline = cache(self._try_offline)
 
     def run(self, job: Job, on_stderr: Callable[[str], None] | None = None) -> JobResult:
@@ -49,7 +50,7 @@ class ApptainerRunner:
             else:
                 image = self._images.runnable(job.image)
             if job.files and job.writable:
-                # Moved, since a login among them must be gone once the job deletes it.
+                # The files are moved, so that no copy of the credentials remains once the job deletes them.
                 mounts.append(Mount(folder / "files", _FILES))
                 lines += [f"cp -RP --preserve=mode {_FILES}/* /", f"rm -rf {_FILES}/*"]
             elif job.files:
@@ -59,15 +60,15 @@ class ApptainerRunner:
             if job.network == "none" and self._can_go_offline(self._images.runnable(job.image)):
                 flags += _OFFLINE
             elif job.network == "none":
-                # The probe then takes the network from the checks that run the user's code.
+                # The probe then blocks sockets itself, in the checks that run the user's code.
                 env["ENVBUILD_DENY_SOCKETS"] = "1"
             if job.gpus:
                 flags.append("--nv")
             lines += [f"cd {shlex.quote(job.workdir or HOME)}", f"exec {shlex.join(job.command)}"]
-            ended = self._client.execute(Execution(image, "\n".join(lines), mounts, env, flags), on_stderr)
-        if ended.status == 255 and re.search("FATAL.*/bin/sh", ended.stderr):
+            result = self._client.execute(Execution(image, "\n".join(lines), mounts, env, flags), on_stderr)
+        if result.status == 255 and re.search("FATAL.*/bin/sh", result.stderr):
             raise NoShellError(f"{job.image} has no /bin/sh", "Use an image that has a shell.")
-        return ended
+        return result
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:
         _require_supported(options)
@@ -81,30 +82,24 @@ class ApptainerRunner:
         if options.network == "none":
             words += _OFFLINE
         words += [f"--mount={mount_option(self._on_disk(mount))}" for mount in options.mounts]
-        # Set by `env` in the container, since Apptainer would evaluate a $ in them.
-        last = {each.partition("=")[0]: each for each in options.env}
-        stated = [f"{name}={value}" for name, value in _visible_gpus(options.gpus).items()]
-        stated += [each for each in last.values() if "=" in each]
-        words += [
-            str(file),
-            "env",
-            f"HOME={HOME}",
-            *stated,
-            *(options.command or ["/.singularity.d/runscript"]),
-        ]
+        # `env` sets these inside the container, since Apptainer would expand a $ in them.
+        env = {text.partition("=")[0]: text for text in options.env}.values()
+        gpus = [f"{name}={value}" for name, value in _visible_gpus(options.gpus).items()]
+        words += [str(file), "env", f"HOME={HOME}", *gpus, *(text for text in env if "=" in text)]
+        words += options.command or ["/.singularity.d/runscript"]
         self._client.scratch.close()
-        hidden = [f"--env-file={path}" for path in options.env_files]
-        hidden += [f"--env={each}" for each in last.values() if "=" not in each]
-        return [sys.executable, "-m", variables.__name__, *hidden, "--", *words] if hidden else words
+        secret = [f"--env-file={path}" for path in options.env_files]
+        secret += [f"--env={name}" for name in env if "=" not in name]
+        return [sys.executable, "-m", variables.__name__, *secret, "--", *words] if secret else words
 
     def _on_disk(self, mount: Mount) -> Mount:
-        """Apptainer has no volumes, so a folder that need not last is a new one in the node's scratch."""
+        """Give a mount without a source a new folder in scratch, since Apptainer has no volumes."""
         if mount.source is not None:
             return mount
         return replace(mount, source=tempfile.mkdtemp(prefix="unkept-", dir=self._client.scratch.root))
 
     def _try_offline(self, image: Path) -> bool:
-        """Many sites turn network namespaces off."""
+        """Check whether a container can start without a network. Many sites disable network namespaces."""
         return self._client.execute(Execution(image, "", flags=_OFFLINE)).status == 0
 
 
@@ -132,17 +127,17 @@ def _make_mount_points(tree: Path, root: str, mounts: list[Mount]) -> None:
 
 
 def _visible_gpus(wanted: str) -> dict[str, str]:
-    """Apptainer shows a container all of the node's GPUs, and Slurm names the job's in this variable."""
+    """Return the variable that limits a container's GPUs. Apptainer shows all of them, and Slurm sets this too."""
     granted = os.environ.get("CUDA_VISIBLE_DEVICES")
     if wanted == "all":
         return {} if granted is None else {"CUDA_VISIBLE_DEVICES": granted}
     chosen = [] if wanted == "none" else wanted.split(",")
     if granted is not None:
-        known = dict(enumerate(filter(None, granted.split(","))))
-        if beyond := [each for each in chosen if each.isdecimal() and int(each) not in known]:
-            fix = "Count from 0 among those, or leave out --gpus."
-            raise InputError(f"there is no GPU {beyond[0]}, since CUDA_VISIBLE_DEVICES is '{granted}'", fix)
-        chosen = [known[int(each)] if each.isdecimal() else each for each in chosen]
+        by_index = dict(enumerate(filter(None, granted.split(","))))
+        if missing := [gpu for gpu in chosen if gpu.isdecimal() and int(gpu) not in by_index]:
+            fix = "--gpus counts from 0 among the GPUs in that variable. Correct it, or leave it out."
+            raise InputError(f"there is no GPU {missing[0]}, since CUDA_VISIBLE_DEVICES is '{granted}'", fix)
+        chosen = [by_index[int(gpu)] if gpu.isdecimal() else gpu for gpu in chosen]
     return {"CUDA_VISIBLE_DEVICES": ",".join(chosen)}
 
 
@@ -153,7 +148,7 @@ def _require_supported(options: RunOptions) -> None:
             "On a cluster, submit the command with `envbuild export slurm` and sbatch.",
         )
     if options.network not in (None, "host", "none"):
-        raise InputError(f"Apptainer cannot join the network {options.network}", "Use host or none.")
+        raise InputError(f"Apptainer cannot join the network {options.network}", "Use `host` or `none`.")
     for port in options.ports:
         numbers = port.partition("/")[0].split(":")[-2:]
         if len(set(numbers)) > 1:

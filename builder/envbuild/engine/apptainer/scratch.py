@@ -1,4 +1,4 @@
-"""One user's folder on the node's own disk, where the many small files of a build are."""
+"""A user's scratch folder on the node's local disk, which holds the many small files of a build."""
 
 import contextlib
 import fcntl
@@ -16,36 +16,36 @@ from typing import IO
 
 from envbuild.core.errors import InputError, OutsideError
 
-_USUAL_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
-_FIX = "Name a folder on this node's own disk with --scratch-dir or ENVBUILD_SCRATCH_DIR."
+_DEFAULT_FOLDERS = (Path("/tmp"), Path("/var/tmp"))
+_FIX = "Name a folder on this node's local disk with --scratch-dir or ENVBUILD_SCRATCH_DIR."
 
 
 class Scratch:
-    def __init__(self, given: Path | None) -> None:
-        self._given = given
+    def __init__(self, parent: Path | None) -> None:
+        self._parent = parent
         self._cleanup = contextlib.ExitStack()
         weakref.finalize(self, self._cleanup.close)
 
     @cached_property
     def root(self) -> Path:
-        parent = self._given or _usual_folder()
-        root = parent / _own_name()
+        parent = self._parent or _default_folder()
+        root = parent / _root_name()
         try:
             parent.mkdir(parents=True, exist_ok=True)
             root.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
-            raise InputError(f"cannot work in {parent}: {error.strerror}", _FIX) from error
+            raise InputError(f"cannot create a scratch folder in {parent}: {error.strerror}", _FIX) from error
         status = root.lstat()
         if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o022:
-            raise OutsideError(f"{root} is not a folder that only you can write to", _FIX)
+            raise OutsideError(f"the scratch folder {root} must be yours, and writable only by you", _FIX)
         if os.statvfs(root).f_flag & os.ST_NOEXEC:
-            raise InputError(f"no program can run from {parent}, which is mounted with noexec", _FIX)
+            raise InputError(f"the scratch folder {parent} is mounted with noexec", _FIX)
         return root
 
     @cached_property
     def work(self) -> Path:
-        """This process's own folder. It goes when the process ends, or else when the next one starts."""
-        with self.turn():
+        """Return this process's own folder. It is removed when the process ends, or else when the next one starts."""
+        with self.locked():
             for folder in self.abandoned():
                 remove_tree(folder)
             work = Path(tempfile.mkdtemp(prefix=_work_prefix(), dir=self.root))
@@ -55,11 +55,11 @@ class Scratch:
 
     @cached_property
     def kept(self) -> Path:
-        """Downloads, bases and compiled wheels, which later builds use again."""
+        """Return the folder of downloads, bases and compiled wheels, which later builds reuse."""
         kept = self.root / "kept"
-        # Sites delete old files from scratch one by one. This is the oldest, so while it is there, all are.
+        # Sites delete old files from scratch one by one. While the oldest is there, so are all the others.
         oldest = kept / "oldest"
-        with self.turn():
+        with self.locked():
             if not oldest.exists():
                 remove_tree(kept)
                 kept.mkdir()
@@ -79,7 +79,7 @@ class Scratch:
             remove_tree(folder)
 
     def close(self) -> None:
-        """For a process that is about to become another program."""
+        """Clean up now, for a process that is about to exec another program."""
         self._cleanup.close()
         vars(self).pop("work", None)
 
@@ -90,7 +90,7 @@ class Scratch:
         return bool(set(self.root.glob("work-*")) - set(self.abandoned()))
 
     @contextlib.contextmanager
-    def turn(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         with (self.root / "turn").open("w") as file:
             _lock(file)
             yield
@@ -98,15 +98,17 @@ class Scratch:
 
 def require_room(folder: Path, gigabytes: float, purpose: str, fix: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    needed, free = int(gigabytes * 1e9), shutil.disk_usage(folder).free
+    needed = int(gigabytes * 1e9)
+    free = shutil.disk_usage(folder).free
     problem = f"{purpose} needs at least {gigabytes:.1f} GB in {folder}"
     if free < needed:
         raise OutsideError(f"{problem}, which has {free / 1e9:.1f} GB free", fix)
-    # A quota does not show in the free space. Unlike posix_fallocate, this program never resorts to writing.
+    # A quota does not show in the free space. Unlike posix_fallocate, this program never writes the data.
     if shutil.which("fallocate"):
         with tempfile.NamedTemporaryFile(dir=folder, prefix=".room-") as file:
-            command, env = ["fallocate", f"--length={needed}", file.name], os.environ | {"LC_ALL": "C"}
-            if b"quota" in subprocess.run(command, env=env, capture_output=True, check=False).stderr:
+            command = ["fallocate", f"--length={needed}", file.name]
+            env = os.environ | {"LC_ALL": "C"}
+            if b"quota" in subprocess.run(command, env=env, capture_output=True).stderr:
                 raise OutsideError(f"{problem}, which is more than your quota allows", fix)
 
 
@@ -114,25 +116,24 @@ def remove_tree(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
         # A package can bring folders that even their owner may not write to.
-        subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True, check=False)
+        subprocess.run(["chmod", "-R", "u+rwX", folder], capture_output=True)
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _usual_folder() -> Path:
-    """/tmp may be small, or in memory. The one that holds this user's downloads stays the choice."""
-    usable = [
-        at for at in _USUAL_FOLDERS if os.access(at, os.W_OK) and not os.statvfs(at).f_flag & os.ST_NOEXEC
-    ]
+def _default_folder() -> Path:
+    """Prefer the folder that has this user's downloads, and then the larger one. /tmp may be small, or in memory."""
+    writable = [path for path in _DEFAULT_FOLDERS if os.access(path, os.W_OK)]
+    usable = [path for path in writable if not os.statvfs(path).f_flag & os.ST_NOEXEC]
     if not usable:
-        raise InputError("neither /tmp nor /var/tmp can hold programs", _FIX)
-    return max(usable, key=lambda at: (os.access(at / _own_name() / "kept", os.W_OK), _free_gb(at)))
+        raise InputError("both /tmp and /var/tmp are read-only or mounted with noexec", _FIX)
+    return max(usable, key=lambda path: (os.access(path / _root_name() / "kept", os.W_OK), free_gb(path)))
 
 
-def _free_gb(folder: Path) -> int:
+def free_gb(folder: Path) -> int:
     return shutil.disk_usage(folder).free // 10**9
 
 
-def _own_name() -> str:
+def _root_name() -> str:
     return f"envbuild-{os.getuid()}"
 
 

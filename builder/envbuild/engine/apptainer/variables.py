@@ -1,4 +1,4 @@
-"""Starts Apptainer with variables that may be secrets, and so cannot stand on a command line."""
+"""Starts Apptainer with variables that may be secrets, and so must stay off the command line."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ from envbuild.engine.env_file import read_env_file
 
 
 def for_apptainer(variables: dict[str, str]) -> dict[str, str]:
-    """Under the prefix that both programs read. They put each value between a shell's double quotes."""
+    """Prefix each name for both programs, and escape its value, which they put between double quotes."""
     return {
         f"{prefix}ENV_{name}": re.sub(r"([\\$`])", r"\\\1", value)
         for name, value in variables.items()
@@ -23,10 +23,10 @@ def main() -> None:
     parser.add_argument("--env-file", action="append", default=[], type=Path)
     parser.add_argument("--env", action="append", default=[], help="the name of a variable to pass on")
     parser.add_argument("command", nargs="+")
-    given = parser.parse_args()
-    variables = {name: value for path in given.env_file for name, value in read_env_file(path).items()}
-    variables |= {name: os.environ[name] for name in given.env if name in os.environ}
-    os.execve(given.command[0], given.command, os.environ | for_apptainer(variables))
+    arguments = parser.parse_args()
+    variables = {name: value for path in arguments.env_file for name, value in read_env_file(path).items()}
+    variables |= {name: os.environ[name] for name in arguments.env if name in os.environ}
+    os.execve(arguments.command[0], arguments.command, os.environ | for_apptainer(variables))
 
 
 if __name__ == "__main__":

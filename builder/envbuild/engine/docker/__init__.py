@@ -15,7 +15,7 @@ from envbuild.engine.protocols import Builder, Containers, EngineReport, ImageSt
 from envbuild.machine.files import parse_toml, read_text
 from envbuild.machine.settings import Settings
 
-CONTAINERD_CONFIG = Path("/etc/containerd/config.toml")
+_CONTAINERD_CONFIG = Path("/etc/containerd/config.toml")
 
 
 class DockerEngine:
@@ -26,7 +26,8 @@ class DockerEngine:
         self.runner: Runner = DockerRunner(client)
         self.containers: Containers | None = DockerContainers(client)
         self.leftovers: Leftovers = DockerLeftovers(client)
-        self.address, self.is_local = client.address, client.is_local
+        self.address = client.address
+        self.is_local = client.is_local
         self.program = client.program
 
     def emulates(self, platform: Platform) -> bool:
@@ -58,15 +59,15 @@ class DockerEngine:
         info = self._client.info
         socket = (info.get("Containerd") or {}).get("Address") if self._client.has_containerd_store else None
         with contextlib.suppress(OSError, KeyError, ValueError):
-            return shutil.disk_usage(containerd_root(socket) or info["DockerRootDir"]).free // 10**9
+            return shutil.disk_usage(_containerd_root(socket) or info["DockerRootDir"]).free // 10**9
         return None
 
 
-def containerd_root(socket: str | None, config_file: Path = CONTAINERD_CONFIG) -> str | None:
-    """Where the system's containerd keeps images, if that is its socket. Docker's own uses Docker's folder."""
+def _containerd_root(socket: str | None) -> str | None:
+    """Return the image folder of the system's containerd, if this is its socket and not that of Docker's own."""
     if socket is None:
         return None
-    config = parse_toml(read_text(config_file)) if config_file.exists() else {}
-    systems = config.get("grpc", {}).get("address") or "/run/containerd/containerd.sock"
-    is_systems = Path(socket).resolve() == Path(systems).resolve()
-    return str(config.get("root") or "/var/lib/containerd") if is_systems else None
+    config = parse_toml(read_text(_CONTAINERD_CONFIG)) if _CONTAINERD_CONFIG.exists() else {}
+    system_socket = config.get("grpc", {}).get("address") or "/run/containerd/containerd.sock"
+    is_system = Path(socket).resolve() == Path(system_socket).resolve()
+    return str(config.get("root") or "/var/lib/containerd") if is_system else None

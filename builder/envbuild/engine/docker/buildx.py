@@ -1,10 +1,11 @@
-"""Building with buildx, which has what the SDK's builder lacks: secrets, lasting downloads and parallel stages."""
+"""Builds with buildx, which has what the SDK's builder lacks: secrets, a download cache and parallel stages."""
 
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,7 @@ from envbuild.engine.protocols import BuildRequest
 from envbuild.engine.stages import Stages
 from envbuild.machine.settings import Settings
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
-from envbuild.render.mirrors import mirror_variables
+from envbuild.render.mirrors import download_variables
 from envbuild.render.steps import Recipe
 
 # BuildKit cannot join a network that the user has made.
@@ -30,10 +31,9 @@ _OUTPUT = re.compile(r"#(\d+) (?:\d+\.\d+ |(?=ERROR))(.*)")
 
 @cache
 def program() -> tuple[str, ...] | None:
-    if shutil.which("docker"):
-        asked = subprocess.run(["docker", "buildx", "version"], capture_output=True, check=False)
-        if asked.returncode == 0:
-            return "docker", "buildx"
+    command = ("docker", "buildx")
+    if shutil.which("docker") and subprocess.run([*command, "version"], capture_output=True).returncode == 0:
+        return command
     return ("docker-buildx",) if shutil.which("docker-buildx") else None
 
 
@@ -50,7 +50,7 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             # Attestations would make an index of the image, which older clients cannot pull or convert.
-            env=os.environ | _build_arguments(settings) | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
+            env=os.environ | download_variables(settings) | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
             text=True,
             errors="replace",
         ) as process:
@@ -63,20 +63,12 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
         raise failure
 
 
-def _build_arguments(settings: Settings) -> dict[str, str]:
-    return settings.proxy_variables() | mirror_variables(settings)
-
-
 def _flags(request: BuildRequest, settings: Settings) -> list[str]:
-    flags = [
-        _OUTPUT_FLAG,
-        "--progress=plain",
-        f"--platform={request.recipe.platform}",
-        f"--tag={request.tag}",
-    ]
+    flags = [_OUTPUT_FLAG, "--progress=plain"]
+    flags += [f"--platform={request.recipe.platform}", f"--tag={request.tag}"]
     flags += [f"--label={name}={value}" for name, value in request.labels.items()]
-    # By name alone, since a proxy's URL may hold a password.
-    flags += [f"--build-arg={name}" for name in _build_arguments(settings)]
+    # The values come from the environment, since a proxy's URL may hold a password.
+    flags += [f"--build-arg={name}" for name in download_variables(settings)]
     if settings.build_network:
         flags.append(f"--network={settings.build_network}")
     if settings.build_network == "host":
@@ -85,23 +77,26 @@ def _flags(request: BuildRequest, settings: Settings) -> list[str]:
 
 
 def _follow(output: Iterable[str], recipe: Recipe, progress: Progress) -> OutsideError:
-    """The error to raise should the build have failed. Stages run side by side, so their lines are kept apart."""
+    """Report the build's progress, and return the error to raise if it has failed."""
     steps: dict[str, str] = {}
-    recent: dict[str, StepOutput] = {}
-    failed, failure = "", ""
-    stages, stage_of = Stages(recipe, progress), stage_finder(recipe)
+    # Stages run in parallel, so each step's lines are collected separately.
+    recent: dict[str, StepOutput] = defaultdict(StepOutput)
+    failed_step = failure = ""
+    stages = Stages(recipe, progress)
+    stage_of = stage_finder(recipe)
     for line in map(str.rstrip, output):
-        step, said = _STEP.fullmatch(line), _OUTPUT.fullmatch(line)
+        step = _STEP.fullmatch(line)
+        message = _OUTPUT.fullmatch(line)
         if step and step[1] not in steps:
             steps[step[1]] = " ".join(re.sub(r"--mount=\S+", "", step[2]).split())[:300]
             stages.enter(stage_of(step[3]), f"Step {steps[step[1]]}")
             continue
         progress.output(line)
-        number, text = said.groups() if said else ("", line)
+        number, text = message.groups() if message else ("", line)
         if not failure and re.match(r"ERROR: (process|failed to|executor)", text):
-            failed, failure = number, text
+            failed_step = number
+            failure = text
         elif not failure:
-            recent.setdefault(number, StepOutput()).add(text)
+            recent[number].add(text)
     status = re.search(r"exit code: (\d+)", failure)
-    lines = recent.get(failed, StepOutput()).lines
-    return step_failure(steps.get(failed, ""), lines, failure, status[1] if status else None)
+    return step_failure(steps.get(failed_step, ""), recent[failed_step].lines, failure, status and status[1])

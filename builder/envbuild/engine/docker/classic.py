@@ -1,4 +1,4 @@
-"""Building with the SDK's low-level API: the high-level one hides progress and loses errors."""
+"""Builds with the SDK's low-level API, since the high-level one hides progress and loses errors."""
 
 import re
 
@@ -10,7 +10,7 @@ from envbuild.engine.protocols import BuildRequest
 from envbuild.engine.stages import Stages
 from envbuild.machine.settings import Settings
 from envbuild.render.dockerfile import stage_finder, with_dockerfile
-from envbuild.render.mirrors import mirror_variables
+from envbuild.render.mirrors import download_variables
 
 _STEP = re.compile(r"(?:\[\d+/\d+\] )?STEP \d+/\d+ ?: (.*)", re.IGNORECASE)
 _BOOKKEEPING = re.compile(r" ?--+> |Remov(ing|ed) intermediate container|Successfully (built|tagged)")
@@ -19,10 +19,12 @@ _BOOKKEEPING = re.compile(r" ?--+> |Remov(ing|ed) intermediate container|Success
 def build(client: Client, request: BuildRequest, settings: Settings, progress: Progress) -> None:
     # The SDK would call every credential helper, and one that is broken fails even a public build.
     client.api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
-    is_complete, step, pending = False, "", ""
+    is_complete = False
+    step = pending = ""
     recent = StepOutput()
     files = with_dockerfile(request.files, request.recipe, settings, for_buildkit=False)
-    stages, stage_of = Stages(request.recipe, progress), stage_finder(request.recipe)
+    stages = Stages(request.recipe, progress)
+    stage_of = stage_finder(request.recipe)
     with files.as_tar() as context, translated("building"):
         for event in client.api.build(
             fileobj=context,
@@ -33,7 +35,7 @@ def build(client: Client, request: BuildRequest, settings: Settings, progress: P
             network_mode=settings.build_network,
             # The engine keeps these, and only these, out of the image's history. This builder has no
             # secrets, so `online` hides a mirror's token from the steps that run other people's code.
-            buildargs=settings.proxy_variables() | mirror_variables(settings, with_tokens=True),
+            buildargs=download_variables(settings, with_tokens=True),
             rm=True,
             forcerm=True,
             decode=True,
@@ -43,17 +45,16 @@ def build(client: Client, request: BuildRequest, settings: Settings, progress: P
             # A chunk may end within a line, and a failure ends the line.
             *lines, pending = (pending + event.get("stream", "") + ("\n" if failure else "")).split("\n")
             for line in filter(None, (re.sub(r"\x1b\[[0-9;]*m", "", line).rstrip() for line in lines)):
-                if begun := _STEP.fullmatch(line):
+                if match := _STEP.fullmatch(line):
                     step = " ".join(line.split())[:300]
                     recent = StepOutput()
-                    stages.enter(stage_of(begun[1]), step)
+                    stages.enter(stage_of(match[1]), step)
                 elif not _BOOKKEEPING.match(line):
                     recent.add(line)
                     progress.output(line)
             if failure:
                 status = re.search(r"returned a non-zero code: (\d+)", failure)
-                raise step_failure(step, recent.lines, failure, status[1] if status else None)
+                raise step_failure(step, recent.lines, failure, status and status[1])
     if not is_complete:
-        raise OutsideError(
-            f"the engine stopped answering at: {step}", "Check that it is running, and build again."
-        )
+        fix = "Check that it is running, and build again."
+        raise OutsideError(f"the engine stopped responding during this step: {step}", fix)

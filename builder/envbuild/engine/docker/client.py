@@ -1,4 +1,4 @@
-"""The connection to the engine, and what it says about itself."""
+"""Connects to the engine, and asks about its features."""
 
 import os
 import re
@@ -18,26 +18,27 @@ from docker.credentials.errors import StoreError
 from envbuild.core.errors import OutsideError
 from envbuild.engine.run_command import EngineTraits, open_files_limit
 
-# A limit on silence, not on duration. Creating a container from a large image can be quiet for long.
+# This limits silence, not duration. Creating a container from a large image can be silent for minutes.
 SILENCE_LIMIT_S = 600
 
 
 class Client:
     def __init__(self, podman_socket: str | None = None) -> None:
+        self.program = "podman" if podman_socket else "docker"
+        self.context = "default" if podman_socket or os.environ.get("DOCKER_HOST") else current_context()
         if podman_socket:
-            self.context, self.address, self.program = "default", "Podman's own storage", "podman"
+            self.address = "Podman's own storage"
             with translated("connecting to Podman"):
                 self.api = docker.APIClient(f"unix://{podman_socket}", timeout=SILENCE_LIMIT_S)
             return
-        context = os.environ.get("DOCKER_CONTEXT") or get_current_context_name()
-        # The SDK would fall back to the local socket without a word.
-        if not os.environ.get("DOCKER_HOST") and context != "default" and not ContextAPI.get_context(context):
-            raise OutsideError(f"there is no Docker context named '{context}'", "See `docker context ls`.")
-        self.context = "default" if os.environ.get("DOCKER_HOST") else context
-        self.address = os.environ.get("DOCKER_HOST") or (
-            f"the context '{context}'" if context != "default" else "the default socket"
-        )
-        self.program = "docker"
+        if self.context == "default":
+            self.address = os.environ.get("DOCKER_HOST") or "the default socket"
+        elif ContextAPI.get_context(self.context):
+            self.address = f"the context '{self.context}'"
+        else:
+            # The SDK would silently fall back to the local socket.
+            fix = "List the contexts with `docker context ls`."
+            raise OutsideError(f"there is no Docker context named '{self.context}'", fix)
         try:
             self.api = docker.from_env(timeout=20).api
         except (docker.errors.DockerException, OSError) as error:
@@ -47,8 +48,7 @@ class Client:
     @cached_property
     def info(self) -> dict[str, Any]:
         with translated("asking the engine about itself"):
-            info: dict[str, Any] = self.api.info()
-            return info
+            return dict(self.api.info())
 
     @cached_property
     def is_podman(self) -> bool:
@@ -69,7 +69,7 @@ class Client:
 
     @property
     def uses_cdi(self) -> bool:
-        """Podman ignores the usual GPU request in silence, and Docker may have CDI alone.
+        """Check whether to request GPUs through CDI. Podman ignores the usual request, and Docker may have only CDI.
 
         From 29.2, Docker serves the usual request through CDI by itself, and falls back where CDI cannot.
         """
@@ -88,40 +88,41 @@ class Client:
         return tuple(map(int, re.findall(r"\d+", self.info.get("ServerVersion", ""))[:2]))
 
 
+def current_context() -> str:
+    return os.environ.get("DOCKER_CONTEXT") or get_current_context_name()
+
+
 @contextmanager
-def translated(doing: str) -> Iterator[None]:
-    """The SDK lets through the errors of three other libraries."""
+def translated(action: str) -> Iterator[None]:
+    """Turn the errors of the SDK, and of the three libraries whose errors it lets through, into envbuild's."""
     try:
         yield
     except docker.errors.APIError as error:
-        raise OutsideError(
-            f"{doing} failed: {error.explanation or error}", "`envbuild doctor` checks the engine."
-        ) from error
+        fix = "Run `envbuild doctor` to check the engine."
+        raise OutsideError(f"{action} failed: {error.explanation or error}", fix) from error
     except (StoreError, docker.errors.DockerException) as error:
         fix = "If a credential helper is named, install it or remove it from ~/.docker/config.json."
-        raise OutsideError(f"{doing} failed: {error}", fix) from error
+        raise OutsideError(f"{action} failed: {error}", fix) from error
     except (requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError) as error:
         raise OutsideError(
-            f"lost the engine while {doing} ({type(error).__name__})",
+            f"lost the connection to the engine while {action} ({type(error).__name__})",
             "Check that it is running and has disk space, then run the command again.",
         ) from error
 
 
 def error_in(event: dict[str, Any]) -> str:
-    """Once output has begun the status is 200, and an error is just another event."""
+    """Return an event's error, if any. Once a stream has begun, errors come as events and the status is 200."""
     return str((event.get("errorDetail") or {}).get("message") or event.get("error") or "")
 
 
-def _unreachable(address: str, said: str) -> OutsideError:
-    if "Permission denied" in said:
+def _unreachable(address: str, reason: str) -> OutsideError:
+    if "Permission denied" in reason:
         return OutsideError(
             f"no permission to use the Docker engine at {address}",
             "Join the docker group (`sudo usermod -aG docker $USER`) and log in again, or use rootless Docker.",
         )
-    if "paramiko" in said:
-        return OutsideError(f"{address} needs the SSH transport", "Install `docker[ssh]` beside envbuild.")
+    if "paramiko" in reason:
+        return OutsideError(f"{address} needs the SSH transport", "Install `docker[ssh]` with envbuild.")
     start = "`sudo systemctl start docker`" if sys.platform == "linux" else "Docker Desktop"
-    return OutsideError(
-        f"no Docker engine answers at {address}",
-        f"Start one ({start}), or point DOCKER_HOST at one.",
-    )
+    fix = f"Start one ({start}), or point DOCKER_HOST at one."
+    return OutsideError(f"no Docker engine answers at {address}", fix)

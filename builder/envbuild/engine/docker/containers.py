@@ -1,4 +1,4 @@
-"""Runs containers through the SDK, and describes the ones that the `docker` client is to run."""
+"""Runs jobs through the SDK, and writes the command line for containers that the `docker` client runs."""
 
 import contextlib
 from collections.abc import Callable
@@ -35,7 +35,8 @@ class DockerRunner:
     shares_tmp = False
 
     def __init__(self, client: Client) -> None:
-        self._client, self._api = client, client.api
+        self._client = client
+        self._api = client.api
 
     def command_line(self, image: str, options: RunOptions) -> list[str]:
         return docker_run(image, options, self._client.traits)
@@ -50,16 +51,16 @@ class DockerRunner:
                         self._api.put_archive(container, "/", archive)
                 if job.as_user and self._client.traits.user:
                     self._make_empty_folders_writable(container, job)
-                # Attached before the start, which works whatever the engine's log driver.
+                # Attaching before the start works with any log driver.
                 streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
                 with contextlib.closing(self._api.attach_socket(container, streams)) as connection:
                     self._start(container, job)
                     stdout, stderr = _read(connection, on_stderr)
             finally:
                 self._remove(container)
-            said, mark, status = stdout.rpartition(_STATUS)
+            output, mark, status = stdout.rpartition(_STATUS)
             if mark:
-                return JobResult(int(status.partition("\n")[0]), said, stderr)
+                return JobResult(int(status.partition("\n")[0]), output, stderr)
             # The container was killed from outside, unless the engine itself has gone.
             self._api.ping()
             return JobResult(137, stdout, stderr)
@@ -67,9 +68,10 @@ class DockerRunner:
     def _create(self, job: Job) -> str:
         gpus = self._gpu_request() if job.gpus else None
         traits = self._client.traits
+        limit = traits.open_files
         created = self._api.create_container(
             job.image,
-            # Bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
+            # This bypasses the image's own entrypoint, which on NVIDIA's bases prints a banner on stdout.
             entrypoint=["/bin/sh", "-c", _TETHERED, "envbuild", *job.command],
             stdin_open=True,
             environment=(NO_IMPLICIT_GPUS if gpus is None or self._client.uses_cdi else {}) | job.env,
@@ -86,9 +88,7 @@ class DockerRunner:
                 init=job.as_user or None,
                 shm_size=traits.shared_memory if job.large_shared_memory else "1g",
                 device_requests=[gpus] if gpus else None,
-                ulimits=[Ulimit(name="nofile", soft=limit, hard=limit)]
-                if (limit := traits.open_files)
-                else None,
+                ulimits=[Ulimit(name="nofile", soft=limit, hard=limit)] if limit else None,
             ),
         )
         return str(created["Id"])
@@ -114,14 +114,13 @@ class DockerRunner:
             self._remove(chmod)
 
     def _gpu_request(self) -> DeviceRequest | None:
-        """Ask for the GPUs that CUDA_VISIBLE_DEVICES names. The container numbers them from 0, and so lacks it."""
+        """Request the GPUs in CUDA_VISIBLE_DEVICES. The container numbers them from 0, so the variable stays out."""
         visible = visible_gpus() if self._client.is_local else None
         if visible == []:
             return None
         if self._client.uses_cdi:
-            return DeviceRequest(
-                driver="cdi", device_ids=[f"nvidia.com/gpu={gpu}" for gpu in visible or ["all"]]
-            )
+            devices = [f"nvidia.com/gpu={gpu}" for gpu in visible or ["all"]]
+            return DeviceRequest(driver="cdi", device_ids=devices)
         if visible:
             return DeviceRequest(device_ids=visible, capabilities=[["gpu"]])
         return DeviceRequest(count=-1, capabilities=[["gpu"]])
@@ -130,16 +129,16 @@ class DockerRunner:
         try:
             self._api.start(container)
         except docker.errors.APIError as error:
-            said = str(error.explanation)
-            if "/bin/sh" in said:
+            reason = str(error.explanation)
+            if "/bin/sh" in reason:
                 raise NoShellError(f"{job.image} has no /bin/sh", "Use an image that has a shell.") from error
-            if not job.gpus or not any(word in said.lower() for word in ("device driver", "nvidia", "cdi")):
+            if not job.gpus or not any(word in reason.lower() for word in ("device driver", "nvidia", "cdi")):
                 raise
-            problem = f"the engine cannot give the container a GPU: {said}"
-            if "unsatisfied condition" in said:
-                fix = "`envbuild check` names a stack that fits this driver."
+            problem = f"the engine cannot give the container a GPU: {reason}"
+            if "unsatisfied condition" in reason:
+                fix = "Run `envbuild check` to find versions that work with this driver."
                 raise GpuRefusedError(problem, fix, "driver-too-old") from error
-            fix = _CDI_FIX if "cdi" in said.lower() and "device driver" not in said else TOOLKIT_FIX
+            fix = _CDI_FIX if "cdi" in reason.lower() and "device driver" not in reason else TOOLKIT_FIX
             raise GpuRefusedError(problem, fix, "no-container-runtime") from error
 
     def _remove(self, container: str) -> None:
@@ -159,7 +158,9 @@ def _sdk_mount(mount: Mount) -> docker.types.Mount:
 
 
 def _read(connection: Any, on_stderr: Callable[[str], None] | None) -> tuple[str, str]:
-    stdout, stderr, reported = bytearray(), bytearray(), 0
+    stdout = bytearray()
+    stderr = bytearray()
+    reported = 0
     for stream, data in frames_iter(connection, tty=False):  # type: ignore[no-untyped-call]
         (stderr if stream == STDERR else stdout).extend(data)
         complete = stderr.rfind(b"\n") + 1

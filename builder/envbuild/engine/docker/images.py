@@ -1,7 +1,9 @@
-"""The engine's images, and moving them to and from registries with Docker's own logins."""
+"""Looks up Docker's images, and moves them to and from registries with Docker's own logins."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from envbuild.core.errors import OutsideError
 from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.docker.client import Client, error_in, translated
-from envbuild.engine.protocols import Image, NoSuchImageError
+from envbuild.engine.protocols import MISSING_IMAGE_FIX, Image, NoSuchImageError
 
 
 class DockerImages:
@@ -21,20 +23,18 @@ class DockerImages:
         self._api = client.api
 
     def find(self, reference: str) -> Image | None:
-        with translated(f"looking for {reference}"):
-            try:
-                return _described(self._api.inspect_image(reference))  # type: ignore[no-untyped-call]
-            except docker.errors.NotFound:
-                return None
+        with translated(f"looking for {reference}"), suppress(docker.errors.NotFound):
+            return _image_from(self._api.inspect_image(reference))  # type: ignore[no-untyped-call]
+        return None
 
     def ensure(self, reference: str, platform: Platform, progress: Progress) -> Image:
-        found = self.find(reference)
-        if found is None or found.architecture != platform.architecture:
+        image = self.find(reference)
+        if image is None or image.architecture != platform.architecture:
             self._pull(reference, platform, progress)
-            found = self.find(reference)
-        if found is None:
-            raise _registry_failure("pull", reference, "the engine reported no error, and has no such image")
-        return found
+            image = self.find(reference)
+        if image is None:
+            raise _registry_failure("pull", reference, "the image is still missing after the pull")
+        return image
 
     def keep(self, tag: str, progress: Progress) -> Path | None:
         return None
@@ -42,44 +42,38 @@ class DockerImages:
     def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None:
         self._pull(remote, platform, progress)
         repository, _, version = tag.rpartition(":")
-        with translated(f"naming {remote}"):
+        with translated(f"tagging {remote}"):
             self._api.tag(remote, repository, version)
             self._api.remove_image(remote)
 
     def is_published(self, remote: str) -> bool:
-        """False also when it cannot be told; a push then says why."""
-        with translated(f"looking for {remote}"):
-            try:
-                self._api.inspect_distribution(remote)  # type: ignore[no-untyped-call]
-            except docker.errors.APIError:
-                return False
-        return True
+        """Check whether the registry has the image. On an error the answer is no, and the push reports the error."""
+        with translated(f"looking for {remote}"), suppress(docker.errors.APIError):
+            self._api.inspect_distribution(remote)  # type: ignore[no-untyped-call]
+            return True
+        return False
 
     def push_as(self, tag: str, remote: str, progress: Progress) -> None:
-        """The SDK does not raise when a push fails, so its stream is read."""
         repository, _, version = remote.rpartition(":")
         progress.step(f"Pushing {remote}")
         is_complete = False
         with translated(f"pushing {remote}"):
             self._api.tag(tag, repository, version)
             try:
-                for event in self._api.push(repository, version, stream=True, decode=True):
-                    if failure := error_in(event):
-                        raise _registry_failure("push", remote, failure)
+                for event in _transfer("push", remote, partial(self._api.push, repository, version)):
                     status = event.get("status", "")
                     is_complete |= "digest: sha256:" in status
                     if not event.get("progressDetail"):
                         progress.output(f"{event.get('id', '')} {status}".strip())
-            except docker.errors.APIError as error:
-                raise _registry_failure("push", remote, str(error.explanation)) from error
             finally:
                 # The name was only for the push, and would keep the image from being removed.
                 self._api.remove_image(remote)
         if not is_complete:
-            raise _registry_failure("push", remote, "it ended before the registry confirmed it")
+            raise _registry_failure("push", remote, "the upload ended before the registry confirmed it")
 
     def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
-        size, done = self.ensure(reference, platform, progress).size, 0
+        size = self.ensure(reference, platform, progress).size
+        done = 0
         progress.step(f"Saving {reference}")
         with translated(f"saving {reference}"):
             for chunk in self._api.get_image(reference):
@@ -90,52 +84,49 @@ class DockerImages:
     def _pull(self, reference: str, platform: Platform, progress: Progress) -> None:
         progress.step(f"Pulling {reference}")
         layers: dict[str, tuple[int, int]] = {}
+        pull = partial(self._api.pull, reference, platform=platform.value)
         with translated(f"pulling {reference}"):
-            try:
-                for event in self._api.pull(reference, stream=True, decode=True, platform=platform.value):
-                    if failure := error_in(event):
-                        raise _registry_failure("pull", reference, failure)
-                    detail = event.get("progressDetail") or {}
-                    if event.get("status") == "Downloading" and detail.get("total"):
-                        layers[event["id"]] = detail.get("current", 0), detail["total"]
-                        progress.transfer(*map(sum, zip(*layers.values(), strict=True)))
-                    elif not detail:
-                        progress.output(f"{event.get('id', '')} {event.get('status', '')}".strip())
-            except docker.errors.APIError as error:
-                raise _registry_failure("pull", reference, str(error.explanation)) from error
+            for event in _transfer("pull", reference, pull):
+                detail = event.get("progressDetail") or {}
+                if event.get("status") == "Downloading" and detail.get("total"):
+                    layers[event["id"]] = detail.get("current", 0), detail["total"]
+                    progress.transfer(*map(sum, zip(*layers.values(), strict=True)))
+                elif not detail:
+                    progress.output(f"{event.get('id', '')} {event.get('status', '')}".strip())
 
 
-def _described(image: dict[str, Any]) -> Image:
+def _transfer(verb: str, reference: str, start: Callable[..., Any]) -> Iterator[dict[str, Any]]:
+    """Yield the events of a pull or a push, and raise if it fails. The SDK itself often does not."""
+    try:
+        for event in start(stream=True, decode=True):
+            if failure := error_in(event):
+                raise _registry_failure(verb, reference, failure)
+            yield event
+    except docker.errors.APIError as error:
+        raise _registry_failure(verb, reference, str(error.explanation)) from error
+
+
+def _image_from(image: dict[str, Any]) -> Image:
     config = image.get("Config") or {}
     return Image(
         id=image["Id"],
         size=image.get("Size", 0),
         architecture=image.get("Architecture", ""),
         labels=config.get("Labels") or {},
-        env={name: value for name, _, value in (each.partition("=") for each in config.get("Env") or [])},
-        digest=next((each.partition("@")[2] for each in image.get("RepoDigests") or []), None),
+        env={name: value for name, _, value in (text.partition("=") for text in config.get("Env") or [])},
+        digest=next((text.partition("@")[2] for text in image.get("RepoDigests") or []), None),
     )
 
 
-def _registry_failure(verb: str, reference: str, said: str) -> OutsideError:
-    failed = f"cannot {verb} {reference}: {said}"
-    if re.search("(?i)unauthorized|no basic auth|authentication required|authorization failed", said):
-        return OutsideError(failed, "The registry refused the login. Run `docker login` for it.")
-    if verb == "push":
-        return OutsideError(
-            failed, "Check the registry and your right to write there. Pushing again goes on from here."
-        )
-    if re.search("(?i)no space left|disk quota exceeded", said):
-        return OutsideError(
-            failed, "The engine's disk is full. `envbuild prune` or `docker system prune` frees it."
-        )
-    if re.search("manifest unknown|not found|does not exist", said):
-        return NoSuchImageError(
-            f"the registry has no image {reference}: {said}",
-            "Check the name. NVIDIA deletes old tags: name another with --base-image, or take a plain "
-            "base with `--cuda-from conda`.",
-        )
-    return OutsideError(
-        failed,
-        "Check the engine's network and `docker login`, or name a mirror of Docker Hub with --base-mirror.",
-    )
+def _registry_failure(verb: str, reference: str, reason: str) -> OutsideError:
+    if re.search("(?i)unauthorized|no basic auth|authentication required|authorization failed", reason):
+        fix = "The registry refused your credentials. Run `docker login` for it."
+    elif verb == "push":
+        fix = "Check the registry's address and your permission to write there. A new push resumes this one."
+    elif re.search("(?i)no space left|disk quota exceeded", reason):
+        fix = "The engine's disk is full. Free some space with `envbuild prune` or `docker system prune`."
+    elif re.search("manifest unknown|not found|does not exist", reason):
+        return NoSuchImageError(f"the registry has no image {reference}: {reason}", MISSING_IMAGE_FIX)
+    else:
+        fix = "Check the engine's network and `docker login`, or name a mirror of Docker Hub with --base-mirror."
+    return OutsideError(f"cannot {verb} {reference}: {reason}", fix)

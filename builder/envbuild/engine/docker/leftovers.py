@@ -1,4 +1,4 @@
-"""What envbuild has left on an engine."""
+"""Finds and removes the images, build cache and containers that envbuild left on a Docker engine."""
 
 import contextlib
 import os
@@ -15,7 +15,10 @@ from envbuild.engine.docker.client import Client, translated
 from envbuild.engine.in_use import cache_name, mounted_here
 from envbuild.engine.protocols import LOCK_LABEL, Leftover
 
-JOB_LABEL, LAYER_LABEL = "envbuild.job", "envbuild.layer"
+JOB_LABEL = "envbuild.job"
+LAYER_LABEL = "envbuild.layer"
+_NOT_A_COPY = re.compile(r"\b(exec|RUN|from local)\b")
+_OWN_TAG = re.compile(r"(localhost/|docker\.io/)?envbuild/[^/]+:[0-9a-f]{12}")
 _OWN_STEP = re.compile(r"/opt/envbuild/(bootstrap|patches)/|mkdir /toolkit && find /usr/local/cuda-")
 
 
@@ -24,10 +27,29 @@ class DockerLeftovers:
         self._client = client
 
     def images(self) -> list[Leftover]:
-        return _own_images(self._client)
+        """List the images with envbuild's tags, and unfinished builds. Labels alone would match derived images."""
+        with translated("listing images"):
+            images = self._client.api.images(filters={"label": LAYER_LABEL})
+        leftovers = []
+        for image in images:
+            tags = [tag for tag in image["RepoTags"] or [] if tag != "<none>:<none>"]
+            leftovers += [Leftover(tag, image["Size"]) for tag in tags if _OWN_TAG.fullmatch(tag)]
+            if not tags and LOCK_LABEL not in image["Labels"]:
+                leftovers.append(Leftover(image["Id"], image["Size"]))
+        return leftovers
 
     def build_cache(self) -> list[Leftover]:
-        return _own_build_cache(self._client)
+        """List BuildKit's records of envbuild's steps, children first."""
+        records = {record["ID"]: record for record in _build_cache(self._client)}
+        descriptions = {key: record.get("Description", "") for key, record in records.items()}
+        ours = [key for key, text in descriptions.items() if _OWN_STEP.search(text)]
+        # A COPY's record does not say whose it is, so it counts as ours if it follows one of our steps.
+        copies = [key for key, text in descriptions.items() if not _NOT_A_COPY.search(text)]
+        # The list grows during the loop, so that the children of children are found too.
+        for parent in ours:
+            ours += [key for key in copies if parent in _parents(records[key]) and key not in ours]
+        children = {parent: [key for key in ours if parent in _parents(records[key])] for parent in ours}
+        return [Leftover(key, records[key]["Size"]) for key in TopologicalSorter(children).static_order()]
 
     def in_use(self, paths: list[Path]) -> set[Path]:
         with translated("listing containers"):
@@ -39,9 +61,8 @@ class DockerLeftovers:
             if container["State"] not in ("exited", "dead")
             for mount in container.get("Mounts") or []
         ]
-        return mounted_here(paths) | {
-            path for path in paths if any(cache_name(path) in source for source in sources)
-        }
+        mounted = {path for path in paths if any(cache_name(path) in source for source in sources)}
+        return mounted | mounted_here(paths)
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
         with translated("removing containers"):
@@ -58,7 +79,7 @@ def job_labels() -> dict[str, str]:
 
 
 def remove_orphans(client: Client) -> None:
-    """The containers of an envbuild on this machine that was killed before it could start them."""
+    """Remove the containers of any envbuild on this machine that was killed before it could start them."""
     for container in client.api.containers(all=True, filters={"label": JOB_LABEL}):
         machine, _, pid = container["Labels"][JOB_LABEL].rpartition(":")
         if machine == socket.gethostname() and pid.isdecimal() and not _is_running(int(pid)):
@@ -68,30 +89,14 @@ def remove_orphans(client: Client) -> None:
 
 def _is_running(pid: int) -> bool:
     try:
-        # On Windows that call would end the process.
+        # On Windows, os.kill would end the process.
         return os.name != "posix" or not os.kill(pid, 0)  # type: ignore[func-returns-value]
     except OSError as error:
         return not isinstance(error, ProcessLookupError)
 
 
-def _own_images(client: Client) -> list[Leftover]:
-    """Those with envbuild's tags, and those of unfinished builds. Labels would also match derived images."""
-    found = []
-    with translated("listing images"):
-        for image in client.api.images(filters={"label": LAYER_LABEL}):
-            tags = [tag for tag in image["RepoTags"] or [] if tag != "<none>:<none>"]
-            names = [
-                tag
-                for tag in tags
-                if re.fullmatch(r"(localhost/|docker\.io/)?envbuild/[^/]+:[0-9a-f]{12}", tag)
-            ]
-            names += [image["Id"]] if not tags and LOCK_LABEL not in image["Labels"] else []
-            found += [Leftover(name, image["Size"]) for name in names]
-    return found
-
-
 def _remove(client: Client, image: Leftover) -> bool:
-    """False for an image that a container uses."""
+    """Remove an image, and return False if it must stay because a container uses it."""
     with translated(f"removing {image.reference}"):
         try:
             client.api.remove_image(image.reference)
@@ -102,29 +107,14 @@ def _remove(client: Client, image: Leftover) -> bool:
     return True
 
 
-def _own_build_cache(client: Client) -> list[Leftover]:
-    """BuildKit's records of envbuild's steps, children first."""
-    records = _build_cache(client)
-    found = [each for each in records if _OWN_STEP.search(each.get("Description", ""))]
-    # A COPY's record does not say whose it is, so it counts as ours if it follows one of our steps.
-    copies = [
-        each for each in records if not re.search(r"\b(exec|RUN|from local)\b", each.get("Description", ""))
-    ]
-    # The list grows while it is read, by the children of what it holds.
-    for parent in found:
-        found += [each for each in copies if parent["ID"] in _parents(each) and each not in found]
-    children = {each["ID"]: [one["ID"] for one in found if each["ID"] in _parents(one)] for each in found}
-    sizes = {each["ID"]: each["Size"] for each in found}
-    return [Leftover(name, sizes[name]) for name in TopologicalSorter(children).static_order()]
-
-
 def _build_cache(client: Client) -> list[dict[str, Any]]:
-    """Nothing, where the engine is busy or has no BuildKit. The SDK's `df` would size every volume as well."""
-    # Later versions of the API answer in another shape.
+    """Return BuildKit's records, or none if the engine is busy. The SDK's `df` would also size every volume."""
+    # Later versions of the API have another response format.
     version = min(client.api.api_version, "1.44", key=v)
+    url = f"{client.api.base_url}/v{version}/system/df"
     with translated("listing the build cache"):
-        answer = client.api.get(f"{client.api.base_url}/v{version}/system/df", params={"type": "build-cache"})
-    return (answer.json().get("BuildCache") or []) if answer.ok else []
+        response = client.api.get(url, params={"type": "build-cache"})
+    return (response.json().get("BuildCache") or []) if response.ok else []
 
 
 def _parents(record: dict[str, Any]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Finds, enters and stops the containers that `run` started. Its labels tell them from all others."""
+"""Finds, enters and stops the containers that `run` started, which it recognises by their labels."""
 
 import contextlib
 from collections.abc import Iterator
@@ -13,12 +13,13 @@ from envbuild.engine.run_command import RUN_LABEL, own_runs_label
 
 class DockerContainers:
     def __init__(self, client: Client) -> None:
-        self._client, self._api = client, client.api
+        self._client = client
+        self._api = client.api
 
     def all(self) -> list[Container]:
         with translated("listing containers"):
             listed = self._api.containers(all=True, filters={"label": own_runs_label()})
-        return [_described(each) for each in listed]
+        return [_container_from(container) for container in listed]
 
     def exit_status(self, container: Container) -> int | None:
         with translated(f"asking about {container.name}"), contextlib.suppress(docker.errors.NotFound):
@@ -28,16 +29,15 @@ class DockerContainers:
 
     def is_taken(self, name: str) -> bool:
         with translated("listing containers"):
-            return any(
-                f"/{name}" in each["Names"] for each in self._api.containers(all=True, filters={"name": name})
-            )
+            matches = self._api.containers(all=True, filters={"name": name})
+        return any(f"/{name}" in container["Names"] for container in matches)
 
     def log(self, container: Container) -> Iterator[bytes]:
         with translated(f"reading the log of {container.name}"):
             yield from self._api.logs(container.id, stream=True, follow=False)
 
     def stop(self, container: Container, patience_s: int) -> None:
-        # One that was not detached removes itself as it ends.
+        # A container that was not detached removes itself as it ends.
         with translated(f"stopping {container.name}"), contextlib.suppress(docker.errors.NotFound):
             self._api.stop(container.id, timeout=patience_s)
 
@@ -55,7 +55,7 @@ class DockerContainers:
         return [self._client.program, "exec", *flags, container.id, *command]
 
 
-def _described(listed: dict[str, Any]) -> Container:
+def _container_from(listed: dict[str, Any]) -> Container:
     published = (port for port in listed.get("Ports") or [] if port.get("PublicPort"))
     return Container(
         id=listed["Id"],

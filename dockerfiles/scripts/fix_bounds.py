@@ -8,18 +8,18 @@ from typing import Any
 _KEYS = ("install_requires", "extras_require", "setup_requires", "tests_require", "python_requires")
 
 
-def mended(value: Any) -> Any:
+def fixed(value: Any) -> Any:
     if isinstance(value, str):
         return re.sub(r"([<>]=?\s*[\d.]*\d)\.(\*|(?![\w*]))", r"\1", value)
     if isinstance(value, dict):
-        return {key: mended(each) for key, each in value.items()}
-    return value and [mended(each) for each in value]
+        return {key: fixed(item) for key, item in value.items()}
+    return value and [fixed(item) for item in value]
 
 
 def wrap(setuptools: Any) -> None:
     setup = setuptools.setup
-    setuptools.setup = lambda **given: setup(
-        **{key: mended(value) if key in _KEYS else value for key, value in given.items()}
+    setuptools.setup = lambda **keywords: setup(
+        **{key: fixed(value) if key in _KEYS else value for key, value in keywords.items()}
     )
 
 
