@@ -1,4 +1,4 @@
-"""Every cause that a finding can have. docs/commands.md gives their meanings."""
+"""The causes that a finding can have. docs/commands.md gives their meanings."""
 
 from typing import Literal
 
@@ -44,7 +44,7 @@ Cause = Literal[
     "no-engine",
     "patch-failed",
     "secret-left-out",
-    # The place where it runs
+    # The machine that runs the container
     "low-disk",
     "no-container-runtime",
     "out-of-memory",
@@ -57,7 +57,7 @@ Cause = Literal[
     "crash",
     "timeout",
     "wrong-result",
-    # What `init` changed, or could not settle
+    # What `init` changed, or could not decide
     "file-unreadable",
     "framework-moved",
     "line-changed",
@@ -66,7 +66,7 @@ Cause = Literal[
     "not-as-asked",
     "other-files",
     "undeclared-import",
-    # What was left undone, or not seen
+    # Steps that were skipped, or results that were not verified
     "emulation",
     "gpu-not-exercised",
     "no-hash",
@@ -75,7 +75,7 @@ Cause = Literal[
     "not-pushed",
     "not-run-again",
     "not-verified",
-    # What is not known
+    # Missing information
     "ambiguous-gpu",
     "no-cuda-code",
     "no-python",
@@ -83,7 +83,7 @@ Cause = Literal[
     "unknown-host",
     "unknown-release",
     "unrecognised",
-    # No fault of the environment
+    # Problems that do not come from the environment
     "harmless",
     "not-environment",
 ]

@@ -1,4 +1,4 @@
-"""Short names for data."""
+"""Short hashes of JSON data, for cache keys and file names."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""Failures that end a command: each has a problem, a fix and an exit status."""
+"""Errors that end a command. Each has a problem, a fix and an exit status."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -18,7 +18,7 @@ class EnvbuildError(Exception):
         # What another program printed. Only `explain` reads it.
         self.tool_output = tool_output
         self.remedies = tuple(remedies)
-        # The Python packages that it is about, by their canonical names.
+        # The canonical names of the Python packages involved.
         self.packages: tuple[str, ...] = ()
 
     @property
@@ -27,7 +27,7 @@ class EnvbuildError(Exception):
 
 
 class InputError(EnvbuildError):
-    """Something that the user wrote is wrong."""
+    """The user's input is invalid: a flag, a profile, a lock or a setting."""
 
     exit_status = 2
 
@@ -39,7 +39,7 @@ class OutsideError(EnvbuildError):
 
 
 class BadValueError(ValueError):
-    """Raised by a validator. Its caller knows the file or flag, and makes an InputError of it."""
+    """A validator rejected a value. The caller knows the file or flag, and converts this to an InputError."""
 
     def __init__(self, problem: str, fix: str) -> None:
         super().__init__(problem)
@@ -51,6 +51,6 @@ class BadValueError(ValueError):
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A question ending in a space, or nothing when no choice is close."""
+    """Return a suggestion that ends in a space, or an empty string if no choice is close."""
     close = get_close_matches(word, list(choices), n=1, cutoff=0.65)
     return f"Did you mean '{close[0]}'? " if close else ""

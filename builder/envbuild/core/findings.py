@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from envbuild.core.causes import Cause
 from envbuild.core.remedies import Remedy
@@ -29,13 +29,13 @@ class Finding:
     fix: str = ""
     # The question could not be answered, which makes the verdict `unknown`.
     inconclusive: bool = False
-    # An error, were it not for the unverified fact that it rests on.
+    # This would be an error if the catalog fact behind it were verified.
     doubtful: bool = False
-    # The words of a log that it rests on.
+    # The excerpt of the log that supports the finding.
     evidence: str = ""
-    # Alternatives, best first. Empty where only a person can act.
+    # Alternatives, best first. Empty if no change to the profile can fix the problem.
     remedies: tuple[Remedy, ...] = ()
-    # The smoke check that it comes from.
+    # The name of the smoke check that reported it.
     check: str = ""
     # The module, attribute or library that it is about, and the package that should have it.
     name: str = ""
@@ -53,7 +53,7 @@ class Finding:
 
     @property
     def blocks(self) -> bool:
-        """Whether a planner should look for another stack."""
+        """Return whether the planner should look for another stack."""
         return self.severity == "error" or self.doubtful
 
     def as_json(self) -> dict[str, object]:
@@ -73,9 +73,10 @@ def unknown(cause: Cause, message: str, fix: str) -> Finding:
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
-    """Most important first and without repeats; equals keep their order."""
-    order = ("error", "warning", "info")
-    return sorted(dict.fromkeys(findings), key=lambda f: (order.index(f.severity), not f.inconclusive))
+    """Sort findings by importance and drop duplicates. Ties keep their order."""
+    order = get_args(Severity)
+    unique = dict.fromkeys(findings)
+    return sorted(unique, key=lambda finding: (order.index(finding.severity), not finding.inconclusive))
 
 
 def verdict(findings: Iterable[Finding]) -> Verdict:

@@ -15,17 +15,17 @@ class Platform(str, Enum):
 
     @property
     def architecture(self) -> str:
-        """As Docker, Debian and Kubernetes name it."""
+        """Return the processor's name in Docker, Debian and Kubernetes."""
         return self.value.partition("/")[2]
 
     @property
     def machine(self) -> str:
-        """As uname and wheels name it."""
+        """Return the processor's name in uname and in wheel tags."""
         return "aarch64" if self is Platform.ARM64 else "x86_64"
 
     @property
     def processor(self) -> str:
-        """As a message names it."""
+        """Return the processor's name for messages."""
         return "Arm" if self is Platform.ARM64 else "x86-64"
 
     @property
@@ -33,7 +33,7 @@ class Platform(str, Enum):
         return "linux-aarch64" if self is Platform.ARM64 else "linux-64"
 
     def marker_environment(self, python: str, extra: str = "") -> dict[str, str]:
-        """Return the values of requirement markers in an image. None comes from the machine that asks."""
+        """Return the values of requirement markers in an image, independent of this machine."""
         return {
             "extra": extra,
             "implementation_name": "cpython",
@@ -54,14 +54,14 @@ DEFAULT_PLATFORM = Platform.AMD64
 
 
 def platform_of(architecture: str) -> Platform | None:
-    """By either name of the processor, such as arm64 or aarch64."""
-    return next((each for each in Platform if architecture in (each.architecture, each.machine)), None)
+    """Return the platform for either name of a processor, such as arm64 or aarch64."""
+    return next((known for known in Platform if architecture in (known.architecture, known.machine)), None)
 
 
 def read_platform(text: str) -> Platform:
-    """As people type it: linux/arm64, but also arm64, aarch64 or linux/arm64/v8."""
+    """Parse linux/arm64, and other common spellings such as arm64, aarch64 or linux/arm64/v8."""
     platform = platform_of(text.strip().lower().removeprefix("linux/").removesuffix("/v8"))
     if platform is None:
-        fix = f"Use {Platform.AMD64} or {Platform.ARM64}. A Mac with Apple Silicon runs the second."
+        fix = f"Use {Platform.AMD64} or {Platform.ARM64}. A Mac with Apple Silicon runs {Platform.ARM64}."
         raise BadValueError(f"'{text}' is not a platform that envbuild makes images for", fix)
     return platform

@@ -1,4 +1,4 @@
-"""How long work reports on itself. This base stays silent; the command line overrides it."""
+"""Progress reports from long tasks. This base class prints nothing, and the command line overrides it."""
 
 import threading
 from collections.abc import Iterator
@@ -9,29 +9,29 @@ PATIENCE_S = 15
 
 class Progress:
     def step(self, text: str) -> None:
-        """A new stage has begun."""
+        """Report that a new stage has begun."""
 
     def output(self, line: str) -> None:
-        """A line that the current stage printed."""
+        """Report a line that the current stage printed."""
 
     def result(self, line: str) -> None:
-        """A line that should stay on the screen."""
+        """Report a line that should stay on the screen."""
 
     def log(self, text: str) -> None:
-        """Text for the log alone."""
+        """Write text to the log only."""
 
     def transfer(self, done: int, total: int) -> None:
-        """Bytes moved by the current stage."""
+        """Report how many bytes the current stage has transferred."""
 
     @contextmanager
     def waiting_for(self, server: str) -> Iterator[None]:
-        """Says what a silent stage is waiting for, at growing intervals."""
+        """Tell the user which server a silent stage is waiting for, at growing intervals."""
         done = threading.Event()
 
         def remind() -> None:
-            waited, pause = 0, PATIENCE_S
-            while not done.wait(pause):
-                waited, pause = waited + pause, waited + pause
+            waited = 0
+            while not done.wait(pause := waited or PATIENCE_S):
+                waited += pause
                 self.result(f"Still waiting for {server}, after {waited} s. Ctrl-C is safe.")
 
         reminder = threading.Thread(target=remind, daemon=True)

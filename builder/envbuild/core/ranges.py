@@ -1,4 +1,7 @@
-"""Questions about ranges of versions, answered without a list of releases."""
+"""Bounds and overlaps of version ranges, computed without a list of releases."""
+
+from collections.abc import Iterator
+from contextlib import suppress
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
@@ -6,17 +9,13 @@ from packaging.version import InvalidVersion, Version
 _LAST = 9999
 
 
-def _ends(versions: SpecifierSet) -> list[tuple[str, bool, Version]]:
-    """Each clause's operator, whether it ends in `.*`, and its version."""
-    found = []
-    for each in versions:
-        try:
-            version = Version(Version(each.version.removesuffix(".*")).public)
-        except InvalidVersion:
-            # Only `===` admits arbitrary text, which cannot be ordered.
-            continue
-        found.append((each.operator, each.version.endswith(".*"), version))
-    return found
+def _clauses(versions: SpecifierSet) -> Iterator[tuple[str, bool, Version]]:
+    """Yield each clause's operator, whether it ends in `.*`, and its version."""
+    for clause in versions:
+        # Only `===` admits arbitrary text, which cannot be ordered.
+        with suppress(InvalidVersion):
+            version = Version(Version(clause.version.removesuffix(".*")).public)
+            yield clause.operator, clause.version.endswith(".*"), version
 
 
 def _last_of(series: tuple[int, ...]) -> Version:
@@ -24,23 +23,22 @@ def _last_of(series: tuple[int, ...]) -> Version:
 
 
 def highest(versions: SpecifierSet) -> Version | None:
-    """A version as high as any in the range, or None if that has no upper end."""
-    found = []
-    for operator, is_series, version in _ends(versions):
+    """Return a version as high as any in the range, or None if the range has no upper bound."""
+    ceilings = []
+    for operator, is_series, version in _clauses(versions):
         if operator in ("==", "<="):
-            found.append(_last_of(version.release) if is_series else version)
+            ceilings.append(_last_of(version.release) if is_series else version)
         elif operator == "~=":
-            found.append(_last_of(version.release[:-1]))
+            ceilings.append(_last_of(version.release[:-1]))
         elif operator == "<" and any(version.release):
-            last = max(at for at, number in enumerate(version.release) if number)
-            found.append(_last_of((*version.release[:last], version.release[last] - 1)))
-    return min(found, default=None)
+            last = max(index for index, number in enumerate(version.release) if number)
+            ceilings.append(_last_of((*version.release[:last], version.release[last] - 1)))
+    return min(ceilings, default=None)
 
 
 def lowest(versions: SpecifierSet) -> Version | None:
-    return max(
-        (at for operator, _, at in _ends(versions) if operator in ("==", ">=", "~=", ">")), default=None
-    )
+    floors = (version for operator, _, version in _clauses(versions) if operator in ("==", ">=", "~=", ">"))
+    return max(floors, default=None)
 
 
 def overlap(first: SpecifierSet, second: SpecifierSet) -> bool:
@@ -48,8 +46,8 @@ def overlap(first: SpecifierSet, second: SpecifierSet) -> bool:
 
 
 def ends_within(versions: SpecifierSet, releases: str) -> bool:
-    """Whether a resolver, which takes the newest that it may, is sure to take one of `releases`."""
+    """Return whether a resolver, which takes the newest allowed version, is sure to take one of `releases`."""
     ceiling = highest(versions)
-    return not releases or (
-        ceiling is not None and SpecifierSet(releases).contains(ceiling, prereleases=True)
-    )
+    if ceiling is None:
+        return not releases
+    return SpecifierSet(releases).contains(ceiling, prereleases=True)

@@ -15,22 +15,22 @@ Value = str | bool | Entry
 
 
 class EditableProfile(Protocol):
-    """`why` becomes a comment beside the change."""
+    """The edits that remedies make. In each method, `why` becomes a comment beside the change."""
 
     def add(self, key: str, item: Value, why: str) -> None:
-        """Appends to a list."""
+        """Append to a list."""
 
     def put(self, key: str, value: Value, why: str) -> None:
-        """Sets a key, which may be dotted."""
+        """Set a key, which may be dotted."""
 
     def require(self, key: str, requirement: str, why: str) -> None:
-        """Appends to a list of requirements, in place of any entry for the same package."""
+        """Append to a list of requirements, replacing any entry for the same package."""
 
     def bound(self, requirement: str, why: str) -> None:
-        """Holds a package within a range of versions, wherever the profile decides its version."""
+        """Limit a package to a range of versions, wherever the profile decides its version."""
 
     def drop(self, key: str, name: str) -> str | None:
-        """Takes a package out of a list of requirements, and returns its entry if there was one."""
+        """Remove a package from a list of requirements, and return its entry if there was one."""
 
 
 @dataclass(frozen=True)
@@ -40,29 +40,35 @@ class Remedy:
     shell: str | None = field(default=None, kw_only=True, compare=False)
     action: ClassVar[str]
     profile_key: ClassVar[str]
+    # The usual command, without the value that it takes as its last argument.
+    command_prefix: ClassVar[str] = ""
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
-        profile.add(self.profile_key, self.value, why)
+        profile.add(self.profile_key, self._entry, why)
+
+    @property
+    def _entry(self) -> str | Entry:
+        return self.value
 
     @property
     def profile_line(self) -> str:
-        return f"{self.profile_key}: [{in_yaml(self.value)}]"
+        return f"{self.profile_key}: [{in_yaml(self._entry)}]"
 
     @property
     def command(self) -> str | None:
-        """The same change for somebody who has no profile, if one command makes it."""
+        """Return a shell command that makes the same change without a profile, if there is one."""
         return self.shell or self._usual_command
 
     @property
     def _usual_command(self) -> str | None:
-        return None
+        return f"{self.command_prefix} {shlex.quote(self.value)}" if self.command_prefix else None
 
     @property
     def in_words(self) -> str:
         return f"`{self.profile_line}`" + (f", or `{self.command}`" if self.command else "")
 
     def as_json(self) -> dict[str, object]:
-        return {"action": self.action, "value": self.value}
+        return {"action": self.action, "value": self._entry}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +77,9 @@ class AddPackage(Remedy):
     instead_of: str | None = None
     # A package with the same files, which others may depend on and which must stay out.
     excluding: str | None = None
-    action, profile_key = "add-package", "packages"
+    action = "add-package"
+    profile_key = "packages"
+    command_prefix = "pip install"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         if self.instead_of:
@@ -88,49 +96,40 @@ class AddPackage(Remedy):
     def as_json(self) -> dict[str, object]:
         return super().as_json() | ({"excluding": self.excluding} if self.excluding else {})
 
-    @property
-    def _usual_command(self) -> str:
-        return shlex.join(["pip", "install", self.value])
-
 
 class Constrain(Remedy):
-    action, profile_key = "constrain", "constraints"
+    action = "constrain"
+    profile_key = "constraints"
+    command_prefix = "pip install"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         profile.bound(self.value, why)
 
-    @property
-    def _usual_command(self) -> str:
-        return shlex.join(["pip", "install", self.value])
-
 
 class Override(Remedy):
-    action, profile_key = "override", "overrides"
+    action = "override"
+    profile_key = "overrides"
+    command_prefix = "pip install --no-deps"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         profile.require(self.profile_key, self.value, why)
 
-    @property
-    def _usual_command(self) -> str:
-        return shlex.join(["pip", "install", "--no-deps", self.value])
-
 
 class Exclude(Remedy):
-    action, profile_key = "exclude", "exclude"
+    action = "exclude"
+    profile_key = "exclude"
+    command_prefix = "pip uninstall"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         profile.drop("packages", self.value)
         profile.add(self.profile_key, self.value, why)
 
-    @property
-    def _usual_command(self) -> str:
-        return shlex.join(["pip", "uninstall", self.value])
-
 
 class AddApt(Remedy):
-    """`value` is one package, or several that go together, with spaces between."""
+    """Adds one system package, or several that `value` separates with spaces."""
 
-    action, profile_key = "add-apt", "apt"
+    action = "add-apt"
+    profile_key = "apt"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
         for package in self.value.split():
@@ -146,16 +145,14 @@ class AddApt(Remedy):
 
 
 class AddConda(Remedy):
-    action, profile_key = "add-conda", "conda"
-
-    @property
-    def _usual_command(self) -> str:
-        return shlex.join(["conda", "install", "-c", "conda-forge", self.value])
+    action = "add-conda"
+    profile_key = "conda"
+    command_prefix = "conda install -c conda-forge"
 
 
 @dataclass(frozen=True, kw_only=True)
 class AddExtension(Remedy):
-    """`value` is a requirement, a folder under /src or a repository's URL, as `place` says."""
+    """Adds an extension. `value` is a requirement, a folder under /src or a git URL, as `place` says."""
 
     place: Literal["package", "path", "git"] = "package"
     subdirectory: str | None = None
@@ -163,44 +160,36 @@ class AddExtension(Remedy):
     distribution: str | None = None
     # Variables for the command. envbuild's own build knows them from the catalog.
     variables: tuple[tuple[str, str], ...] = ()
-    # Variables for the entry. With any, a package is compiled even if a prebuilt wheel is on offer.
+    # Variables for the profile's entry. Setting any forces compilation, even if there is a prebuilt wheel.
     env: tuple[tuple[str, str], ...] = ()
-    action, profile_key = "add-extension", "extensions"
+    action = "add-extension"
+    profile_key = "extensions"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
-        # Left among the packages, it would be installed from its wheel again. Its pin moves with it.
+        # If it stayed in `packages`, it would be installed from its wheel again. Its pin moves with it.
         name = self.value if self.place == "package" else self.distribution
-        stated = profile.drop("packages", name) if name else None
+        listed = profile.drop("packages", name) if name else None
         if self.env:
-            stated = profile.drop(self.profile_key, self.value) or stated
-        url = Requirement(stated).url if stated else None
+            listed = profile.drop(self.profile_key, self.value) or listed
+        url = Requirement(listed).url if listed else None
         if url and url.startswith("git+"):
             profile.add(self.profile_key, _git_entry(url), why)
         else:
-            pinned = replace(self, value=stated) if stated and self.place == "package" and not url else self
+            pinned = replace(self, value=listed) if listed and self.place == "package" and not url else self
             profile.add(self.profile_key, pinned._entry, why)
-
-    @property
-    def profile_line(self) -> str:
-        return f"{self.profile_key}: [{in_yaml(self._entry)}]"
 
     @property
     def _usual_command(self) -> str:
         words = ["pip", "install", "--force-reinstall", "--no-deps", "--no-cache-dir", "--no-build-isolation"]
         if self.place == "git":
-            words.append(
-                f"git+{self.value}" + (f"#subdirectory={self.subdirectory}" if self.subdirectory else "")
-            )
+            fragment = f"#subdirectory={self.subdirectory}" if self.subdirectory else ""
+            words.append(f"git+{self.value}{fragment}")
         elif self.place == "path":
             words.append(f"./{self.value}")
         else:
             words += ["--no-binary", Requirement(self.value).name, self.value]
-        return " ".join(
-            [*(f"{name}={shlex.quote(text)}" for name, text in self.variables), shlex.join(words)]
-        )
-
-    def as_json(self) -> dict[str, object]:
-        return {"action": self.action, "value": self._entry}
+        assignments = [f"{name}={shlex.quote(text)}" for name, text in self.variables]
+        return " ".join([*assignments, shlex.join(words)])
 
     @property
     def _entry(self) -> str | Entry:
@@ -241,24 +230,15 @@ class SetKey(Remedy):
 
 @dataclass(frozen=True, kw_only=True)
 class Patch(Remedy):
-    """Puts `value` in the place of `replace`, in a file of the source or of an installed package."""
+    """Replaces the text `replace` with `value`, in a file of the source or of an installed package."""
 
     file: str
     replace: str
     package: str | None = None
     # How often `replace` occurs in the file.
     count: int = 1
-    action, profile_key = "patch", "patches"
-
-    def apply(self, profile: EditableProfile, why: str = "") -> None:
-        profile.add(self.profile_key, self._entry, why)
-
-    @property
-    def profile_line(self) -> str:
-        return f"{self.profile_key}: [{in_yaml(self._entry)}]"
-
-    def as_json(self) -> dict[str, object]:
-        return {"action": self.action, "value": self._entry}
+    action = "patch"
+    profile_key = "patches"
 
     @property
     def _entry(self) -> Entry:
@@ -276,9 +256,9 @@ def _git_entry(url: str) -> Entry:
 
 
 def in_yaml(value: object) -> str:
-    """On one line, and quoted wherever YAML would read a text as a number, a list or a boolean."""
+    """Format a value on one line, quoting any text that YAML would read as a number, a list or a boolean."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{in_yaml(name)}: {in_yaml(each)}" for name, each in value.items()) + "}"
+        return "{" + ", ".join(f"{in_yaml(name)}: {in_yaml(item)}" for name, item in value.items()) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(in_yaml, value))}]"
     if not isinstance(value, str):

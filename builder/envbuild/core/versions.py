@@ -11,17 +11,17 @@ def v(text: str) -> Version:
 
 
 def minor(text: str) -> str:
-    """'11.4.3' gives '11.4', and '12' gives '12.0'."""
+    """Return the first two components: '11.4.3' gives '11.4', and '12' gives '12.0'."""
     return f"{v(text).major}.{v(text).minor}"
 
 
 def starts_with(version: str, prefix: str) -> bool:
-    """By component: 11.4 starts with 11, but 11.40 does not start with 11.4."""
+    """Compare by component: 11.4 starts with 11, but 11.40 does not start with 11.4."""
     wanted = v(prefix).release
     return (*v(version).release, 0, 0, 0)[: len(wanted)] == wanted
 
 
 def at_least(version: str, floor: str) -> bool:
-    """Compares only the components given, so that driver '450' meets the floor '450.80.02'."""
-    given = v(version).release
-    return given >= v(floor).release[: len(given)]
+    """Compare only the components that `version` has, so that driver '450' meets the floor '450.80.02'."""
+    release = v(version).release
+    return release >= v(floor).release[: len(release)]

@@ -1,1 +1,1 @@
-"""This machine's settings, folders, files and HTTP client."""
+"""The settings, folders, files and HTTP client of this machine."""

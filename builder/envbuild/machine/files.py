@@ -1,4 +1,4 @@
-"""Reading text as people save it, writing without leaving half a file, and finding our own data."""
+"""Reads text in any common encoding, writes files atomically, and finds the data shipped with envbuild."""
 
 import codecs
 import os
@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,12 @@ else:
     import tomli as tomllib
 
 MAX_TEXT_BYTES = 4 * 2**20
+# This raises ValueError for invalid TOML.
+parse_toml: Callable[[str], dict[str, Any]] = tomllib.loads
 
 
 def shipped(folder: str) -> Path:
-    """`dockerfiles` or `profiles`: inside the package in a wheel, at the root in a checkout."""
+    """Return `dockerfiles` or `profiles`, which are in the package in a wheel and at the root in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 
@@ -50,12 +52,6 @@ def decode(data: bytes) -> str:
     """Return text with plain newlines and no byte order mark."""
     text = data.decode(codec_of(data), errors="replace").removeprefix("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def parse_toml(text: str) -> dict[str, Any]:
-    """Raises ValueError."""
-    data: dict[str, Any] = tomllib.loads(text)
-    return data
 
 
 def read_text(path: Path, named_at: str = "") -> str:
@@ -88,7 +84,7 @@ def require_new(path: Path) -> None:
 
 @contextmanager
 def staged(path: Path, shared: bool = False) -> Iterator[Path]:
-    """A scratch name for a file or folder, which becomes `path` only if the block succeeds."""
+    """Yield a temporary path for a file or folder, and rename it to `path` if the block succeeds."""
     scratch = path.with_name(f".{path.name}.{secrets.token_hex(4)}.tmp")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -96,7 +92,7 @@ def staged(path: Path, shared: bool = False) -> Iterator[Path]:
         try:
             scratch.replace(path)
         except OSError:
-            # Another envbuild has filled the same folder of the cache meanwhile.
+            # Another envbuild process has filled the same cache folder in the meantime.
             if not (shared and path.is_dir()):
                 raise
     finally:
@@ -116,7 +112,7 @@ def write_bytes(path: Path, data: bytes) -> None:
     try:
         with staged(target) as scratch:
             if target.is_file():
-                # Before the content, so that a private file is never readable by others.
+                # Set the mode before the content, so that a private file is never readable by others.
                 _create_like(target, scratch)
             scratch.write_bytes(data)
     except OSError as error:

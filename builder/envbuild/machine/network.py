@@ -1,8 +1,8 @@
-"""The one HTTP client. It uses the machine's certificates, proxy and logins, and retries passing failures."""
+"""The HTTP client. It uses the machine's certificates, proxy and logins, and retries transient failures."""
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
 import requests
@@ -15,6 +15,8 @@ from envbuild.machine.urls import redacted, without_login
 
 TIME_LIMIT_S = 60
 NETWORK_FIX = "Check the network, and the mirror, proxy and CA bundle settings (docs/settings.md)."
+# Cloud storage answers 403 for a file that it does not have.
+_NOT_FOUND = (403, 404)
 
 
 class _Retry(urllib3.Retry):
@@ -39,7 +41,7 @@ _RETRY = _Retry(
 
 
 class Session(requests.Session):
-    """Passes the settings with each request, since the environment would outrank a session's own."""
+    """Passes the settings with each request, because environment variables override a session's defaults."""
 
     def __init__(self, settings: Settings, time_limit_s: float = TIME_LIMIT_S) -> None:
         super().__init__()
@@ -56,7 +58,7 @@ class Session(requests.Session):
         no_proxy = settings.proxy_variables().get("no_proxy")
         if settings.proxy and not requests.utils.should_bypass_proxies(str(url), no_proxy):
             options["proxies"] = {"http": settings.proxy, "https": settings.proxy}
-        # uv and the index client name a private index's files without the login that its URL has.
+        # uv and the index client list a private index's files without the login from the index's URL.
         private = [known for known in settings.urls_with_login if _origin(known) == _origin(str(url))]
         if private:
             options["auth"] = requests.utils.get_auth_from_url(private[0])
@@ -64,56 +66,45 @@ class Session(requests.Session):
 
 
 def is_reachable(url: str, settings: Settings) -> bool:
-    """A 404 is an answer too: the resolver then says what is missing."""
-    try:
-        with _get(url, settings, time_limit_s=15) as response:
-            return response.ok or response.status_code == 404
-    except requests.RequestException:
-        return False
+    """Return whether the server answers. A 404 counts, because the resolver then reports what is missing."""
+    with suppress(OutsideError), _get(url, settings, allowed_errors=(404,)):
+        return True
+    return False
 
 
 def exists(url: str, settings: Settings) -> bool:
-    with _answer(url, settings) as response:
+    with _get(url, settings, _NOT_FOUND) as response:
         return response.ok
 
 
 def page(url: str, settings: Settings) -> str:
-    """Empty where there is no such page."""
-    with _answer(url, settings) as response:
+    """Return the page's text, or an empty string if there is no such page."""
+    with _get(url, settings, _NOT_FOUND) as response:
         return response.text if response.ok else ""
 
 
-@contextmanager
-def _answer(url: str, settings: Settings) -> Iterator[requests.Response]:
-    try:
-        with _get(url, settings, time_limit_s=15) as response:
-            # Cloud storage answers 403 for what it does not have.
-            if response.status_code not in (403, 404):
-                response.raise_for_status()
-            yield response
-    except requests.RequestException as error:
-        raise OutsideError(redacted(f"cannot read {url}: {error}"), NETWORK_FIX) from error
-
-
 def download(url: str, settings: Settings, into: BinaryIO | None = None) -> str:
-    """Returns the sha256 of what came."""
+    """Download a file, and return its sha256."""
     digest = hashlib.sha256()
-    try:
-        with _get(url, settings, TIME_LIMIT_S) as response:
-            response.raise_for_status()
-            for chunk in response.iter_content(2**20):
-                digest.update(chunk)
-                if into:
-                    into.write(chunk)
-    except requests.RequestException as error:
-        raise OutsideError(redacted(f"cannot download {url}: {error}"), NETWORK_FIX) from error
+    with _get(url, settings, time_limit_s=TIME_LIMIT_S) as response:
+        for chunk in response.iter_content(2**20):
+            digest.update(chunk)
+            if into:
+                into.write(chunk)
     return digest.hexdigest()
 
 
 @contextmanager
-def _get(url: str, settings: Settings, time_limit_s: int) -> Iterator[requests.Response]:
-    with Session(settings, time_limit_s) as session, session.get(url, stream=True) as response:
-        yield response
+def _get(
+    url: str, settings: Settings, allowed_errors: tuple[int, ...] = (), time_limit_s: int = 15
+) -> Iterator[requests.Response]:
+    try:
+        with Session(settings, time_limit_s) as session, session.get(url, stream=True) as response:
+            if response.status_code not in allowed_errors:
+                response.raise_for_status()
+            yield response
+    except requests.RequestException as error:
+        raise OutsideError(redacted(f"cannot download {url}: {error}"), NETWORK_FIX) from error
 
 
 def _origin(url: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Where things are on this machine."""
+"""The locations of envbuild's config file, cache and data on this machine."""
 
 import os
 import re
@@ -7,28 +7,26 @@ from pathlib import Path
 
 import platformdirs
 
-# A write that failed has usually been undone, so a full disk can have a little room again.
+# A failed write is usually rolled back, so a full disk can have a little free space again.
 FULL_BYTES = 100 * 2**20
 
-# The cache's folders for what `run` lays over the source, and for its containers' own and shared caches.
+# The cache folders that `run` mounts: source overlays, per-project caches and shared downloads.
 MOUNTED_KINDS = ("workspaces", "runs", "downloads")
-# The names that envbuild gives in each folder of its cache, which may hold other people's files too.
-# Locks are not listed, and so outlive `prune`: they name the images.
+# The names that envbuild writes in each cache folder. `prune` leaves other files alone.
+# Locks are not listed, and so survive `prune`, because they determine the images' tags.
+_HASHED_KINDS = ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists")
 _CACHE_NAMES = {
-    **dict.fromkeys(
-        ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists"), r"[0-9a-f]{16,64}"
-    ),
+    **dict.fromkeys(_HASHED_KINDS, r"[0-9a-f]{16,64}"),
     **dict.fromkeys(MOUNTED_KINDS, r"[0-9a-f]{16}"),
     "conda": r"shards-v1|[0-9a-f]{8,64}\.[a-z0-9.-]+",
-    # A file with `ended` in its name is the only copy of a run's log.
+    # envbuild 0.3 saved the only copy of a detached run's log here, with `ended` in its name.
     "logs": r"\d{8}-\d{6}-(?!ended-)[a-z]+-\d+\.log",
 }
 
 
 def config_file() -> Path:
-    return Path(
-        os.environ.get("ENVBUILD_CONFIG") or platformdirs.user_config_path("envbuild") / "config.yaml"
-    )
+    default = platformdirs.user_config_path("envbuild") / "config.yaml"
+    return Path(os.environ.get("ENVBUILD_CONFIG") or default)
 
 
 def nvidia_smi() -> str | None:
@@ -54,14 +52,12 @@ def written_folders() -> list[Path]:
 
 
 def full_folders() -> list[Path]:
-    nearest = {at: next(each for each in (at, *at.parents) if each.exists()) for at in written_folders()}
-    return [at for at, existing in nearest.items() if shutil.disk_usage(existing).free < FULL_BYTES]
+    def free_bytes(folder: Path) -> int:
+        return shutil.disk_usage(next(filter(Path.exists, (folder, *folder.parents)))).free
+
+    return [folder for folder in written_folders() if free_bytes(folder) < FULL_BYTES]
 
 
 def cache_entries() -> list[Path]:
-    return [
-        entry
-        for kind, pattern in _CACHE_NAMES.items()
-        for entry in cache_folder().glob(f"{kind}/*")
-        if re.fullmatch(pattern, entry.name)
-    ]
+    entries = (entry for kind in _CACHE_NAMES for entry in cache_folder().glob(f"{kind}/*"))
+    return [entry for entry in entries if re.fullmatch(_CACHE_NAMES[entry.parent.name], entry.name)]

@@ -1,9 +1,8 @@
-"""Recognises access tokens in text, by their issuer's format or by the name that they are given."""
+"""Recognises access tokens in text, by their issuer's format or by the name that they are assigned to."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 # Each pattern starts with a literal, which lets the regular expression engine skip through a file.
@@ -25,6 +24,8 @@ _FORMATS = {
 }
 _VALUE = r"(?P<value>[A-Za-z0-9][\w+/.=-]{15,400})(?![\w+/.=(\[-])"
 _ANNOUNCING_WORDS = ("key", "token", "secret", "passw(?:or)?d", "bearer", "login(?: --relogin)?")
+# The text between such a word and its value. The quotes may be escaped, as in a notebook.
+_SEPARATOR = r"""(?:\\?["'])?\]?(?:: ?str)? {0,20}[=:, ] {0,20}(?:\\?["'])?"""
 _PASSWORD_IN_URL = re.compile(r"://[^\s/:@]{1,100}:(?P<value>[\w%+=.-]{16,400})@", re.ASCII)
 _NAME_AT_END = re.compile(r"[\w.-]*$")
 _CREDENTIAL_NAME = re.compile(
@@ -37,35 +38,19 @@ _SAMPLE = re.compile(r"(?i)example|x{6}|your[_-]|[_-]here|placeholder|dummy|\*{3
 
 @dataclass(frozen=True)
 class Token:
-    """Where a secret stands in a text. It does not hold the secret, so it is safe to print."""
+    """The position of a secret in a text. It does not hold the secret, so it is safe to print."""
 
     kind: str
     start: int
     end: int
 
 
-@cache
-def _formats() -> list[tuple[str, re.Pattern[str]]]:
-    return [
-        (kind, re.compile(rf"{pattern}(?![A-Za-z0-9])", re.ASCII))
-        for kind, patterns in _FORMATS.items()
-        for pattern in patterns
-    ]
-
-
-@cache
-def _assignments() -> list[re.Pattern[str]]:
-    """Return patterns for text in lower case. The quotes may be escaped, as in a notebook."""
-    gap = r"""(?:\\?["'])?\]?(?:: ?str)? {0,20}[=:, ] {0,20}(?:\\?["'])?"""
-    return [re.compile(word + gap + _VALUE, re.ASCII) for word in _ANNOUNCING_WORDS]
-
-
 def tokens_in(text: str) -> Iterator[Token]:
     yield from issued_tokens(text)
     # Unlike str.lower, this keeps every character's position.
     lowered = text.encode("ascii", "replace").lower().decode()
-    for pattern in _assignments():
-        for match in pattern.finditer(lowered):
+    for word in _ANNOUNCING_WORDS:
+        for match in re.finditer(word + _SEPARATOR + _VALUE, lowered, re.ASCII):
             start, end = match.span("value")
             if _is_assigned_secret(lowered, match, text[start:end]):
                 yield Token("a key or password", start, end)
@@ -76,8 +61,8 @@ def tokens_in(text: str) -> Iterator[Token]:
 
 def issued_tokens(text: str) -> Iterator[Token]:
     """Yield the tokens that have a known issuer's format, except the samples that manuals show."""
-    for kind, pattern in _formats():
-        for match in pattern.finditer(text):
+    for kind, pattern in ((kind, pattern) for kind, patterns in _FORMATS.items() for pattern in patterns):
+        for match in re.finditer(rf"{pattern}(?![A-Za-z0-9])", text, re.ASCII):
             # Images in notebooks are long runs of base64, in which any prefix turns up.
             before = text[max(match.start() - 40, 0) : match.start()].removesuffix("\\n")
             is_inside_word = before[-1:].isalnum() or re.fullmatch(r"[A-Za-z0-9+/]{40}", before)
@@ -108,7 +93,7 @@ def names_credential(name: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Return whether a value was generated. Those change between digits and cases far more often than names do."""
+    """Return whether a value looks generated: it switches between digits and cases more often than a name."""
     if len(value) < 16 or _SAMPLE.search(value):
         return False
     if re.fullmatch(r"(?:local-)?[0-9a-f-]{32,}", value):

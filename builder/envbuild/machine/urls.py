@@ -1,4 +1,4 @@
-"""Finding the secrets in URLs, so that none is printed or stored."""
+"""Finds the secrets in URLs, so that none is printed or stored."""
 
 import re
 
@@ -33,7 +33,7 @@ def without_secrets(mirror: str) -> str:
 
 
 def hide_tokens_of(mirror: str) -> None:
-    """Have `redacted` star them from now on, also in what other programs print."""
+    """Make `redacted` hide the tokens in this mirror's path from now on, also in other programs' output."""
     _known_tokens.update(filter(_TOKEN_LIKE.match, without_login(mirror).split("/")[3:]))
 
 
@@ -55,7 +55,7 @@ def has_token(url: str) -> bool:
 
 
 def has_token_in_path(url: str, is_index: bool = False, only_announced: bool = False) -> bool:
-    """Return whether the path holds a token. Commits, hashes and UUIDs, which are public, are none."""
+    """Return whether the path holds a token. Commits, hashes and UUIDs are public, and do not count."""
     if _ANNOUNCED_TOKEN.search(url):
         return True
     if only_announced:
@@ -71,7 +71,7 @@ def has_token_in_path(url: str, is_index: bool = False, only_announced: bool = F
 
 
 def has_unclear_login(url: str) -> bool:
-    """Whether an @ after the first slash may be the end of a password that holds a slash."""
+    """Return whether an @ after the first slash may be the end of a password that contains a slash."""
     authority, _, rest = re.sub(r"[?#]", "/", url.partition("://")[2]).partition("/")
     host = authority.rpartition("@")[2]
     return "@" in rest and (":" in host or "." not in host)

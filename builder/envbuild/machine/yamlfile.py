@@ -1,4 +1,4 @@
-"""YAML read as typed (3.10 stays "3.10"), validated, with errors that name the file and line."""
+"""Reads and validates YAML, with errors that name the file and line. Scalars stay text, so 3.10 is "3.10"."""
 
 import re
 from dataclasses import dataclass, field
@@ -15,6 +15,7 @@ from envbuild.machine.files import read_text
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
 _FAST_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_SYNTAX_FIX = "Check the indentation, put a space after each colon, and quote values that contain : # [ or {."
 
 Key = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
@@ -36,11 +37,11 @@ class Document:
     path: Path
     data: dict[str, Any] = field(default_factory=dict)
     lines: dict[Key, int] = field(default_factory=dict)
-    # Keys set to `null` in so many words, which `extends` takes as "remove".
+    # Keys that are explicitly set to `null`, which `extends` takes as "remove".
     cleared: list[Key] = field(default_factory=list)
 
     def place(self, key: Key) -> str:
-        """'file:line' of a key, or of the nearest enclosing one that the file has."""
+        """Return 'file:line' for a key, or for the nearest enclosing key that the file has."""
         # Validation sees a lone entry as a list of one.
         for candidate in (key, tuple(part for part in key if part != 0)):
             if candidate in self.lines:
@@ -57,15 +58,20 @@ class Document:
             raise InputError(f"{self.place(first['loc'])}: {problem}", fix) from invalid
 
 
-def read(path: Path, named_at: str = "") -> Document:
-    return parse(read_text(path, named_at), path)
+def read(path: Path) -> Document:
+    return parse(read_text(path), path)
 
 
 def parse(text: str, path: Path) -> Document:
-    """`path` is the file that errors name."""
+    """Parse text. `path` is only used in error messages."""
     document = Document(path)
     try:
-        root = _compose(_with_plain_spaces(text), path)
+        text = _with_plain_spaces(text)
+        try:
+            root = _compose(text, path, _FAST_LOADER)
+        except yaml.YAMLError:
+            # PyYAML's C parser is ten times as fast, but its Python parser explains errors better.
+            root = _compose(text, path, yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         fix = "Indent with spaces, not tabs." if "\\t" in str(error.problem) else _SYNTAX_FIX
@@ -79,44 +85,29 @@ def parse(text: str, path: Path) -> Document:
     return document
 
 
-_SYNTAX_FIX = "Check the indentation, put a space after each colon, and quote values that hold : # [ or {."
-
-
 def _with_plain_spaces(text: str) -> str:
-    """Web pages turn a profile's spaces into no-break ones. Only in a quoted or block value is one meant."""
+    """Replace the no-break spaces that come from copying off a web page, except in quoted and block values."""
     if "\xa0" not in text:
         return text
     characters = list(text.replace("\xa0", " "))
     for token in yaml.scan("".join(characters), _FAST_LOADER):
         if isinstance(token, yaml.ScalarToken) and token.style and token.start_mark and token.end_mark:
-            start, end = token.start_mark.index, token.end_mark.index
+            span = slice(token.start_mark.index, token.end_mark.index)
             # A block's indentation is layout, and not part of the value.
-            characters[start:end] = re.sub(
-                r"\n[ \xa0]+", lambda gap: gap[0].replace("\xa0", " "), text[start:end]
-            )
+            characters[span] = re.sub(r"\n[ \xa0]+", lambda gap: gap[0].replace("\xa0", " "), text[span])
     return "".join(characters)
 
 
-def _compose(text: str, path: Path) -> yaml.Node | None:
-    """PyYAML's C parser is ten times as fast, and its Python one explains errors better."""
-    root: yaml.Node | None
-    try:
-        _require_modest(text, path, _FAST_LOADER)
-        root = yaml.compose(text, _FAST_LOADER)
-    except yaml.YAMLError:
-        _require_modest(text, path, yaml.SafeLoader)
-        root = yaml.compose(text, yaml.SafeLoader)
-    return root
-
-
-def _require_modest(text: str, path: Path, loader: Any) -> None:
+def _compose(text: str, path: Path, loader: Any) -> Any:
+    """Return the root node. The size is checked first, because composing is recursive."""
     depth = 0
-    # A value comes with a key, or with the end of its map or list.
+    # A value takes up to three events: its key, its start and its end.
     for count, event in enumerate(yaml.parse(text, loader)):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH + 1 or count > 3 * MAX_VALUES:
             line = event.start_mark.line + 1 if event.start_mark else 1
             raise _too_large(f"{path}:{line}", "Check that this is the right file.")
+    return yaml.compose(text, loader)
 
 
 def _too_large(place: str, fix: str) -> InputError:
@@ -152,23 +143,24 @@ def _convert(node: yaml.Node, key: Key, document: Document) -> Any:
 
 def describe(error: ErrorDetails, model: type[BaseModel]) -> tuple[str, str]:
     names = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
-    dotted, kind = ".".join(names), error["type"]
+    dotted = ".".join(names)
+    kind = error["type"]
     if "<<" in names:
-        return "YAML's merge key `<<` is not read", "Write the keys out, or share them with `extends`."
+        return "YAML's merge key `<<` is not supported", "Write the keys out, or share them with `extends`."
     if kind == "extra_forbidden":
         keys = _keys_at(model, names[:-1])
         return f"unknown key '{dotted}'", f"{did_you_mean(names[-1], keys)}The keys here: {', '.join(keys)}."
     if kind == "missing":
         return f"'{dotted}' is missing", f"Add `{names[-1]}:`."
-    found = {"list": "a list", "dict": "a map"}.get(type(error["input"]).__name__, repr(error["input"]))
+    actual = {"list": "a list", "dict": "a map"}.get(type(error["input"]).__name__, repr(error["input"]))
     if kind == "literal_error":
         choices = str(error.get("ctx", {}).get("expected"))
         hint = did_you_mean(str(error["input"]), choices.split("'")[1::2])
-        return f"'{dotted}' cannot be {found}", f"{hint}Use {choices}."
+        return f"'{dotted}' cannot be {actual}", f"{hint}Use {choices}."
     if kind in _EXPECTED:
         lone = kind == "list_type" and isinstance(error["input"], str)
         hint = f"Did you mean `{names[-1]}: [{error['input']}]`? " if lone else ""
-        return f"'{dotted}' cannot be {found}", f"{hint}Write {_EXPECTED[kind]}."
+        return f"'{dotted}' cannot be {actual}", f"{hint}Write {_EXPECTED[kind]}."
     raised = error.get("ctx", {}).get("error")
     if isinstance(raised, BadValueError):
         return f"{dotted}: {raised.problem}", raised.fix
