@@ -36,7 +36,7 @@ class Bench:
         self._scratch.cleanup()
 
     def remove(self, references):
-        for reference in [each for each in reversed(self.made) if each in references]:
+        for reference in [image for image in reversed(self.made) if image in references]:
             self.made.remove(reference)
             with contextlib.suppress(docker.errors.APIError):
                 self.api.remove_image(reference)
@@ -46,7 +46,7 @@ class Bench:
 
     @functools.cached_property
     def small(self):
-        """A locked profile, from which those that extend it take their versions and layers."""
+        """Return a locked profile, from which those that extend it take their versions and layers."""
         path = Path(self._scratch.name, "small.yaml")
         path.write_text(f"{SMALL}base_image: {self.base}\n")
         self.build(path, "--no-verify")
@@ -87,10 +87,14 @@ def statuses(ran):
 
 
 def require_catalogs_architectures(audit, profile):
-    """The framework's own files have what the catalog promises, and nothing for an older generation."""
+    """Check that the framework's files have the catalog's architectures, and none of an older generation."""
     build = read_lock(beside(load_profile(profile).path)).plan.stack().build
-    own = [each for each in audit.json["libraries"] if each["role"] == "core" and "/" in each["name"]]
-    machine_code = {int(name[3:].rstrip("af")) for each in own for name in each["machine_code"]}
+    core = [
+        library for library in audit.json["libraries"] if library["role"] == "core" and "/" in library["name"]
+    ]
+    machine_code = {int(name[3:].rstrip("af")) for library in core for name in library["machine_code"]}
     assert set(build.sm) <= machine_code
     assert min(machine_code) // 10 == min(build.sm) // 10
-    assert set(build.ptx) <= {int(ptx["target"][3:].rstrip("af")) for each in own for ptx in each["ptx"]}
+    assert set(build.ptx) <= {
+        int(ptx["target"][3:].rstrip("af")) for library in core for ptx in library["ptx"]
+    }

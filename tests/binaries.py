@@ -17,7 +17,8 @@ def fatbin(*targets):
 
 
 def library(*fatbins, section=".nv_fatbin"):
-    names, code = f"\0{section}\0.shstrtab\0".encode(), b"".join(fatbins)
+    names = f"\0{section}\0.shstrtab\0".encode()
+    code = b"".join(fatbins)
     table = 64 + len(names) + len(code)
     rows = [(0, 0, 0, 0), (1, 1, 64 + len(names), len(code)), (len(section) + 2, 3, 64, len(names))]
     header = struct.pack("<6s34xQ10xHHH", b"\x7fELF\x02\x01", table, 64, len(rows), 2)

@@ -26,16 +26,20 @@ class Ran:
         return json.loads(self.out)
 
     def causes(self, *severities):
-        return [f["cause"] for f in self.json["findings"] if not severities or f["severity"] in severities]
+        return [
+            finding["cause"]
+            for finding in self.json["findings"]
+            if not severities or finding["severity"] in severities
+        ]
 
 
 def start_envbuild(*arguments, **options):
-    """In a process group of its own, as a shell would start it."""
+    """Start the command in a process group of its own, as a shell would."""
     command = [sys.executable, "-m", "envbuild", *map(str, arguments)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     # Tests that run in the background have SIGINT ignored, and would pass that on.
-    heed = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    return subprocess.Popen(command, start_new_session=True, preexec_fn=heed, **pipes, **options)
+    reset_sigint = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, start_new_session=True, preexec_fn=reset_sigint, **pipes, **options)
 
 
 def run_envbuild(

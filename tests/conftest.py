@@ -11,7 +11,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    """No test reads the developer's config or cache, or tries the frameworks' and extensions' own indexes."""
+    """Keep tests away from the developer's config and cache, and from the frameworks' and extensions' indexes."""
     home = tmp_path_factory.mktemp("envbuild")
     (home / "config.yaml").touch()
     with pytest.MonkeyPatch.context() as patch:
@@ -28,7 +28,7 @@ def isolated(tmp_path_factory):
 
 @pytest.fixture
 def envbuild(tmp_path):
-    """Runs the real command in the test's folder, and checks its exit status."""
+    """Return a function that runs the real command in the test's folder, and checks its exit status."""
     return lambda *arguments, **options: run_envbuild(*arguments, **{"cwd": tmp_path, **options})
 
 
@@ -45,7 +45,7 @@ def write(tmp_path):
 
 @pytest.fixture
 def nvidia_smi(write):
-    """Puts a script in nvidia-smi's place, since no test machine has a GPU, let alone a broken one."""
+    """Put a script in nvidia-smi's place, since no test machine has a GPU, let alone a broken one."""
 
     def install(body):
         script = write("bin/nvidia-smi", f"#!/bin/sh\n{body}\n")

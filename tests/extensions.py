@@ -24,7 +24,7 @@ WITHOUT_CUDA = 'CppExtension("{name}", ["module.cpp"])'
 
 
 def torch_extension(name, extension=WITH_CUDA, before="", requires="[]", version="'1.0'", **module):
-    """Its files, by name."""
+    """Return the extension's files, by name."""
     setup = SETUP.format(
         name=name, before=before, version=version, requires=requires, extension=extension.format(name=name)
     )

@@ -7,7 +7,7 @@ import threading
 
 @contextlib.contextmanager
 def redirecting(prefix, target):
-    """Yields the mirror's URL, which ends in `prefix`, and the paths below it that have been asked for."""
+    """Yield the mirror's URL, which ends in `prefix`, and the paths below it that have been requested."""
     asked = []
 
     class Handler(http.server.BaseHTTPRequestHandler):

@@ -23,12 +23,12 @@ def lines(changes):
 
 
 @pytest.fixture
-def ahead(lock, tmp_path):
+def fixes_for(lock, tmp_path):
     def run(text):
         lock(STACK + text)
         path = tmp_path / "p.yaml"
-        found = known_faults(read_lock(beside(path)), Project.named(str(path), Variant()).loaded.profile)
-        return [fault.remedies[0].profile_line for fault in found]
+        faults = known_faults(read_lock(beside(path)), Project.named(str(path), Variant()).loaded.profile)
+        return [fault.remedies[0].profile_line for fault in faults]
 
     return run
 
@@ -42,18 +42,18 @@ def releases(write):
     return make
 
 
-def test_what_a_package_brings_along_is_held_to_the_catalog(ahead):
+def test_what_a_package_brings_along_is_held_to_the_catalog(fixes_for):
     # The first brings OpenCV without a display, the second OpenCV with one, and the third any Werkzeug.
-    assert ahead("packages: [qudida, imgaug, flask==2.2.2]") == [
+    assert fixes_for("packages: [qudida, imgaug, flask==2.2.2]") == [
         "exclude: [opencv-python]",
         "constraints: [werkzeug<3]",
     ]
-    (libraries,) = ahead("packages: [imgaug]")
+    (libraries,) = fixes_for("packages: [imgaug]")
     assert libraries.startswith("apt: [libgl1, ")
 
 
-def test_a_sound_lock_has_no_known_fault(ahead):
-    assert ahead("packages: [flax, qudida, flask]") == []
+def test_a_sound_lock_has_no_known_fault(fixes_for):
+    assert fixes_for("packages: [flax, qudida, flask]") == []
 
 
 @pytest.mark.parametrize(
@@ -100,6 +100,6 @@ def test_a_pin_that_fails_to_import_moves_within_its_series_first(releases):
 def test_a_patch_of_an_installed_package_is_made_from_its_locked_wheel():
     loaded = load_profile("cuda12-torch2.10")
     lock = read_lock(beside(loaded.path))
-    given = facts_for_repair(loaded.profile, lock, Host(), load_settings({}))
-    assert lock.versions["mpmath"] in given.read_file("mpmath", "mpmath/__init__.py")
-    assert given.read_file("mpmath", "mpmath/absent.py") is None
+    facts = facts_for_repair(loaded.profile, lock, Host(), load_settings({}))
+    assert lock.versions["mpmath"] in facts.read_file("mpmath", "mpmath/__init__.py")
+    assert facts.read_file("mpmath", "mpmath/absent.py") is None

@@ -11,7 +11,7 @@ from envbuild.catalog.gpu_names import cards_named
 from envbuild.checks.audit.container import admits
 from envbuild.checks.audit.evidence import Library, Load, Survey, Trials
 from envbuild.checks.audit.judge import Evidence, judge
-from envbuild.checks.audit.linkage import doubled
+from envbuild.checks.audit.linkage import duplicated
 from envbuild.checks.audit.path import audit_path
 from envbuild.core.errors import InputError
 from envbuild.core.findings import verdict
@@ -28,7 +28,7 @@ OF_11_8 = "cuda>=11.8 brand=tesla,driver>=470,driver<471 brand=geforce,driver>=5
 
 @pytest.fixture
 def audit(tmp_path):
-    """The findings for a path."""
+    """Return a function that gives the findings for a path."""
 
     def run(gpu="v100", driver="550", path="env"):
         return audit_path(tmp_path / path, Host.named([gpu], driver), None).findings
@@ -37,7 +37,7 @@ def audit(tmp_path):
 
 
 def causes(findings, *severities):
-    return [each.cause for each in findings if not severities or each.severity in severities]
+    return [finding.cause for finding in findings if not severities or finding.severity in severities]
 
 
 def write_wheel(path, files):
@@ -48,7 +48,7 @@ def write_wheel(path, files):
 
 @pytest.fixture
 def jax(write):
-    """A whole conda-style environment of JAX 0.4.30."""
+    """Write a complete conda-style environment of JAX 0.4.30."""
     for name in ("jaxlib-0.4.30", "jax_cuda12_plugin-0.4.30", "jax_cuda12_pjrt-0.4.30"):
         write(f"{SITE}/{name}.dist-info/METADATA", "")
     write(f"{SITE}/nvidia_cuda_nvcc_cu12-12.4.131.dist-info/METADATA", "")
@@ -59,12 +59,12 @@ def jax(write):
         write(f"env/lib/lib{name}", ALL)
 
 
-def test_a_whole_environment_has_no_known_obstacle_and_nothing_in_it_runs(jax, audit, envbuild, tmp_path):
+def test_a_complete_environment_has_no_known_obstacle_and_nothing_in_it_runs(jax, audit, envbuild, tmp_path):
     assert audit() == []
-    said = envbuild("audit", "--path", "env", "--gpu", "v100", "--driver", "550").out
-    row = next(line for line in said.splitlines() if line.startswith("libcudnn_ops"))
+    output = envbuild("audit", "--path", "env", "--gpu", "v100", "--driver", "550").out
+    row = next(line for line in output.splitlines() if line.startswith("libcudnn_ops"))
     assert row.split()[1:] == ["*", "-", *["yes"] * 8, "PTX", "PTX"]
-    assert said.endswith("Verdict: ok (no known obstacle)\n")
+    assert output.endswith("Verdict: ok (no known obstacle)\n")
     assert not (tmp_path / "ran").exists()
 
 
@@ -92,8 +92,8 @@ def test_each_file_is_judged_alone_and_by_its_role(jax, audit, write, name, seve
 )
 def test_which_code_reaches_which_gpu(audit, tmp_path, targets, gpu, driver, outcome, expected):
     write_wheel(tmp_path / "ext.whl", {"ext/_C.so": library(fatbin(*targets.split()))})
-    found = audit(gpu, driver, path="ext.whl")
-    assert (verdict(found), causes(found)) == (outcome, expected)
+    findings = audit(gpu, driver, path="ext.whl")
+    assert (verdict(findings), causes(findings)) == (outcome, expected)
 
 
 def test_a_framework_needs_the_driver_for_the_kernels_that_have_only_ptx(jax, audit, write):
@@ -107,7 +107,7 @@ def test_a_framework_needs_the_driver_for_the_kernels_that_have_only_ptx(jax, au
 
 def test_the_driver_and_ptxas_are_judged_too(jax, audit):
     assert causes(audit(driver="470"), "error") == ["driver-too-old"]
-    assert any("ptxas 12.4" in each.message for each in audit("k80", "470"))
+    assert any("ptxas 12.4" in finding.message for finding in audit("k80", "470"))
 
 
 def test_a_cpu_only_framework(audit, write):
@@ -127,8 +127,8 @@ def test_a_plugin_that_does_not_match_jaxlib(jax, audit, tmp_path):
         tmp_path / SITE / "jax_cuda12_plugin-0.4.28.dist-info"
     )
     (finding,) = audit()
-    assert finding.message == "jax-cuda12-plugin 0.4.28 does not match jaxlib 0.4.30."
-    assert [(each.action, each.value) for each in finding.remedies] == [
+    assert all(fact in finding.message for fact in ("jax-cuda12-plugin 0.4.28", "jaxlib 0.4.30"))
+    assert [(remedy.action, remedy.value) for remedy in finding.remedies] == [
         ("constrain", "jax-cuda12-plugin==0.4.30")
     ]
 
@@ -137,7 +137,8 @@ def test_of_two_copies_only_the_winner_is_judged(jax, audit, write):
     write(f"{SITE}/other/libcublas.so.12", library(fatbin("sm_90")))
     (finding,) = audit()
     assert finding.cause == "library-duplicated"
-    assert "env/lib/libcublas.so.12 wins over" in finding.message
+    loaded, shadowed = (finding.message.index(f"{folder}/libcublas.so.12") for folder in ("env/lib", "other"))
+    assert loaded < shadowed
 
 
 @pytest.mark.parametrize(
@@ -152,11 +153,12 @@ def test_of_two_copies_only_the_winner_is_judged(jax, audit, write):
 )
 def test_the_copies_that_envbuild_installs_are_no_finding(framework, other, expected):
     copies = [
-        Library(path=f"{at}/libcublas.so.12", size=len(at)) for at in ("/site/nvidia/cublas/lib", other)
+        Library(path=f"{folder}/libcublas.so.12", size=len(folder))
+        for folder in ("/site/nvidia/cublas/lib", other)
     ]
     survey = Survey(sites=["/site"], packages={}, libraries=copies, framework=framework)
     trials = Trials(loads=[Load(name="libcublas.so.12", path=copies[0].path)])
-    assert causes(doubled(survey, trials)) == expected
+    assert causes(duplicated(survey, trials)) == expected
 
 
 def test_a_wheel_is_not_failed_for_a_wrapper_that_comes_with_its_library(audit, tmp_path):
@@ -179,7 +181,7 @@ def test_files_for_x86_64_fail_on_an_arm_machine(platform, expected):
 @pytest.mark.parametrize(("gpu", "driver", "release"), [("v100", "470", "0.4.25"), ("k80", "470", "0.4.3")])
 def test_a_refusal_offers_the_nearest_stack(jax, audit, gpu, driver, release):
     first = audit(gpu, driver)[0]
-    assert [(each.key, each.value) for each in first.remedies] == [("framework", f"jax=={release}")]
+    assert [(remedy.key, remedy.value) for remedy in first.remedies] == [("framework", f"jax=={release}")]
     assert f"The nearest stack that fits is jax {release}" in first.fix
 
 
@@ -192,14 +194,14 @@ def test_the_version_of_cublas_itself_decides_its_known_fault(jax, audit, tmp_pa
 
 def test_what_a_folder_lacks_the_machine_may_have(jax, audit, tmp_path):
     (tmp_path / "env/lib/libcudnn.so.9").unlink()
-    found = audit()
-    assert (verdict(found), causes(found)) == ("unknown", ["library-missing"])
+    findings = audit()
+    assert (verdict(findings), causes(findings)) == ("unknown", ["library-missing"])
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (ALL[:-30], "cut short"),
+        (ALL[:-30], "truncated"),
         (b"", "empty"),
         (b"version https://git-lfs.example.org/spec/v1" * 3, "not a 64-bit ELF"),
         (library(fatbin("sm_70"), MARK + struct.pack("<Q", 2**63)), "corrupt headers"),
@@ -230,7 +232,7 @@ def test_a_path_without_cuda_code_is_unknown(audit, write):
 
 def test_what_is_no_wheel_or_folder_is_refused(audit, write):
     write("cut.whl", b"PK\x03\x04")
-    with pytest.raises(InputError, match="not a whole wheel"):
+    with pytest.raises(InputError, match=r"cut\.whl is not a valid wheel"):
         audit(path="cut.whl")
     with pytest.raises(InputError, match="no folder or wheel"):
         audit(path="absent")

@@ -21,7 +21,7 @@ except outcome.CheckError as error:
 
 @pytest.fixture
 def failures(write, tmp_path):
-    """In a process of its own, since it imports."""
+    """Return a function that loads a script's imports in a child process, and lists those that fail."""
 
     def load(script, name="train.py", **others):
         for path, text in {
@@ -47,12 +47,12 @@ open('ran', 'w')"""
 
 
 def test_every_missing_import_is_found_also_behind_the_repositorys_modules(failures):
-    found = failures(
+    missing = failures(
         "import one, two\nfrom lab import model\nimport five",
         lab__model="import three\nfrom . import data",
         lab__data="import four",
     )
-    assert found == ["one", "two", "three", "four", "five"]
+    assert missing == ["one", "two", "three", "four", "five"]
 
 
 def test_paths_and_version_checks_between_the_imports_count_and_missing_data_does_not(failures):

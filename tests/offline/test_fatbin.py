@@ -20,7 +20,7 @@ FILLER = st.binary(max_size=40).filter(lambda data: MARK[:2] not in data)
 @given(st.lists(st.tuples(FILLER, TARGETS)))
 def test_what_was_written_is_read_wherever_it_lies(parts):
     data = b"".join(filler + fatbin(*targets) for filler, targets in parts)
-    assert [each.targets for each in fatbins(data)] == [targets for _, targets in parts]
+    assert [entry.targets for entry in fatbins(data)] == [targets for _, targets in parts]
 
 
 def test_a_header_across_the_edge_of_a_search_window_is_found():
@@ -32,8 +32,8 @@ def test_a_header_across_the_edge_of_a_search_window_is_found():
 def test_no_corruption_crashes_the_reader_or_the_judge(groups, data):
     file = bytearray(library(*(fatbin(*targets) for targets in groups)))
     poison = st.sampled_from([b"\0" * 8, b"\xff" * 8, b"\xff\xff\xff\x7f", MARK]) | st.binary(max_size=8)
-    for at, new in data.draw(st.lists(st.tuples(st.integers(0, len(file)), poison), max_size=6)):
-        file[at : at + len(new)] = new
+    for offset, new in data.draw(st.lists(st.tuples(st.integers(0, len(file)), poison), max_size=6)):
+        file[offset : offset + len(new)] = new
     cut = data.draw(st.just(len(file)) | st.integers(0, len(file)))
     read = Library(path="/lib.so", **describe(bytes(file[:cut]), "/"))
     assert sum(len(code.targets) * code.count for code in read.code) <= cut // 48
@@ -45,13 +45,13 @@ class Counting(bytes):
     touched = 0
 
     def __getitem__(self, span):
-        self.touched += len(found := super().__getitem__(span))
-        return found
+        self.touched += len(piece := super().__getitem__(span))
+        return piece
 
 
 def test_headers_that_claim_the_whole_file_do_not_make_it_read_again_and_again():
     data = Counting((MARK + struct.pack("<Q", 2**40) + bytes(8)) * 20_000)
-    assert [each.targets for each in fatbins(data)] == [None] * 20_000
+    assert [entry.targets for entry in fatbins(data)] == [None] * 20_000
     assert data.touched < 50 * len(data)
 
 
@@ -68,5 +68,5 @@ def test_a_large_file_is_not_held_in_memory(write):
     code = read_library(Path(path))["code"]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert [each["targets"] for each in code] == [("sm_70",), ("sm_80",)]
+    assert [group["targets"] for group in code] == [("sm_70",), ("sm_80",)]
     assert peak < 2**23

@@ -49,8 +49,8 @@ ModuleNotFoundError: No module named '{module}'
 
 
 def test_failures_are_told_apart_by_their_facts_and_not_their_words():
-    found = failure("yaml")
-    assert (found.name, found.file, found.line, found.raised.module) == ("yaml", "train.py", 3, "lab")
-    assert (found.raised.exception, found.raised.function) == ("ModuleNotFoundError", "load")
-    assert failure("yaml", line=9, release="1.1").identity == found.identity
-    assert failure("cv2").identity != found.identity
+    finding = failure("yaml")
+    assert (finding.name, finding.file, finding.line, finding.raised.module) == ("yaml", "train.py", 3, "lab")
+    assert (finding.raised.exception, finding.raised.function) == ("ModuleNotFoundError", "load")
+    assert failure("yaml", line=9, release="1.1").identity == finding.identity
+    assert failure("cv2").identity != finding.identity

@@ -1,6 +1,9 @@
 """The probe's supervision and wording. Its checks meet real frameworks in tests/containers."""
 
+import json
 import socket
+import subprocess
+import sys
 
 import numpy
 import pytest
@@ -8,15 +11,15 @@ import pytest
 from envbuild.checks.smoke import SmokeOptions, findings_of
 from envbuild.probe import outcome, supervisor
 from envbuild.probe.report import report
+from envbuild.render.support_files import PROBE
 
 
 @pytest.fixture
 def supervise(write, tmp_path):
     def run(code, time_limit=30):
         (tmp_path / "cache").mkdir(exist_ok=True)
-        return supervisor.supervise(
-            "jax", f"script {write('check.py', code)}", "gpu", time_limit, tmp_path / "cache"
-        )
+        check = supervisor.Check("script", str(write("check.py", code)))
+        return supervisor.supervise("jax", check, "gpu", time_limit, tmp_path / "cache")
 
     return run
 
@@ -61,7 +64,20 @@ def test_without_a_network_namespace_the_users_code_and_its_children_reach_no_se
 
 def test_the_probe_itself_names_no_cause_that_it_would_have_to_read_from_a_log(supervise):
     (finding,) = report([supervise("import no_such_module")], "gpu", True, False)["findings"]
-    assert (finding["cause"], finding["check"].split()[0]) == ("check-failed", "script")
+    assert (finding["cause"], finding["check"]) == ("check-failed", "script check.py")
+
+
+def test_the_profiles_checks_are_chosen_by_kind_and_named_by_subject(write):
+    write("my checks/two words.py", "")
+    config = {"framework": "jax", "imports": ["json"], "scripts": ["my checks/two words.py"], "entry": "a.py"}
+    flags = ["--json", "--device=cpu", "--only=import", "--only=script", "--skip=devices"]
+    output = subprocess.check_output(
+        [sys.executable, PROBE, *flags, "--config", write("c.json", json.dumps(config))]
+    )
+    assert [(check["kind"], check["name"], check["status"]) for check in json.loads(output)["checks"]] == [
+        ("import", "import json", "passed"),
+        ("script", "script two words.py", "passed"),
+    ]
 
 
 def test_a_hang_is_ended_and_its_place_logged(supervise):

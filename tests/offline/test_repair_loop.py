@@ -9,10 +9,12 @@ LOCK, BUILD, IMPORTS = map(foot_of, ("lock", "build", "imports"))
 
 
 class Bench:
-    """`faults` are (stage, name, changes offered, changes that fix it, the change that brings it or None)."""
+    """A workbench whose faults are (stage, name, changes offered, changes that fix it, change that causes it)."""
 
     def __init__(self, *faults):
-        self.faults, self.attempts, self.kept = faults, [], None
+        self.faults = faults
+        self.attempts = []
+        self.kept = None
 
     def alters(self, kept, change):
         return change not in kept
@@ -30,17 +32,17 @@ class Bench:
 
     def _outcome(self, changes):
         made = {change.why for change in changes}
-        left = [each for each in self.faults if not made & set(each[3]) and each[4] in (None, *made)]
-        stage = min((each[0] for each in left), default=TOP)
+        left = [fault for fault in self.faults if not made & set(fault[3]) and fault[4] in (None, *made)]
+        stage = min((fault[0] for fault in left), default=TOP)
         obstacles = [
             Obstacle(
                 Finding("package-missing", "error", "It failed.", name=name),
-                tuple(Change((AddPackage(c),), c) for c in offered),
+                tuple(Change((AddPackage(letter),), letter) for letter in offered),
             )
-            for at, name, offered, _, _ in left
-            if at == stage
+            for fault_stage, name, offered, _, _ in left
+            if fault_stage == stage
         ]
-        return Attempt(stage, [each.finding for each in obstacles], obstacles)
+        return Attempt(stage, [obstacle.finding for obstacle in obstacles], obstacles)
 
 
 def repaired(*faults, rounds=10):
@@ -50,7 +52,7 @@ def repaired(*faults, rounds=10):
         stage,
         bench.attempts,
         bench.kept,
-        "".join(c.why for each in repair.rounds for c in each.taken_back),
+        "".join(change.why for past in repair.rounds for change in past.taken_back),
     )
 
 

@@ -1,4 +1,4 @@
-"""Which folder a command starts in, and which changes to a source call for a build."""
+"""The folder in which a command starts, and the changes to a source that call for a build."""
 
 from pathlib import PurePosixPath
 
@@ -10,7 +10,7 @@ from envbuild.workspace.working_folder import start_for
 
 
 @pytest.mark.parametrize(
-    ("here", "given", "stated", "expected"),
+    ("here", "typed", "in_profile", "expected"),
     [
         ("code/exp", "python train.py --split test", "", "code/exp"),
         ("code/exp", "python only_at_top.py", "", "code"),
@@ -25,13 +25,13 @@ from envbuild.workspace.working_folder import start_for
     ],
 )
 def test_only_the_script_decides_where_the_users_command_starts(
-    write, tmp_path, here, given, stated, expected
+    write, tmp_path, here, typed, in_profile, expected
 ):
     for name in ("code/train.py", "code/only_at_top.py", "code/exp/train.py", "code/test/a", "mine.py"):
         write(name, "")
-    profile = Profile.model_validate({"source": {"path": tmp_path / "code"}, "command": stated or []})
+    profile = Profile.model_validate({"source": {"path": tmp_path / "code"}, "command": in_profile or []})
     assert (
-        start_for(profile, given.split(), (tmp_path / here).resolve()).folder
+        start_for(profile, typed.split(), (tmp_path / here).resolve()).folder
         == (tmp_path / expected).resolve()
     )
 
@@ -51,12 +51,12 @@ def notices(inputs, name):
 
 
 def test_a_file_that_a_script_only_tests_or_measures_is_an_input(inputs):
-    found = inputs(
+    reads = inputs(
         "os.path.exists('local.cfg'); os.path.getsize('shards/a.bin'); os.listdir('b')", folders=["b"]
     )
-    assert [notices(found, name) for name in ("local.cfg", "b/new.bin", "other.cfg")] == [True, True, False]
+    assert [notices(reads, name) for name in ("local.cfg", "b/new.bin", "other.cfg")] == [True, True, False]
     edited = ("shards/a.bin", "b/c.bin", "shards/b.bin", "train.py")
-    assert [found.depends_on(PurePosixPath(name)) for name in edited] == [True, True, False, False]
+    assert [reads.depends_on(PurePosixPath(name)) for name in edited] == [True, True, False, False]
 
 
 def test_an_output_beside_the_inputs_counts_only_if_the_script_lists_folders(inputs):

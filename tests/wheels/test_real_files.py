@@ -40,7 +40,8 @@ def cuobjdump(tmp_path_factory):
     ],
 )
 def test_the_reader_agrees_with_cuobjdump(wheel, cuobjdump, tmp_path, requirement):
-    ours, theirs = Counter(), Counter()
+    ours = Counter()
+    theirs = Counter()
     with zipfile.ZipFile(wheel(requirement)) as archive:
         for name in filter(LIBRARY.match, archive.namelist()):
             path = Path(archive.extract(name, tmp_path))
@@ -102,7 +103,7 @@ def test_a_wheel_on_a_gpu(wheel, envbuild, requirement, gpu, causes):
 def test_a_wheel_for_arm_is_audited_from_any_machine(wheel, envbuild):
     path = wheel("jax-cuda12-plugin==0.4.30", "aarch64")
     ran = envbuild("audit", "--path", path, "--gpu", "gh200", "--driver", "550", "--json")
-    assert any("sm_90" in each["machine_code"] for each in ran.json["libraries"])
+    assert any("sm_90" in library["machine_code"] for library in ran.json["libraries"])
     assert ran.causes("error") == []
     on_kepler = envbuild("audit", "--path", path, "--gpu", "k80", "--json", status=1)
     assert "gpu-too-old" in on_kepler.causes("error")

@@ -17,7 +17,7 @@ from envbuild.images.obtain import Origin
 
 @dataclass(frozen=True, order=True)
 class Milestone:
-    """How far a climb came. The greater of two milestones is the further one."""
+    """The point that a climb reached. Of two milestones, the greater is the further one."""
 
     # The number of rungs that passed before the first one failed.
     height: int
@@ -64,8 +64,7 @@ class Climb:
     def facts(self, host: Host) -> KnownFacts:
         """Return what `explain` needs to know about a check that failed on this host."""
         environment = self.environment
-        if self.options.seeks_remedies:
-            return facts_for_repair(
-                environment.profile, environment.lock, environment.target, self.tools.settings
-            )
-        return facts_from_lock(environment.lock, host)
+        if not self.options.seeks_remedies:
+            return facts_from_lock(environment.lock, host)
+        settings = self.tools.settings
+        return facts_for_repair(environment.profile, environment.lock, environment.target, settings)

@@ -11,10 +11,10 @@ from envbuild.workspace.working_folder import script_of
 
 
 def missing_script(environment: Environment, tools: Tools) -> list[Finding]:
-    """A profile without a source expects its code to be mounted, and is not judged."""
+    """Report a command whose script is missing. A profile without a source expects a mount, and is skipped."""
     profile = environment.profile
-    named = script_of(profile.command) if profile.source else None
-    script = PurePosixPath(named) if named else None
+    name = script_of(profile.command) if profile.source else None
+    script = PurePosixPath(name) if name else None
     if script is None or f"src/{script}" in environment.own_files.files.entries:
         return []
     places = (SOURCE / script, WORKSPACE / script)
@@ -27,5 +27,5 @@ def missing_script(environment: Environment, tools: Tools) -> list[Finding]:
     # `run` mounts the working folder, and so finds it there.
     if Path(script).exists():
         return [Finding("check-failed", "warning", message, "Add its folder to the profile's `source`.")]
-    fix = "Correct `command`. Its paths start at /src, the top of the source."
+    fix = "Correct the profile's `command`. Its paths are relative to /src, the root of the source."
     return [Finding("check-failed", "error", message, fix)]

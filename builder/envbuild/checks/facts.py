@@ -1,4 +1,4 @@
-"""What envbuild knows of an environment that it built, for `explain` to use."""
+"""Collects the facts about a locked environment that `explain` uses."""
 
 import contextlib
 from collections.abc import Iterator
@@ -17,12 +17,13 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.render.extension_files import touched_by
 
-# A module that lies deeper is part of a package, and is never imported by its own name.
+# A module that lies deeper is part of a package, and is never imported by its bare name.
 _DEPTHS = ("*.py", "*/*.py", "*/*/*.py", "*/*/*/*.py")
 
 
 def facts_from_lock(lock: Lock, host: Host) -> KnownFacts:
     plan = lock.plan
+    compiled = (name for extension in lock.extensions for name in (extension.package.name, extension.path))
     return KnownFacts(
         host,
         f"{plan.framework.name}=={plan.framework.version}",
@@ -31,9 +32,7 @@ def facts_from_lock(lock: Lock, host: Host) -> KnownFacts:
         python=plan.python,
         base_image=plan.base_image,
         planned=_planned_keys(plan),
-        compiled=frozenset(
-            name for extension in lock.extensions for name in (extension.package.name, extension.path) if name
-        ),
+        compiled=frozenset(filter(None, compiled)),
     )
 
 
@@ -52,31 +51,38 @@ def _planned_keys(plan: Plan) -> dict[str, str]:
 
 
 def facts_for_repair(profile: Profile, lock: Lock | None, host: Host, settings: Settings) -> KnownFacts:
-    """For repairs, which may ask the index, and must never look there for one of the repository's modules."""
-    given = (
-        facts_from_lock(lock, host) if lock else KnownFacts(host, profile.framework, python=profile.python)
-    )
+    """Return facts that allow index lookups. They list the source's modules, which must not be looked up."""
+    unlocked = KnownFacts(host, profile.framework, python=profile.python)
+    facts = facts_from_lock(lock, host) if lock else unlocked
     # An entry with `env` is always compiled, whether or not it has been locked yet.
-    with_env = {
-        requirement_name(entry.package) for entry in profile.extensions if entry.package and entry.env
-    }
-    given = replace(given, compiled=given.compiled | with_env)
-    modules: dict[str, str] = {}
-    for path in sorted(_python_files(profile, lock, settings), key=lambda path: len(path.parts)):
-        for at, part in enumerate(path.with_suffix("").parts):
-            modules.setdefault(part, str(PurePosixPath(*path.parts[:at])))
-    return replace(
-        given, own_modules=modules, online=settings, read_file=_ImageFiles(profile, lock, settings).read
-    )
+    with_env = [entry.package for entry in profile.extensions if entry.package and entry.env]
+    compiled = facts.compiled.union(map(requirement_name, with_env))
+    files = _ImageFiles(profile, lock, settings)
+    modules = files.modules()
+    return replace(facts, compiled=compiled, own_modules=modules, online=settings, read_file=files.read)
 
 
 @dataclass(frozen=True)
 class _ImageFiles:
-    """Reads a file as the image has it, from the source or from a locked wheel, with the profile's patches."""
+    """The files as the image has them, from the source or from a locked wheel, with the profile's patches."""
 
     profile: Profile
     lock: Lock | None
     settings: Settings
+
+    def modules(self) -> dict[str, str]:
+        """Return the names of the source's modules and packages, each with its folder under /src."""
+        paths = [
+            PurePosixPath(into, path.relative_to(root).as_posix())
+            for into, root in self._source_folders()
+            for pattern in _DEPTHS
+            for path in root.glob(pattern)
+        ]
+        modules: dict[str, str] = {}
+        for path in sorted(paths, key=lambda path: len(path.parts)):
+            for depth, part in enumerate(path.with_suffix("").parts):
+                modules.setdefault(part, str(PurePosixPath(*path.parts[:depth])))
+        return modules
 
     def read(self, package: str | None, file: str) -> str | None:
         data = self._installed(package, file) if package else self._source(file)
@@ -93,7 +99,7 @@ class _ImageFiles:
 
     def _source(self, file: str) -> bytes | None:
         # A later source overwrites an earlier one.
-        for into, root in reversed(list(_source_folders(self.profile, self.lock, self.settings))):
+        for into, root in reversed(list(self._source_folders())):
             with contextlib.suppress(OSError, ValueError):
                 return (root / PurePosixPath(file).relative_to(into)).read_bytes()
         return None
@@ -111,18 +117,11 @@ class _ImageFiles:
                         return wheel.read(file)
         return None
 
-
-def _python_files(profile: Profile, lock: Lock | None, settings: Settings) -> Iterator[PurePosixPath]:
-    for into, root in _source_folders(profile, lock, settings):
-        for path in (found for pattern in _DEPTHS for found in root.glob(pattern)):
-            yield PurePosixPath(into, path.relative_to(root).as_posix())
-
-
-def _source_folders(profile: Profile, lock: Lock | None, settings: Settings) -> Iterator[tuple[str, Path]]:
-    """Yield each source's folder under /src, and its folder on this machine."""
-    checkouts = {checkout.url: checkout for checkout in lock.source} if lock else {}
-    for source in profile.source:
-        if source.git in checkouts:
-            yield source.into, git.working_tree(checkouts[source.git], settings)
-        elif source.path:
-            yield source.into, source.path
+    def _source_folders(self) -> Iterator[tuple[str, Path]]:
+        """Yield each source's folder under /src, and its folder on this machine."""
+        checkouts = {checkout.url: checkout for checkout in self.lock.source} if self.lock else {}
+        for source in self.profile.source:
+            if source.git in checkouts:
+                yield source.into, git.working_tree(checkouts[source.git], self.settings)
+            elif source.path:
+                yield source.into, source.path

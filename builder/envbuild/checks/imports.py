@@ -1,4 +1,4 @@
-"""The imports rung: the profile's extensions and modules load, and so does all that its entry script imports."""
+"""The imports rung: loads the profile's extensions and modules, and the imports of its entry script."""
 
 from envbuild.checks.climb import Climb
 from envbuild.checks.device import device_for, engine_host

@@ -1,6 +1,6 @@
-"""The known-faults rung: what the catalog has against a lock, so that no build is spent on finding it out.
+"""The known-faults rung: finds the problems that the catalog records for a lock, before a build is spent on them.
 
-`init` applies the same records to the listed packages. Only a lock shows the packages that those bring along.
+`init` applies the same records to the listed packages. Only a lock shows their transitive dependencies.
 """
 
 from collections.abc import Iterator
@@ -24,11 +24,11 @@ def check(climb: Climb) -> list[Finding]:
 
 
 def known_faults(lock: Lock, profile: Profile) -> list[Finding]:
-    versions = {each.name: each.version or "0" for each in lock.packages}
-    twins = dict(_overwritten(versions, set(map(requirement_name, profile.packages))))
-    kept = {name: version for name, version in versions.items() if name not in twins}
+    versions = {package.name: package.version or "0" for package in lock.packages}
+    overwriting = dict(_overwriting(versions, set(map(requirement_name, profile.packages))))
+    kept = {name: version for name, version in versions.items() if name not in overwriting}
     return [
-        *twins.values(),
+        *overwriting.values(),
         *_unmet_bounds(kept),
         *_undeclared(kept),
         *_system_packages(lock, kept, profile),
@@ -38,18 +38,16 @@ def known_faults(lock: Lock, profile: Profile) -> list[Finding]:
 
 def _fault(cause: Cause, package: str, message: str, remedy: Remedy) -> Finding:
     """Return a note and not a warning, since the base image or a setup command may have dealt with the fault."""
-    return Finding(
-        cause, "info", f"{message}.", f"Use {remedy.in_words}.", remedies=(remedy,), package=package
-    )
+    fix = f"Use {remedy.in_words}."
+    return Finding(cause, "info", f"{message}.", fix, remedies=(remedy,), package=package)
 
 
-def _overwritten(versions: dict[str, str], listed: set[str]) -> Iterator[tuple[str, Finding]]:
-    """Of variants that install the same files, a listed one stays, or else the one that needs the least."""
+def _overwriting(versions: dict[str, str], listed: set[str]) -> Iterator[tuple[str, Finding]]:
+    """Yield the variants that install another's files. Keep a listed one, or else the one that needs least."""
     staying: list[str] = []
     for name in sorted(versions, key=lambda name: (name not in listed, len(distributions.named(name).apt))):
-        rivals = set(distributions.variants(name)).intersection(staying)
-        other = next((each for each in sorted(rivals) if name in distributions.named(each).conflicts), None)
-        if other:
+        rivals = sorted(set(distributions.variants(name)).intersection(staying))
+        if other := next((rival for rival in rivals if name in distributions.named(rival).conflicts), None):
             why = f"{name} would overwrite the files of {other}"
             yield name, _fault("library-duplicated", name, why, Exclude(name))
         else:
@@ -70,31 +68,26 @@ def _unmet_bounds(versions: dict[str, str]) -> Iterator[Finding]:
 def _undeclared(versions: dict[str, str]) -> Iterator[Finding]:
     for name, version in versions.items():
         rows = (row for row in distributions.named(name).undeclared if _is_in(version, row.releases))
-        for needed in (each for row in rows for each in row.needs if each not in versions):
+        for needed in (package for row in rows for package in row.needs if package not in versions):
             why = f"{name} {version} imports {needed} and does not declare it"
             yield _fault("package-missing", name, why, AddPackage(needed))
 
 
 def _system_packages(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Finding]:
-    """All for a package that is compiled here. For a wheel only libraries, since it loads without the programs."""
-    built = {each.name for each in lock.packages if each.is_built}
+    """Yield the missing apt packages. A wheel imports without programs, so it is only checked for libraries."""
+    built = {package.name for package in lock.packages if package.is_built}
     present = {*profile.apt, *lock.plan.apt}
     for name in versions:
-        known = distributions.named(name).apt
-        is_library = all(each.startswith("lib") for each in known)
-        missing = [each for each in known if each not in present]
-        if missing and (name in built or is_library):
+        needed = distributions.named(name).apt
+        missing = [package for package in needed if package not in present]
+        if missing and (name in built or all(package.startswith("lib") for package in needed)):
             present.update(missing)
-            yield _fault(
-                "system-library-missing",
-                name,
-                f"{name} needs {', '.join(missing)}",
-                AddApt(" ".join(missing)),
-            )
+            why = f"{name} needs {', '.join(missing)}"
+            yield _fault("system-library-missing", name, why, AddApt(" ".join(missing)))
 
 
 def _compilers(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Finding]:
-    """Such a package imports on the CPU, so no check here would show the lack. DeepSpeed then fails on a GPU."""
+    """Report a package that compiles at first use, such as DeepSpeed. It imports on a CPU and fails on a GPU."""
     name = next((name for name in versions if distributions.named(name).compiles_at_first_use), None)
     if name and lock.plan.cuda and not profile.compilers:
         why = f"{name} compiles its operators at first use"

@@ -1,12 +1,11 @@
-"""Keeps the probe's answers about an image that has passed, so that the next build need not run it again."""
+"""Caches the probe's answers about an image that has passed, so that the next build need not run it again."""
 
 import contextlib
 import datetime
 import json
-from collections.abc import Callable
 from typing import Any
 
-from envbuild.checks.probes import probe_files, probe_in
+from envbuild.checks.probes import OnLine, probe_files, probe_in
 from envbuild.core.digests import digest
 from envbuild.core.findings import Finding, verdict
 from envbuild.core.progress import Progress
@@ -33,9 +32,7 @@ class RecordedProbe:
         # There is no progress to show if nothing will be run.
         self.progress = Progress() if self.passed_on else tools.progress
 
-    def ask(
-        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
-    ) -> Any:
+    def ask(self, arguments: list[str], gpus: bool = False, on_stderr: OnLine | None = None) -> Any:
         question = json.dumps(arguments)
         if question not in self._answers:
             self._answers[question] = self.inner.ask(arguments, gpus, on_stderr)

@@ -1,14 +1,14 @@
-"""Runs this envbuild's probe in an image or an environment, so that even an old one meets today's checks."""
+"""Runs the probe in an image or a Python environment. It is copied in, so old images get the current checks."""
 
 import json
 import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 from typing import Any, Protocol
 
 from envbuild.core.errors import InputError
@@ -26,10 +26,12 @@ python=$(command -v python || command -v python3) || {{ echo 'there is no Python
 exec "$python" /opt/envbuild-probe --json --config /opt/envbuild/smoke/smoke.json "$@"
 """
 
+OnLine = Callable[[str], None]
+
 
 class NoReportError(Exception):
-    def __init__(self, said: str, has_python: bool) -> None:
-        super().__init__(said)
+    def __init__(self, reason: str, has_python: bool) -> None:
+        super().__init__(reason)
         self.has_python = has_python
 
 
@@ -40,10 +42,8 @@ class Probe(Protocol):
     @property
     def is_emulated(self) -> bool: ...
 
-    def ask(
-        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
-    ) -> Any:
-        """The JSON that the probe prints for these arguments."""
+    def ask(self, arguments: list[str], gpus: bool = False, on_stderr: OnLine | None = None) -> Any:
+        """Run the probe with these arguments, and return the JSON that it prints."""
 
 
 @dataclass(frozen=True)
@@ -61,15 +61,10 @@ class ImageProbe:
     def is_emulated(self) -> bool:
         return self.engine.emulates(self.platform)
 
-    def ask(
-        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
-    ) -> Any:
+    def ask(self, arguments: list[str], gpus: bool = False, on_stderr: OnLine | None = None) -> Any:
         command = ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments]
-        return _answer(
-            self.engine.runner.run(
-                Job(self.name, self.platform, command, gpus, files=probe_files()), on_stderr
-            )
-        )
+        job = Job(self.name, self.platform, command, gpus, files=probe_files())
+        return _answer(self.engine.runner.run(job, on_stderr))
 
 
 def probe_in(environment: Environment, tools: Tools) -> ImageProbe:
@@ -87,29 +82,22 @@ class EnvironmentProbe:
     is_emulated = False
 
     def __init__(self, python: Path) -> None:
-        """Takes an interpreter's path or name, or an environment's folder."""
-        found = shutil.which(python / "bin/python" if python.is_dir() else python)
-        if found is None:
+        """Accept an interpreter's path or name, or an environment's folder."""
+        executable = shutil.which(python / "bin/python" if python.is_dir() else python)
+        if executable is None:
             fix = "Name a virtualenv or conda environment, or its bin/python."
             raise InputError(f"--python: there is no Python at {python}", fix)
-        # Not resolved, since a virtualenv's Python is a link that leads out of it.
-        self.name = str(Path(found).absolute())
+        # The path is not resolved, because a virtualenv's Python is a link to a file outside it.
+        self.name = str(Path(executable).absolute())
 
-    def ask(
-        self, arguments: list[str], gpus: bool = False, on_stderr: Callable[[str], None] | None = None
-    ) -> Any:
-        # As if the environment were activated, so that its own ptxas and compilers are found.
+    def ask(self, arguments: list[str], gpus: bool = False, on_stderr: OnLine | None = None) -> Any:
+        # Set PATH as activation would, so that the environment's own ptxas and compilers are found.
         env = os.environ | {"PATH": f"{Path(self.name).parent}{os.pathsep}{os.environ.get('PATH', '')}"}
-        command, lines = [self.name, "-B", str(PROBE), "--json", *arguments], []
+        command = [self.name, "-B", str(PROBE), "--json", *arguments]
+        lines = []
         with tempfile.TemporaryFile("w+", errors="replace") as stdout:
-            with subprocess.Popen(
-                command,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=subprocess.PIPE,
-                errors="replace",
-            ) as process:
+            process = Popen(command, env=env, stdin=DEVNULL, stdout=stdout, stderr=PIPE, errors="replace")
+            with process:
                 try:
                     for line in process.stderr or ():
                         lines.append(line)
@@ -122,9 +110,9 @@ class EnvironmentProbe:
             return _answer(JobResult(process.returncode, stdout.read(), "".join(lines)))
 
 
-def _answer(ended: JobResult) -> Any:
+def _answer(result: JobResult) -> Any:
     try:
-        return json.loads(ended.stdout.strip().rpartition("\n")[2])
+        return json.loads(result.stdout.strip().rpartition("\n")[2])
     except ValueError as error:
-        said = ended.stderr.strip().rpartition("\n")[2] or f"exit status {ended.status}"
-        raise NoReportError(said, has_python=ended.status != _NOT_FOUND) from error
+        reason = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.status}"
+        raise NoReportError(reason, has_python=result.status != _NOT_FOUND) from error

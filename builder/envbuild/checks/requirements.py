@@ -1,6 +1,7 @@
-"""Whether an image has every package that its packages require."""
+"""Checks that an image has every package that its packages require."""
 
 import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -25,36 +26,35 @@ def check_requirements(environment: Environment, tools: Tools) -> list[Finding]:
 
 
 def unmet_requirements(installed: dict[str, Any], profile: Profile, lock: Lock) -> list[Finding]:
-    """`installed` is the probe's list of what each distribution requires."""
+    """Report required packages that are absent. `installed` maps each distribution to its requirements."""
     declared = {canonicalize_name(name): texts for name, texts in installed.items()}
     # A locked package that is absent was removed by `setup`, on purpose.
-    locked, excused = {wheel.name for wheel in lock.wheels}, not_from_the_lock(profile)
-    pending = [(each, "the profile") for each in roots(profile, lock.plan)]
+    locked = {wheel.name for wheel in lock.wheels}
+    excused = not_from_the_lock(profile)
+    pending = [(root, "the profile") for root in roots(profile, lock.plan)]
     seen: set[tuple[str, str]] = set()
     missing: dict[str, str] = {}
-    for requirement, asker in pending:
+    for requirement, dependent in pending:
         name = canonicalize_name(requirement.name)
         if name in excused:
             continue
         if name not in declared and name not in locked:
-            missing.setdefault(name, asker)
+            missing.setdefault(name, dependent)
         for extra in ("", *requirement.extras):
             if (name, extra) not in seen:
                 seen.add((name, extra))
                 needs = _parsed(declared.get(name, []))
-                pending += [(each, name) for each in needs if applies(each, lock.plan, extra)]
+                pending += [(need, name) for need in needs if applies(need, lock.plan, extra)]
     if not missing:
         return []
-    listed = ", ".join(f"{name} (for {asker})" for name, asker in missing.items())
-    message = f"The image lacks {listed}. The lock has most likely lost some lines."
+    listed = ", ".join(f"{name} (for {dependent})" for name, dependent in missing.items())
+    message = f"The image lacks {listed}. The lock file is probably truncated."
     fix = "Restore the lock from version control, or run `envbuild lock --upgrade`."
     return [Finding("package-missing", "error", message, fix)]
 
 
-def _parsed(texts: list[str]) -> list[Requirement]:
-    found = []
+def _parsed(texts: list[str]) -> Iterator[Requirement]:
     for text in texts:
-        # Old wheels have requirements that today's grammar refuses.
+        # Old wheels have requirements that the current grammar rejects.
         with contextlib.suppress(InvalidRequirement):
-            found.append(Requirement(text))
-    return found
+            yield Requirement(text)

@@ -1,4 +1,4 @@
-"""The smoke test, from outside. The probe tells what happened, and `explain` names the cause."""
+"""Runs the smoke test and interprets its report. The probe says what happened, and `explain` names the cause."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,7 +16,7 @@ from envbuild.engine.protocols import GpuRefusedError
 from envbuild.explain.situation import KnownFacts
 from envbuild.probe.main import FRAMEWORKS
 
-# The probe has measured these, so a log can add nothing.
+# The probe measures these causes directly, so a log can add nothing.
 _MEASURED = ("cpu-only-build", "wrong-device", "wrong-result", "timeout")
 # The imports rung makes these checks.
 IMPORT_CHECKS = ("extension", "import", "entry")
@@ -31,7 +31,7 @@ class SmokeOptions:
     only: tuple[str, ...] = ()
     framework: str | None = None
     skip: tuple[str, ...] = ()
-    # What is known of the machine that runs it and of the environment, for explaining a failure.
+    # Facts about the machine and the environment, for explaining a failure.
     facts: KnownFacts = field(default_factory=KnownFacts)
 
 
@@ -43,7 +43,7 @@ class SmokeReport:
 
 
 def check(climb: Climb) -> list[Finding]:
-    """The smoke rung: the framework computes, and the image has the script that its command starts."""
+    """Run the smoke rung: the framework must compute, and the image must have its command's script."""
     host = engine_host(climb.tools)
     device, remarks = device_for(climb.environment, host)
     probe = RecordedProbe(climb.environment, f"smoke on {device} of {host}", climb.tools)
@@ -60,12 +60,12 @@ def smoke(probe: Probe, options: SmokeOptions, progress: Progress) -> SmokeRepor
     try:
         return _run(probe, options, options.device == "gpu", progress)
     except GpuRefusedError as refusal:
-        # The GPU may be there by other means, and if not, the image may have faults of its own to report.
+        # The GPU may be visible by other means. If it is not, the image may still have faults to report.
         report = _run(probe, options, False, progress)
         severity: Severity = "warning" if report.device == "gpu" else "error"
         refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)
-        own = [finding for finding in report.findings if finding.cause not in _NO_GPU]
-        return replace(report, findings=ranked([*own, refused]))
+        others = [finding for finding in report.findings if finding.cause not in _NO_GPU]
+        return replace(report, findings=ranked([*others, refused]))
 
 
 def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
@@ -74,17 +74,17 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
     spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
     facts = replace(options.facts, framework=options.facts.framework or spec)
     findings = []
-    for seen in report["findings"]:
-        finding = Finding(seen["cause"], seen["severity"], seen["message"], seen["fix"], check=seen["check"])
+    for item in report["findings"]:
+        finding = Finding(item["cause"], item["severity"], item["message"], item["fix"], check=item["check"])
         if finding.cause == "emulation":
             finding = replace(finding, inconclusive=True)
         elif finding.severity == "error" and finding.cause not in _MEASURED:
             result = results[finding.check]
-            part = (result.get("parts") or [result])[seen["part"]]
+            part = (result.get("parts") or [result])[item["part"]]
             finding = explained(finding, _evidence(part, options), facts)
             needs_gpu = finding.cause in (*_NO_GPU, "cpu-only-build")
             if needs_gpu and options.device != "gpu" and result["kind"] in IMPORT_CHECKS:
-                message = f"{finding.message.rstrip('.')}. This import needs a GPU, and was not tried."
+                message = f"{finding.message.rstrip('.')}. This import needs a GPU, so it was not tested."
                 fix = "Run `envbuild smoke` on the GPU machine."
                 finding = Finding("gpu-not-exercised", "warning", message, fix, check=finding.check)
         findings.append(finding)
@@ -92,29 +92,26 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
 
 
 def _run(probe: Probe, options: SmokeOptions, gpus: bool, progress: Progress) -> SmokeReport:
-    stated = {"device": options.device, "time-limit": options.time_limit, "framework": options.framework}
-    arguments = [f"--{flag}={value}" for flag, value in stated.items() if value]
+    flags = {"device": options.device, "time-limit": options.time_limit, "framework": options.framework}
+    arguments = [f"--{flag}={value}" for flag, value in flags.items() if value]
     arguments += [f"--only={name}" for name in options.only]
     arguments += [f"--skip={name}" for name in options.skip]
     if probe.is_emulated:
         arguments.append("--emulated")
     try:
         report = probe.ask(arguments, gpus, progress.result)
-    except NoReportError as said:
-        if probe.is_emulated and said.has_python:
-            return SmokeReport(
-                [unknown("emulation", f"The probe crashed under emulation: {said}", "")], "cpu", []
-            )
-        raise OutsideError(
-            f"the smoke test gave no report in {probe.name}: {said}",
-            "It needs Python 3.7 or later, with JAX, TensorFlow or PyTorch.",
-        ) from said
+    except NoReportError as error:
+        if probe.is_emulated and error.has_python:
+            crash = unknown("emulation", f"The smoke test crashed under emulation: {error}", "")
+            return SmokeReport([crash], "cpu", [])
+        fix = "The smoke test needs Python 3.7 or later, with JAX, TensorFlow or PyTorch."
+        raise OutsideError(f"the smoke test gave no report in {probe.name}: {error}", fix) from error
     for result in report["checks"]:
         progress.log(f"--- log of {result['name']}\n{result['log']}")
     return SmokeReport(findings_of(report, options), report["device"], report["checks"])
 
 
 def _evidence(check: dict[str, Any], options: SmokeOptions) -> str:
-    """In a run on the CPU, what CUDA says before the traceback is noise."""
+    """Return the text for `explain`. On the CPU, CUDA's messages before the traceback are noise."""
     log = check["log"] if options.device != "cpu" else "".join(check["log"].partition("Traceback")[1:])
     return f"{log}\n{check['summary']}"

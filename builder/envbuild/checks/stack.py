@@ -1,4 +1,4 @@
-"""The stack rung: whether the planned framework and CUDA can run on the host, by the catalog."""
+"""The stack rung: checks against the catalog that the planned framework and CUDA can run on the host."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from envbuild.plan.model import Plan
 
 def check(climb: Climb, plan: Plan | None = None) -> list[Finding]:
     def softened(finding: Finding) -> Finding:
-        # Neither a missing target nor this machine's broken driver says anything against the image.
+        # An unknown target, or a broken driver on this machine, is not a fault of the image.
         if finding.cause == "unknown-host":
             return replace(finding, severity="info", inconclusive=False)
         if finding in climb.host.problems or (climb.options.force and finding.severity == "error"):

@@ -15,16 +15,9 @@ _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*(?:Error|Exception|Exit)\w*)\b", re.M
 def explained(finding: Finding, log: str, facts: KnownFacts) -> Finding:
     """Add the cause that `explain` finds in the log, and the place that its last traceback shows."""
     for cause in root_causes(log, facts)[:1]:
-        finding = replace(
-            finding,
-            cause=cause.cause,
-            fix=f"{cause.message} {cause.fix}".strip(),
-            remedies=cause.remedies,
-            name=cause.name,
-            package=cause.package,
-        )
-    frames = frames_in(log)
-    if frames:
+        finding = replace(finding, cause=cause.cause, name=cause.name, package=cause.package)
+        finding = replace(finding, fix=f"{cause.message} {cause.fix}".strip(), remedies=cause.remedies)
+    if frames := frames_in(log):
         exception = _EXCEPTION.search(log.rpartition("Traceback (most recent call last)")[2])
         raised = Raised(exception[1] if exception else "", frames[-1].package, frames[-1].function)
         finding = replace(finding, raised=raised)

@@ -1,4 +1,4 @@
-"""`python path/to/probe` runs the smoke test, with nothing installed."""
+"""Runs the smoke test as `python path/to/probe`, with nothing installed."""
 
 import importlib
 import importlib.util
@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 folder = Path(__file__).resolve().parent
-# Left on the path, this folder's modules would shadow those of the code under test.
+# If this folder stayed on the path, its modules would shadow those of the code under test.
 sys.path[:] = [entry for entry in sys.path if Path(entry).resolve() != folder]
 spec = importlib.util.spec_from_file_location("envbuild_probe", folder / "__init__.py")
 assert spec is not None

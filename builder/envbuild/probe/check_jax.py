@@ -17,14 +17,14 @@ from .outcome import CheckError, Details, NotApplicableError
 
 
 def versions(device: str) -> Details:
-    # Loaded only on demand, and the first to break when SciPy is too new.
+    # JAX loads this only on demand, and it is the first module to break when SciPy is too new.
     importlib.import_module("jax.scipy.linalg")
-    found = {"jax": jax.__version__, "jaxlib": importlib.import_module("jaxlib.version").__version__}
-    return {**found, "numpy": numpy.__version__}
+    jaxlib = importlib.import_module("jaxlib.version")
+    return {"jax": jax.__version__, "jaxlib": jaxlib.__version__, "numpy": numpy.__version__}
 
 
 def devices(device: str) -> Details:
-    gpus = [each.device_kind for each in jax.devices() if each.platform in ("gpu", "cuda")]
+    gpus = [gpu.device_kind for gpu in jax.devices() if gpu.platform in ("gpu", "cuda")]
     jaxlib = Path(str(importlib.import_module("jaxlib").__file__)).parent
     has_plugin = any(module.name.startswith("jax_cuda") for module in pkgutil.iter_modules())
     has_kernels = any(any(jaxlib.glob(pattern)) for pattern in ("cuda/_*.so", "*cublas*.so"))
@@ -53,9 +53,8 @@ def convolution(device: str) -> Details:
     images, filters = outcome.convolution_inputs()
 
     def convolve(filters: Any) -> Any:
-        return jax.lax.conv_general_dilated(
-            images, filters, (1, 1), "VALID", dimension_numbers=("NHWC", "HWIO", "NHWC")
-        )
+        layouts = ("NHWC", "HWIO", "NHWC")
+        return jax.lax.conv_general_dilated(images, filters, (1, 1), "VALID", dimension_numbers=layouts)
 
     jax.jit(jax.grad(lambda filters: (convolve(filters) ** 2).sum()))(filters).block_until_ready()
     return outcome.convolved(numpy.asarray(jax.jit(convolve)(filters)), device)
@@ -73,7 +72,8 @@ def train_step(device: str) -> Details:
 
     # jax.random has a kernel of its own on GPUs.
     weights = [0.3 * jax.random.normal(jax.random.PRNGKey(0), shape) for shape in ((8, 16), (16, 1))]
-    compiled, losses = jax.jit(step), []
+    compiled = jax.jit(step)
+    losses = []
     for _ in range(20):
         value, weights = compiled(weights)
         losses.append(float(value))
@@ -85,15 +85,13 @@ def train_step(device: str) -> Details:
 def checkpoint(device: str) -> Details:
     # Old Flax saves only arrays that are on the host.
     state = jax.device_get({"weights": jnp.arange(12.0).reshape(3, 4)})
-    ways = {
-        name: way
-        for name, way in (("flax", _by_flax), ("orbax", _by_orbax))
-        if importlib.util.find_spec(name)
-    }
-    for name, way in (ways or {"jax.numpy": _by_numpy}).items():
+    libraries = {"flax": _by_flax, "orbax": _by_orbax}
+    savers = {name: saver for name, saver in libraries.items() if importlib.util.find_spec(name)}
+    savers = savers or {"jax.numpy": _by_numpy}
+    for name, save_and_restore in savers.items():
         with tempfile.TemporaryDirectory() as folder:
-            outcome.require_restored(state["weights"], way(state, folder)["weights"], name)
-    return {"summary": f"saved and restored with {' and '.join(ways) or 'jax.numpy'}"}
+            outcome.require_restored(state["weights"], save_and_restore(state, folder)["weights"], name)
+    return {"summary": f"saved and restored with {' and '.join(savers)}"}
 
 
 def _by_flax(state: Any, folder: str) -> Any:
@@ -107,7 +105,7 @@ def _by_flax(state: Any, folder: str) -> Any:
         from flax import serialization
 
         return serialization.from_bytes(empty, serialization.to_bytes(state))
-    # The two reach Orbax in different ways, and one can break alone.
+    # These two functions call Orbax in different ways, and either can break alone.
     checkpoints.save_checkpoint(folder, state, step=1)
     getattr(checkpoints, "save_checkpoint_multiprocess", checkpoints.save_checkpoint)(folder, state, step=2)
     return checkpoints.restore_checkpoint(folder, empty)
@@ -141,21 +139,19 @@ def cost_analysis(device: str) -> Details:
 
 
 def transfer(device: str) -> Details:
-    if len(jax.devices()) < 2:
-        raise NotApplicableError("only one device")
+    outcome.require_several_devices(len(jax.devices()))
     (start,) = outcome.inputs((256, 256))
     values = start
-    for each in jax.devices():
-        values = jax.device_put(values, each) * 2
-        outcome.require_device("a transfer", _device_of(values), each)
+    for target in jax.devices():
+        values = jax.device_put(values, target) * 2
+        outcome.require_device("a transfer", _device_of(values), target)
     outcome.require_close(values, start * 2.0 ** len(jax.devices()), device)
     return {"summary": f"through {len(jax.devices())} devices"}
 
 
 def all_reduce(device: str) -> Details:
     count = jax.local_device_count()
-    if count < 2:
-        raise NotApplicableError("only one device")
+    outcome.require_several_devices(count)
     (parts,) = outcome.inputs((count, 1024))
     sums = jax.pmap(lambda part: jax.lax.psum(part, "devices"), axis_name="devices")(parts)
     outcome.require_close(sums, numpy.tile(parts.sum(0), (count, 1)), device)

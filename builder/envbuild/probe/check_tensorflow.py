@@ -11,19 +11,16 @@ import numpy
 import tensorflow as tf
 
 from . import outcome
-from .outcome import Details, NotApplicableError
+from .outcome import Details
 
 if tf.__version__.startswith("1."):
     tf.compat.v1.enable_eager_execution()
 
 
 def versions(device: str) -> Details:
-    built: dict[str, Any] = getattr(tf.sysconfig, "get_build_info", dict)()
-    return {
-        "tensorflow": tf.__version__,
-        "built for CUDA": built.get("cuda_version"),
-        "numpy": numpy.__version__,
-    }
+    build: dict[str, Any] = getattr(tf.sysconfig, "get_build_info", dict)()
+    cuda = build.get("cuda_version")
+    return {"tensorflow": tf.__version__, "built for CUDA": cuda, "numpy": numpy.__version__}
 
 
 def devices(device: str) -> Details:
@@ -39,10 +36,9 @@ def jit(device: str) -> Details:
 
     accepted = inspect.signature(tf.function).parameters
     flag = next((name for name in ("jit_compile", "experimental_compile") if name in accepted), None)
-    # Before 2.1, XLA cannot be asked for by function, and this is a plain graph.
-    compiled = tf.function(
-        function, **({flag: True} if flag and tf.__version__[:4] not in ("1.15", "2.0.") else {})
-    )
+    # Before 2.1, a single function cannot ask for XLA, so this is a plain graph.
+    options = {flag: True} if flag and tf.__version__[:4] not in ("1.15", "2.0.") else {}
+    compiled = tf.function(function, **options)
     with tf.device(_name(device)):
         left, right = (tf.identity(matrix) for matrix in outcome.matrices(device))
         details = outcome.benchmark(
@@ -68,7 +64,7 @@ def convolution(device: str) -> Details:
 
 
 def train_step(device: str) -> Details:
-    # No device scope: this is about where an ordinary program's weights go.
+    # There is no device scope, because this checks where an ordinary program's weights go.
     features, targets = outcome.regression()
     model = _model()
     model.compile(optimizer=tf.keras.optimizers.Adam(0.02), loss="mse")
@@ -80,7 +76,8 @@ def train_step(device: str) -> Details:
 
 
 def checkpoint(device: str) -> Details:
-    saved, restored = _model(), _model()
+    saved = _model()
+    restored = _model()
     restored.set_weights([weight + 1 for weight in saved.get_weights()])
     with tempfile.TemporaryDirectory() as folder:
         # Keras 3 insists on this name. Old Keras would take it as HDF5, which later h5py breaks.
@@ -94,8 +91,7 @@ def checkpoint(device: str) -> Details:
 
 
 def transfer(device: str) -> Details:
-    if len(_gpus()) < 2:
-        raise NotApplicableError("only one device")
+    outcome.require_several_devices(len(_gpus()))
     (start,) = outcome.inputs((256, 256))
     values = start
     for index in range(len(_gpus())):
@@ -107,10 +103,9 @@ def transfer(device: str) -> Details:
 
 
 def all_reduce(device: str) -> Details:
-    """As MirroredStrategy does it, with NCCL on GPUs. On the CPU, only when it is asked for by name."""
+    """Sum across devices with MirroredStrategy, which uses NCCL on GPUs. On the CPU, only `--only` runs this."""
     count = len(_gpus()) if device == "gpu" else int(os.environ.get("ENVBUILD_SMOKE_CPU_RANKS", "1"))
-    if count < 2:
-        raise NotApplicableError("only one device")
+    outcome.require_several_devices(count)
     if device == "cpu":
         config = tf.config.experimental
         parts = [config.VirtualDeviceConfiguration() for _ in range(count)]
@@ -119,8 +114,8 @@ def all_reduce(device: str) -> Details:
 
     def summed() -> Any:
         replica = tf.distribute.get_replica_context()
-        own = tf.fill([1024], tf.cast(replica.replica_id_in_sync_group + 1, "float32"))
-        return replica.all_reduce(tf.distribute.ReduceOp.SUM, own)
+        values = tf.fill([1024], tf.cast(replica.replica_id_in_sync_group + 1, "float32"))
+        return replica.all_reduce(tf.distribute.ReduceOp.SUM, values)
 
     run = getattr(strategy, "run", None) or strategy.experimental_run_v2
     with strategy.scope():

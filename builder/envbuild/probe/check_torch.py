@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import shutil
 import subprocess
@@ -14,7 +15,7 @@ import numpy
 import torch
 
 from . import outcome
-from .outcome import CheckError, Details, NotApplicableError
+from .outcome import CheckError, Details
 
 
 def versions(device: str) -> Details:
@@ -23,7 +24,7 @@ def versions(device: str) -> Details:
 
 def devices(device: str) -> Details:
     if device == "gpu" and torch.version.cuda:
-        # Raises with the reason, where is_available() would only say no.
+        # This raises an error with the reason, whereas is_available() only returns False.
         torch.cuda.init()
     count = torch.cuda.device_count() if device == "gpu" else 0
     gpus = [torch.cuda.get_device_name(index) for index in range(count)]
@@ -36,26 +37,23 @@ def jit(device: str) -> Details:
         return torch.tanh(left @ right) + torch.sin(left)
 
     left, right = (_tensor(matrix, device) for matrix in outcome.matrices(device))
-    # torch.compile needs a C++ compiler, and on a GPU Triton, which has dropped all before Ampere.
+    # torch.compile needs a C++ compiler. On a GPU it also needs Triton, which requires Ampere or later.
     can_compile = hasattr(torch, "compile") and shutil.which("g++") is not None
     can_compile = can_compile and (device == "cpu" or torch.cuda.get_device_capability()[0] >= 8)
-    traced: list[Any] = []
 
-    def compiled() -> Any:
-        if not traced:
-            traced.append(
-                torch.compile(function) if can_compile else torch.jit.trace(function, (left, right))
-            )
-        return traced[0](left, right)
+    # The first call compiles, so that the benchmark times the compilation.
+    @functools.lru_cache(maxsize=None)
+    def compile_once() -> Any:
+        return torch.compile(function) if can_compile else torch.jit.trace(function, (left, right))
 
     details = outcome.benchmark(
         device,
-        compiled,
+        lambda: compile_once()(left, right),
         lambda: function(left, right),
         lambda result: result[0, 0].item(),
         lambda result: result.cpu().numpy(),
     )
-    outcome.require_device("the result", str(compiled().device), _name(device))
+    outcome.require_device("the result", str(compile_once()(left, right).device), _name(device))
     compiler = "torch.compile" if can_compile else "TorchScript"
     return {**details, "summary": f"{compiler}: {details['summary']}", "compiler": compiler}
 
@@ -78,7 +76,8 @@ def train_step(device: str) -> Details:
     outcome.require_close(product.cpu().numpy(), left.astype("float64") @ right, device)
     features, targets = (_tensor(values, device) for values in outcome.regression())
     model = _model(device, seed=0)
-    optimizer, losses = torch.optim.Adam(model.parameters(), lr=0.02), []
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.02)
+    losses = []
     for _ in range(20):
         optimizer.zero_grad()
         loss = torch.nn.functional.mse_loss(model(features), targets)
@@ -91,7 +90,8 @@ def train_step(device: str) -> Details:
 
 
 def checkpoint(device: str) -> Details:
-    saved, restored = _model(device, seed=0), _model(device, seed=1)
+    saved = _model(device, seed=0)
+    restored = _model(device, seed=1)
     with tempfile.TemporaryDirectory() as folder:
         torch.save(saved.state_dict(), f"{folder}/model.pt")
         restored.load_state_dict(torch.load(f"{folder}/model.pt"))
@@ -102,8 +102,7 @@ def checkpoint(device: str) -> Details:
 
 def transfer(device: str) -> Details:
     count = torch.cuda.device_count() if device == "gpu" else 1
-    if count < 2:
-        raise NotApplicableError("only one device")
+    outcome.require_several_devices(count)
     (start,) = outcome.inputs((256, 256))
     values = torch.from_numpy(start)
     for index in range(count):
@@ -113,19 +112,19 @@ def transfer(device: str) -> Details:
 
 
 def all_reduce(device: str) -> Details:
-    """With one process for each GPU, as torchrun starts them. On the CPU, only when it is asked for by name."""
+    """Sum across one process for each GPU, as torchrun starts them. On the CPU, only `--only` runs this."""
+    backend = "nccl" if device == "gpu" else "gloo"
     on_cpu = int(os.environ.get("ENVBUILD_SMOKE_CPU_RANKS", "1"))
-    backend, count = ("nccl", torch.cuda.device_count()) if device == "gpu" else ("gloo", on_cpu)
-    if count < 2:
-        raise NotApplicableError("only one device")
+    count = torch.cuda.device_count() if device == "gpu" else on_cpu
+    outcome.require_several_devices(count)
     command = [sys.executable, str(Path(__file__).with_name("torch_rank.py")), backend]
-    # A container with no network has only this interface, and its host name leads nowhere.
+    # A container with no network has only this interface, and its host name does not resolve.
     env = {"NCCL_SOCKET_IFNAME": "lo", "GLOO_SOCKET_IFNAME": "lo", **os.environ}
+    ranks = []
     with tempfile.TemporaryDirectory() as folder:
-        ranks = [
-            subprocess.Popen([*command, str(rank), str(count), folder], env=env) for rank in range(count)
-        ]
-        # The first to fail ends the check, since the others would wait for it.
+        for rank in range(count):
+            ranks.append(subprocess.Popen([*command, str(rank), str(count), folder], env=env))
+        # The first failure ends the check, since the other processes would wait for ever.
         for _ in ranks:
             if os.wait()[1]:
                 raise CheckError("check-failed", f"a process of the all-reduce with {backend} failed")
@@ -134,9 +133,8 @@ def all_reduce(device: str) -> Details:
 
 def _model(device: str, seed: int) -> Any:
     torch.manual_seed(seed)
-    return torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.Tanh(), torch.nn.Linear(16, 1)).to(
-        _name(device)
-    )
+    model = torch.nn.Sequential(torch.nn.Linear(8, 16), torch.nn.Tanh(), torch.nn.Linear(16, 1))
+    return model.to(_name(device))
 
 
 def _name(device: str) -> str:

@@ -17,12 +17,12 @@ from . import entry, extensions, offline
 from .outcome import CheckError, Details, NotApplicableError
 
 
-def run(framework: str, check: str, device: str, result: Path) -> None:
+def run(framework: str, kind: str, subject: str, device: str, result: Path) -> None:
     # The log of an abort, or of a hang that the supervisor ends, then shows where it happened.
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)
     try:
-        details = _perform(framework, check, device)
+        details = _perform(framework, kind, subject, device)
         outcome: Details = {"status": "passed", "summary": details.pop("summary"), "details": details}
     except NotApplicableError as reason:
         outcome = {"status": "skipped", "summary": str(reason)}
@@ -32,18 +32,17 @@ def run(framework: str, check: str, device: str, result: Path) -> None:
             print(part["log"], file=sys.stderr)
     except Exception as error:
         traceback.print_exc()
-        lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+        lines = filter(None, map(str.strip, str(error).splitlines()))
         outcome = {"status": "failed", "summary": f"{type(error).__name__}: {' '.join(lines)[:400]}"}
     result.write_text(json.dumps(outcome))
 
 
-def _perform(framework: str, check: str, device: str) -> Details:
-    kind, _, subject = check.partition(" ")
+def _perform(framework: str, kind: str, subject: str, device: str) -> Details:
     if subject and os.environ.get("ENVBUILD_DENY_SOCKETS"):
-        # These checks run the user's code. The framework's own need loopback.
+        # A check with a subject runs the user's code. The framework's checks need loopback.
         offline.deny_internet_sockets()
     if kind in ("import", "extension") and framework == "torch":
-        # Its extensions link libraries that are found only once it has loaded them.
+        # PyTorch extensions link libraries that the loader finds only after torch has loaded them.
         importlib.import_module(framework)
     if kind == "extension":
         return extensions.imported(subject)
@@ -55,10 +54,11 @@ def _perform(framework: str, check: str, device: str) -> Details:
     if kind == "script":
         return _script(subject)
     module = importlib.import_module(f"{__package__}.check_{framework}")
-    details: Details = getattr(module, check.replace("-", "_"))(device)
-    if check == "versions":
-        details = {"python": platform.python_version(), **{name: at for name, at in details.items() if at}}
-        details["summary"] = ", ".join(f"{name} {at}" for name, at in details.items())
+    details: Details = getattr(module, kind.replace("-", "_"))(device)
+    if kind == "versions":
+        versions = {"python": platform.python_version(), **details}
+        details = {name: version for name, version in versions.items() if version}
+        details["summary"] = ", ".join(f"{name} {version}" for name, version in details.items())
     return details
 
 
@@ -68,6 +68,6 @@ def _script(path: str) -> Details:
         runpy.run_path(path, run_name="__main__")
     except SystemExit as stop:
         if stop.code:
-            said = stop.code if isinstance(stop.code, str) else f"exit status {stop.code}"
-            raise CheckError("check-failed", said) from stop
+            reason = stop.code if isinstance(stop.code, str) else f"exit status {stop.code}"
+            raise CheckError("check-failed", reason) from stop
     return {"summary": "exit status 0"}

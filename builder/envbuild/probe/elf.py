@@ -1,4 +1,4 @@
-"""The few facts of a 64-bit ELF library that the audit needs. An image has no package that reads them."""
+"""Reads the sections and linkage of a 64-bit ELF library. An image has no package that could do so."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ MAGIC = b"\x7fELF\x02\x01"
 _TABLE = struct.Struct("<40xQ10xHHH")
 _SECTION = struct.Struct("<II16xQQI20x")
 _DYNAMIC_ENTRY = struct.Struct("<qQ")
-_DYNAMIC, _TAKES_NO_SPACE = 6, 8
+_DYNAMIC = 6
+_TAKES_NO_SPACE = 8
 _TAGS = {1: "needed", 14: "soname", 15: "rpath", 29: "runpath"}
 _MOST_DYNAMIC_ENTRIES = 4096
 _LONGEST_STRING = 8192
@@ -36,7 +37,7 @@ def sections(data: Bytes) -> list[Section]:
     if not count:
         return []
     if start + count * _SECTION.size > len(data):
-        raise DamagedError("it is cut short")
+        raise DamagedError("it is truncated")
     if entry_size != _SECTION.size or names >= count:
         raise DamagedError("its section table is corrupt")
     rows = [_SECTION.unpack_from(data, start + index * _SECTION.size) for index in range(count)]
@@ -46,15 +47,15 @@ def sections(data: Bytes) -> list[Section]:
 
 
 def linkage(data: Bytes, table: list[Section]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {name: [] for name in _TAGS.values()}
-    dynamic = next((each for each in table if each.kind == _DYNAMIC and each.link < len(table)), None)
+    values: dict[str, list[str]] = {name: [] for name in _TAGS.values()}
+    dynamic = next((row for row in table if row.kind == _DYNAMIC and row.link < len(table)), None)
     if dynamic:
         for index in range(min(dynamic.size // _DYNAMIC_ENTRY.size, _MOST_DYNAMIC_ENTRIES)):
             tag, value = _DYNAMIC_ENTRY.unpack_from(data, dynamic.offset + index * _DYNAMIC_ENTRY.size)
             if tag in _TAGS:
                 text = _string(data, table[dynamic.link].offset + value, _LONGEST_STRING)
-                found[_TAGS[tag]] += filter(None, text.split(":"))
-    return found
+                values[_TAGS[tag]] += filter(None, text.split(":"))
+    return values
 
 
 def _string(data: Bytes, start: int, limit: int) -> str:

@@ -1,4 +1,4 @@
-"""Loads all that a script imports, without starting it, and finds every import that fails."""
+"""Loads a script's imports without starting the script, and finds every import that fails."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .outcome import CheckError, Details
 
 SOURCE = Path("/src")
 _IMPORTS = (ast.Import, ast.ImportFrom)
-# Other errors of a statement between the imports come from its lack of data, arguments or a GPU.
+# A statement between the imports can raise other errors just because it lacks data, arguments or a GPU.
 _ABOUT_VERSIONS = (ImportError, AttributeError, AssertionError)
 
 
@@ -27,7 +27,7 @@ def load(script: Path, root: Path = SOURCE) -> Details:
     body = ast.parse(script.read_bytes(), str(script)).body
     names = loader.namespace(script)
     loader.run(script, _preamble(body), names)
-    # What a function imports is not seen by those before it.
+    # Imports inside a function must not change the module's namespace.
     loader.run(script, list(_later_imports(body)), dict(names))
     if loader.failures:
         summaries = "; ".join(failure["summary"] for failure in loader.failures.values())
@@ -46,7 +46,7 @@ class _Loader:
         return {"__name__": "envbuild_entry", "__file__": str(path), "__package__": package}
 
     def run(self, path: Path, statements: list[ast.stmt], names: dict[str, Any]) -> None:
-        for statement in (part for each in statements for part in _one_by_one(each)):
+        for statement in (part for compound in statements for part in _one_by_one(compound)):
             error = _failure_of(statement, path, names)
             # After a failed import, the other statements fail for want of what it would have defined.
             is_first = isinstance(error, _ABOUT_VERSIONS) and not self.failures
@@ -54,30 +54,30 @@ class _Loader:
                 self._note(error)
 
     def _note(self, error: BaseException) -> None:
-        said = " ".join(f"{type(error).__name__}: {error}".split())[:400]
+        summary = " ".join(f"{type(error).__name__}: {error}".split())[:400]
         log = "".join(traceback.format_exception(type(error), error, error.__traceback__))
-        self.failures.setdefault(said, {"summary": said, "log": log})
-        # The failure hides the later imports of each of the repository's files that it passed through.
+        self.failures.setdefault(summary, {"summary": summary, "log": log})
+        # The failure hides the later imports in each of the repository's files that it passed through.
         for frame, line in traceback.walk_tb(error.__traceback__):
             path = Path(frame.f_code.co_filename).absolute()
             is_module = frame.f_code.co_name == "<module>" and frame.f_globals["__name__"] != "envbuild_entry"
             if is_module and self.root in path.parents and path not in self._opened and path.suffix == ".py":
                 self._opened.add(path)
-                later = [each for each in ast.parse(path.read_bytes()).body if each.lineno > line]
-                self._run_hidden(path, later, frame.f_globals.get("__package__"))
+                self._run_hidden(path, line, frame.f_globals.get("__package__"))
 
-    def _run_hidden(self, path: Path, statements: list[ast.stmt], package: str | None) -> None:
-        """A module that has failed is gone, so what follows from that alone is not noted."""
+    def _run_hidden(self, path: Path, failed_line: int, package: str | None) -> None:
+        """Run the imports that a failure hid. Ignore errors that arise only because their module did not load."""
         known = set(self.failures)
         names = {**self.namespace(path), "__package__": package}
-        self.run(path, [each for each in statements if isinstance(each, _IMPORTS)], names)
-        for said in set(self.failures) - known:
-            if "partially initialized" in said or "circular import" in said:
-                del self.failures[said]
+        later = (node for node in ast.parse(path.read_bytes()).body if node.lineno > failed_line)
+        self.run(path, [node for node in later if isinstance(node, _IMPORTS)], names)
+        for summary in set(self.failures) - known:
+            if "partially initialized" in summary or "circular import" in summary:
+                del self.failures[summary]
 
 
 def _failure_of(statement: ast.stmt, path: Path, names: dict[str, Any]) -> BaseException | None:
-    """Returned, since a failure that is met while this one is handled would carry it in its traceback."""
+    """Run a statement and return its exception. Raising it would chain it to later failures' tracebacks."""
     module = ast.parse("")
     module.body = [statement]
     try:
@@ -88,45 +88,41 @@ def _failure_of(statement: ast.stmt, path: Path, names: dict[str, Any]) -> BaseE
 
 
 def _preamble(body: list[ast.stmt]) -> list[ast.stmt]:
-    """The statements up to the last import, which may set paths and check versions, less any that do work."""
-    last = max((at for at, each in enumerate(body) if _imports_when_loaded(each)), default=-1)
-    own = {each.name for each in body if isinstance(each, ast.FunctionDef)}
+    """Return the statements up to the last import, which may set paths or check versions. Skip any that train."""
+    last = max((index for index, statement in enumerate(body) if _imports_when_loaded(statement)), default=-1)
+    functions = {statement.name for statement in body if isinstance(statement, ast.FunctionDef)}
 
     def does_work(statement: ast.stmt) -> bool:
         if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
             return False
-        nodes = list(ast.walk(statement))
-        calls_own = any(isinstance(node, ast.Call) and getattr(node.func, "id", "") in own for node in nodes)
-        return calls_own or isinstance(statement, (ast.For, ast.While))
+        called = {getattr(node.func, "id", "") for node in ast.walk(statement) if isinstance(node, ast.Call)}
+        return bool(called & functions) or isinstance(statement, (ast.For, ast.While))
 
-    return [each for each in body[: last + 1] if not does_work(each)]
+    return [statement for statement in body[: last + 1] if not does_work(statement)]
 
 
 def _imports_when_loaded(statement: ast.stmt) -> bool:
-    blocks = statement.body if isinstance(statement, ast.Try) else [statement]
-    return any(isinstance(each, _IMPORTS) for each in blocks)
+    block = statement.body if isinstance(statement, ast.Try) else [statement]
+    return any(isinstance(inner, _IMPORTS) for inner in block)
 
 
 def _later_imports(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Those that the script's main block and main function make under no condition."""
+    """Yield the unconditional imports of the script's main block and main function."""
     for statement in body:
         is_main = isinstance(statement, ast.If) and "__main__" in ast.dump(statement.test)
         if is_main or (isinstance(statement, ast.FunctionDef) and statement.name in ("main", "train", "run")):
-            for each in getattr(statement, "body", []):
-                if isinstance(each, _IMPORTS) or (isinstance(each, ast.Expr) and _changes_path(each)):
-                    yield each
+            for inner in getattr(statement, "body", []):
+                if isinstance(inner, _IMPORTS) or (isinstance(inner, ast.Expr) and _changes_path(inner)):
+                    yield inner
 
 
 def _changes_path(statement: ast.Expr) -> bool:
     owner = getattr(getattr(statement.value, "func", None), "value", None)
-    return isinstance(owner, ast.Attribute) and (getattr(owner.value, "id", ""), owner.attr) == (
-        "sys",
-        "path",
-    )
+    return owner is not None and ast.dump(owner) == ast.dump(ast.parse("sys.path", mode="eval").body)
 
 
 def _one_by_one(statement: ast.stmt) -> list[ast.stmt]:
-    """`import a, b` as two statements, so that the first does not hide the second."""
+    """Split `import a, b` into two statements, so that a failure of the first does not hide the second."""
     if not isinstance(statement, ast.Import):
         return [statement]
     return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]

@@ -16,9 +16,9 @@ from .outcome import CheckError, Details
 
 
 def libraries_of(name: str) -> dict[Path, str]:
-    """Each of the distribution's shared libraries, with its path in site-packages."""
+    """Return the distribution's shared libraries, each with its path relative to site-packages."""
     wanted = re.sub(r"[-_.]+", "_", name).lower()
-    for record in (each for entry in sys.path if entry for each in Path(entry).glob("*.dist-info/RECORD")):
+    for record in (path for entry in sys.path if entry for path in Path(entry).glob("*.dist-info/RECORD")):
         if re.sub(r"[_.]+", "_", record.parent.name.partition("-")[0]).lower() == wanted:
             paths = (row[0] for row in csv.reader(record.read_text("utf-8").splitlines()) if row)
             return {(record.parents[1] / path).resolve(): path for path in paths if path.endswith(".so")}
@@ -26,13 +26,13 @@ def libraries_of(name: str) -> dict[Path, str]:
 
 
 def load_errors(libraries: list[str]) -> dict[str, str]:
-    """With every symbol looked up at once, where an import may leave that until the first call."""
+    """Return each library's load error. All symbols are resolved, which an import may delay until a call."""
     errors = {path: _load_error(path) for path in libraries}
     return {path: error for path, error in errors.items() if error}
 
 
 def _load_error(path: str) -> str:
-    """In a process of its own: a package's CPU and CUDA libraries may register the same names, and abort together."""
+    """Load in a child process: a package's CPU and CUDA libraries may register the same names, and abort."""
     reading, writing = os.pipe()
     child = os.fork()
     if child == 0:
@@ -44,22 +44,23 @@ def _load_error(path: str) -> str:
             os._exit(0)
     os.close(writing)
     with os.fdopen(reading, encoding="utf-8") as pipe:
-        said = pipe.read()
+        message = pipe.read()
     os.waitpid(child, 0)
-    return said
+    return message
 
 
 def imported(name: str) -> Details:
-    """Imports the packages that hold its libraries, and the libraries that are modules."""
-    libraries, modules = libraries_of(name), []
+    """Import the packages that hold a distribution's libraries, and the libraries that are modules."""
+    libraries = libraries_of(name)
+    modules = []
     for path, inner in libraries.items():
         module = inner.partition(".")[0].replace("/", ".")
         if not all(part.isidentifier() for part in module.split(".")) or ".libs/" in inner:
             continue
         package = module.partition(".")[0]
         importlib.import_module(package)
-        is_module = _names(path, f"PyInit_{module.rpartition('.')[2]}")
-        # A library that its package loads by path, or a folder of the source that hides it, has no such name.
+        is_module = _has_symbol(path, f"PyInit_{module.rpartition('.')[2]}")
+        # A library has no spec if its package loads it by path, or if a folder of the source shadows it.
         if is_module and _has_spec(module):
             importlib.import_module(module)
         modules.append(package)
@@ -69,8 +70,8 @@ def imported(name: str) -> Details:
     return {"summary": f"{listed}; compiled libraries: {len(libraries)}"}
 
 
-def _names(library: Path, symbol: str) -> bool:
-    """Without loading it: which of its libraries to load is the package's choice."""
+def _has_symbol(library: Path, symbol: str) -> bool:
+    """Search the file without loading it, because the package decides which of its libraries to load."""
     with library.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return content.find(f"{symbol}\0".encode()) >= 0
 

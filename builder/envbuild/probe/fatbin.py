@@ -13,7 +13,8 @@ MARK = struct.pack("<IHH", 0xBA55ED50, 1, 16)
 _HEADER = struct.Struct("<8xQ")
 # Kind, header size, payload size, minor and major version, architecture, flags.
 _ENTRY = struct.Struct("<H2xIQ8xHHI8xQ")
-_PTX, _SASS = 1, 2
+_PTX = 1
+_SASS = 2
 _SUFFIXES = ((0x100000, "a"), (0x200000, "f"))
 _MOST_ENTRIES = 4096
 # Before Python 3.11, searching a mapping is many times slower than searching a copy of it.
@@ -27,7 +28,7 @@ class Fatbin(NamedTuple):
 
 
 def fatbins(data: Bytes) -> Iterator[Fatbin]:
-    """Linear in the file's size, whatever the headers claim."""
+    """Yield the file's fatbins, in time linear in its size whatever the headers claim."""
     start = _find(data, 0)
     while start >= 0:
         targets, end = _read(data, start)
@@ -39,15 +40,16 @@ def _find(data: Bytes, start: int) -> int:
     # The next fatbin is usually near, so the window starts small.
     window = 32
     while start < len(data):
-        found = data[start : start + window + len(MARK) - 1].find(MARK)
-        if found >= 0:
-            return start + found
-        start, window = start + window, min(window * 2, _WINDOW)
+        index = data[start : start + window + len(MARK) - 1].find(MARK)
+        if index >= 0:
+            return start + index
+        start += window
+        window = min(window * 2, _WINDOW)
     return -1
 
 
 def _read(data: Bytes, start: int) -> tuple[tuple[str, ...] | None, int]:
-    """The targets, and where to go on."""
+    """Return a fatbin's targets, and the offset at which to continue the search."""
     position = start + _HEADER.size
     end = position + _HEADER.unpack_from(data, start)[0] if position <= len(data) else position
     if end > len(data):

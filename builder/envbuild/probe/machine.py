@@ -1,4 +1,4 @@
-"""What the probe can tell about the machine without the framework's help."""
+"""Detects a GPU and emulation, without the framework's help."""
 
 from __future__ import annotations
 
@@ -23,17 +23,15 @@ def has_gpu() -> bool:
     # A GPU whose driver is broken is still present, and must not pass as a machine without one.
     if any(Path("/dev").glob("nvidia[0-9]*")):
         return True
+    command = [sys.executable, "-c", _COUNT_GPUS]
     try:
-        return (
-            subprocess.run([sys.executable, "-c", _COUNT_GPUS], capture_output=True, timeout=60).returncode
-            == 0
-        )
+        return subprocess.run(command, capture_output=True, timeout=60).returncode == 0
     except subprocess.TimeoutExpired:
         return True
 
 
 def is_emulated() -> bool:
-    """An x86-64 process whose processor is Apple's, or another Arm."""
+    """Return whether this is an x86-64 process on an Apple or other Arm processor."""
     with contextlib.suppress(OSError):
         processor = Path("/proc/cpuinfo").read_text()
         return platform.machine() == "x86_64" and bool(re.search("VirtualApple|CPU implementer", processor))

@@ -1,4 +1,4 @@
-"""What a check reports, and the measurements that the frameworks' checks share."""
+"""The results and errors of checks, and the measurements that the frameworks' checks share."""
 
 from __future__ import annotations
 
@@ -35,15 +35,13 @@ def require_close(got: Any, expected: Any, device: str) -> float:
     # From Ampere on, GPUs multiply in TF32, which keeps ten bits.
     limit = 1e-2 if device == "gpu" else 1e-4
     if not error <= limit:
-        raise CheckError(
-            "wrong-result", f"the result differs from NumPy's by {error:.1e} (limit {limit:.0e})"
-        )
+        raise CheckError("wrong-result", f"the result differs from NumPy by {error:.1e} (limit {limit:.0e})")
     return error
 
 
-def require_device(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        raise CheckError("wrong-device", f"{what} ended up on {found}, not on {expected}")
+def require_device(what: str, actual: object, expected: object) -> None:
+    if actual != expected:
+        raise CheckError("wrong-device", f"{what} ended up on {actual}, not on {expected}")
 
 
 def require_devices(device: str, gpus: list[str], framework: str, has_cuda: bool) -> None:
@@ -51,6 +49,11 @@ def require_devices(device: str, gpus: list[str], framework: str, has_cuda: bool
         if has_cuda:
             raise CheckError("gpu-not-visible", f"{framework} sees no GPU and would run on the CPU")
         raise CheckError("cpu-only-build", f"this build of {framework} has no CUDA, and would run on the CPU")
+
+
+def require_several_devices(count: int) -> None:
+    if count < 2:
+        raise NotApplicableError("only one device")
 
 
 def listing(device: str, gpus: list[str]) -> Details:
@@ -70,7 +73,7 @@ def benchmark(
     wait: Callable[[Any], Any],
     to_numpy: Callable[[Any], Any],
 ) -> Details:
-    """Both compute tanh(a @ b) + sin(a) over `matrices`. The sine needs libdevice on a GPU."""
+    """Time two functions that compute tanh(a @ b) + sin(a) over `matrices`. The sine needs libdevice on a GPU."""
     import numpy
 
     started = time.perf_counter()
@@ -79,7 +82,8 @@ def benchmark(
     first_call = time.perf_counter() - started
     left, right = (matrix.astype("float64") for matrix in matrices(device))
     error = require_close(to_numpy(result), numpy.tanh(left @ right) + numpy.sin(left), device)
-    steady, uncompiled = _seconds_a_call(compiled, wait), _seconds_a_call(eager, wait)
+    steady = _seconds_per_call(compiled, wait)
+    uncompiled = _seconds_per_call(eager, wait)
     gigaflop = 2 * len(left) ** 3 / 1e9
     compile_s = max(first_call - steady, 0)
     return {
@@ -91,9 +95,10 @@ def benchmark(
     }
 
 
-def _seconds_a_call(function: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
+def _seconds_per_call(function: Callable[[], Any], wait: Callable[[Any], Any]) -> float:
     wait(function())
-    calls, started = 0, time.perf_counter()
+    calls = 0
+    started = time.perf_counter()
     while time.perf_counter() - started < 0.5:
         # Work is queued, so the clock means nothing until the device has caught up.
         wait([function() for _ in range(5)][-1])
@@ -102,7 +107,7 @@ def _seconds_a_call(function: Callable[[], Any], wait: Callable[[Any], Any]) -> 
 
 
 def convolution_inputs() -> list[Any]:
-    """Images as NHWC and filters as HWIO."""
+    """Return images as NHWC and filters as HWIO."""
     return inputs((4, 16, 16, 8), (3, 3, 8, 16))
 
 
@@ -120,7 +125,7 @@ def convolved(got: Any, device: str) -> Details:
 
 
 def regression() -> list[Any]:
-    """Inputs, and targets that a small network can learn."""
+    """Return features, and targets that a small network can learn."""
     features, weights = inputs((64, 8), (8, 1))
     return [features, features @ weights]
 

@@ -6,9 +6,10 @@ from typing import Any
 
 _FIXES = {
     "cpu-only-build": "Install the CUDA build, or ask for the CPU with `--device cpu`.",
+    "gpu-not-exercised": "On the GPU machine, run `envbuild smoke`, or `envbuild-smoke` in the container.",
     "gpu-not-visible": "Check `--gpus all`, CUDA_VISIBLE_DEVICES and nvidia-smi; the log has the framework's reason.",
     "out-of-memory": "Free some memory, or raise the container's limit.",
-    "timeout": "The log shows where it stood. On a slow machine, raise `--time-limit`.",
+    "timeout": "The check's log shows where it was stuck. On a slow machine, raise `--time-limit`.",
     "wrong-device": "Look for code or a library release that moves arrays to the CPU.",
 }
 
@@ -19,21 +20,21 @@ def report(checks: list[dict[str, Any]], device: str, has_cuda: bool, emulated: 
     findings = [finding for check in failed if check not in crashed for finding in _failures(check)]
     verdict = "fail" if findings else "unknown" if crashed else None
     for check in crashed[:1]:
-        message = f"{check['name']}: {check['summary']}. Under emulation that says nothing of the image."
+        message = f"{check['name']}: {check['summary']}. The emulator may be at fault, and not the image."
         fix = "Run the smoke test on an x86-64 machine."
         findings.append(_finding("emulation", "warning", message, fix, check["name"]))
-    findings += [_compiler_failure(check) for check in checks if check["status"] == "warning"]
+    for check in (check for check in checks if check["status"] == "warning"):
+        message = f"{check['name']}: {check['summary']}. Only code that compiles its model is affected."
+        fix = "Train in eager mode, without torch.compile and torch.jit, or use a later release of PyTorch."
+        findings.append(_finding("compile-failed", "warning", message, fix, check["name"]))
     if any(check["compiled_ptx"] for check in checks):
         message = "The driver had to compile PTX, which it does again in each new container."
-        findings.append(
-            _finding("gpu-too-new", "warning", message, "Keep CUDA_CACHE_PATH on a mounted folder.")
-        )
+        fix = "Set CUDA_CACHE_PATH to a mounted folder, so that the compiled code is kept."
+        findings.append(_finding("gpu-too-new", "warning", message, fix))
     if device == "cpu":
-        fix = "On the GPU machine, run `envbuild smoke`, or `envbuild-smoke` in the container."
+        fix = _FIXES["gpu-not-exercised"] if has_cuda else ""
         message = "The checks ran on the CPU: the GPU was not exercised."
-        findings.append(
-            _finding("gpu-not-exercised", "warning" if has_cuda else "info", message, fix if has_cuda else "")
-        )
+        findings.append(_finding("gpu-not-exercised", "warning" if has_cuda else "info", message, fix))
     warned = any(finding["severity"] == "warning" for finding in findings)
     saw_gpu = any(check.get("details", {}).get("gpus") for check in checks)
     return {
@@ -49,19 +50,13 @@ def _may_be_the_emulator(check: dict[str, Any]) -> bool:
 
 
 def _failures(check: dict[str, Any]) -> list[dict[str, Any]]:
-    """One for each part, with that part's index."""
-    cause, parts = check.get("cause", "check-failed"), check.get("parts")
+    """Return a finding for each part of a failed check, with that part's index."""
+    cause = check.get("cause", "check-failed")
     fix = _FIXES.get(cause, "Read this check's log.")
     return [
-        {**_finding(cause, "error", f"{check['name']}: {part['summary']}", fix, check["name"]), "part": at}
-        for at, part in enumerate(parts or [check])
+        {**_finding(cause, "error", f"{check['name']}: {part['summary']}", fix, check["name"]), "part": index}
+        for index, part in enumerate(check.get("parts") or [check])
     ]
-
-
-def _compiler_failure(check: dict[str, Any]) -> dict[str, Any]:
-    message = f"{check['name']}: {check['summary']}. Only code that compiles its model is affected."
-    fix = "Train eagerly, without torch.compile and torch.jit, or take a later release."
-    return _finding("compile-failed", "warning", message, fix, check["name"])
 
 
 def _finding(cause: str, severity: str, message: str, fix: str, check: str = "") -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Starts a check's process and outlives it, whether it aborts, hangs or is killed."""
+"""Runs a check in a child process, and reports on it even if it aborts, hangs or is killed."""
 
 from __future__ import annotations
 
@@ -11,19 +11,32 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+
+from .outcome import Details
 
 # The frameworks' own estimate for compiling all of their PTX is half an hour.
 PTX_TIME_LIMIT_S = 3600
 
 
+class Check(NamedTuple):
+    kind: str
+    # The extension, module or script that a profile's check is about. Empty for the framework's checks.
+    subject: str = ""
+
+    @property
+    def name(self) -> str:
+        label = Path(self.subject).name if self.kind == "script" else self.subject
+        return f"{self.kind} {label}" if label else self.kind
+
+
 def environment(device: str, jit_cache: Path) -> dict[str, str]:
-    env = dict(os.environ)
-    env.update(
+    env = dict(
+        os.environ,
         # The GPU may be shared, so take memory as it is needed.
         XLA_PYTHON_CLIENT_PREALLOCATE="false",
         TF_FORCE_GPU_ALLOW_GROWTH="true",
-        # The reason for landing on the CPU is in the lines that profiles silence.
+        # TensorFlow explains a fallback to the CPU in the log lines that profiles silence.
         TF_CPP_MIN_LOG_LEVEL="0",
         TF_CPP_VMODULE="dso_loader=1",
         PYTHONUNBUFFERED="1",
@@ -36,12 +49,12 @@ def environment(device: str, jit_cache: Path) -> dict[str, str]:
     return env
 
 
-def supervise(framework: str, check: str, device: str, time_limit: float, jit_cache: Path) -> dict[str, Any]:
+def supervise(framework: str, check: Check, device: str, time_limit: float, jit_cache: Path) -> Details:
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as log:
         result = Path(scratch, "result.json")
         child = subprocess.Popen(
-            [sys.executable, str(Path(__file__).parent), "--child", framework, check, device, str(result)],
+            [sys.executable, str(Path(__file__).parent), "--child", framework, *check, device, str(result)],
             stdin=subprocess.DEVNULL,
             stdout=log,
             stderr=log,
@@ -54,26 +67,30 @@ def supervise(framework: str, check: str, device: str, time_limit: float, jit_ca
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
             child.wait()
-        seconds = time.monotonic() - started
-        outcome: dict[str, Any] = json.loads(result.read_text()) if result.exists() else {}
+        seconds = round(time.monotonic() - started, 2)
+        outcome: Details = json.loads(result.read_text()) if result.exists() else {}
         if not ended:
             outcome = {"status": "failed", "summary": f"no result after {seconds:.0f} s", "cause": "timeout"}
         elif outcome.get("status") != "failed" and (child.returncode or not outcome):
-            outcome = _death(child.returncode)
+            outcome = _crash(child.returncode)
         log.seek(0)
-        text = log.read().decode(errors="replace")
-    return {"name": check, **outcome, "seconds": round(seconds, 2), "compiled_ptx": compiled_ptx, "log": text}
+        outcome["log"] = log.read().decode(errors="replace")
+    outcome.update(seconds=seconds, compiled_ptx=compiled_ptx)
+    return {"name": check.name, "kind": check.kind, **outcome}
 
 
 def _wait(child: subprocess.Popen[bytes], time_limit: float, jit_cache: Path) -> tuple[bool, bool]:
-    """Whether it ended, and whether it needed more time: a driver that compiles PTX fills its cache."""
-    started, size, extended = time.monotonic(), _size(jit_cache), False
+    """Return whether the child ended, and whether it got more time because the driver's PTX cache was growing."""
+    started = time.monotonic()
+    size = _size(jit_cache)
+    extended = False
     while True:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(time_limit)
             return True, extended
-        before, size = size, _size(jit_cache)
-        if size == before or time.monotonic() - started > PTX_TIME_LIMIT_S:
+        previous_size = size
+        size = _size(jit_cache)
+        if size == previous_size or time.monotonic() - started > PTX_TIME_LIMIT_S:
             child.send_signal(signal.SIGUSR1)
             time.sleep(0.2)
             return False, False
@@ -90,7 +107,7 @@ def _size(folder: Path) -> int:
     return total
 
 
-def _death(status: int) -> dict[str, Any]:
+def _crash(status: int) -> Details:
     if status >= 0:
         return {"status": "failed", "summary": f"the process ended with status {status}", "cause": "crash"}
     cause = "out-of-memory" if -status == signal.SIGKILL else "crash"

@@ -9,7 +9,7 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterator
 
 from . import elf
 from .fatbin import Bytes, fatbins
@@ -24,32 +24,28 @@ _NOT_RUN = "__nv_relfatbin"
 
 
 def survey(sites: list[Path], library_folders: list[Path]) -> dict[str, Any]:
-    """Every library under `sites` is read, and in `library_folders` only NVIDIA's."""
+    """Read every library under `sites`, and NVIDIA's libraries in `library_folders`."""
     packages, owners = _packages(sites)
     paths = [path for site in sites for path in _walk(site)]
     paths += [path for folder in library_folders for path in _list(folder) if NVIDIA_LIBRARY.match(path.name)]
-    libraries, seen = [], set()
-    for path in paths:
-        real = os.path.realpath(path)
-        if real not in seen and LIBRARY.match(path.name):
-            seen.add(real)
-            library = read_library(Path(real))
-            if library.get("code") or NVIDIA_LIBRARY.match(path.name) or _is_within(path, sites):
-                libraries.append({**library, "version": owners.get(real) or _version_in_name(real)})
+    libraries = [
+        {**read_library(Path(real)), "version": owners.get(real) or _version_in_name(real)}
+        for real in dict.fromkeys(os.path.realpath(path) for path in paths if LIBRARY.match(path.name))
+    ]
     return {"sites": [os.path.realpath(site) for site in sites], "packages": packages, "libraries": libraries}
 
 
 def read_library(path: Path) -> dict[str, Any]:
-    found: dict[str, Any] = {"path": str(path)}
+    library: dict[str, Any] = {"path": str(path)}
     try:
-        found["size"] = path.stat().st_size
+        library["size"] = path.stat().st_size
         # Opening a named pipe would wait for ever.
-        if not path.is_file() or not found["size"]:
-            return {**found, "damage": "it is empty"}
+        if not path.is_file() or not library["size"]:
+            return {**library, "damage": "it is empty"}
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            return {**found, **describe(data, str(path.parent))}
+            return {**library, **describe(data, str(path.parent))}
     except OSError as error:
-        return {**found, "damage": f"it cannot be read: {error.strerror}"}
+        return {**library, "damage": f"it cannot be read: {error.strerror}"}
 
 
 def describe(data: Bytes, folder: str) -> dict[str, Any]:
@@ -59,10 +55,9 @@ def describe(data: Bytes, folder: str) -> dict[str, Any]:
         return {"damage": str(error)}
     linkage = elf.linkage(data, table)
     for key in ("rpath", "runpath"):
-        linkage[key] = [
-            os.path.normpath(re.sub(r"\$\{?ORIGIN\}?", lambda _: folder, at)) for at in linkage[key]
-        ]
-    filled = sorted((each.offset, each.offset + each.size, each.name) for each in table if each.kind == 1)
+        expanded = (re.sub(r"\$\{?ORIGIN\}?", lambda _: folder, path) for path in linkage[key])
+        linkage[key] = list(map(os.path.normpath, expanded))
+    filled = sorted((row.offset, row.offset + row.size, row.name) for row in table if row.kind == 1)
     starts = [start for start, _, _ in filled]
     code: Counter[tuple[str, tuple[str, ...]]] = Counter()
     damaged = 0
@@ -73,18 +68,17 @@ def describe(data: Bytes, folder: str) -> dict[str, Any]:
         damaged += targets is None and section == ".nv_fatbin"
         if targets and section != _NOT_RUN:
             code[section, tuple(sorted(targets))] += 1
+
     return {
         **linkage,
         "soname": next(iter(linkage["soname"]), None),
-        "code": [
-            {"section": at, "targets": targets, "count": count} for (at, targets), count in code.items()
-        ],
+        "code": [{"section": key[0], "targets": key[1], "count": count} for key, count in code.items()],
         "damage": f"{damaged} of its fatbins have corrupt headers" if damaged else None,
     }
 
 
 def _packages(sites: list[Path]) -> tuple[dict[str, dict[str, Any]], dict[str, str]]:
-    """By name; and the version of the NVIDIA wheel that each of their files came in."""
+    """Return the packages by name, and for each library in an NVIDIA wheel, that wheel's version."""
     packages: dict[str, dict[str, Any]] = {}
     owners = {}
     for folder in (folder for site in sites for folder in _list(site)):
@@ -96,24 +90,19 @@ def _packages(sites: list[Path]) -> tuple[dict[str, dict[str, Any]], dict[str, s
         packages.setdefault(name, {"version": match[2], "from_conda": from_conda})
         if name.startswith("nvidia-"):
             files = (line.partition(",")[0] for line in _text(folder / "RECORD").splitlines())
-            owners.update(
-                {os.path.realpath(folder.parent / at): match[2] for at in files if LIBRARY.match(at)}
-            )
+            for file in filter(LIBRARY.match, files):
+                owners[os.path.realpath(folder.parent / file)] = match[2]
     return packages, owners
 
 
 def _version_in_name(path: str) -> str | None:
-    """Two numbers are only a soname, which stays 11.0 all through CUDA 11. A driver's may have two."""
+    """Return the version in a file's name. Two numbers are only a soname, such as 11.0, except in a driver's."""
     match = re.search(r"\.so\.(\d+(\.\d+){2,}|\d{3}\.\d+)$", path)
     return match[1] if match else None
 
 
-def _is_within(path: Path, sites: Iterable[Path]) -> bool:
-    return any(site in path.parents for site in sites)
-
-
 def _walk(root: Path) -> Iterator[Path]:
-    """Links to folders are not followed, so a loop of them ends."""
+    """Yield the files that may be libraries. Links to folders are not followed, because they may form a loop."""
     for folder, folders, names in os.walk(root):
         folders.sort()
         yield from (Path(folder, name) for name in sorted(names) if ".so" in name)

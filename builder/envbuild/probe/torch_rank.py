@@ -1,4 +1,4 @@
-"""One process of PyTorch's all-reduce check: torch_rank.py BACKEND RANK COUNT FOLDER."""
+"""Runs one process of PyTorch's all-reduce check: torch_rank.py BACKEND RANK COUNT FOLDER."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""The audit's side inside an image: it surveys this Python's environment, and tries the real loader and ptxas."""
+"""The part of the audit that runs in an image: it surveys the environment, and tries the real loader and ptxas."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from .extensions import libraries_of
 from .outcome import CheckError
 from .survey import read_library, survey
 
 TIME_LIMIT_S = 120
-# Asking cuDNN for its version aborts the process when one of its parts is missing, so the path is told first.
+# Asking cuDNN for its version aborts the process if one of its parts is missing, so the path is printed first.
 _LOAD = """
 import ctypes, os, sys
 name = sys.argv[1]
@@ -50,9 +50,10 @@ def answer(question: dict[str, Any], config: Path) -> dict[str, Any]:
         load = _load(wanted["name"], wanted["before"], wanted["after"])
         loads.append(load)
         if load["path"] and wanted["parts"]:
-            # A dispatcher looks for its parts along its own search path.
-            own = read_library(Path(load["path"]))
-            before, after = own.get("rpath", []) + wanted["before"], own.get("runpath", []) + wanted["after"]
+            # cuDNN looks for its parts along its own search path.
+            cudnn = read_library(Path(load["path"]))
+            before = cudnn.get("rpath", []) + wanted["before"]
+            after = cudnn.get("runpath", []) + wanted["after"]
             loads += [_load(part, before, after) for part in wanted["parts"]]
     return {
         "loads": loads,
@@ -63,34 +64,28 @@ def answer(question: dict[str, Any], config: Path) -> dict[str, Any]:
 
 
 def _survey(config: Path) -> dict[str, Any]:
-    sites = [Path(at) for at in dict.fromkeys(sys.path) if at.endswith("-packages") and os.path.isdir(at)]  # noqa: PTH112
+    sites = [Path(entry) for entry in dict.fromkeys(sys.path) if entry.endswith("-packages")]
     cached = re.findall(r"=> (/.*)/", _run([shutil.which("ldconfig") or "/sbin/ldconfig", "-p"])[1])
-    folders = [
-        *_library_path(),
-        *cached,
-        f"{sys.prefix}/lib",
-        "/usr/local/cuda/lib64",
-        "/usr/local/cuda/compat",
-    ]
-    found = survey(sites, [Path(folder) for folder in dict.fromkeys(folders)])
+    usual = [f"{sys.prefix}/lib", "/usr/local/cuda/lib64", "/usr/local/cuda/compat"]
+    folders = dict.fromkeys(_library_path() + cached + usual)
+    result = survey(list(filter(os.path.isdir, sites)), list(map(Path, folders)))
     with contextlib.suppress(OSError, ValueError):
-        stated = json.loads(config.read_text())
-        found["framework"] = stated.get("framework")
-        found["extensions"] = _extensions(stated.get("extensions", {}), found["framework"])
-    return found
+        settings = json.loads(config.read_text())
+        result["framework"] = settings.get("framework")
+        result["extensions"] = list(_extensions(settings.get("extensions", {}), result["framework"]))
+    return result
 
 
-def _extensions(wanted: dict[str, bool], framework: str) -> list[dict[str, Any]]:
-    seen = []
+def _extensions(wanted: dict[str, bool], framework: str) -> Iterator[dict[str, Any]]:
     for name, needs_cuda in wanted.items():
         with contextlib.suppress(CheckError):
-            seen.append({"name": name, "needs_cuda": needs_cuda, "files": list(map(str, libraries_of(name)))})
-    for each in seen:
-        # In a process of its own, since loading a library runs its code.
-        command = [sys.executable, str(Path(__file__).parent), "--load", framework, json.dumps(each["files"])]
-        with contextlib.suppress(ValueError):
-            each["load_errors"] = json.loads(_run(command)[1].rpartition("\n")[2])
-    return seen
+            files = list(map(str, libraries_of(name)))
+            # Use a child process, since loading a library runs its code.
+            command = [sys.executable, str(Path(__file__).parent), "--load", framework, json.dumps(files)]
+            errors = {}
+            with contextlib.suppress(ValueError):
+                errors = json.loads(_run(command)[1].rpartition("\n")[2])
+            yield {"name": name, "needs_cuda": needs_cuda, "files": files, "load_errors": errors}
 
 
 def _library_path() -> list[str]:
@@ -98,12 +93,12 @@ def _library_path() -> list[str]:
 
 
 def _load(name: str, before: list[str], after: list[str]) -> dict[str, str | None]:
-    """The loader looks in the caller's RPATH, then in LD_LIBRARY_PATH, then in its RUNPATH, then in its cache."""
+    """Load a library in the loader's order: the caller's RPATH, LD_LIBRARY_PATH, its RUNPATH, then the cache."""
     path = ":".join([*before, *_library_path(), *after])
     status, out, error = _run([sys.executable, "-I", "-S", "-c", _LOAD, name], LD_LIBRARY_PATH=path)
-    said = dict(re.findall(r"(?m)^(path|version) (.*)$", out))
+    printed = dict(re.findall(r"(?m)^(path|version) (.*)$", out))
     problem = (error or "the process ended") if status else None
-    return {"name": name, "path": said.get("path"), "version": said.get("version"), "error": problem}
+    return {"name": name, "path": printed.get("path"), "version": printed.get("version"), "error": problem}
 
 
 def _first(patterns: list[str]) -> str | None:
@@ -130,15 +125,10 @@ def _ptxas(path: str | None, targets: list[int]) -> dict[str, Any] | None:
 
 
 def _run(command: list[str], **env: str) -> tuple[int, str, str]:
-    """The status, the output, and the last line of the errors."""
+    """Return a command's exit status, its output, and the last line of its errors."""
+    env = {**os.environ, **env}
     try:
-        done = subprocess.run(
-            command,
-            env={**os.environ, **env},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=TIME_LIMIT_S,
-        )
+        done = subprocess.run(command, env=env, input=b"", capture_output=True, timeout=TIME_LIMIT_S)
     except (OSError, subprocess.TimeoutExpired) as error:
         return 1, "", str(error) if isinstance(error, OSError) else f"no answer in {TIME_LIMIT_S} s"
     last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]

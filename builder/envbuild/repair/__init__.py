@@ -1,1 +1,1 @@
-"""The loop that applies envbuild's own advice to a profile. It is told how to try one, and touches no engine."""
+"""The loop that applies envbuild's remedies to a profile, and the workbench on which it tries them."""

@@ -1,4 +1,4 @@
-"""Tries a profile, applies the remedies of what failed, and takes back those that did not help."""
+"""Tries a profile, applies the remedies for what failed, and reverts those that did not help."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from envbuild.core.remedies import Remedy
 
 @dataclass(frozen=True)
 class Change:
-    # Applied together.
+    # These are applied together.
     remedies: tuple[Remedy, ...]
     why: str
 
@@ -31,14 +31,14 @@ class Attempt:
     image: str | None = None
 
     def has(self, obstacle: Obstacle) -> bool:
-        return any(own.finding.identity == obstacle.finding.identity for own in self.obstacles)
+        return any(other.finding.identity == obstacle.finding.identity for other in self.obstacles)
 
 
 @dataclass
 class Round:
     findings: list[Finding]
     applied: list[Change] = field(default_factory=list)
-    # Those that were tried for these findings, and did not help.
+    # The changes that were tried for these findings, and did not help.
     taken_back: list[Change] = field(default_factory=list)
 
 
@@ -48,20 +48,20 @@ class Workbench(Protocol):
     def alters(self, kept: list[Change], change: Change) -> bool: ...
 
     def lock(self, changes: list[Change]) -> Attempt | None:
-        """The failed attempt, or None if the profile passes the check and locks."""
+        """Return the failed attempt, or None if the profile passes the stack check and locks."""
 
     def attempt(self, changes: list[Change]) -> Attempt: ...
 
     def keep(self) -> None:
-        """The profile and lock of the last attempt are the best so far."""
+        """Record the profile and lock of the last attempt as the best so far."""
 
 
 @dataclass(frozen=True)
 class _Best:
     attempt: Attempt
     changes: list[Change]
-    # Its profile also holds changes that did not help.
-    is_cluttered: bool = False
+    # Whether its profile also holds changes that did not help.
+    has_useless_changes: bool = False
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Repair:
     _best: _Best = field(init=False)
 
     def run(self, most_rounds: int, start: Attempt | None = None) -> Attempt:
-        """`start` is a failure that was seen elsewhere, and costs no round. Returns the best attempt."""
+        """Return the best attempt. `start` is a failure that was seen elsewhere, and costs no round."""
         current = start or self.bench.attempt([])
         self._keep(_Best(current, []))
         self.rounds.append(Round(current.findings))
@@ -85,7 +85,7 @@ class Repair:
             else:
                 break
         self._back_to_best()
-        if self._best.is_cluttered:
+        if self._best.has_useless_changes:
             self._keep(_Best(self.bench.attempt(self._kept), self._kept))
         return self._best.attempt
 
@@ -95,24 +95,22 @@ class Repair:
 
     def _back_to_best(self) -> Attempt:
         self._kept = list(self._best.changes)
-        for each in self.rounds:
-            each.taken_back += [change for change in each.applied if change not in self._kept]
-            each.applied = [change for change in each.applied if change in self._kept]
+        for past in self.rounds:
+            past.taken_back += [change for change in past.applied if change not in self._kept]
+            past.applied = [change for change in past.applied if change in self._kept]
         return self._best.attempt
 
     def _choose(self, current: Attempt) -> list[tuple[Obstacle, Change]]:
-        """One change for each obstacle. A lock takes seconds and a build minutes, so each must lock first."""
+        """Choose one change for each obstacle. A lock takes seconds and a build minutes, so each must lock first."""
         chosen: list[tuple[Obstacle, Change]] = []
         for obstacle in current.obstacles:
             before = [*self._kept, *(change for _, change in chosen)]
-            if change := self._first_that_locks(obstacle, before, current.milestone):
+            if change := self._first_locking(obstacle, before, current.milestone):
                 chosen.append((obstacle, change))
         return chosen
 
-    def _first_that_locks(
-        self, obstacle: Obstacle, before: list[Change], reached: Milestone
-    ) -> Change | None:
-        """Where none does, and the profile did not lock anyway, the first that at least removes this obstacle."""
+    def _first_locking(self, obstacle: Obstacle, before: list[Change], reached: Milestone) -> Change | None:
+        """Return the first change that locks. If the profile did not lock before, settle for removing the obstacle."""
         partial = []
         for change in self._untried(obstacle, before):
             failure = self.bench.lock([*before, change])
@@ -132,20 +130,21 @@ class Repair:
         return (change for change in fresh if self.bench.alters(before, change))
 
     def _try(self, current: Attempt, chosen: list[tuple[Obstacle, Change]]) -> Attempt:
-        """Returns the attempt to go on from."""
-        this_round, changes = self.rounds[-1], [change for _, change in chosen]
+        """Make an attempt with the chosen changes, and return the attempt to continue from."""
+        this_round = self.rounds[-1]
+        changes = [change for _, change in chosen]
         after = self.bench.attempt([*self._kept, *changes])
         self.rounds.append(Round(after.findings))
-        # A new package that fails to build has not failed yet: what its build lacks may be mended too.
-        is_setback = after.milestone < current.milestone and not any(
-            any(self._untried(each, [*self._kept, *changes])) for each in after.obstacles
-        )
+        # A new package that fails to build is no setback yet, because its build may have a fix too.
+        untried = (change for new in after.obstacles for change in self._untried(new, self._kept + changes))
+        is_setback = after.milestone < current.milestone and not any(untried)
         useless = [change for obstacle, change in chosen if is_setback or after.has(obstacle)]
+        useful = [change for change in changes if change not in useless]
         this_round.taken_back += useless
-        this_round.applied += [change for change in changes if change not in useless]
-        self._kept += [change for change in changes if change not in useless]
-        # An attempt that uncovers more failures behind one that it has mended is the better one all the same.
+        this_round.applied += useful
+        self._kept += useful
+        # An attempt that fixes one failure and uncovers more behind it still counts as better.
         best = self._best.attempt.milestone
         if after.milestone > best or (after.milestone == best and len(useless) < len(changes)):
-            self._keep(_Best(after, list(self._kept), is_cluttered=bool(useless)))
+            self._keep(_Best(after, list(self._kept), has_useless_changes=bool(useless)))
         return current if is_setback else after

@@ -25,70 +25,71 @@ from envbuild.repair.loop import Change, Obstacle
 from envbuild.repair.releases import Releases
 
 _LONGEST_REASON = 100
-_OF_VERSIONS: tuple[Cause, ...] = ("check-failed", "dependency-drift", "api-removed")
-# The package that was being fetched or built when one of these struck is not at fault.
-_OF_THE_MACHINE: tuple[Cause, ...] = ("network", "login-needed", "disk-full")
+_VERSION_CAUSES: tuple[Cause, ...] = ("check-failed", "dependency-drift", "api-removed")
+# These causes are not the fault of the package that was being fetched or built.
+_MACHINE_CAUSES: tuple[Cause, ...] = ("network", "login-needed", "disk-full")
 
 
 def of_findings(findings: list[Finding], releases: Releases | None = None) -> list[Obstacle]:
-    """Of errors alone. A warning's remedy may move the framework, which is the user's to decide."""
-    return [of_finding(each, releases) for each in findings if each.severity == "error"]
+    """Return an obstacle for each error. Warnings are skipped: their remedies may change the framework."""
+    return [of_finding(finding, releases) for finding in findings if finding.severity == "error"]
 
 
 def of_finding(finding: Finding, releases: Releases | None = None) -> Obstacle:
     changes = _changes(finding.remedies, _reason(finding.message), releases)
-    if releases and finding.raised and finding.raised.module and finding.cause in _OF_VERSIONS:
+    if releases and finding.raised and finding.raised.module and finding.cause in _VERSION_CAUSES:
         changes += releases.past_the_pin_of(finding.raised.module)
     return Obstacle(finding, tuple(changes))
 
 
 def _changes(remedies: tuple[Remedy, ...], why: str, releases: Releases | None) -> list[Change]:
     changes = [Change((remedy,), why) for remedy in remedies]
-    return [each for change in changes for each in releases.in_reach(change)] if releases else changes
+    return [dated for change in changes for dated in releases.in_reach(change)] if releases else changes
 
 
 def of_error(
     error: EnvbuildError,
     profile: Profile,
-    given: KnownFacts,
+    facts: KnownFacts,
     dispensable: frozenset[str],
     releases: Releases | None,
 ) -> Obstacle | None:
-    """None for a failure that no change to a profile could mend, such as a network's."""
-    cause = next(iter(root_causes(error.tool_output, given)), None)
-    is_of_the_machine = cause is not None and cause.cause in _OF_THE_MACHINE
-    if (is_of_the_machine or not error.packages) and not (cause and cause.remedies):
+    """Return None for a failure that no change to a profile can fix, such as a network error."""
+    cause = next(iter(root_causes(error.tool_output, facts)), None)
+    is_machine_fault = cause is not None and cause.cause in _MACHINE_CAUSES
+    if (is_machine_fault or not error.packages) and not (cause and cause.remedies):
         return None
-    usual: Cause = "dependency-drift" if isinstance(error, UnresolvableError) else "build-failed"
-    # With the profile's own requirements as its name, a conflict counts as a new one once a pin has gone.
-    stated = [text for text in profile.packages if requirement_name(text) in error.packages]
-    name = ", ".join(stated) if isinstance(error, UnresolvableError) else cause.name if cause else ""
+    is_conflict = isinstance(error, UnresolvableError)
+    usual: Cause = "dependency-drift" if is_conflict else "build-failed"
+    # A conflict is named after the profile's requirements, so it counts as a new one once a pin is removed.
+    listed = [text for text in profile.packages if requirement_name(text) in error.packages]
+    name = ", ".join(listed) if is_conflict else cause.name if cause else ""
     finding = Finding(usual, "error", error.message, error.fix, name=name, package=", ".join(error.packages))
     if cause:
-        finding = replace(
-            finding, cause=cause.cause, fix=f"{cause.message} {cause.fix}", remedies=cause.remedies
-        )
+        fix = f"{cause.message} {cause.fix}"
+        finding = replace(finding, cause=cause.cause, fix=fix, remedies=cause.remedies)
     why = _reason(cause.message if cause else error.problem.rstrip(":"))
     explained = _changes(finding.remedies, why, releases)
-    own = _loosened(error, profile, dispensable)
+    loosened = _loosened(error, profile, dispensable)
     # The resolver has named the pins, which is more exact than any general advice.
-    changes = [*own, *explained] if isinstance(error, UnresolvableError) else [*explained, *own]
+    changes = [*loosened, *explained] if is_conflict else [*explained, *loosened]
     if releases:
-        changes = _with_other_releases(changes, error, given, releases)
+        changes = _with_other_releases(changes, error, facts, releases)
     offered = tuple(remedy for change in changes for remedy in change.remedies)
     return Obstacle(replace(finding, remedies=offered), tuple(changes))
 
 
 def _with_other_releases(
-    changes: list[Change], error: EnvbuildError, given: KnownFacts, releases: Releases
+    changes: list[Change], error: EnvbuildError, facts: KnownFacts, releases: Releases
 ) -> list[Change]:
-    """A release that has wheels for other Pythons was never meant to be compiled, so its ways out come first."""
+    """Add changes of release. They come first if it has wheels for other Pythons, as it is not meant to compile."""
     is_conflict = isinstance(error, UnresolvableError)
-    first, last = [], []
+    first = []
+    last = []
     for name in (name for name in reversed(error.packages) if name not in FRAMEWORKS):
         first += releases.admitting(name) if is_conflict else []
         last += [] if is_conflict else releases.in_place_of_checkout(name)
-        taken = releases.taken(name, given.installed.get(name))
+        taken = releases.taken(name, facts.installed.get(name))
         if taken and taken.wheels:
             first += releases.with_a_wheel(name, taken)
         elif taken and not is_conflict:
@@ -98,12 +99,13 @@ def _with_other_releases(
 
 
 def of_unreachable_index(lock: Lock, target: Host) -> Obstacle | None:
-    """Such a lock holds a URL that the build would fail to fetch."""
+    """Return an obstacle if the framework's index was unreachable, since the build could not fetch its wheel."""
     missing = next((wheel for wheel in lock.wheels if wheel.no_hash), None)
     if missing is None:
         return None
     plan = lock.plan
-    message = f"{missing.name} {missing.version} is only on {plan.framework.name}'s own index, which is out of reach."
+    index = f"{plan.framework.name}'s own index"
+    message = f"{missing.name} {missing.version} is only on {index}, which is unreachable."
     hosts = " and ".join(FRAMEWORKS[plan.framework.name].table.index_hosts)
     fix = f"Allow access to {hosts}, or set `torch_index` or `jax_index` to a mirror."
     finding = Finding("wheel-unavailable", "error", message, fix)
@@ -119,44 +121,35 @@ def of_unreachable_index(lock: Lock, target: Host) -> Obstacle | None:
         remedies.append(SetKey(min(max(minor(plan.python), lowest, key=v), highest, key=v), key="python"))
     if lock.as_of and lock.as_of < nearest.binary.date:
         remedies.append(SetKey(str(nearest.binary.date), key="as_of"))
-    why = f"the nearest that PyPI has; {plan.framework.name}'s own index was out of reach"
+    why = f"the nearest release on PyPI, because {index} was unreachable"
     return Obstacle(replace(finding, remedies=tuple(remedies[:1])), (Change(tuple(remedies), why),))
 
 
 def _loosened(error: EnvbuildError, profile: Profile, dispensable: frozenset[str]) -> list[Change]:
-    """From the smallest change to the largest: a pin goes, then a bound, then a package that nothing imports."""
-    stated = {
-        str(canonicalize_name(each.name)): each
-        for each in map(
-            Requirement, (text for text in profile.packages if not names_framework(text, profile))
-        )
-    }
-    # The last that a resolver names is the one that it could not fit in.
-    named = [name for name in reversed(error.packages) if name in stated]
-    trouble = (
-        "conflicts with the other requirements"
-        if isinstance(error, UnresolvableError)
-        else "cannot be installed"
-    )
+    """Return changes from the smallest to the largest: unpin, override a bound, then drop an unused package."""
+    requirements = (Requirement(text) for text in profile.packages if not names_framework(text, profile))
+    listed = {str(canonicalize_name(requirement.name)): requirement for requirement in requirements}
+    # The last package that a resolver names is the one that it could not fit in.
+    named = [name for name in reversed(error.packages) if name in listed]
+    is_conflict = isinstance(error, UnresolvableError)
+    trouble = "conflicts with the other requirements" if is_conflict else "cannot be installed"
     changes = []
     for name in named:
-        if stated[name].specifier:
-            free = Requirement(str(stated[name]))
-            free.specifier = SpecifierSet()
-            changes.append(Change((AddPackage(str(free)),), f"was {stated[name]}, which {trouble}"))
+        if listed[name].specifier:
+            unpinned = Requirement(str(listed[name]))
+            unpinned.specifier = SpecifierSet()
+            changes.append(Change((AddPackage(str(unpinned)),), f"was {listed[name]}, which {trouble}"))
     changes.sort(key=lambda change: Requirement(change.remedies[0].value).name not in dispensable)
-    for each in map(Requirement, profile.constraints):
-        if canonicalize_name(each.name) in error.packages:
-            changes.append(
-                Change((Override(str(each)),), f"a package's own bound on {each.name} contradicts this")
-            )
+    for constraint in map(Requirement, profile.constraints):
+        if canonicalize_name(constraint.name) in error.packages:
+            why = f"another package's requirement on {constraint.name} conflicts with this constraint"
+            changes.append(Change((Override(str(constraint)),), why))
     dropped = [name for name in named if name in dispensable]
-    if dispensable and not isinstance(error, UnresolvableError):
-        # What another package brings along. Loading the entry script shows whether that was needed after all.
-        dropped += [name for name in error.packages[:1] if name not in {*stated, *FRAMEWORKS}]
-    return changes + [
-        Change((Exclude(name),), f"it {trouble}, and the entry script does not import it") for name in dropped
-    ]
+    if dispensable and not is_conflict:
+        # Try dropping a transitive dependency. Loading the entry script shows whether it was needed after all.
+        dropped += [name for name in error.packages[:1] if name not in {*listed, *FRAMEWORKS}]
+    why = f"it {trouble}, and the entry script does not import it"
+    return changes + [Change((Exclude(name),), why) for name in dropped]
 
 
 def _reason(message: str) -> str:

@@ -79,8 +79,8 @@ class LadderWorkbench:
             if climb.origin:
                 raise
             return self._failed(foot_of("build"), error, climb.project)
-        found = obstacles.of_findings(climb.findings, releases_for(climb.project, self._tools))
-        return Attempt(milestone_of(climb), climb.findings, found, climb.environment.tag)
+        to_fix = obstacles.of_findings(climb.findings, releases_for(climb.project, self._tools))
+        return Attempt(milestone_of(climb), climb.findings, to_fix, climb.environment.tag)
 
     def keep(self) -> None:
         self.best = self._last_attempted
@@ -91,12 +91,12 @@ class LadderWorkbench:
             return []
         fresh = [finding for finding in climb.results["known faults"] if finding not in self._offered_faults]
         self._offered_faults.update(fresh)
-        found: list[Obstacle] = []
+        faults: list[Obstacle] = []
         for obstacle in map(obstacles.of_finding, fresh):
-            before = [*changes, *(earlier.changes[0] for earlier in found)]
+            before = [*changes, *(earlier.changes[0] for earlier in faults)]
             if self.alters(before, obstacle.changes[0]) and not self.lock([*before, obstacle.changes[0]]):
-                found.append(obstacle)
-        return found
+                faults.append(obstacle)
+        return faults
 
     def _trial(self, changes: list[Change]) -> Trial:
         # Start from the lock of the earlier changes, so that a change that was undone leaves no version behind.
@@ -114,7 +114,7 @@ class LadderWorkbench:
                 return Attempt(foot_of("stack"), [Finding("build-failed", "error", error.message, error.fix)])
             return self._failed(foot_of("lock"), error, climb.project)
         if not has_passed(milestone_of(climb), "lock"):
-            # Several refusals of one stack have one answer, so only the first gets a remedy.
+            # Several errors about one stack have the same fix, so only the first becomes an obstacle.
             return Attempt(milestone_of(climb), climb.findings, obstacles.of_findings(climb.findings)[:1])
         if unreachable := obstacles.of_unreachable_index(climb.environment.lock, climb.environment.target):
             return Attempt(foot_of("lock"), [unreachable.finding], [unreachable])

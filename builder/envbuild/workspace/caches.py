@@ -1,4 +1,4 @@
-"""The folders in which a container's downloads and compiled kernels outlast it."""
+"""The cache folders that keep a container's downloads and compiled kernels after it exits."""
 
 import os
 from pathlib import Path, PurePosixPath
@@ -24,18 +24,18 @@ _COMPILERS = {
 
 
 def cache_mounts(environment: Environment, wanted: Caches) -> list[Mount]:
-    """Compiled code stays with the project that made it. Only downloads are shared."""
+    """Return the cache's mounts. Compiled code stays with its project, and only downloads are shared."""
     if wanted == "none":
         return [Mount(None, str(CACHE))]
-    own = cache_entry("runs", environment.project_key)
+    project_cache = cache_entry("runs", environment.project_key)
     # A login made in the container leaves its token here.
-    own.mkdir(mode=0o700, parents=True, exist_ok=True)
-    mounts = [Mount(own, str(CACHE))]
-    for name, hosts in _download_folders().items() if wanted == "shared" else ():
-        folder = hosts if _can_share(hosts) else cache_entry("downloads", digest(name))
+    # The folder is private, because a login made in the container leaves its token here.
+    mounts = [Mount(project_cache, str(CACHE))]
+    for name, host_folder in _download_folders().items() if wanted == "shared" else ():
+        folder = host_folder if _can_share(host_folder) else cache_entry("downloads", digest(name))
         # An engine would create the mount point as root.
-        for each in (folder, own / name):
-            each.mkdir(parents=True, exist_ok=True)
+        for path in (folder, project_cache / name):
+            path.mkdir(parents=True, exist_ok=True)
         mounts.append(Mount(folder.resolve(), str(CACHE / name)))
     return mounts
 
@@ -48,7 +48,7 @@ def cache_variables(environment: Environment, wanted: Caches) -> dict[str, str]:
 
 
 def _download_folders() -> dict[str, Path]:
-    """This machine's own, found as the libraries find them, by their places in the container's cache."""
+    """Return this machine's download caches, found as the libraries find them, by their path under `CACHE`."""
 
     def named(variable: str, default: Path) -> Path:
         return Path(os.environ.get(variable) or default).expanduser()
@@ -62,14 +62,10 @@ def _download_folders() -> dict[str, Path]:
 
 
 def _can_share(folder: Path) -> bool:
-    """Not another user's folder, as under sudo, nor one that holds a login or the whole home."""
+    """Return false for another user's folder, as under sudo, and for one that holds a login or the home."""
     if not os.access(folder, os.W_OK | os.X_OK) or not folder.is_dir() or folder.stat().st_uid != os.getuid():
         return False
-    private = [
-        Path.home(),
-        *(Path(os.environ[name]) for name in ("HF_HOME", "HF_TOKEN_PATH") if os.environ.get(name)),
-    ]
-    private.append(Path.home() / ".cache/huggingface")
-    return not (folder / "token").exists() and not any(
-        path.expanduser().resolve().is_relative_to(folder.resolve()) for path in private
-    )
+    token_places = filter(None, map(os.environ.get, ("HF_HOME", "HF_TOKEN_PATH")))
+    private = (Path(path).expanduser().resolve() for path in ("~", "~/.cache/huggingface", *token_places))
+    holds_private = any(path.is_relative_to(folder.resolve()) for path in private)
+    return not holds_private and not (folder / "token").exists()

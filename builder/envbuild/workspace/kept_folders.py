@@ -1,4 +1,4 @@
-"""The home and temporary folders of a project's containers, which outlast them.
+"""The home and temporary folders of a project's containers, which are kept after a container exits.
 
 Training code writes results there too, such as Ray's `~/ray_results`.
 """
@@ -30,9 +30,9 @@ def project_folder(environment: Environment) -> Path:
 
 
 def kept_mounts(environment: Environment, shares_tmp: bool) -> list[Mount]:
-    """With `shares_tmp`, the engine shows this machine's own temporary folders, and nothing is lost there."""
+    """Return the folders' mounts. With `shares_tmp`, the engine already mounts the host's temporary folders."""
     root = project_folder(environment)
-    # A login made in the container leaves its token here.
+    # The folder is private, because a login made in the container leaves its token here.
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     # An engine would create the cache's mount point as root.
     (root / "home/.cache").mkdir(parents=True, exist_ok=True)
@@ -44,14 +44,11 @@ def kept_mounts(environment: Environment, shares_tmp: bool) -> list[Mount]:
     (root / "tmp").chmod(0o1777)
     # Data loaders make sockets there, which the shared folders of macOS and Windows cannot hold.
     source = root / "tmp" if sys.platform == "linux" else f"envbuild-tmp-{environment.project_key}"
-    return [
-        *mounts,
-        *(Mount(source, target, is_volume=isinstance(source, str)) for target in TEMPORARY_FOLDERS),
-    ]
+    return mounts + [Mount(source, target, is_volume=isinstance(source, str)) for target in TEMPORARY_FOLDERS]
 
 
 def link_images_home(tag: str, environment: Environment, tools: Tools) -> None:
-    """Show the kept home what the setup commands left in the image's, which it hides."""
+    """Link what the setup commands left in the image's home into the kept home, which is mounted over it."""
     if not environment.profile.setup:
         return
     listing = cache_entry("passed", digest(["home", tag]))
@@ -64,9 +61,9 @@ def link_images_home(tag: str, environment: Environment, tools: Tools) -> None:
             link.symlink_to(target)
 
 
-def make_mount_points(outer_mounts: list[Mount], users: Iterable[Mount]) -> None:
+def make_mount_points(outer_mounts: list[Mount], user_mounts: Iterable[Mount]) -> None:
     """Create the folders for the user's mounts that lie inside others. An engine would do so as root, or fail."""
-    for inner in (mount for mount in users if isinstance(mount.source, Path) and mount.source.is_dir()):
+    for inner in (mount for mount in user_mounts if isinstance(mount.source, Path) and mount.source.is_dir()):
         target = PurePosixPath(posixpath.normpath(inner.target))
         for outer in outer_mounts:
             if isinstance(outer.source, Path) and target.is_relative_to(outer.target):

@@ -1,4 +1,4 @@
-"""The image for `run`, and the mounts that put today's source into it without a build."""
+"""Finds the image for `run`, and the mounts that put the current source into it without a build."""
 
 import contextlib
 from dataclasses import dataclass
@@ -29,77 +29,71 @@ class LiveImage:
     originals: tuple[Path, ...] = ()
 
 
-def ready_image(environment: Environment, stated: tuple[Mount, ...], tools: Tools) -> LiveImage:
-    """Builds only where no image was made for this profile and lock. `stated` are the user's own mounts."""
+def ready_image(environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools) -> LiveImage:
+    """Return an image and its mounts. Build only if no image for this profile and lock fits the source."""
     try:
-        if found := as_built(environment, stated, tools):
-            return found
+        if image := as_built(environment, user_mounts, tools):
+            return image
     except NeedsBuildError as error:
         tools.progress.result(f"Building, since {error.problem}.")
     environment, origin = ensure_image(environment, tools)
     if tools.settings.registry:
         tools.progress.step(f"{ORIGINS[origin]}: {environment.tag}")
-    return as_built(environment, stated, tools) or LiveImage(environment.tag)
+    return as_built(environment, user_mounts, tools) or LiveImage(environment.tag)
 
 
-def printable_image(environment: Environment, stated: tuple[Mount, ...], tools: Tools) -> LiveImage:
-    """Never builds, and so may name an image that is still to be built."""
-    if found := without_building(environment, stated, tools):
-        return found
-    if has_local_source(environment.profile):
-        tools.progress.result(
-            "This lacks the mounts for patched and built files. Print it again after `envbuild build`."
-        )
-    return LiveImage(environment.tag)
+def printable_image(environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools) -> LiveImage:
+    """Return an image without building, even if it does not exist yet."""
+    image = without_building(environment, user_mounts, tools)
+    if image is None and has_local_source(environment.profile):
+        note = "This lacks the mounts for patched and built files. Print it again after `envbuild build`."
+        tools.progress.result(note)
+    return image or LiveImage(environment.tag)
 
 
-def without_building(environment: Environment, stated: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
-    """Return None without a local source, or where only a build can tell what to mount. Needs no engine."""
+def without_building(
+    environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools
+) -> LiveImage | None:
+    """Return None without a local source, or if only a build can tell what to mount. This needs no engine."""
     with contextlib.suppress(OutsideError):
-        if found := as_built(environment, stated, tools):
-            return found
+        if image := as_built(environment, user_mounts, tools):
+            return image
     if not has_local_source(environment.profile) or may_add_files(environment.profile):
         return None
-    return _laid_over(
-        environment, LastBuild(environment.tag, {}), "", last_build_folder(environment), stated, tools
-    )
+    return _overlaid(environment, LastBuild(environment.tag, {}), "", user_mounts, tools)
 
 
-def as_built(environment: Environment, stated: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
-    """None without a local source, or where no image was made for this profile and lock."""
+def as_built(environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
+    """Return the last image built for this profile and lock. Return None without one, or without a local source."""
     if not has_local_source(environment.profile):
         return None
-    folder = last_build_folder(environment)
-    last_build = read_last_build(folder)
+    last_build = read_last_build(last_build_folder(environment))
     image = tools.engine.images.find(last_build.tag) if last_build else None
     if last_build is None or image is None or not is_current(image, environment, tools):
         return None
-    return _laid_over(environment, last_build, image.id, folder, stated, tools)
+    return _overlaid(environment, last_build, image.id, user_mounts, tools)
 
 
-def _laid_over(
-    environment: Environment,
-    last_build: LastBuild,
-    image_id: str,
-    folder: Path,
-    stated: tuple[Mount, ...],
-    tools: Tools,
+def _overlaid(
+    environment: Environment, build: LastBuild, image_id: str, user_mounts: tuple[Mount, ...], tools: Tools
 ) -> LiveImage:
+    folder = last_build_folder(environment)
     local = LocalFolders.of(environment.profile)
-    overlay = Overlay(local, SourceChanges(environment, last_build, folder, tools).find(image_id))
-    targets = {PurePosixPath(mount.target): mount for mount in stated}
+    overlay = Overlay(local, SourceChanges(environment, local, build, folder, tools).find(image_id))
+    targets = {PurePosixPath(mount.target): mount for mount in user_mounts}
     taken = {target.relative_to(SOURCE) for target in targets if target.is_relative_to(SOURCE)}
     in_workspace, left_out = overlay.in_workspace(Path(targets.pop(WORKSPACE).source or "."), folder)
-    checkouts = [PurePosixPath(each.into) for each in environment.profile.source]
-    names = [str(name) for name in left_out if not any(at.is_relative_to(name) for at in checkouts)]
-    if names and not (told := folder / "told").exists():
-        told.touch()
-        tools.progress.result(f"In /src, where imports find them, but not in /workspace: {', '.join(names)}.")
+    checkouts = [PurePosixPath(source.into) for source in environment.profile.source]
+    names = [str(name) for name in left_out if not any(path.is_relative_to(name) for path in checkouts)]
+    if names and not (notice_shown := folder / "told").exists():
+        notice_shown.touch()
+        note = f"These built files are in /src, where imports find them, but not in /workspace: {', '.join(names)}."
+        tools.progress.result(note)
     # The user's own mounts win.
     mounts = [
         mount
-        for mount in (*overlay.in_source(taken, list(last_build.copied)), *in_workspace)
+        for mount in (*overlay.in_source(taken, list(build.copied)), *in_workspace)
         if not any(map(PurePosixPath(mount.target).is_relative_to, targets))
     ]
     originals = map(local.file, sorted({*overlay.changes.replaced, *overlay.changes.inputs}))
-    return LiveImage(last_build.tag, tuple(mounts), tuple(filter(None, originals)))
+    return LiveImage(build.tag, tuple(mounts), tuple(filter(None, originals)))

@@ -1,4 +1,4 @@
-"""The mounts that show a local source in /src and in /workspace, with what the build made of it laid on top.
+"""The mounts that show a local source in /src and in /workspace, with the build's results laid on top.
 
 An engine creates a missing mount point, and would do so in the user's folder. So nothing is mounted at a
 path that the folder lacks.
@@ -27,40 +27,40 @@ class Overlay:
     changes: Changes
 
     def in_source(self, taken: set[PurePosixPath], copied: list[str]) -> list[Mount]:
-        """Of the paths under /src, the user mounts something at `taken`, and the image got `copied`."""
-        images = self.changes.added | self.changes.removed | taken
+        """Return the mounts under /src. The user already mounts `taken`, and the build copied in `copied`."""
+        not_local = self.changes.added | self.changes.removed | taken
         places = {into for into, _ in self.local.places}
-        mixed = {parent for name in images | places for parent in name.parents}
+        mixed = {parent for name in not_local | places for parent in name.parents}
 
         def mounts_for(name: PurePosixPath) -> Iterator[Mount]:
             paths = self.local.behind(name)
             folders = [path for path in paths if path.is_dir() and not path.is_symlink()]
-            if name in images:
+            if name in not_local:
                 return
             if name in mixed or len(folders) > 1:
-                # The image's own folder stays, with what was built in it, and each of the user's entries is laid in.
+                # Keep the image's folder, with what was built in it, and mount each of the user's entries inside.
                 inner = {path.name for folder in folders for path in _worth_mounting(folder)}
-                inner |= {at.name for at in places | mixed if at.parts and at.parent == name}
-                for each in sorted(inner):
-                    yield from mounts_for(name / each)
+                inner |= {path.name for path in places | mixed if path.parts and path.parent == name}
+                for entry in sorted(inner):
+                    yield from mounts_for(name / entry)
             elif paths and not paths[-1].is_symlink():
                 yield Mount(paths[-1], str(SOURCE / name))
 
         for module in (PurePosixPath(name) for name in copied if name.endswith(".py")):
-            outermost = next((at for at in (*reversed(module.parents), module) if at not in mixed), module)
-            if outermost.parent in mixed and outermost not in images and not self.local.behind(outermost):
-                raise NeedsBuildError(f"{outermost} has gone from a folder in which the build makes files")
+            outermost = next((path for path in reversed(module.parents) if path not in mixed), module)
+            if outermost.parent in mixed and outermost not in not_local and not self.local.behind(outermost):
+                raise NeedsBuildError(f"{outermost} was deleted from a folder that the build writes to")
         replaced = (Mount(file, str(SOURCE / name), True) for name, file in self.changes.replaced.items())
         return [*mounts_for(PurePosixPath()), *replaced]
 
     def in_workspace(self, workspace: Path, scratch: Path) -> tuple[list[Mount], list[PurePosixPath]]:
-        """The mounts, and the built files that stay in /src alone. Stand-ins for folders are made in `scratch`."""
-        mounts, left_out = [], []
+        """Return the mounts, and the built files that appear only in /src. Stand-in folders go in `scratch`."""
+        mounts = []
+        left_out = []
+        roots = [root for _, root in self.local.places]
         for folder, names in self._differing_folders(workspace).items():
-            # Outputs land at the top, and so that must remain the user's own folder.
-            is_top = (
-                folder in (root for _, root in self.local.places) and not (folder / "__init__.py").exists()
-            )
+            # Training writes its outputs at the top, so that must remain the user's own folder.
+            is_top = folder in roots and not (folder / "__init__.py").exists()
             entries = sorted(folder.iterdir())
             if folder == workspace or is_top or len(entries) > MOST_ENTRIES:
                 left_out += [name for name in names if name in self.changes.added]
@@ -79,17 +79,16 @@ class Overlay:
         return mounts, left_out
 
     def _differing_folders(self, workspace: Path) -> dict[Path, list[PurePosixPath]]:
-        """The user's folders to which the build added entries, or from which it took some, outermost first."""
-        added = [
-            name for name in self.changes.added if not self.local.behind(name) and name.suffix != ".egg-info"
-        ]
-        found = defaultdict(list)
+        """Return the user's folders in which the build added or removed entries, outermost first."""
+        new = (name for name in self.changes.added if not self.local.behind(name))
+        added = [name for name in new if name.suffix != ".egg-info"]
+        folders = defaultdict(list)
         for name in sorted([*added, *filter(self.local.behind, self.changes.removed)]):
             for folder in self.local.behind(name.parent):
                 is_shown = folder.is_relative_to(workspace) and folder.is_dir() and not folder.is_symlink()
                 if is_shown and name.parent not in self.changes.removed:
-                    found[folder].append(name)
-        return dict(sorted(found.items()))
+                    folders[folder].append(name)
+        return dict(sorted(folders.items()))
 
 
 def _worth_mounting(folder: Path) -> list[Path]:
@@ -104,7 +103,7 @@ def _inside(path: Path, workspace: Path) -> str:
 
 
 def _stand_in(entries: list[Path], links: dict[str, str], scratch: Path) -> Path:
-    """A folder with these links, and a mount point for each entry."""
+    """Return a folder with these links, and a mount point for each entry."""
     is_folder = {path.name: path.is_dir() for path in entries}
     folder = scratch / digest([is_folder, links])
     if not folder.exists():

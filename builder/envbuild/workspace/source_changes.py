@@ -1,4 +1,4 @@
-"""What a build's patches and setup commands do to a local source, worked out for its files as they are now."""
+"""Works out what a build's patches and setup commands would do to the current files of a local source."""
 
 import base64
 import json
@@ -31,60 +31,58 @@ _JOB = "opt/envbuild/job"
 class NeedsBuildError(OutsideError):
     """The source has changed in a way that cannot be laid over the image."""
 
-    def __init__(self, why: str, said: str = "") -> None:
-        super().__init__(why, "`envbuild build` builds the image anew.", tool_output=said)
+    def __init__(self, why: str, tool_output: str = "") -> None:
+        super().__init__(why, "Run `envbuild build` to rebuild the image.", tool_output=tool_output)
 
 
 @dataclass
 class Changes:
-    """By path under /src."""
+    """The differences between the image's source and the local one, by path under /src."""
 
-    # Files of the source whose place another takes, with that file on this machine.
+    # The files that the build replaces, each with the path of its replacement on this machine.
     replaced: dict[PurePosixPath, Path] = field(default_factory=dict)
-    # What the image alone has, and what it lacks.
+    # The paths that only the image has, and those that only the local source has.
     added: set[PurePosixPath] = field(default_factory=set)
     removed: set[PurePosixPath] = field(default_factory=set)
     # The files from which the build made something.
     inputs: set[PurePosixPath] = field(default_factory=set)
 
 
+@dataclass(frozen=True)
 class SourceChanges:
-    def __init__(self, environment: Environment, last_build: LastBuild, folder: Path, tools: Tools) -> None:
-        """Answers are kept in `folder`, each under a name made from all that it depends on."""
-        self._environment, self._last_build, self._folder, self._tools = (
-            environment,
-            last_build,
-            folder,
-            tools,
-        )
-        self._local = LocalFolders.of(environment.profile)
+    _environment: Environment
+    _local: LocalFolders
+    _last_build: LastBuild
+    # Results are cached in this folder, each under a hash of its inputs.
+    _folder: Path
+    _tools: Tools
 
     def find(self, image_id: str) -> Changes:
         changes = Changes(self._patched())
         if not self._last_build.copied:
             return changes
-        found = self._compared(image_id)
-        changes.inputs = self._require_same_inputs(found["reads"])
-        changes.added.update(map(PurePosixPath, found["added"]))
-        changes.removed.update(map(PurePosixPath, found["removed"]))
+        comparison = self._compared(image_id)
+        changes.inputs = self._require_same_inputs(comparison["reads"])
+        changes.added.update(map(PurePosixPath, comparison["added"]))
+        changes.removed.update(map(PurePosixPath, comparison["removed"]))
         rewritten = []
-        for name, built in found["changed"].items():
-            path, patched = self._local.file(PurePosixPath(name)), changes.replaced.get(PurePosixPath(name))
+        for name, built in comparison["changed"].items():
+            path = self._local.file(PurePosixPath(name))
+            patched = changes.replaced.get(PurePosixPath(name))
             is_edited = path is None or sha256_of(path) != self._last_build.copied[name]
             # Where the patches alone explain the image's file, no setup command has replaced it.
             if not is_edited and not (patched and sha256_of(patched) == built):
                 rewritten.append(name)
             elif is_edited and self._environment.profile.setup and not patched:
                 raise NeedsBuildError(f"{name} was edited, and a setup command may write to it")
-        # Such as a library that was once compiled on this machine.
-        rewritten += [name for name in found["added"] if self._local.file(PurePosixPath(name))]
+        # The image's file also wins over a local one, such as a library once compiled on this machine.
+        rewritten += [name for name in comparison["added"] if self._local.file(PurePosixPath(name))]
         if rewritten:
-            copies = self._kept(
-                [image_id, rewritten], lambda at: _write(self._ask("read", names=rewritten), at)
-            )
-            changes.replaced |= {
-                PurePosixPath(name): copies / name for name in rewritten if (copies / name).exists()
-            }
+            key = [image_id, rewritten]
+            copies = self._cached(key, lambda folder: _write(self._ask("read", names=rewritten), folder))
+            for name in rewritten:
+                if (copies / name).exists():
+                    changes.replaced[PurePosixPath(name)] = copies / name
         changes.added -= changes.replaced.keys()
         return changes
 
@@ -104,28 +102,21 @@ class SourceChanges:
             if path is None or sha256_of(path) != copied[str(name)]:
                 raise NeedsBuildError(f"{name} has changed, and the build reads it")
         now = local_entries(profile)
+        source_roots = [into for into, _ in self._local.places]
         for name in map(PurePosixPath, copied):
             target = self._last_build.links.get(str(name))
             if target and now.get(name) != Link(target):
                 raise NeedsBuildError(f"the link {name} has changed, and the build may follow it")
-            if (
-                not self._local.behind(name)
-                and inputs.would_notice(name, name.parent)
-                and not self._leads_to_a_source(name)
-            ):
-                raise NeedsBuildError(f"{name} has gone, and the build looks at it")
+            exists = self._local.behind(name) or any(into.is_relative_to(name) for into in source_roots)
+            if not exists and inputs.would_notice(name, name.parent):
+                raise NeedsBuildError(f"{name} was deleted, and the build looks at it")
         for name in (name for name, entry in now.items() if str(name) not in copied and entry != Folder()):
             known = next((folder for folder in name.parents if str(folder) in copied), PurePosixPath())
-            # The listing also has secrets and exports, which no build is given.
-            if (
-                inputs.would_notice(name, known)
-                and f"src/{name}" in self._environment.own_files.files.entries
-            ):
+            is_noticed = inputs.would_notice(name, known)
+            # The listing also has secrets and exports, which are never copied into a build.
+            if is_noticed and f"src/{name}" in self._environment.own_files.files.entries:
                 raise NeedsBuildError(f"{name} is new, and the build may read it")
         return read
-
-    def _leads_to_a_source(self, folder: PurePosixPath) -> bool:
-        return any(into.is_relative_to(folder) for into, _ in self._local.places)
 
     @property
     def _records(self) -> list[str]:
@@ -134,16 +125,14 @@ class SourceChanges:
         extensions = self._environment.lock.extensions
         return setup + [f"extension-{extension.package.name}" for extension in extensions if extension.path]
 
-    def _compared(self, image_id: str) -> dict[str, Any]:
-        def compare(at: Path) -> None:
-            folders = [str(into) for into, _ in self._local.places]
-            answer = self._ask(
-                "compare", folders=folders, copied=self._last_build.copied, records=self._records
-            )
-            (at / "answer.json").write_text(json.dumps(answer))
+    def _compared(self, image_id: str) -> Any:
+        def compare(folder: Path) -> None:
+            roots = [str(into) for into, _ in self._local.places]
+            copied = self._last_build.copied
+            answer = self._ask("compare", folders=roots, copied=copied, records=self._records)
+            (folder / "answer.json").write_text(json.dumps(answer))
 
-        found: dict[str, Any] = json.loads((self._kept(image_id, compare) / "answer.json").read_bytes())
-        return found
+        return json.loads((self._cached(image_id, compare) / "answer.json").read_bytes())
 
     def _patched(self) -> dict[PurePosixPath, Path]:
         patches, names = self._local_patches()
@@ -151,21 +140,21 @@ class SourceChanges:
         if not originals:
             return {}
 
-        def patch(at: Path) -> None:
-            if any("diff" in each for each in patches):
+        def apply(into: Path) -> None:
+            if any("diff" in patch for patch in patches):
                 files = Context({f"src/{name}": path.read_bytes() for name, path in originals.items()})
                 files.add_text("patches/patches.json", json.dumps(patches))
-                _write(self._ask("patch", files, names=list(originals)), at)
+                _write(self._ask("patch", files, names=list(originals)), into)
             else:
-                _replace_text(patches, originals, at)
-            for name in filter(lambda name: (at / name).exists(), originals):
-                shutil.copymode(originals[name], at / name)
+                _replace_text(patches, originals, into)
+            for name in filter(lambda name: (into / name).exists(), originals):
+                shutil.copymode(originals[name], into / name)
 
         states = [(name, sha256_of(path), path.stat().st_mode) for name, path in originals.items()]
         try:
-            folder = self._kept(states, patch)
+            folder = self._cached(states, apply)
         except NeedsBuildError:
-            # A diff that also changes a checkout applies only in a build, whose results do for unedited files.
+            # A diff that also changes a checkout applies only in a build. Its results hold for unedited files.
             if any(self._last_build.copied.get(name) != sha256 for name, sha256, _ in states):
                 raise
             return {}
@@ -176,8 +165,10 @@ class SourceChanges:
         }
 
     def _local_patches(self) -> tuple[list[dict[str, Any]], list[str]]:
-        """The patches of local files, and all the files that they name."""
-        files, patches, names = patch_files(self._environment.profile).entries, [], set()
+        """Return the patches of local files, and all the files that they name."""
+        files = patch_files(self._environment.profile).entries
+        patches = []
+        names = set()
         listed = files.get("patches/patches.json")
         for patch in json.loads(listed) if isinstance(listed, bytes) else ():
             diff = files.get(f"patches/{patch.get('diff')}")
@@ -188,7 +179,7 @@ class SourceChanges:
                 names |= local
         return patches, sorted(names)
 
-    def _kept(self, inputs: object, fill: Callable[[Path], None]) -> Path:
+    def _cached(self, inputs: object, fill: Callable[[Path], None]) -> Path:
         folder = self._folder / digest(inputs)
         if not folder.exists():
             with staged(folder, shared=True) as scratch:
@@ -202,17 +193,16 @@ class SourceChanges:
         files.add_text("question.json", json.dumps([question, arguments]))
         placed = Context({f"{_JOB}/{name}": entry for name, entry in files.entries.items()})
         command = ["/opt/python/bin/python", "-IS", f"/{_JOB}/in_image.py"]
-        ended = self._tools.engine.runner.run(
-            Job(self._last_build.tag, self._environment.lock.platform, command, files=placed)
-        )
-        if ended.status:
+        job = Job(self._last_build.tag, self._environment.lock.platform, command, files=placed)
+        result = self._tools.engine.runner.run(job)
+        if result.status:
             why = "a patch no longer applies" if question == "patch" else "the image's /src cannot be read"
-            raise NeedsBuildError(why, ended.stderr)
-        return json.loads(ended.stdout)
+            raise NeedsBuildError(why, result.stderr)
+        return json.loads(result.stdout)
 
 
 def _replace_text(patches: list[dict[str, Any]], originals: dict[str, Path], folder: Path) -> None:
-    """With the build's own script, and without the wait for a container."""
+    """Apply text patches with the build's own script, on this machine, to avoid starting a container."""
     script = runpy.run_path(str(shipped("dockerfiles") / "scripts/apply_patches.py"))
     for name, path in originals.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -19,18 +19,18 @@ class Start:
     command: tuple[str, ...]
 
 
-def start_for(profile: Profile, given: Sequence[str], folder: Path, may_move: bool = True) -> Start:
-    """`folder` is the working folder, and `given` the user's command, if any.
+def start_for(profile: Profile, user_command: Sequence[str], folder: Path, may_move: bool = True) -> Start:
+    """Return the folder to mount and the command to run, given the working folder and the user's command, if any.
 
     The profile's command starts at the top of the source. The user's stays in the working folder, unless only
     the source has its script. A local source's folder is then mounted, as if the user had gone there. Where
     there is no such folder, as with a git source, the image's `envbuild-start` makes one.
     """
-    command = tuple(given or profile.command)
+    command = tuple(user_command or profile.command)
     places = LocalFolders.of(profile).places
     root = next((root for into, root in reversed(places) if not into.parts), None)
     script = script_of(command)
-    stays = not command or (given and (script is None or os.path.lexists(folder / script)))
+    stays = not command or (user_command and (script is None or os.path.lexists(folder / script)))
     if stays or not profile.source or root == folder:
         return Start(folder, command)
     if root is None or not may_move:

@@ -1,1 +1,1 @@
-"""The audit: what stands in the way of a GPU, found in the binaries and with no GPU at hand."""
+"""The audit: finds in an environment's binaries what would keep it off a GPU, without needing a GPU."""

@@ -8,45 +8,42 @@ from envbuild.core.findings import Finding, Severity
 from envbuild.core.remedies import SetKey
 
 _COMPILERS = SetKey("true", key="compilers")
-_SUPPLY = f"Install NVIDIA's nvcc wheel for this CUDA, or use a `devel` base, as {_COMPILERS.in_words} does."
+_INSTALL_NVCC = f"Install the nvcc wheel for this CUDA version, or set {_COMPILERS.in_words} in a profile."
 
 
 def absent_tools(framework: Installed, trials: Trials, is_complete: bool) -> list[Finding]:
-    """`is_complete` is false for a path, whose machine may have what the path lacks."""
+    """Report a missing ptxas or libdevice. `is_complete` is false for a folder, whose machine may have them."""
     if not framework.layout.compiles:
         return []
     always_compiles = framework.is_since(framework.layout.compiles_on_request_before or "0")
     worst: Severity = "error" if is_complete and always_compiles else "warning"
-    place = (
-        f"where {framework.name} looks" if is_complete else "in this environment, so the machine must have it"
-    )
-    found = []
+    absent = f"was not found where {framework.name} looks for it"
+    if not is_complete:
+        absent = "is not in this environment, so the machine must provide it"
+    findings = []
     if trials.libdevice is None:
-        found.append(_missing(worst, f"libdevice is not {place}."))
+        findings.append(_missing(worst, f"libdevice {absent}."))
     if trials.ptxas is None:
         # TensorFlow falls back on the driver's compiler.
         severity = worst if framework.layout.compiles_on_request_before is None else "warning"
-        found.append(_missing(severity, f"ptxas is not {place}."))
+        findings.append(_missing(severity, f"ptxas {absent}."))
     elif trials.ptxas.error:
-        message = f"{trials.ptxas.path} does not run: {trials.ptxas.error}"
-        found.append(_missing(worst, message))
-    return found
+        findings.append(_missing(worst, f"{trials.ptxas.path} does not run: {trials.ptxas.error}"))
+    return findings
 
 
 def _missing(severity: Severity, message: str) -> Finding:
-    return Finding("compiler-missing", severity, message, _SUPPLY, remedies=(_COMPILERS,))
+    return Finding("compiler-missing", severity, message, _INSTALL_NVCC, remedies=(_COMPILERS,))
 
 
 def ptxas_for(ptxas: Ptxas | None, card: Card) -> list[Finding]:
     if ptxas is None or card.sm not in ptxas.refusals:
         return []
     toolkit = catalog.toolkit(ptxas.version or "0")
-    message = f"ptxas {ptxas.version} at {ptxas.path} is the one that is found, and cannot compile for {card}"
-    message += f": {ptxas.refusals[card.sm]}"
+    refusal = ptxas.refusals[card.sm]
+    message = f"XLA uses ptxas {ptxas.version} at {ptxas.path}, which cannot compile for {card}: {refusal}"
     if toolkit and card.sm > toolkit.sm[1]:
-        return [
-            Finding("gpu-too-new", "warning", message, "Use a newer ptxas, or XLA leaves it to the driver.")
-        ]
-    return [
-        Finding("gpu-too-old", "error", message, "Put the ptxas of the framework's own CUDA first on PATH.")
-    ]
+        fix = "Install a newer ptxas. Otherwise XLA falls back on the driver's compiler."
+        return [Finding("gpu-too-new", "warning", message, fix)]
+    fix = "Put the ptxas of the framework's own CUDA version first on PATH."
+    return [Finding("gpu-too-old", "error", message, fix)]

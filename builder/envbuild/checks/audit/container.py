@@ -1,4 +1,4 @@
-"""Whether an image starts on a driver, and whether it then uses the driver's libcuda."""
+"""Checks that an image starts on a driver, and that it then uses the driver's libcuda."""
 
 import operator
 import re
@@ -14,14 +14,14 @@ from envbuild.core.versions import v
 from envbuild.plan.base_image import OTHER_BASE, forward_compatibility
 from envbuild.plan.candidates import PLAIN_BASE
 
-# The second is for a profile that names its own base, which `cuda.from` leaves as it is.
+# The second remedy is for a profile that names its own base image, which `cuda.from` does not change.
 _PLAIN_BASE = (SetKey("conda", key="cuda.from"), SetKey(PLAIN_BASE, key="base_image"))
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     **{">=": operator.ge, "<=": operator.le, "!=": operator.ne},
     **{"=": operator.eq, ">": operator.gt, "<": operator.lt},
 }
 _TERM = re.compile(rf"(\w+)({'|'.join(_OPERATORS)})(.+)")
-# What the driver may call a card of each kind. Recent ones of all kinds can be plain `nvidia`.
+# The brands that the driver may report for each kind of card. Recent cards of any kind can be plain `nvidia`.
 _BRANDS = {
     "datacenter": ("tesla", "nvidia"),
     "workstation": ("quadro", "quadrortx", "nvidiartx"),
@@ -33,11 +33,10 @@ def container_findings(env: dict[str, str], survey: Survey, card: Card | None, d
     if env.get("NVIDIA_DISABLE_REQUIRE", "").lower() not in ("1", "true"):
         for name, text in env.items():
             if name.startswith("NVIDIA_REQUIRE_") and not admits(text, card, driver):
-                message = (
-                    f"The image's {name} ({text.split()[0]} …) may stop it from starting on driver {driver}."
-                )
+                condition = f"{name} ({text.split()[0]} …)"
+                message = f"The image's {condition} may stop it from starting on driver {driver}."
                 return [Finding("driver-too-old", "error", message, OTHER_BASE, remedies=_PLAIN_BASE)]
-    compat = [each.version for each in survey.libraries if "/compat/libcuda.so" in each.path and each.version]
+    compat = [file.version for file in survey.libraries if "/compat/libcuda.so" in file.path and file.version]
     if compat and v(compat[0]).major > catalog.driver_branch(driver):
         subject = f"The image brings the libcuda of driver {compat[0]}, which is newer than driver {driver}"
         return [forward_compatibility(subject, v(compat[0]).major, card)]
@@ -45,7 +44,7 @@ def container_findings(env: dict[str, str], survey: Survey, card: Card | None, d
 
 
 def admits(requirement: str, card: Card | None, driver: str) -> bool:
-    """A space means "or", and a comma "and". What is not known is given the benefit of the doubt."""
+    """Evaluate an NVIDIA_REQUIRE_* value, where a space means "or" and a comma "and". Unknown terms pass."""
     kinds = [card.kind] if card and card.kind else list(_BRANDS)
     facts = {"cuda": catalog.driver_cuda(driver), "driver": driver, "arch": card.capability if card else None}
     return not requirement.split() or any(
@@ -70,5 +69,5 @@ def shadowed_driver(trials: Trials) -> list[Finding]:
     path = next((load.path for load in trials.loads if load.name == "libcuda.so.1"), None) or ""
     if "/stubs/" not in path:
         return []
-    message = f"libcuda.so.1 is the stub at {path}, which is for linking and can hide the driver's."
-    return [Finding("driver-mismatch", "warning", message, "Take the stubs folder off LD_LIBRARY_PATH.")]
+    message = f"libcuda.so.1 resolves to the link-time stub at {path}, which can hide the driver's library."
+    return [Finding("driver-mismatch", "warning", message, "Remove the stubs folder from LD_LIBRARY_PATH.")]

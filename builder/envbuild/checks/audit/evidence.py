@@ -1,4 +1,4 @@
-"""What the probe reports of an environment."""
+"""Models of the probe's report on an environment."""
 
 import re
 from fnmatch import fnmatchcase
@@ -9,19 +9,19 @@ from pydantic import BaseModel, ConfigDict
 from envbuild.probe.survey import NVIDIA_LIBRARY
 
 
-class Seen(BaseModel):
+class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Code(Seen):
-    """`count` fatbins that have the same targets."""
+class Code(Record):
+    """A group of `count` fatbins that have the same targets."""
 
     section: str
     targets: tuple[str, ...]
     count: int
 
 
-class Library(Seen):
+class Library(Record):
     path: str
     size: int = 0
     version: str | None = None
@@ -38,67 +38,67 @@ class Library(Seen):
 
     @property
     def name(self) -> str:
-        """What the loader is asked for."""
-        if not self.is_nvidias:
+        """Return the name by which the loader looks the library up."""
+        if not self.is_nvidia:
             return self.file_name
         return self.soname or re.sub(r"(\.so\.\d+)\.\d+\.[\d.]+$", r"\1", self.file_name)
 
     @property
-    def is_nvidias(self) -> bool:
+    def is_nvidia(self) -> bool:
         return bool(NVIDIA_LIBRARY.match(self.file_name))
 
     def is_one_of(self, families: tuple[str, ...]) -> bool:
         return any(fnmatchcase(family(self.file_name), pattern) for pattern in families)
 
 
-class Package(Seen):
+class Package(Record):
     version: str
     from_conda: bool
 
 
-class SeenExtension(Seen):
+class Extension(Record):
     name: str
     needs_cuda: bool
     files: tuple[str, ...]
     load_errors: dict[str, str] = {}
 
 
-class Survey(Seen):
+class Survey(Record):
     sites: tuple[str, ...]
     packages: dict[str, Package]
     libraries: tuple[Library, ...]
-    # The profile's, in an image of envbuild's.
+    # The profile's framework, if envbuild built the image.
     framework: str | None = None
-    extensions: tuple[SeenExtension, ...] = ()
+    extensions: tuple[Extension, ...] = ()
 
     def short(self, path: str) -> str:
-        """Relative to site-packages, if it lies there."""
+        """Return the path relative to site-packages, or unchanged if it lies elsewhere."""
         site = next((site for site in self.sites if path.startswith(f"{site}/")), None)
         return path.removeprefix(f"{site}/")
 
 
-class Load(Seen):
+class Load(Record):
     name: str
     path: str | None = None
     version: str | None = None
     error: str | None = None
 
 
-class Ptxas(Seen):
+class Ptxas(Record):
     path: str
     version: str | None = None
     error: str | None = None
     refusals: dict[int, str] = {}
 
 
-class Trials(Seen):
+class Trials(Record):
     loads: tuple[Load, ...] = ()
-    # What packages other than the framework need.
+    # The libraries that packages other than the framework need.
     package_loads: tuple[Load, ...] = ()
     ptxas: Ptxas | None = None
     libdevice: str | None = None
 
 
 def family(name: str) -> str:
-    """'cudart' of libcudart.so.12, and of the libcudart-80664282.so.10.2 that a wheel bundles."""
+    """Return 'cudart' for libcudart.so.12, and for the libcudart-80664282.so.10.2 that a wheel bundles."""
     return re.sub(r"^lib|(-[0-9a-f]{8})?\.so.*", "", name)

@@ -19,12 +19,12 @@ from envbuild.plan.platform_rules import platform_suits_gpu
 
 
 def check(climb: Climb) -> list[Finding]:
-    """The audit rung: whether the image's binaries can run on the host."""
+    """Run the audit rung, which checks that the image's binaries can run on the host."""
     if not climb.environment.plan.cuda:
         return []
     probe = RecordedProbe(climb.environment, f"audit for {climb.host}", climb.tools)
     audit = audit_image(probe, probe.inner.image.env, probe.inner.platform, climb.host, None, probe.progress)
-    # What the stack rung has said about the plan, the audit would say again about the files.
+    # Do not repeat about the files what the stack rung has reported about the plan.
     reported = {finding.cause for finding in climb.results["stack"] if finding.severity != "info"}
     reported.add("unknown-host")
     return [
@@ -45,21 +45,21 @@ def audit_image(
     progress.step(f"Auditing {probe.name}")
     try:
         survey = Survey.model_validate(probe.ask(["--audit", "{}"]))
-        frameworks, trials = frameworks_in(survey, framework), Trials()
+        frameworks = frameworks_in(survey, framework)
+        trials = Trials()
         if frameworks and frameworks[0].has_cuda:
             questions = frameworks[0].questions(env, sorted({card.sm for card in host.cards}))
             questions["package_libraries"] = package_libraries.questions(frameworks[0])
             trials = Trials.model_validate(probe.ask(["--audit", json.dumps(questions)]))
     except (NoReportError, NoShellError) as error:
-        said = error if isinstance(error, NoReportError) else "it has no shell"
-        fix = (
-            "The audit needs Python 3.7 or later in the image. Otherwise copy its files out, and use --path."
-        )
-        nothing = Survey(sites=(), packages={}, libraries=())
-        cards = (host.cards or [None]) if host.driver else []
-        found = [each for card in cards for each in container_findings(env, nothing, card, host.driver or "")]
-        found += filter(None, (platform_suits_gpu(platform, card, is_image=True) for card in host.cards))
-        return Audit(
-            [*found, unknown("no-python", f"The files of {probe.name} were not examined: {said}.", fix)]
-        )
+        reason = error if isinstance(error, NoReportError) else "it has no shell"
+        message = f"The files of {probe.name} were not examined: {reason}."
+        fix = "The audit needs Python 3.7 or later in the image. Or copy the files out, and use --path."
+        empty = Survey(sites=(), packages={}, libraries=())
+        findings = []
+        if host.driver:
+            for card in host.cards or [None]:
+                findings += container_findings(env, empty, card, host.driver)
+        findings += filter(None, (platform_suits_gpu(platform, card, is_image=True) for card in host.cards))
+        return Audit([*findings, unknown("no-python", message, fix)])
     return judge(Evidence("image", survey, frameworks, trials, env, platform), host)

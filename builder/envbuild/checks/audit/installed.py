@@ -1,4 +1,4 @@
-"""Which framework an environment is for, and what that will look for when it starts."""
+"""Finds the frameworks in an environment, and the libraries and tools that each looks for when it starts."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.probe.survey import NVIDIA_LIBRARY
 
-# The engine brings these with the GPU.
+# The engine mounts these from the host, together with the GPU.
 DRIVER_LIBRARIES = ("libcuda.so", "libnvidia-")
 
 
@@ -48,142 +48,122 @@ class Installed:
 
     @cached_property
     def core_files(self) -> list[Library]:
-        return [each for name in self.layout.core for each in self.files if fnmatchcase(each.file_name, name)]
+        return [file for name in self.layout.core for file in self.files if fnmatchcase(file.file_name, name)]
 
     @property
     def has_cuda(self) -> bool:
-        """A damaged file may have had some."""
-        return any(each.code for each in self.files) or any(each.damage for each in self.core_files)
+        """Return whether the framework has CUDA code. A damaged core file may have had some, and counts."""
+        return any(file.code for file in self.files) or any(file.damage for file in self.core_files)
 
     @cached_property
     def plugins(self) -> dict[str, str]:
-        pattern = rf"{self.name}-cuda\d+-(plugin|pjrt)"
-        return {
-            name: each.version for name, each in self.survey.packages.items() if re.fullmatch(pattern, name)
-        }
+        is_plugin = re.compile(rf"{self.name}-cuda\d+-(plugin|pjrt)").fullmatch
+        return {name: package.version for name, package in self.survey.packages.items() if is_plugin(name)}
 
     @cached_property
     def build(self) -> Build | None:
-        """The catalog's row, unless somebody else built it or the release is not known."""
+        """Return the catalog's row, or None for a third-party build or an unknown release."""
         framework = FRAMEWORKS[self.name]
         release = framework.binaries.get(self.version.public)
         if release is None or self.survey.packages[self.package].from_conda:
             return None
-        names = [self.version.local] if self.version.local else [n.partition("-")[2] for n in self.plugins]
+        plugins = [name.partition("-")[2] for name in self.plugins]
+        names = [self.version.local] if self.version.local else plugins
         builds = framework.builds(release)
         fitting = [build for build in builds if (build.name in names if names else not build.own_index)]
         return fitting[-1] if fitting else None
 
     @cached_property
     def libraries(self) -> list[str]:
-        """The sonames that it links or loads."""
-        linked = [
-            name
-            for each in self.core_files
-            for name in each.needed
-            if NVIDIA_LIBRARY.match(name) and not name.startswith(DRIVER_LIBRARIES)
-        ]
+        """Return the sonames of the CUDA libraries that the framework links or loads."""
+        needed = (name for file in self.core_files for name in file.needed if NVIDIA_LIBRARY.match(name))
+        linked = [name for name in needed if not name.startswith(DRIVER_LIBRARIES)]
         late = [name for name, before in self.layout.also_loads_before.items() if not self.is_since(before)]
-        versions = self._sonames()
-        loaded = [
-            f"lib{name}.so.{versions[name]}" for name in (*self.layout.loads, *late) if name in versions
-        ]
-        # A build that links cuBLAS has named its own choice.
+        sonames = self._sonames()
+        loaded = [f"lib{name}.so.{sonames[name]}" for name in (*self.layout.loads, *late) if name in sonames]
+        # A build that links cuBLAS has named the versions that it wants.
         return list(dict.fromkeys(linked if "cublas" in map(family, linked) else linked + loaded))
+
+    @property
+    def runtime(self) -> str | None:
+        """Return the version in the soname of the framework's CUDA runtime."""
+        return next((name.partition(".so.")[2] for name in self.libraries if family(name) == "cudart"), None)
 
     @cached_property
     def cuda(self) -> str | None:
-        """Return the CUDA version that it is built for, or only the major version's if the build is not known."""
+        """Return the CUDA version that it is built for. If the build is unknown, only the major version is right."""
         if self.build:
             return self.build.cuda
-        runtime = next(
-            (name.partition(".so.")[2] for name in self.libraries if family(name) == "cudart"), None
-        )
-        # 11.0 is the runtime's name all through CUDA 11.
-        return "11.8" if runtime == "11.0" else runtime and minor(runtime)
+        # The runtime's soname is 11.0 all through CUDA 11.
+        return "11.8" if self.runtime == "11.0" else self.runtime and minor(self.runtime)
 
     def _sonames(self) -> dict[str, str]:
         if self.build:
             return catalog.sonames(self.build.cuda) | {"cudnn": str(v(self.build.cudnn).major)}
-        present = {family(each.name): each.name.partition(".so.")[2] for each in self.survey.libraries}
-        majors = [match[0] for name in self.plugins if (match := re.search(r"\d+", name))]
-        cuda = next(iter(majors), None) or present.get("cudart")
+        present = {family(file.name): file.name.partition(".so.")[2] for file in self.survey.libraries}
+        majors = (match[0] for name in self.plugins if (match := re.search(r"\d+", name)))
+        cuda = next(majors, present.get("cudart"))
         cudnn = {"cudnn": present["cudnn"]} if present.get("cudnn") else {}
-        # 11.0 is the runtime's name all through CUDA 11.
+        # The runtime's soname is 11.0 all through CUDA 11.
         return catalog.sonames("11.8" if cuda in ("11", "11.0") else cuda) | cudnn if cuda else {}
 
     def search_path(self) -> tuple[list[str], list[str]]:
-        """The folders that come before LD_LIBRARY_PATH, and those that come after it."""
-        caller = next((each for each in self.core_files if each.rpath or each.runpath), None)
-        before, after = (
-            ([], list(caller.runpath))
-            if caller and caller.runpath
-            else (list(caller.rpath if caller else ()), [])
-        )
+        """Return the folders that the loader searches before LD_LIBRARY_PATH, and those it searches after."""
+        caller = next((file for file in self.core_files if file.rpath or file.runpath), Library(path=""))
+        # The loader ignores the RPATH of a file that has a RUNPATH.
+        before = [] if caller.runpath else list(caller.rpath)
+        after = list(caller.runpath)
         if self.is_since(self.layout.finds_wheels_since):
-            inside = [
-                each.path
-                for each in self.survey.libraries
-                if self.survey.short(each.path).startswith("nvidia/")
-            ]
-            after += dict.fromkeys(path.rpartition("/")[0] for path in inside)
+            paths = (file.path for file in self.survey.libraries)
+            in_wheels = (path for path in paths if self.survey.short(path).startswith("nvidia/"))
+            after += dict.fromkeys(path.rpartition("/")[0] for path in in_wheels)
         return before, after
 
     def questions(self, env: dict[str, str], targets: list[int]) -> dict[str, Any]:
-        """For the probe's trials."""
+        """Return the libraries that the probe should load, and where it should look for ptxas and libdevice."""
         before, after = self.search_path()
-        parts = catalog.libraries().cudnn_parts
         libraries = [
-            {
-                "name": name,
-                "before": before,
-                "after": after,
-                "parts": [
-                    f"libcudnn_{part}.so.{name[12:]}"
-                    for part in parts.get(name.removeprefix("libcudnn.so."), ())
-                ],
-            }
+            {"name": name, "before": before, "after": after, "parts": _cudnn_parts(name)}
             for name in [*self.libraries, "libcuda.so.1"]
         ]
-        own, others = self._cuda_folders(env) if self.layout.compiles else ([], [])
-        on_path = [
-            f"{escape(folder)}/ptxas" for folder in env.get("PATH", "").split(":") if folder and others
-        ]
-        preferred, fallback = ([f"{folder}/bin/ptxas" for folder in each] for each in (own, others))
-        ordered = (
-            preferred + on_path if self.is_since(self.layout.own_ptxas_first_since) else on_path + preferred
-        )
-        bundled = [
-            f"{escape(site)}/{folder}/cuda" for site in self.survey.sites for folder in self.layout.folders
-        ]
+        preferred, fallback = self._cuda_folders(env) if self.layout.compiles else ([], [])
+        path = env.get("PATH", "").split(":") if self.layout.compiles else []
+        on_path = [escape(folder) for folder in path if folder]
+        in_cuda = [f"{folder}/bin" for folder in preferred]
+        bins = in_cuda + on_path if self.is_since(self.layout.own_ptxas_first_since) else on_path + in_cuda
+        bins += [f"{folder}/bin" for folder in fallback]
+        bundled = [f"{escape(site)}/{top}/cuda" for site in self.survey.sites for top in self.layout.folders]
         return {
             "libraries": libraries,
-            "ptxas": ordered + fallback,
+            "ptxas": [f"{folder}/ptxas" for folder in bins],
             "targets": targets,
-            "libdevice": [f"{folder}/nvvm/libdevice/libdevice*.bc" for folder in (*own, *bundled, *others)],
+            "libdevice": [f"{root}/nvvm/libdevice/libdevice*.bc" for root in preferred + bundled + fallback],
         }
 
     def _cuda_folders(self, env: dict[str, str]) -> tuple[list[str], list[str]]:
-        """As patterns: XLA's preferred folder, and those that it falls back on."""
+        """Return glob patterns for the CUDA folders that XLA prefers, and for those that it falls back on."""
         flag = re.findall(r"--xla_gpu_cuda_data_dir=(\S+)", env.get("XLA_FLAGS", ""))
-        wheels = [
-            f"{escape(site)}/nvidia/{at}" for site in self.survey.sites for at in ("cuda_nvcc", "cu1[3-9]")
-        ]
-        wheels = wheels if self.build is None or self.build.prefers_wheels else []
+        names = ("cuda_nvcc", "cu1[3-9]") if self.build is None or self.build.prefers_wheels else ()
+        wheels = [f"{escape(site)}/nvidia/{name}" for site in self.survey.sites for name in names]
         built_in = [f"/usr/local/cuda-{self.build.cuda}"] if self.build else []
-        # JAX points XLA at the wheel, where TensorFlow only adds it to the search.
-        own = [*map(escape, flag[-1:]), *(wheels if self.name == "jax" else [])]
-        return own, [*built_in, "/usr/local/cuda", *wheels]
+        # JAX points XLA at the wheel, whereas TensorFlow only adds it to the search.
+        preferred = [*map(escape, flag[-1:]), *(wheels if self.name == "jax" else [])]
+        return preferred, [*built_in, "/usr/local/cuda", *wheels]
 
 
 def frameworks_in(survey: Survey, wanted: str | None) -> list[Installed]:
-    """The one that trains comes first: the one that is named, or else the first that has CUDA."""
-    found = []
+    """Return the installed frameworks. The first is the one that trains: the named one, or else one with CUDA."""
+    frameworks = []
     for name, layout in catalog.libraries().frameworks.items():
-        package = next((package for package in layout.packages if package in survey.packages), None)
-        if package:
-            found.append(Installed(name, package, _version(survey.packages[package].version), survey))
-    return sorted(found, key=lambda each: (each.name != (wanted or survey.framework), not each.has_cuda))
+        if package := next((package for package in layout.packages if package in survey.packages), None):
+            frameworks.append(Installed(name, package, _version(survey.packages[package].version), survey))
+    wanted = wanted or survey.framework
+    return sorted(frameworks, key=lambda framework: (framework.name != wanted, not framework.has_cuda))
+
+
+def _cudnn_parts(soname: str) -> list[str]:
+    major = soname.removeprefix("libcudnn.so.")
+    return [f"libcudnn_{part}.so.{major}" for part in catalog.libraries().cudnn_parts.get(major, ())]
 
 
 def _version(text: str) -> Version:

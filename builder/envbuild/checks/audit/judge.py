@@ -1,7 +1,7 @@
-"""From the evidence to the findings, for each GPU of a host."""
+"""Turns the audit's evidence into findings, for each GPU of a host."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, get_args
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
@@ -39,72 +39,70 @@ class Evidence:
     platform: Platform | None = None
 
     def version_of(self, name: str) -> str | None:
-        """As the library itself said, or else as its file or package is named."""
+        """Return a library's version as it reported it, or else from its file's or package's name."""
         load = next((load for load in self.trials.loads if family(load.name) == name and load.path), None)
-        files = [each.version for each in self.survey.libraries if load and each.path == load.path]
-        return next(filter(None, [load.version if load else None, *files]), None)
+        if load is None:
+            return None
+        named = (file.version for file in self.survey.libraries if file.path == load.path)
+        return load.version or next(named, None)
 
 
 @dataclass(frozen=True)
 class Audit:
     findings: list[Finding]
     libraries: list[Judged] = field(default_factory=list)
-    # Name and version, or path, of what was found.
+    # The version or path of each main component, by its name.
     found: dict[str, str] = field(default_factory=dict)
 
 
 def judge(evidence: Evidence, host: Host) -> Audit:
     framework = next(iter(evidence.frameworks), None)
     in_use = _in_use(evidence, framework)
-    judged = [each for each in in_use if each.library.code]
-    found = [
-        linkage.damaged(each.library, each.label, each.role == "core")
-        for each in in_use
-        if each.library.damage and (each.role == "core" or each.library.is_nvidias or each.library.code)
+    judged = [file for file in in_use if file.library.code]
+    findings = [
+        linkage.damaged(file.library, file.label, file.role == "core")
+        for file in in_use
+        if file.library.damage and (file.role == "core" or file.library.is_nvidia or file.library.code)
     ]
     if framework and not framework.has_cuda and not (evidence.kind == "wheel" and framework.name == "jax"):
         fix = f"Install its CUDA build: `envbuild init --framework {framework.name}` writes a profile."
         if not FRAMEWORKS[framework.name].has_cuda_builds(evidence.platform or DEFAULT_PLATFORM):
             fix = f"PyPI has no CUDA build of it for {evidence.platform}. JAX and PyTorch have such builds."
         return Audit([Finding("cpu-only-build", "error", f"{framework} has no CUDA code.", fix)], judged)
-    if not judged:
-        found.append(
-            unknown("no-cuda-code", "No CUDA code was found.", "Check that this is the right place.")
-        )
-    elif framework:
-        found += _of_framework(evidence, framework, host)
     stack = _stack(evidence, framework) if framework and judged else None
+    if not judged:
+        findings.append(unknown("no-cuda-code", "No CUDA code was found.", "Check the path or image name."))
+    elif framework and stack:
+        findings += _framework_findings(evidence, framework, stack, host)
     for gpu, cards in host.candidates.items():
-        found += of_gpu(gpu, {card: _of_card(evidence, stack, judged, card, host) for card in cards})
+        findings += of_gpu(gpu, {card: _card_findings(evidence, stack, judged, card, host) for card in cards})
     if host.driver and not host.cards:
-        found += container.container_findings(evidence.env, evidence.survey, None, host.driver)
-    found += extension_findings(evidence.survey, host)
-    return Audit(ranked([*found, *what_is_missing(host)]), judged, _summary(evidence, framework))
+        findings += container.container_findings(evidence.env, evidence.survey, None, host.driver)
+    findings += extension_findings(evidence.survey, host)
+    return Audit(ranked([*findings, *what_is_missing(host)]), judged, _summary(evidence, framework))
 
 
-def _of_card(
+def _card_findings(
     evidence: Evidence, stack: Stack | None, judged: list[Judged], card: Card, host: Host
 ) -> list[Finding]:
-    found: list[Finding] = []
+    findings: list[Finding] = []
     if evidence.platform:
-        found += filter(None, [platform_suits_gpu(evidence.platform, card, is_image=True)])
+        findings += filter(None, [platform_suits_gpu(evidence.platform, card, is_image=True)])
     if host.driver:
-        found += container.container_findings(evidence.env, evidence.survey, card, host.driver)
-        found += filter(None, [rules.driver_drives_gpu(card, host.driver)])
-    core = coverage_findings([each for each in judged if each.role == "core"], card, host.driver)
+        findings += container.container_findings(evidence.env, evidence.survey, card, host.driver)
+        findings += filter(None, [rules.driver_drives_gpu(card, host.driver)])
+    core = coverage_findings([file for file in judged if file.role == "core"], card, host.driver)
     if stack:
-        # A library that lacks code for an old GPU is found from its own file.
-        faults = [
-            each for each in known_faults(stack, card, evidence.version_of) if each.cause != "gpu-too-old"
-        ]
-        core = ranked(with_faults(core, faults))
-        core[:1] = [_with_nearest(each, stack, host) for each in core[:1]]
-    found += [*core, *coverage_findings([each for each in judged if each.role != "core"], card, host.driver)]
-    return ranked([*found, *compiler.ptxas_for(evidence.trials.ptxas, card)])
+        # A library's own file shows whether it lacks code for an old GPU.
+        faults = known_faults(stack, card, evidence.version_of)
+        core = ranked(with_faults(core, [fault for fault in faults if fault.cause != "gpu-too-old"]))
+        core[:1] = [_with_nearest(finding, stack, host) for finding in core[:1]]
+    others = coverage_findings([file for file in judged if file.role != "core"], card, host.driver)
+    return ranked([*findings, *core, *others, *compiler.ptxas_for(evidence.trials.ptxas, card)])
 
 
 def _with_nearest(finding: Finding, stack: Stack, host: Host) -> Finding:
-    """Offers the nearest stack, unless that is the one whose files were just found wanting."""
+    """Add the nearest stack that fits to a finding, unless that is the stack whose files just failed."""
     if host.platform not in (None, stack.platform):
         # No other stack for this platform would run there either.
         return finding
@@ -112,23 +110,24 @@ def _with_nearest(finding: Finding, stack: Stack, host: Host) -> Finding:
     if nearest is None:
         return finding
     # The files do not tell where CUDA came from, so only versions are compared.
-    seen = replace(stack, origin=nearest.origin, base_image=nearest.base_image)
-    return leading_to(nearest, seen, finding) if first_change(seen, nearest) else finding
+    current = replace(stack, origin=nearest.origin, base_image=nearest.base_image)
+    return leading_to(nearest, current, finding) if first_change(current, nearest) else finding
 
 
 def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
-    """The libraries to judge: all but copies that lose to another, and NVIDIA's that are never loaded."""
-    survey, table = evidence.survey, catalog.libraries()
+    """Return the libraries to judge, leaving out shadowed copies and NVIDIA libraries that are never loaded."""
+    survey = evidence.survey
+    table = catalog.libraries()
     winners = {load.name: load.path for load in evidence.trials.loads}
-    core = {each.path for each in framework.core_files} if framework else set()
-    foreign = {each.path for other in evidence.frameworks[1:] for each in other.files}
+    core = {file.path for file in framework.core_files} if framework else set()
+    foreign = {file.path for other in evidence.frameworks[1:] for file in other.files}
 
     def is_used(library: Library) -> bool:
         if library.name in winners:
-            # One that did not load is judged for its damage.
+            # A library that did not load is kept, so that any damage is reported.
             return library.path == winners[library.name] or not winners[library.name]
-        is_nvidias = library.is_nvidias or survey.short(library.path).startswith("nvidia/")
-        return framework is None or not is_nvidias or library.is_one_of(table.on_demand)
+        is_nvidia = library.is_nvidia or survey.short(library.path).startswith("nvidia/")
+        return framework is None or not is_nvidia or library.is_one_of(table.on_demand)
 
     def role(library: Library) -> Role:
         if library.path in foreign or library.is_one_of(table.optional):
@@ -136,32 +135,30 @@ def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
         return "core" if library.path in core or library.is_one_of(table.core) else "lazy"
 
     judged = [
-        Judged(each, each.name if each.is_nvidias else survey.short(each.path), role(each))
-        for each in filter(is_used, survey.libraries)
+        Judged(file, file.name if file.is_nvidia else survey.short(file.path), role(file))
+        for file in filter(is_used, survey.libraries)
     ]
-    if evidence.kind == "wheel" and not any(each.role == "core" and each.library.code for each in judged):
-        # The wheel is the subject, so its libraries are core, except for those that merely come with them.
-        has_main = any(each.role == "lazy" and each.library.code for each in judged)
-        judged = [
-            each if has_main and each.role == "optional" else replace(each, role="core") for each in judged
-        ]
-    return sorted(judged, key=lambda each: ("core", "lazy", "optional").index(each.role))
+    if evidence.kind == "wheel" and not any(file.role == "core" and file.library.code for file in judged):
+        # The wheel is the subject, so its libraries are core, except for optional ones beside a main library.
+        has_main = any(file.role == "lazy" and file.library.code for file in judged)
+        optional = [file for file in judged if has_main and file.role == "optional"]
+        judged = [replace(file, role="core") for file in judged if file not in optional] + optional
+    return sorted(judged, key=lambda file: get_args(Role).index(file.role))
 
 
-def _of_framework(evidence: Evidence, framework: Installed, host: Host) -> list[Finding]:
+def _framework_findings(evidence: Evidence, framework: Installed, stack: Stack, host: Host) -> list[Finding]:
     trials = evidence.trials
     if evidence.kind == "image":
-        found = linkage.unloadable(framework, trials, evidence.env.get("LD_LIBRARY_PATH", ""))
-        found += container.shadowed_driver(trials) + missing_for_packages(framework, trials)
+        findings = list(linkage.unloadable(framework, trials, evidence.env.get("LD_LIBRARY_PATH", "")))
+        findings += container.shadowed_driver(trials) + missing_for_packages(framework, trials)
     else:
-        found = linkage.not_inside(framework, trials, evidence.kind == "wheel")
-    found += linkage.mismatched_plugins(framework) + linkage.doubled(evidence.survey, trials)
+        findings = list(linkage.not_inside(framework, trials, evidence.kind == "wheel"))
+    findings += [*linkage.mismatched_plugins(framework), *linkage.duplicated(evidence.survey, trials)]
     if evidence.kind != "wheel":
-        found += compiler.absent_tools(framework, trials, is_complete=evidence.kind == "image")
+        findings += compiler.absent_tools(framework, trials, is_complete=evidence.kind == "image")
     if framework.layout.loads and not framework.build:
         message = f"The catalog does not know this build of {framework}, so versions were not compared."
-        found.append(Finding("unknown-release", "info", message))
-    stack = _stack(evidence, framework)
+        findings.append(Finding("unknown-release", "info", message))
     too_old = rules.driver_floor(stack, host.driver) if host.driver else None
     too_old = too_old and _with_nearest(too_old, stack, host)
     too_new = None if too_old or not host.driver else rules.ptxas_suits_driver(stack, host.driver)
@@ -173,16 +170,13 @@ def _of_framework(evidence: Evidence, framework: Installed, host: Host) -> list[
         too_new = replace(too_new, fix=f"Set {serial.in_words}. {too_new.fix}", remedies=(serial,))
     mismatches = filter(None, [rules.cuda_suits_build(stack), rules.cudnn_suits_build(stack)])
     reinstall = "Install that version, and remove the others. In a profile:"
-    found += [replace(each, fix=f"{reinstall} {each.fix}") for each in mismatches]
-    return [*filter(None, [too_old, too_new]), *found]
+    findings += [replace(mismatch, fix=f"{reinstall} {mismatch.fix}") for mismatch in mismatches]
+    return [*filter(None, [too_old, too_new]), *findings]
 
 
 def _stack(evidence: Evidence, framework: Installed) -> Stack:
-    """What was found, in the form that the planner's rules judge."""
-    runtime = next(
-        (name.partition(".so.")[2] for name in framework.libraries if family(name) == "cudart"), None
-    )
-    cuda = evidence.version_of("cudart") or (framework.build and framework.build.cuda) or runtime
+    """Describe the installed files as a stack, so that the planner's rules can judge them."""
+    cuda = evidence.version_of("cudart") or (framework.build and framework.build.cuda) or framework.runtime
     release = FRAMEWORKS[framework.name].presumed_release(framework.version.public)
     return Stack(
         framework=framework.name,
@@ -201,7 +195,7 @@ def _stack(evidence: Evidence, framework: Installed) -> Stack:
 
 def _summary(evidence: Evidence, framework: Installed | None) -> dict[str, str]:
     ptxas = evidence.trials.ptxas
-    found = {
+    components = {
         "framework": framework and str(framework),
         "platform": evidence.platform and evidence.platform.value,
         "cuda": evidence.version_of("cudart"),
@@ -209,4 +203,4 @@ def _summary(evidence: Evidence, framework: Installed | None) -> dict[str, str]:
         "ptxas": ptxas and f"{ptxas.version} at {ptxas.path}",
         "libdevice": evidence.trials.libdevice,
     }
-    return {name: text for name, text in found.items() if text}
+    return {name: text for name, text in components.items() if text}

@@ -1,10 +1,10 @@
-"""Whether a library has code for a GPU. Each file is judged alone."""
+"""Checks whether a library has code for a GPU. Each file is judged alone."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
@@ -13,9 +13,10 @@ from envbuild.core.findings import Finding, Severity
 from envbuild.core.versions import v
 
 Role = Literal["core", "lazy", "optional"]
+# The ways in which code can reach a GPU, best first.
 Route = Literal["native", "ptx", "ptx-too-new", "none"]
 
-_BEST_FIRST: tuple[Route, ...] = ("native", "ptx", "ptx-too-new", "none")
+_BEST_FIRST: tuple[Route, ...] = get_args(Route)
 _SEVERITY: dict[Role, Severity] = {"core": "error", "lazy": "warning", "optional": "info"}
 _CONSEQUENCE: dict[Role, str] = {
     "core": "",
@@ -62,8 +63,8 @@ class Judged:
         for code in self.library.code:
             routes = {_route(target(text), sm, driver) for text in code.targets}
             counts[min(routes, key=_BEST_FIRST.index)] += code.count
-        # NVIDIA's libraries choose among kernels for single GPUs. A framework needs all of its own.
-        if not self.library.is_nvidias and counts["ptx-too-new"] > counts["native"] + counts["ptx"]:
+        # NVIDIA's libraries choose among kernels for single GPUs, but a framework needs all of its kernels.
+        if not self.library.is_nvidia and counts["ptx-too-new"] > counts["native"] + counts["ptx"]:
             return "ptx-too-new"
         return next(route for route in _BEST_FIRST if counts[route] or route == "none")
 
@@ -79,27 +80,24 @@ def _route(code: Target, sm: int, driver: str | None) -> Route:
 
 def coverage_findings(judged: list[Judged], card: Card, driver: str | None) -> list[Finding]:
     groups: dict[tuple[Route, Role, bool], list[Judged]] = {}
-    for each in judged:
-        route = each.route(card.sm, driver)
-        is_too_old = route == "none" and card.sm < min(code.sm for code in each.targets)
-        if route != "native" and not (each.role == "optional" and route == "ptx"):
-            groups.setdefault((route, each.role, is_too_old), []).append(each)
-    return [_finding(group, card, driver, *key) for key, group in groups.items()]
+    for file in judged:
+        route = file.route(card.sm, driver)
+        is_too_old = route == "none" and card.sm < min(code.sm for code in file.targets)
+        if route != "native" and not (file.role == "optional" and route == "ptx"):
+            groups.setdefault((route, file.role, is_too_old), []).append(file)
+    return [_finding(group, card, driver, route, too_old) for (route, _, too_old), group in groups.items()]
 
 
-def _finding(
-    group: list[Judged], card: Card, driver: str | None, route: Route, role: Role, is_too_old: bool
-) -> Finding:
-    names = ", ".join(each.label for each in group[:_MOST_NAMED])
+def _finding(group: list[Judged], card: Card, driver: str | None, route: Route, is_too_old: bool) -> Finding:
+    role = group[0].role
+    names = ", ".join(file.label for file in group[:_MOST_NAMED])
     if len(group) > _MOST_NAMED:
         names += f" and {len(group) - _MOST_NAMED} more"
-    targets = {code for each in group for code in each.targets}
+    targets = {code for file in group for code in file.targets}
     severity = _SEVERITY[role] if card.verified or role != "core" else "warning"
     fix = "" if role == "optional" else _OTHER_BUILD
     if route == "ptx":
-        message = (
-            f"Only PTX reaches {card} in {names}. The driver must compile it, which is slow and can fail."
-        )
+        message = f"{names} has only PTX for {card}. The driver must compile it, which is slow and can fail."
         if role == "core":
             return Finding("gpu-too-new", "warning", message, fix)
         return Finding("gpu-too-new", "info", message)

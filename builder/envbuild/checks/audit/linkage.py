@@ -1,58 +1,45 @@
-"""Findings about the libraries that a framework loads: absent, damaged, doubled, or of the wrong version."""
+"""Findings about the libraries that a framework loads: missing, damaged, duplicated, or of the wrong version."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from envbuild.catalog.system import system
-from envbuild.checks.audit.evidence import Library, Load, Survey, Trials
+from envbuild.checks.audit.evidence import Library, Survey, Trials
 from envbuild.checks.audit.installed import DRIVER_LIBRARIES, Installed
 from envbuild.core.causes import Cause
-from envbuild.core.findings import Finding
+from envbuild.core.findings import Finding, unknown
 from envbuild.core.remedies import AddApt, Constrain, SetKey
 from envbuild.probe.survey import NVIDIA_LIBRARY
 
-_SUPPLY = "Install it, or let envbuild supply CUDA: `envbuild init --framework {}`."
-# Where an image of envbuild's has conda's libraries and those of an nvidia/cuda base.
+# The folders in which envbuild's images have conda's libraries and those of an nvidia/cuda base.
 _ENVBUILD_FOLDERS = ("/opt/cuda/", "/opt/python/lib/", "/usr/local/cuda", "/usr/lib/")
 
 
-def unloadable(framework: Installed, trials: Trials, library_path: str) -> list[Finding]:
-    """What the real loader refused. `library_path` is the image's LD_LIBRARY_PATH."""
-    troubled = [
-        load
-        for load in trials.loads
-        if load.error and not any(f" {name}" in f" {load.error}" for name in DRIVER_LIBRARIES)
-    ]
-    failed = [load for load in troubled if not load.path]
-    by_error: dict[str, list[Load]] = {}
-    for load in failed:
-        by_error.setdefault(load.error or "", []).append(load)
-    absent = list(
-        dict.fromkeys(error.partition(":")[0] for error in by_error if "cannot open shared" in error)
-    )
-    found = [
-        Finding(
-            _cause_of(error),
-            "error",
-            f"{', '.join(load.name for load in loads)} does not load: {error}",
-            "Keep one copy of each CUDA library, all from one release.",
-        )
-        for error, loads in by_error.items()
-        if "cannot open shared" not in error
-    ]
-    if ours := [name for name in absent if NVIDIA_LIBRARY.match(name)]:
-        message = f"{framework} needs {', '.join(ours)}, which the loader does not find."
-        found.insert(
-            0, _with_source(Finding("library-missing", "error", message), ours, framework, library_path)
-        )
-    if others := [name for name in absent if name not in ours]:
-        found.append(_system_libraries_missing(others))
-    for load in troubled if not failed else ():
-        message = f"{load.name} loads, and ends the process when it is first called: {load.error}"
-        found.append(
-            Finding("library-missing", "warning", message, "Put the file that it names on the loader's path.")
-        )
-    return found
+def unloadable(framework: Installed, trials: Trials, library_path: str) -> Iterator[Finding]:
+    """Report the libraries that the real loader rejected. `library_path` is the image's LD_LIBRARY_PATH."""
+    failures: dict[str, list[str]] = {}
+    aborted = []
+    for load in trials.loads:
+        if not load.error or any(f" {name}" in f" {load.error}" for name in DRIVER_LIBRARIES):
+            continue
+        if load.path:
+            aborted.append(load)
+        else:
+            failures.setdefault(load.error, []).append(load.name)
+    absent = dict.fromkeys(error.partition(":")[0] for error in failures if "cannot open shared" in error)
+    if cuda := [name for name in absent if NVIDIA_LIBRARY.match(name)]:
+        message = f"{framework} needs {', '.join(cuda)}, which the dynamic loader cannot find."
+        yield _with_source(Finding("library-missing", "error", message), cuda, framework, library_path)
+    for error, names in failures.items():
+        if "cannot open shared" not in error:
+            fix = "Keep one copy of each CUDA library, all from one release."
+            yield Finding(_cause_of(error), "error", f"{', '.join(names)} does not load: {error}", fix)
+    if others := [name for name in absent if name not in cuda]:
+        yield _system_libraries_missing(others)
+    for load in aborted if not failures else ():
+        message = f"{load.name} loads, but aborts the process when it is first called: {load.error}"
+        yield Finding("library-missing", "warning", message, "Add that file's folder to LD_LIBRARY_PATH.")
 
 
 def _cause_of(loader_error: str) -> Cause:
@@ -62,7 +49,7 @@ def _cause_of(loader_error: str) -> Cause:
 
 
 def _system_libraries_missing(names: list[str]) -> Finding:
-    message = f"CUDA's libraries need {', '.join(names)}, which the loader does not find."
+    message = f"CUDA's libraries need {', '.join(names)}, which the dynamic loader cannot find."
     known = system().libraries
     stems = [name.partition(".so")[0] for name in names]
     packages = " ".join(dict.fromkeys(known[stem] for stem in stems if stem in known))
@@ -72,55 +59,47 @@ def _system_libraries_missing(names: list[str]) -> Finding:
     return Finding("system-library-missing", "error", message, f"Add {remedy.in_words}.", remedies=(remedy,))
 
 
-def not_inside(framework: Installed, trials: Trials, is_wheel: bool) -> list[Finding]:
-    """For a path, whose machine may well have what the path lacks."""
-    absent = [
-        load.name for load in trials.loads if not load.path and not load.name.startswith(DRIVER_LIBRARIES)
-    ]
-    if not absent:
-        return []
-    message = f"{framework} needs {', '.join(absent)} from elsewhere, and those files were not judged."
-    if is_wheel:
-        return [Finding("library-missing", "info", message, "Audit the environment that it is installed in.")]
-    return [
-        _with_source(Finding("library-missing", "warning", message, inconclusive=True), absent, framework)
-    ]
+def not_inside(framework: Installed, trials: Trials, is_wheel: bool) -> Iterator[Finding]:
+    """Report the libraries that a folder or wheel lacks. The machine may well have them."""
+    unloaded = (load.name for load in trials.loads if not load.path)
+    if absent := [name for name in unloaded if not name.startswith(DRIVER_LIBRARIES)]:
+        message = f"{framework} needs {', '.join(absent)} from outside this path, so they were not checked."
+        if is_wheel:
+            yield Finding("library-missing", "info", message, "Audit an environment that has it installed.")
+        else:
+            yield _with_source(unknown("library-missing", message, ""), absent, framework)
 
 
 def _with_source(finding: Finding, names: list[str], framework: Installed, library_path: str = "") -> Finding:
-    """The finding, with where to get the absent libraries as its fix."""
-    strays = [each.path for each in framework.survey.libraries if each.name in names and not each.damage]
+    """Add a fix that says where to get the missing libraries."""
+    strays = [file.path for file in framework.survey.libraries if file.name in names and not file.damage]
     folders = ":".join(dict.fromkeys(str(PurePosixPath(path).parent) for path in strays))
     if not folders:
-        return replace(finding, fix=_SUPPLY.format(framework.name))
+        fix = f"Install it, or let envbuild supply CUDA: `envbuild init --framework {framework.name}`."
+        return replace(finding, fix=fix)
     fix = f"There is a copy where {framework.name} does not look. Add {folders} to LD_LIBRARY_PATH."
     # Setting the variable replaces the image's own value, which must therefore be kept.
     value = ":".join(filter(None, [folders, library_path]))
     return replace(finding, fix=fix, remedies=(SetKey(value, key="env.LD_LIBRARY_PATH"),))
 
 
-def doubled(survey: Survey, trials: Trials) -> list[Finding]:
-    found = []
+def duplicated(survey: Survey, trials: Trials) -> Iterator[Finding]:
     for load in trials.loads:
-        copies = [
-            each
-            for each in survey.libraries
-            if each.file_name.startswith(load.name) and each.path != load.path
-        ]
-        winner = next((each for each in survey.libraries if each.path == load.path), None)
+        namesakes = (file for file in survey.libraries if file.file_name.startswith(load.name))
+        copies = [file for file in namesakes if file.path != load.path]
+        winner = next((file for file in survey.libraries if file.path == load.path), None)
         if not winner or not copies or load.name.startswith(DRIVER_LIBRARIES):
             continue
-        if not all(_is_envbuilds(each, survey) for each in (winner, *copies)):
+        if not all(_is_from_envbuild(file, survey) for file in (winner, *copies)):
             differ = any(copy.size != winner.size for copy in copies)
-            message = f"{load.name} is there {len(copies) + 1} times. {_located(winner)} wins over "
-            message += f"{', '.join(map(_located, copies))}."
-            fix = "Remove the copies that are not meant, or check LD_LIBRARY_PATH."
-            found.append(Finding("library-duplicated", "warning" if differ else "info", message, fix))
-    return found
+            message = f"{load.name} is installed {len(copies) + 1} times. The loader uses {_located(winner)}"
+            message += f" and not {', '.join(map(_located, copies))}."
+            fix = "Remove the unwanted copies, or check LD_LIBRARY_PATH."
+            yield Finding("library-duplicated", "warning" if differ else "info", message, fix)
 
 
-def _is_envbuilds(library: Library, survey: Survey) -> bool:
-    """Whether the lock or the base put it there. envbuild has then also chosen which copy wins."""
+def _is_from_envbuild(library: Library, survey: Survey) -> bool:
+    """Return whether the lock or the base image installed it. envbuild has then chosen which copy is loaded."""
     is_in_wheel = survey.short(library.path) != library.path
     return survey.framework is not None and (is_in_wheel or library.path.startswith(_ENVBUILD_FOLDERS))
 
@@ -131,25 +110,15 @@ def _located(library: Library) -> str:
 
 def damaged(library: Library, label: str, is_needed: bool) -> Finding:
     message = f"{label} is damaged: {library.damage}."
-    return Finding(
-        "library-damaged", "error" if is_needed else "warning", message, "Install its package again."
-    )
+    return Finding("library-damaged", "error" if is_needed else "warning", message, "Reinstall its package.")
 
 
-def mismatched_plugins(framework: Installed) -> list[Finding]:
-    wanted = framework.version.public
-    found = [
-        Finding(
-            "dependency-drift",
-            "error",
-            f"{name} {version} does not match {framework}.",
-            f"Install {name}=={wanted}.",
-            remedies=(Constrain(f"{name}=={wanted}"),),
-        )
-        for name, version in framework.plugins.items()
-        if version != wanted
-    ]
+def mismatched_plugins(framework: Installed) -> Iterator[Finding]:
+    for name, version in framework.plugins.items():
+        if version != framework.version.public:
+            pin = f"{name}=={framework.version.public}"
+            message = f"{name} {version} does not match {framework}."
+            yield Finding("dependency-drift", "error", message, f"Install {pin}.", remedies=(Constrain(pin),))
     if len({name.split("-")[1] for name in framework.plugins}) > 1:
         message = f"Plugins for several CUDA versions are installed: {', '.join(framework.plugins)}."
-        found.append(Finding("library-duplicated", "warning", message, "Keep those of one version."))
-    return found
+        yield Finding("library-duplicated", "warning", message, "Keep only the plugins for one CUDA version.")

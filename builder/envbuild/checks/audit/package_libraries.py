@@ -4,8 +4,9 @@ A package that misses one often falls back on the CPU and still imports, so no s
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from posixpath import dirname
 from typing import Any
 
 from envbuild import catalog
@@ -28,11 +29,10 @@ class Wanted:
 
 def wanted_libraries(framework: Installed) -> list[Wanted]:
     """Return what the catalog knows the packages to open by name, and what their files link."""
-    survey, cuda = framework.survey, framework.cuda
-    versions = {name: package.version for name, package in survey.packages.items()}
+    versions = {name: package.version for name, package in framework.survey.packages.items()}
     known = [
         Wanted(need.package, need.library, (need.opened_as,), is_optional=need.is_optional)
-        for need in (needs_of(versions, cuda) if cuda else [])
+        for need in (needs_of(versions, framework.cuda) if framework.cuda else [])
     ]
     covered = {(wanted.package, wanted.library) for wanted in known}
     linked = [wanted for wanted in _linked(framework) if (wanted.package, wanted.library) not in covered]
@@ -48,42 +48,31 @@ def questions(framework: Installed) -> list[dict[str, Any]]:
     for wanted in wanted_libraries(framework):
         for name in wanted.names:
             folders[name] += wanted.folders
-    return [{"name": name, "before": [*before, *own], "after": after} for name, own in folders.items()]
+    return [{"name": name, "before": [*before, *extra], "after": after} for name, extra in folders.items()]
 
 
 def missing_for_packages(framework: Installed, trials: Trials) -> list[Finding]:
-    # The driver's absence says nothing against the image.
-    absent = {
-        load.name for load in trials.package_loads if not load.path and "libcuda.so" not in (load.error or "")
-    }
-    return [
-        _missing(wanted, framework) for wanted in wanted_libraries(framework) if absent >= set(wanted.names)
-    ]
+    # A missing driver is not a fault of the image.
+    failed = (load for load in trials.package_loads if not load.path)
+    absent = {load.name for load in failed if "libcuda.so" not in (load.error or "")}
+    missing = (wanted for wanted in wanted_libraries(framework) if absent.issuperset(wanted.names))
+    return [_missing(wanted, framework) for wanted in missing]
 
 
-def _linked(framework: Installed) -> list[Wanted]:
+def _linked(framework: Installed) -> Iterator[Wanted]:
     survey = framework.survey
     frameworks = {folder for layout in catalog.libraries().frameworks.values() for folder in layout.folders}
     users: dict[tuple[str, str], list[Library]] = defaultdict(list)
     for library in survey.libraries:
         top, _, _ = survey.short(library.path).partition("/")
-        if top and top not in frameworks and not library.is_nvidias and library not in framework.files:
+        if top and top not in frameworks and not library.is_nvidia and library not in framework.files:
             for name in library.needed:
                 if toolkit_extra(family(name)) or family(name) == "cudnn":
                     users[top.partition(".")[0].replace("_", "-"), family(name)].append(library)
-    return [
-        Wanted(
-            package,
-            needed,
-            tuple(dict.fromkeys(name for file in files for name in file.needed if family(name) == needed)),
-            tuple(dict.fromkeys(folder for file in files for folder in _search_path(file))),
-        )
-        for (package, needed), files in users.items()
-    ]
-
-
-def _search_path(library: Library) -> list[str]:
-    return [*library.rpath, *library.runpath, str(PurePosixPath(library.path).parent)]
+    for (package, needed), files in users.items():
+        names = dict.fromkeys(name for file in files for name in file.needed if family(name) == needed)
+        folders = (path for file in files for path in (*file.rpath, *file.runpath, dirname(file.path)))
+        yield Wanted(package, needed, tuple(names), tuple(dict.fromkeys(folders)))
 
 
 def _missing(wanted: Wanted, framework: Installed) -> Finding:
@@ -98,6 +87,6 @@ def _missing(wanted: Wanted, framework: Installed) -> Finding:
     elif remedy:
         fix = f"Add {remedy.in_words}."
     else:
-        fix = f"It is built for another CUDA or cuDNN than {framework}. Take a release or build of it for the same."
+        fix = f"It is built for a different CUDA or cuDNN version than {framework}. Install a build that matches."
     severity: Severity = "warning" if wanted.is_optional else "error"
     return Finding("library-missing", severity, message, fix, remedies=(remedy,) if remedy else ())

@@ -4,6 +4,8 @@ import shutil
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from glob import glob
 from pathlib import Path
 from typing import Literal
@@ -28,68 +30,55 @@ def audit_path(path: Path, host: Host, framework: str | None) -> Audit:
         return _audit("folder", path.resolve(), host, framework)
     if not path.is_file():
         raise InputError(f"--path: there is no folder or wheel {path}", "Check the path.")
-    with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
-        _unpack(path, Path(scratch))
-        return _audit("wheel", Path(scratch).resolve(), host, framework)
+    with _unpacked(path) as folder:
+        return _audit("wheel", folder, host, framework)
 
 
 def read_wheel(path: Path) -> Survey:
+    with _unpacked(path) as folder:
+        return Survey.model_validate(survey([folder], []))
+
+
+@contextmanager
+def _unpacked(wheel: Path) -> Iterator[Path]:
+    """Yield a temporary folder with the wheel's libraries and metadata."""
     with tempfile.TemporaryDirectory(prefix="envbuild-") as scratch:
-        _unpack(path, Path(scratch))
-        return Survey.model_validate(survey([Path(scratch)], []))
-
-
-def _unpack(wheel: Path, into: Path) -> None:
-    """Only the libraries, and the metadata."""
-    try:
-        with zipfile.ZipFile(wheel) as archive:
-            wanted = [
-                each
-                for each in archive.infolist()
-                if LIBRARY.match(each.filename) or ".dist-info/" in each.filename
-            ]
-            if sum(each.file_size for each in wanted) > shutil.disk_usage(into).free:
-                raise OutsideError(
-                    f"{into.parent} has no room to unpack {wheel}", "Set TMPDIR to a larger disk."
-                )
-            archive.extractall(into, wanted)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
-        raise InputError(
-            f"{wheel} is not a whole wheel: {error}",
-            "Name a wheel or an environment's folder, or download it again.",
-        ) from error
+        try:
+            with zipfile.ZipFile(wheel) as archive:
+                names = [name for name in archive.namelist() if LIBRARY.match(name) or ".dist-info/" in name]
+                if sum(archive.getinfo(name).file_size for name in names) > shutil.disk_usage(scratch).free:
+                    problem = f"not enough disk space in {Path(scratch).parent} to unpack {wheel}"
+                    raise OutsideError(problem, "Set TMPDIR to a folder on a larger disk.")
+                archive.extractall(scratch, names)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+            fix = "Name a wheel or an environment's folder, or download the wheel again."
+            raise InputError(f"{wheel} is not a valid wheel: {error}", fix) from error
+        yield Path(scratch).resolve()
 
 
 def _audit(kind: Literal["folder", "wheel"], root: Path, host: Host, framework: str | None) -> Audit:
-    sites = list(dict.fromkeys(site.resolve() for site in sorted(root.glob("lib*/python*/*-packages")))) or [
-        root
-    ]
-    seen = Survey.model_validate(survey(sites, [root / "lib"]))
-    frameworks = frameworks_in(seen, framework)
-    trials = _foreseen(frameworks[0], root, host) if frameworks else Trials()
-    return judge(Evidence(kind, seen, frameworks, trials, platform=_platform(seen)), host)
+    sites = dict.fromkeys(site.resolve() for site in sorted(root.glob("lib*/python*/*-packages")))
+    contents = Survey.model_validate(survey(list(sites) or [root], [root / "lib"]))
+    frameworks = frameworks_in(contents, framework)
+    trials = _predicted_trials(frameworks[0], root, host) if frameworks else Trials()
+    platforms = {_platform_of(Path(library.path)) for library in contents.libraries if not library.damage}
+    platform = platforms.pop() if len(platforms) == 1 else None
+    return judge(Evidence(kind, contents, frameworks, trials, platform=platform), host)
 
 
-def _platform(seen: Survey) -> Platform | None:
-    """What all the libraries are compiled for."""
-    platforms = {_platform_of_library(Path(each.path)) for each in seen.libraries if not each.damage}
-    return platforms.pop() if len(platforms) == 1 else None
-
-
-def _platform_of_library(path: Path) -> Platform | None:
-    with path.open("rb") as library:
-        header = library.read(_MACHINE_FIELD.stop)
+def _platform_of(library: Path) -> Platform | None:
+    with library.open("rb") as file:
+        header = file.read(_MACHINE_FIELD.stop)
     return _MACHINES.get(int.from_bytes(header[_MACHINE_FIELD], "little"))
 
 
-def _foreseen(framework: Installed, root: Path, host: Host) -> Trials:
-    """What the loader and ptxas would do with these files alone."""
-    questions = framework.questions(
-        {"PATH": f"{root}/bin", "XLA_FLAGS": f"--xla_gpu_cuda_data_dir={root}"}, []
-    )
+def _predicted_trials(framework: Installed, root: Path, host: Host) -> Trials:
+    """Predict what the loader and ptxas would do with these files alone."""
+    env = {"PATH": f"{root}/bin", "XLA_FLAGS": f"--xla_gpu_cuda_data_dir={root}"}
+    questions = framework.questions(env, [])
     before, after = framework.search_path()
     folders = [*before, *after, f"{root}/lib"]
-    known = {each.path for each in framework.survey.libraries}
+    known = {library.path for library in framework.survey.libraries}
 
     def load(name: str) -> Load:
         paths = (str(Path(folder, name).resolve()) for folder in folders if Path(folder, name).exists())
@@ -113,13 +102,14 @@ def _foreseen(framework: Installed, root: Path, host: Host) -> Trials:
     )
 
 
-def _ptxas(path: str, seen: Survey, root: Path, host: Host) -> Ptxas:
-    wheels = [each.version for name, each in seen.packages.items() if name.startswith("nvidia-cuda-nvcc")]
-    conda = [each.name.split("-")[3] for each in root.glob("conda-meta/cuda-nvcc-tools-*.json")]
+def _ptxas(path: str, contents: Survey, root: Path, host: Host) -> Ptxas:
+    packages = contents.packages.items()
+    wheels = [package.version for name, package in packages if name.startswith("nvidia-cuda-nvcc")]
+    conda = [record.name.split("-")[3] for record in root.glob("conda-meta/cuda-nvcc-tools-*.json")]
     version = next(map(minor, conda if path == f"{root}/bin/ptxas" else wheels), None)
     toolkit = catalog.toolkit(version) if version else None
     refusals = {
-        card.sm: f"it knows sm_{toolkit.sm[0]} to sm_{toolkit.sm[1]}"
+        card.sm: f"it supports sm_{toolkit.sm[0]} to sm_{toolkit.sm[1]}"
         for card in host.cards
         if toolkit and not toolkit.sm[0] <= card.sm <= toolkit.sm[1]
     }
