@@ -1,4 +1,4 @@
-"""`add`, `remove`, `lock --upgrade-package` and `diff`, against the real indexes."""
+"""Tests `add`, `remove`, `lock --upgrade-package` and `diff`, against the real indexes."""
 
 import contextlib
 import shutil
@@ -26,7 +26,7 @@ def project(envbuild, write):
 
 
 def moved(ran):
-    return {each["name"]: (each["from"], each["to"]) for each in ran.json["changes"]}
+    return {change["name"]: (change["from"], change["to"]) for change in ran.json["changes"]}
 
 
 def test_add_and_remove_print_what_moved_and_keep_the_comments(envbuild, project):
@@ -52,9 +52,9 @@ def test_a_release_after_as_of_takes_along_only_what_it_needs(envbuild, project,
 
 def test_a_hand_edit_past_as_of_is_told_of_envbuilds_own_keys(envbuild, write):
     write("envbuild.yaml", SMALL + "packages: [transformers>=4.50]")
-    said = envbuild("lock", status=2).err
-    assert "package_dates" in said
-    assert "exclude-newer" not in said
+    error = envbuild("lock", status=2).err
+    assert "package_dates" in error
+    assert "exclude-newer" not in error
 
 
 @pytest.mark.parametrize(
@@ -62,9 +62,9 @@ def test_a_hand_edit_past_as_of_is_told_of_envbuilds_own_keys(envbuild, write):
 )
 def test_a_failure_leaves_the_profile_and_the_lock_as_they_were(envbuild, project, arguments):
     files = [project, project.with_name("envbuild.lock.yaml")]
-    before = [each.read_bytes() for each in files]
+    before = [file.read_bytes() for file in files]
     envbuild(*arguments, status=2)
-    assert [each.read_bytes() for each in files] == before
+    assert [file.read_bytes() for file in files] == before
 
 
 def test_upgrading_one_package_moves_nothing_else(envbuild, project):
@@ -80,7 +80,7 @@ def test_upgrading_needs_no_edit_without_a_date_and_says_what_holds_a_package(en
     profile = write("envbuild.yaml", text := undated + "packages: [tqdm, six==1.15.0]")
     ran = envbuild("lock", "--upgrade-package", "tqdm", "--upgrade-package", "six", "--json")
     assert (list(moved(ran)), profile.read_text()) == (["tqdm"], text)
-    assert "the profile says six==1.15.0" in ran.json["notes"][0]
+    assert "six==1.15.0" in ran.json["notes"][0]
 
 
 def test_a_day_of_its_own_moves_a_package_in_an_existing_lock_and_any_relock_says_so(envbuild, project):
@@ -95,6 +95,15 @@ def test_system_and_conda_packages_in_a_file_saved_on_windows_behind_a_link(envb
     assert "conda:jq" in moved(envbuild("add", "--conda", "jq=1.7", "--profile", "p.yaml", "--json"))
     envbuild("remove", "jq", "libstdc++6", "--profile", "p.yaml")
     assert real.read_bytes() == f"{SMALL}apt:\n  - less\nconda:\n".replace("\n", "\r\n").encode()
+
+
+def test_remove_with_apt_leaves_the_python_package_of_the_same_name(envbuild, write):
+    profile = write("paper/envbuild.yaml", f"{SMALL}packages: [six, tqdm]\napt: [git, six]\n")
+    envbuild("remove", "--apt", "six", "--profile", "paper")
+    assert profile.read_text() == f"{SMALL}packages: [six, tqdm]\napt: [git]\n"
+    assert "`apt`" in envbuild("remove", "--apt", "tqdm", "--profile", "paper", status=2).err
+    assert envbuild("lock", "paper", "--locked", "--json").json["changed"] is False
+    assert moved(envbuild("diff", "paper", "paper/envbuild.lock.yaml", "--json")) == {}
 
 
 def test_a_shipped_profile_is_not_edited(envbuild):
@@ -121,7 +130,8 @@ def test_an_extra_keeps_the_pin_and_a_pin_keeps_the_extra(envbuild, write):
 
 @pytest.mark.parametrize("spec", ["tabulate", "tabulate==0.0.0.7"])
 def test_an_edit_that_is_saved_while_add_runs_is_kept(write, spec):
-    profile, seen = write("envbuild.yaml", SMALL), []
+    profile = write("envbuild.yaml", SMALL)
+    seen = []
 
     class Editing(Progress):
         def step(self, text):

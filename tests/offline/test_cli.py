@@ -2,11 +2,25 @@ import re
 import subprocess
 import sys
 
+import click
 import pytest
 
 from command import K80, UNREACHABLE
 from envbuild import __version__
-from envbuild.cli.main import COMMANDS
+from envbuild.cli.main import COMMANDS, cli
+from envbuild.profile.load import load_profile
+
+
+def flags_of(command):
+    params = cli.get_command(click.Context(cli), command).params
+    return {flag for param in params for flag in param.opts if flag.startswith("-")}
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """Return variables with which no engine or package index can be reached."""
+    mirrors = {"ENVBUILD_INDEX_URL": UNREACHABLE, "ENVBUILD_CONDA_MIRROR": UNREACHABLE}
+    return {"DOCKER_HOST": f"unix://{tmp_path}/none", **mirrors}
 
 
 def test_version_list_and_show(envbuild):
@@ -34,6 +48,91 @@ def test_help_has_an_example(envbuild, command):
     assert re.search(rf"envbuild {command}\s", envbuild(command, "--help").out.partition("Example")[2])
 
 
+def test_help_leads_with_the_most_used_commands_and_lists_every_command(envbuild):
+    listed = re.findall(r"(?m)^  ([a-z]+)  +[A-Z]", envbuild("--help").out)
+    assert listed[:5] == ["revive", "run", "add", "fix", "explain"]
+    assert sorted(listed) == sorted(set(COMMANDS))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differences"),
+    [
+        ("init", "revive", {"--from-env", "--rounds"}),
+        ("add", "remove", set()),
+        ("run", "shell", {"-d", "--detach"}),
+        ("build", "push", {"--all", "--force", "--no-verify", "--push"}),
+        ("check", "suggest", {"--profile", "--cpu", "--cuda-from", "--base-image"}),
+        ("audit", "smoke", {"--gpu", "--driver", "--smi", "--device", "--only", "--time-limit"}),
+    ],
+)
+def test_related_commands_share_their_flags(first, second, differences):
+    assert flags_of(first) ^ flags_of(second) == differences
+
+
+@pytest.mark.parametrize("command", ["doctor", "prune", "ps", "logs", "exec", "stop"])
+def test_the_engine_can_be_chosen_wherever_one_is_used(envbuild, offline, command):
+    name = ["train"] if command in ("logs", "exec", "stop") else []
+    status = 125 if command == "exec" else 2
+    assert "'dokcer'" in envbuild(command, "--engine", "dokcer", *name, env=offline, status=status).err
+
+
+@pytest.mark.parametrize("command", ["lock", "pull", "smoke", "audit", "push"])
+def test_locked_refuses_a_missing_lock(envbuild, write, offline, tmp_path, command):
+    write("envbuild.yaml", f"extends: {K80}")
+    error = envbuild(command, "--locked", "--registry", "127.0.0.1:9/lab", env=offline, status=2).err
+    assert "envbuild.lock.yaml" in error
+    assert not (tmp_path / "envbuild.lock.yaml").exists()
+
+
+def test_a_dash_as_output_is_stdout(envbuild, offline, tmp_path):
+    assert "FROM " in envbuild("render", K80, "-o", "-", env=offline).out
+    assert "#SBATCH" in envbuild("export", "slurm", K80, "-o", "-", env=offline).out
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_suggest_takes_the_versions_that_check_takes(envbuild):
+    stacks = envbuild("suggest", "--gpu", "a100", "--python", "3.9", "--cuda", "11.8", "--json").json[
+        "stacks"
+    ]
+    assert [(stack["python"], stack["cuda"]) for stack in stacks] == [("3.9", "11.8")] * 3
+
+
+@pytest.mark.parametrize("subject", [["repo"], ["--framework", "tensorflow==2.11.0"]])
+@pytest.mark.parametrize(
+    ("flags", "cuda_from", "base_image"),
+    [
+        (["--cpu"], "none", None),
+        (["--cuda-from", "pip"], "pip", None),
+        (["--cuda-from", "conda", "--base-image", "debian:12"], "conda", "debian:12"),
+    ],
+)
+def test_init_writes_the_variant_into_the_profile(
+    envbuild, write, tmp_path, subject, flags, cuda_from, base_image
+):
+    write("repo/requirements.txt", "tensorflow==2.11.0")
+    stack = envbuild("init", *subject, "--gpu", "k80", "--driver", "470", *flags, "--json").json["stack"]
+    profile = load_profile(str(tmp_path)).profile
+    assert (profile.cuda.origin, profile.base_image) == (cuda_from, base_image)
+    shown = envbuild("show", "--json").json
+    assert all(shown[key] == stack[key] for key in ("framework", "cuda", "cuda_from", "cudnn", "base_image"))
+
+
+def test_revive_writes_the_same_profile_as_init(envbuild, write, offline):
+    write("repo/requirements.txt", "tensorflow==2.11.0\nsix")
+    write("repo/other.txt", "tensorflow==2.11.0\ntqdm")
+    flags = ["repo", "--file", "other.txt", "--as-of", "2023-03-01", "--python", "3.8", "--cuda", "11.2"]
+    flags += ["--pypi-only", "--gpu", "k80", "--cuda-from", "conda", "--base-image", "debian:12"]
+    expected = envbuild("init", *flags, "-o", "-").out
+    path = write("envbuild.yaml", "old")
+    assert "envbuild fix" in envbuild("revive", *flags, env=offline, status=2).err
+    assert path.read_text() == "old"
+    # The profile is written before the first lock, which fails for lack of a network.
+    envbuild("revive", *flags, "--force", env=offline, status=3)
+    assert path.read_text() == expected
+    profile = load_profile(str(path)).profile
+    assert (profile.packages, str(profile.as_of), profile.python) == (["tqdm"], "2023-03-01", "3.8")
+
+
 def test_completion_offers_profiles(envbuild):
     assert "_ENVBUILD_COMPLETE=zsh_complete" in envbuild("completion", "zsh").out
     env = {"_ENVBUILD_COMPLETE": "bash_complete", "COMP_WORDS": "envbuild build k8", "COMP_CWORD": "2"}
@@ -46,8 +145,16 @@ def test_completion_offers_profiles(envbuild):
         (["show", "k80"], f"Did you mean '{K80}'?"),
         (["biuld"], "Did you mean 'build'?"),
         (["check", "--framework", "jax", "--driver", "12.4"], "470"),
-        (["check"], "no envbuild.yaml here or above"),
-        (["check", K80, "--framework", "jax"], "either a profile"),
+        (["check"], "envbuild init"),
+        (["check", K80, "--framework", "jax"], "--framework"),
+        (["check", K80, "--python", "3.9"], "--framework"),
+        (["show", K80, "--profile", K80], "--profile"),
+        (["init", "--framework", "jax", "--cpu", "--cuda", "12"], "--cuda"),
+        (["revive", ".", "-o", "-"], "stdout"),
+        (["export", "archive", K80, "-o", "-"], "stdout"),
+        (["audit", "--path", ".", "--cpu"], "--cpu"),
+        (["smoke", "--path", ".", "--framework", "torch==2.1"], "--framework"),
+        (["remove", "--apt", "--conda", "git", "--profile", K80], "--conda"),
         (["list", "--nope"], "--nope"),
     ],
 )
@@ -76,7 +183,7 @@ def test_exit_status_follows_the_verdict(envbuild):
 
 
 def test_check_says_which_host_it_took(envbuild):
-    assert "(from the profile's target)" in envbuild("check", K80, env={"PATH": ""}).out
+    assert "the profile's target" in envbuild("check", K80, env={"PATH": ""}).out.splitlines()[0]
 
 
 def test_an_unknown_gpu_asks_for_its_capability(envbuild, write):
@@ -96,7 +203,7 @@ def test_init_writes_what_suggest_offers_and_overwrites_nothing(envbuild, tmp_pa
         shown = envbuild("show", "envbuild.yaml", "--json").json
         assert all(shown[key] == stack[key] for key in ("framework", "python", "cuda", "cudnn", "base_image"))
     before = (tmp_path / "envbuild.yaml").read_text()
-    assert "already exists" in envbuild("init", "--framework", "jax", status=2).err
+    assert "--force" in envbuild("init", "--framework", "jax", status=2).err
     assert (tmp_path / "envbuild.yaml").read_text() == before
 
 
@@ -115,7 +222,7 @@ def test_build_refuses_a_stack_that_cannot_run_before_it_needs_an_engine(envbuil
 
 def test_a_missing_context_is_not_taken_for_the_local_engine(envbuild):
     env = {"DOCKER_HOST": None, "DOCKER_CONTEXT": "no-such-context"}
-    assert "no Docker context named" in envbuild("build", K80, env=env, status=3).err
+    assert "no-such-context" in envbuild("build", K80, env=env, status=3).err
 
 
 def test_doctor_reports_a_missing_engine(envbuild):
@@ -127,6 +234,8 @@ def test_doctor_reports_a_missing_engine(envbuild):
 
 def test_check_and_suggest_load_nothing_that_talks_to_an_engine_or_a_network():
     code = (
-        "import sys, envbuild.cli.advise; print({'docker', 'requests', 'rattler', 'rich'} & set(sys.modules))"
+        "import sys; from envbuild.cli.main import cli;"
+        f"cli.main(['check', '{K80}', '--gpu', 'k80'], standalone_mode=False);"
+        "print({'docker', 'requests', 'rattler', 'rich'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()[-1] == "set()"

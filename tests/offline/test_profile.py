@@ -48,12 +48,14 @@ def test_values_are_read_as_typed_however_the_file_was_saved(write, encoding, ne
         ('env:\n  A: "x\\nRUN y"', 3, "line break"),
         ("env:\n  A B: x", 3, "variable name"),
         ("env: {PATH: '/x:$PATH'}", 2, "not expanded"),
+        ("conda:\n- jq\n- ffmpeg=>6", 4, "'ffmpeg=>6'"),
+        ("conda: ['bioconda::samtools']", 2, "conda-forge"),
         ("apt: ['vim; reboot']", 2, "apt package"),
         ('base_image: "a\\nRUN b"', 2, "image name"),
-        ("source: {path: ., into: ../etc}", 2, "leaves its folder"),
-        ("source: {path: nowhere}", 2, "there is no folder"),
+        ("source: {path: ., into: ../etc}", 2, "'../etc'"),
+        ("source: {path: nowhere}", 2, "/nowhere"),
         ("source: {git: --upload-pack=x}", 2, "git URL"),
-        ("patches: [{file: /etc/passwd, replace: a, with: b}]", 2, "leaves its folder"),
+        ("patches: [{file: /etc/passwd, replace: a, with: b}]", 2, "'/etc/passwd'"),
         ("patches: [{file: a, replace: b}]", 2, "go together"),
         ("env:\n\tA: b", 3, "spaces, not tabs"),
         ("extends: k80-cuda11.4-tf2.1", 2, "Did you mean 'k80-cuda11.4-tf2.11'?"),
@@ -62,9 +64,9 @@ def test_values_are_read_as_typed_however_the_file_was_saved(write, encoding, ne
 )
 def test_bad_input_names_file_line_and_fix(write, text, line, words):
     path = write("p.yaml", f"framework: jax\n{text}\n")
-    said = refusal(path)
-    assert said.startswith(f"{path}:{line}: ")
-    assert words in said
+    message = refusal(path)
+    assert message.startswith(f"{path}:{line}: ")
+    assert words in message
 
 
 def test_framework_is_required_and_must_be_known(write):
@@ -97,7 +99,10 @@ def test_yaml_past_a_limit_is_refused(write, text, words):
 
 
 def test_extends_has_a_depth_limit(write):
-    paths = [write(f"{at}.yaml", f"extends: {at - 1}.yaml" if at else "framework: jax") for at in range(22)]
+    paths = [
+        write(f"{level}.yaml", f"extends: {level - 1}.yaml" if level else "framework: jax")
+        for level in range(22)
+    ]
     assert load_profile(str(paths[20])).profile.framework == "jax"
     assert "more than 20 deep" in refusal(paths[21])
 
@@ -106,10 +111,10 @@ def test_extends_has_a_depth_limit(write):
 def test_includes_that_go_too_deep_or_multiply_are_refused_and_init_reads_each_once(
     envbuild, write, depth, width
 ):
-    for at in range(depth):
-        write(f"code/{at or 'requirements'}.txt", "jax==0.4.30\n" + f"-r {at + 1}.txt\n" * width)
+    for level in range(depth):
+        write(f"code/{level or 'requirements'}.txt", "jax==0.4.30\n" + f"-r {level + 1}.txt\n" * width)
     write(f"code/{depth}.txt", "six")
-    assert "includes are more" in refusal(
+    assert ("10 levels" if depth > 10 else "1,000 includes") in refusal(
         write("p.yaml", "framework: jax\nrequirements: [code/requirements.txt]")
     )
     made = envbuild("init", "code", "--gpu", "a100", "--json")
@@ -149,6 +154,12 @@ def test_extends_merges_maps_replaces_packages_by_name_and_appends_lists(write):
     assert profile.source[0].path == child.parent / "base"
 
 
+def test_extends_replaces_a_conda_package_however_it_is_written(write):
+    write("parent.yaml", "framework: jax\nconda: ['ffmpeg 6.* gpl*', 'gxx_linux-64>=11,<12', jq]")
+    child = write("child.yaml", "extends: parent.yaml\nconda: [ffmpeg=7, gxx_linux-64]")
+    assert load_profile(str(child)).profile.conda == ["jq", "ffmpeg=7", "gxx_linux-64"]
+
+
 def test_requirements_files_are_read_as_pip_reads_them(write):
     write("deps/more.txt", "tqdm>=4 ; python_version >= '3.7'".encode("utf-16"))
     write("deps/caps.txt", "scipy<1.13")
@@ -183,15 +194,17 @@ def test_requirements_files_are_read_as_pip_reads_them(write):
 )
 def test_a_bad_requirements_line_is_named(write, line, words):
     listing = write("r.txt", f"numpy\n{line}")
-    said = refusal(write("p.yaml", "framework: jax\nrequirements: [r.txt]"))
-    assert said.startswith(f"{listing}:2: ")
-    assert words in said
+    message = refusal(write("p.yaml", "framework: jax\nrequirements: [r.txt]"))
+    assert message.startswith(f"{listing}:2: ")
+    assert words in message
 
 
 @pytest.mark.parametrize("name", shipped_profiles())
 def test_the_json_schema_accepts_each_shipped_profile(name):
     data = yaml.safe_load(Path(shipped_profiles()[name]).read_text())
-    jsonschema.validate({key: str(at) if key == "as_of" else at for key, at in data.items()}, json_schema())
+    jsonschema.validate(
+        {key: str(value) if key == "as_of" else value for key, value in data.items()}, json_schema()
+    )
 
 
 @pytest.mark.parametrize(

@@ -21,25 +21,28 @@ from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import load_profile, shipped_profiles
 
 GIT = "https://example.org/kernels.git"
-# Each with a test of the loaded profile.
+# Each remedy comes with a test of the profile that it has edited.
 REMEDIES = [
-    (AddPackage("einops>=0.4"), lambda it: "einops>=0.4" in it.packages),
-    (Constrain("h5py<3,>=2"), lambda it: "h5py<3,>=2" in it.constraints + it.packages),
-    (Override("six==1.16.0"), lambda it: "six==1.16.0" in it.overrides),
-    (Exclude("sklearn"), lambda it: "sklearn" in it.exclude),
-    (AddApt("libegl1 libsm6"), lambda it: {"libegl1", "libsm6"} <= set(it.apt)),
-    (AddConda("gxx=11"), lambda it: "gxx=11" in it.conda),
-    (AddExtension("torch-scatter"), lambda it: it.extensions[-1].package == "torch-scatter"),
-    (AddExtension("models/ops", place="path"), lambda it: it.extensions[-1].path == "models/ops"),
+    (AddPackage("einops>=0.4"), lambda profile: "einops>=0.4" in profile.packages),
+    (Constrain("h5py<3,>=2"), lambda profile: "h5py<3,>=2" in profile.constraints + profile.packages),
+    (Override("six==1.16.0"), lambda profile: "six==1.16.0" in profile.overrides),
+    (Exclude("sklearn"), lambda profile: "sklearn" in profile.exclude),
+    (AddApt("libegl1 libsm6"), lambda profile: {"libegl1", "libsm6"} <= set(profile.apt)),
+    (AddConda("gxx=11"), lambda profile: "gxx=11" in profile.conda),
+    (AddExtension("torch-scatter"), lambda profile: profile.extensions[-1].package == "torch-scatter"),
+    (AddExtension("models/ops", place="path"), lambda profile: profile.extensions[-1].path == "models/ops"),
     (
         AddExtension(GIT, place="git", subdirectory="a"),
-        lambda it: it.extensions[-1].subdirectory == "a",
+        lambda profile: profile.extensions[-1].subdirectory == "a",
     ),
-    (SetKey("3.10", key="python"), lambda it: it.python == "3.10"),
-    (SetKey("true", key="compilers"), lambda it: it.compilers is True),
-    (SetKey("11.8", key="cuda.version"), lambda it: it.cuda.version == "11.8"),
-    (SetKey("7.5;8.0+PTX", key="env.ARCH"), lambda it: it.env["ARCH"] == "7.5;8.0+PTX"),
-    (Patch("b # c", file="a.py", replace='x: "y"\n'), lambda it: it.patches[-1].replace == 'x: "y"\n'),
+    (SetKey("3.10", key="python"), lambda profile: profile.python == "3.10"),
+    (SetKey("true", key="compilers"), lambda profile: profile.compilers is True),
+    (SetKey("11.8", key="cuda.version"), lambda profile: profile.cuda.version == "11.8"),
+    (SetKey("7.5;8.0+PTX", key="env.ARCH"), lambda profile: profile.env["ARCH"] == "7.5;8.0+PTX"),
+    (
+        Patch("b # c", file="a.py", replace='x: "y"\n'),
+        lambda profile: profile.patches[-1].replace == 'x: "y"\n',
+    ),
 ]
 LAYOUTS = {
     "bare": "framework: jax",
@@ -72,12 +75,13 @@ def load(write):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize(("remedy", "holds"), REMEDIES, ids=lambda each: getattr(each, "value", ""))
+@pytest.mark.parametrize(("remedy", "holds"), REMEDIES, ids=lambda case: getattr(case, "value", ""))
 def test_a_remedy_changes_its_key_alone_and_keeps_comments(remedy, holds, layout, load):
     text = LAYOUTS[layout]
     after = edited(text, remedy)
     assert holds(load(after)), after
-    old, new = load(text).model_dump(), load(after).model_dump()
+    old = load(text).model_dump()
+    new = load(after).model_dump()
     assert len([key for key in old if old[key] != new[key]]) == 1
     assert all(line[line.index("#") :] in after for line in text.splitlines() if "#" in line)
     assert len(set(text.splitlines()) - set(after.splitlines())) <= 2
@@ -99,13 +103,13 @@ def test_a_shipped_profile_only_gains_lines(name):
     assert after.replace("conda:\n  - gxx=11  # why\n", "") == text
 
 
-@pytest.mark.parametrize(("remedy", "holds"), REMEDIES, ids=lambda each: getattr(each, "value", ""))
+@pytest.mark.parametrize(("remedy", "holds"), REMEDIES, ids=lambda case: getattr(case, "value", ""))
 def test_the_line_in_words_is_the_same_change(remedy, holds, load):
     assert holds(load(f"framework: jax\n{remedy.profile_line}"))
 
 
 @pytest.mark.parametrize(
-    ("stated", "bound", "result"),
+    ("entry", "bound", "result"),
     [
         (
             "packages: ['scipy[a]==1.14; os_name==\"posix\"']",
@@ -119,8 +123,8 @@ def test_the_line_in_words_is_the_same_change(remedy, holds, load):
         ("overrides: [scipy==1.14]", "scipy<1.13", "scipy<1.13"),
     ],
 )
-def test_a_bound_never_contradicts_the_profile(stated, bound, result, load):
-    profile = load(edited(f"framework: jax\n{stated}\n", Constrain(bound)))
+def test_a_bound_never_contradicts_the_profile(entry, bound, result, load):
+    profile = load(edited(f"framework: jax\n{entry}\n", Constrain(bound)))
     assert profile.packages + profile.constraints + profile.overrides == [result]
 
 
@@ -173,7 +177,7 @@ def test_an_extension_is_listed_once(load):
 
 
 def test_a_key_that_drops_what_it_inherits_is_left_to_a_person():
-    with pytest.raises(InputError, match="drops what the profile inherits"):
+    with pytest.raises(InputError, match="apt: null"):
         edited("extends: base\napt: null\n", AddApt("git"))
 
 
@@ -181,8 +185,8 @@ def test_a_key_that_drops_what_it_inherits_is_left_to_a_person():
 def test_any_text_stays_text(text, why):
     editor = ProfileEditor("framework: jax\n")
     Patch(text, file="a.py", replace=text).apply(editor, why)
-    stated = yaml.safe_load(editor.text)
-    assert stated == {"framework": "jax", "patches": [{"file": "a.py", "replace": text, "with": text}]}
+    data = yaml.safe_load(editor.text)
+    assert data == {"framework": "jax", "patches": [{"file": "a.py", "replace": text, "with": text}]}
 
 
 def test_json_and_commands():

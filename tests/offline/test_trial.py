@@ -52,7 +52,7 @@ def test_comments_in_an_unknown_encoding_are_kept(write):
 
 def test_text_that_the_files_encoding_cannot_hold_is_refused(write):
     path = write("p.yaml", before := TEXT.encode("cp1252"))
-    with pytest.raises(InputError, match="not UTF-8"):
+    with pytest.raises(InputError, match="UTF-8"):
         adding(path, "tqdm", "学").save()
     assert path.read_bytes() == before
 

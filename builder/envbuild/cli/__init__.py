@@ -1,1 +1,1 @@
-"""The command line: thin, and the only code that prints. Commands import what they need when they run."""
+"""The command line, which is the only code that prints. Each module is named after its main command."""

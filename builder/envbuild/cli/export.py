@@ -1,89 +1,113 @@
-"""The export command."""
+"""The `export` and `render` commands, which write files for use without envbuild."""
 
+import shlex
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from envbuild.cli import options
-from envbuild.cli.live import live_progress
-from envbuild.cli.output import Output
-from envbuild.commands.export import TEXTS, ExportRequest, export
-from envbuild.engine.tools import Tools
+from envbuild.cli.live import live_tools
+from envbuild.cli.output import Output, finding_lines
+from envbuild.commands.export import TEXT_FORMATS, ExportRequest, export
+from envbuild.commands.render import render
+from envbuild.environment.locking import LockPolicy
 from envbuild.environment.project import Project
-from envbuild.environment.variant import Variant
 from envbuild.machine.settings import Settings
 from envbuild.profile import values
 from envbuild.render.definition import DEFINITION
 
-_IMAGE = options.Checked(
-    "ref", lambda text: values.one_line(text) if text.endswith(".sif") else values.image_reference(text)
+_IMAGE_OR_SIF = options.Checked(
+    "image", lambda text: values.one_line(text) if text.endswith(".sif") else values.image_reference(text)
 )
 
 
-@click.command("export", cls=options.WithSettings)
-@click.argument("target", type=click.Choice(["archive", *TEXTS]))
-@options.profile_and_command
-@click.option("--image", type=_IMAGE, help="The image's name where it will run; for slurm, also a .sif.")
-@click.option(
-    "-o",
-    "--output",
-    "typed",
-    metavar="PATH",
-    help="Without it, text goes to stdout. For apptainer, also FOLDER/.",
+def _request(target: str, destination: str, **flags: Any) -> ExportRequest:
+    path = None if destination in ("", "-") else Path(destination)
+    is_folder = target == "apptainer" and path is not None and (destination.endswith("/") or path.is_dir())
+    request = ExportRequest(target, path=path, is_folder=is_folder, **flags)
+    if request.nodes > 1 and target not in ("slurm", "kubernetes"):
+        raise click.UsageError("--nodes is for slurm and kubernetes only.")
+    if request.image and request.image.endswith(".sif") and target != "slurm":
+        raise click.UsageError("Only slurm takes a .sif file as --image.")
+    if is_folder and request.image:
+        raise click.UsageError("An exported folder builds the profile's own image, so it takes no --image.")
+    if destination == "-" and request.is_image:
+        raise click.UsageError("An image cannot be written to stdout. Pass a file name to -o.")
+    return request
+
+
+_export_options = options.group(
+    "request",
+    _request,
+    target=click.argument("target", type=click.Choice(["archive", *TEXT_FORMATS])),
+    image=click.option(
+        "--image", type=_IMAGE_OR_SIF, help="The image's name where the job will run. For slurm, also a .sif."
+    ),
+    destination=click.option(
+        "-o",
+        "--output",
+        "destination",
+        default="",
+        metavar="PATH",
+        help="The file to write; text goes to stdout by default. For apptainer, also FOLDER/.",
+    ),
+    overwrite=click.option("--force", "overwrite", is_flag=True, help="Overwrite the file if it exists."),
+    nodes=click.option(
+        "--nodes",
+        type=click.IntRange(1, 100),
+        default=1,
+        metavar="N",
+        help="For slurm and kubernetes.",
+    ),
+    gpus=click.option("--gpus", type=click.IntRange(0), metavar="N", help="GPUs per node; 1 by default."),
+    mounts=options.mounts,
+    frozen=options.locked,
 )
-@click.option("--force", is_flag=True, help="Overwrite the file.")
-@click.option(
-    "--nodes", type=click.IntRange(1, 100), default=1, metavar="N", help="For slurm and kubernetes."
-)
-@click.option("--gpus", type=click.IntRange(0), metavar="N", help="On each node; 1 by default.")
-@options.mounts
-@options.locked
-@options.variant
-@options.settings
-@options.output
-@options.debug
+
+
+@options.command("export", _export_options, options.invocation, options.settings, options.output)
 def export_command(
-    target: str,
-    profile: str,
-    command: tuple[str, ...],
-    image: str | None,
-    typed: str | None,
-    force: bool,
-    nodes: int,
-    gpus: int | None,
-    mounts: tuple[str, ...],
-    frozen: bool,
-    variant: Variant,
-    settings: Settings,
-    output: Output,
+    request: ExportRequest, invocation: tuple[Project, tuple[str, ...]], settings: Settings, output: Output
 ) -> None:
-    """Write a profile's image, or a job that runs it, for another platform.
+    """Write the image as a file, or write a job for Slurm, Kubernetes and others.
 
-    \b
     Examples:
       envbuild export apptainer envbuild.yaml -o train.sif
       envbuild export apptainer envbuild.yaml -o recipe/
       envbuild export slurm envbuild.yaml --image train.sif --nodes 2 --gpus 4 -o job.sh
       envbuild export kubernetes envbuild.yaml --image registry.example.org/lab/train:1 -- python -m train
     """
-    if nodes > 1 and target not in ("slurm", "kubernetes"):
-        raise click.UsageError("--nodes is for slurm and kubernetes.")
-    if (command or mounts) and target in ("archive", "apptainer", "sbom"):
-        raise click.UsageError(
-            f"{target} describes the image alone, and takes neither a command nor --mount."
-        )
-    if image and image.endswith(".sif") and target != "slurm":
-        raise click.UsageError("Only slurm takes a .sif as --image.")
-    path = Path(typed) if typed else None
-    is_folder = target == "apptainer" and path is not None and (str(typed).endswith("/") or path.is_dir())
-    if is_folder and image:
-        raise click.UsageError("A folder builds the profile's image, and takes no --image.")
-    project = Project.named(profile, variant)
-    request = ExportRequest(target, command, image, path, force, nodes, gpus, mounts, frozen, is_folder)
-    with live_progress("export") as progress:
-        done = export(project, request, Tools(settings, progress))
-    data = {"path": done.path and str(done.path), "ref": done.image}
-    line = f"Wrote {done.path}" if done.path else (done.text or "").removesuffix("\n")
-    if is_folder:
+    project, command = invocation
+    if (command or request.mounts) and request.target in ("archive", "apptainer", "sbom"):
+        raise click.UsageError(f"{request.target} exports only the image, so it takes no command or --mount.")
+    with live_tools(settings) as tools:
+        result = export(project, replace(request, command=command), tools)
+    data = {"path": result.path and str(result.path), "ref": result.image}
+    line = f"Wrote {result.path}" if result.path else (result.text or "").removesuffix("\n")
+    if request.is_folder:
         line += f". Build it there with: apptainer build ../{project.loaded.name}.sif {DEFINITION}"
-    output.result(data if done.text is None else data | {"text": done.text}, [line])
+    output.result(data if result.text is None else data | {"text": result.text}, [line])
+
+
+@options.command("render", options.locked, options.project, options.settings, options.output)
+@click.option("-o", "--output", "folder", type=Path, metavar="DIR", help="A new folder to write it to.")
+def render_command(
+    project: Project, folder: Path | None, frozen: bool, settings: Settings, output: Output
+) -> None:
+    """Print the Dockerfile, or write a folder that builds without envbuild.
+
+    Examples:
+      envbuild render k80-cuda11.4-tf2.11
+      envbuild render k80-cuda11.4-tf2.11 -o context && docker build context
+    """
+    folder = None if folder == Path("-") else folder
+    with live_tools(settings) as tools:
+        result = render(project, folder, LockPolicy(frozen=frozen), tools)
+    lines = [result.dockerfile.rstrip()]
+    if folder:
+        summary = f"Wrote {folder}. Build it with: {result.build_command} {shlex.quote(str(folder))}"
+        lines = [summary, *finding_lines(result.environment.own_files.findings)]
+    data = {"dockerfile": result.dockerfile, "path": folder and str(folder), "ref": result.environment.tag}
+    output.result(data, lines)

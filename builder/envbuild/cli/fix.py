@@ -1,139 +1,98 @@
-"""Commands that repair a profile: revive and fix."""
+"""The `fix` and `revive` commands, which repair a profile."""
 
-from pathlib import Path
 from typing import IO
 
 import click
 
-from envbuild.adopt.options import InitOptions
 from envbuild.cli import options
-from envbuild.cli.live import live_progress
+from envbuild.cli.init import ProfileFlags, profile_options
+from envbuild.cli.live import live_tools
 from envbuild.cli.output import Output
-from envbuild.commands.fix import Fixed, fix
+from envbuild.commands.fix import FixResult, fix
 from envbuild.commands.revive import revive
 from envbuild.core.findings import verdict
-from envbuild.engine.tools import Tools
 from envbuild.environment.project import Project
-from envbuild.environment.variant import Variant
-from envbuild.host import Host
-from envbuild.host.local import this_machine
 from envbuild.machine.settings import Settings
-from envbuild.profile.load import DEFAULT_NAME, nearest_profile
 from envbuild.repair.loop import Change
 from envbuild.repair.workbench import RepairOptions
 
 _rounds = click.option(
-    "--rounds", type=click.IntRange(1), default=10, show_default=True, metavar="N", help="The most attempts."
-)
-
-
-@click.command("revive", cls=options.WithSettings)
-@click.argument("repository", metavar="PATH|GIT_URL")
-@click.option("--entry", type=Path, metavar="FILE", help="The script that trains, if there are several.")
-@click.option(
-    "--framework", "spec", type=options.SPEC, help="The framework that trains, if there are several."
-)
-@_rounds
-@click.option(
-    "-o",
-    "--output",
-    "path",
-    type=Path,
-    default=DEFAULT_NAME,
+    "--rounds",
+    type=click.IntRange(1),
+    default=10,
     show_default=True,
-    metavar="FILE",
-    help="The new profile.",
+    metavar="N",
+    help="Try at most N times.",
 )
-@options.host
-@options.variant
-@options.settings
-@options.report
-@options.debug
-def revive_command(
-    repository: str,
-    entry: Path | None,
-    spec: str | None,
-    rounds: int,
-    path: Path,
-    given_host: Host | None,
-    variant: Variant,
-    settings: Settings,
-    output: Output,
-) -> int:
-    """From a repository to an image in which its training script's imports load.
 
-    \b
+
+@options.command("revive", profile_options, _rounds, options.settings, options.report)
+@click.argument("repository", metavar="PATH|GIT_URL")
+def revive_command(
+    repository: str, flags: ProfileFlags, rounds: int, settings: Settings, output: Output
+) -> int:
+    """Build an image for a repository, in which its training script's imports load.
+
+    It writes a profile as `init` does, and then repairs it as `fix` does.
+
     Examples:
       envbuild revive ~/paper
       envbuild revive https://github.com/google-research/multinerf --entry train.py --gpu a100 --driver 535
     """
-    wanted = InitOptions(given_host or this_machine(), spec, entry=entry)
-    with live_progress("revive") as progress:
-        fixed = revive(repository, wanted, variant, path, rounds, Tools(settings, progress))
-    return _report(fixed, progress.written_log, output)
+    if flags.path is None:
+        raise click.UsageError("revive builds from the profile's file, so -o cannot be stdout.")
+    with live_tools(settings) as tools:
+        result = revive(repository, flags.init, flags.variant, flags.path, flags.overwrite, rounds, tools)
+    return _report(result, tools.progress.written_log, output)
 
 
-@click.command("fix", cls=options.WithSettings)
-@options.profile_argument(required=False)
+@options.command("fix", _rounds, options.project, options.settings, options.report)
 @click.option("--log", type=click.File("rb"), metavar="FILE|-", help="Start from the failure in this log.")
-@click.option("--dry-run", is_flag=True, help="Show what fails and its remedies, and change nothing.")
-@_rounds
-@options.variant
-@options.settings
-@options.report
-@options.debug
+@click.option("--dry-run", is_flag=True, help="Show what fails and how to fix it, and change nothing.")
 def fix_command(
-    profile: str | None,
-    log: IO[bytes] | None,
-    dry_run: bool,
-    rounds: int,
-    variant: Variant,
-    settings: Settings,
-    output: Output,
+    project: Project, log: IO[bytes] | None, dry_run: bool, rounds: int, settings: Settings, output: Output
 ) -> int:
-    """Lock, build and test a profile, apply the remedy for what fails, and repeat.
+    """Repair a profile: build and test it, edit it to fix what fails, and repeat.
 
-    \b
     Examples:
       envbuild fix
       envbuild fix envbuild.yaml --log slurm-4242.out
     """
-    project = Project.named(profile or nearest_profile(), variant)
-    with live_progress("fix") as progress:
-        fixed = fix(project, log, RepairOptions(rounds, dry_run), Tools(settings, progress))
-    return _report(fixed, progress.written_log, output)
+    with live_tools(settings) as tools:
+        result = fix(project, log, RepairOptions(rounds, dry_run), tools)
+    return _report(result, tools.progress.written_log, output)
 
 
-def _report(fixed: Fixed, log: str | None, output: Output) -> int:
-    lines = [f"Profile: {fixed.path}" if fixed.path else "No profile was written."]
-    for change in (change for each in fixed.rounds for change in each.applied):
+def _report(result: FixResult, log: str | None, output: Output) -> int:
+    lines = [f"Profile: {result.path}" if result.path else "No profile was written."]
+    for change in (change for repair_round in result.rounds for change in repair_round.applied):
         lines += [f"  {remedy.profile_line}  # {change.why}" for remedy in change.remedies]
-    if fixed.image:
-        lines.append(f"Image: {fixed.image}")
-    if fixed.file:
-        lines.append(f"File: {fixed.file}")
-    if fixed.entry:
-        lines.append(f"The imports of {fixed.entry} {'load' if fixed.succeeded else 'have not loaded'}.")
-    if fixed.succeeded and fixed.run_command and verdict(fixed.findings) != "fail":
-        lines.append(f"Next: {fixed.run_command}")
+    if result.image:
+        lines.append(f"Image: {result.image}")
+    if result.file:
+        lines.append(f"File: {result.file}")
+    if result.entry:
+        lines.append(f"The imports of {result.entry} {'load' if result.succeeded else 'have not loaded'}.")
+    if result.succeeded and result.run_command and verdict(result.findings) != "fail":
+        lines.append(f"Next: {result.run_command}")
     rounds = [
         {
-            "findings": [finding.as_json() for finding in each.findings],
-            "applied": _as_json(each.applied),
-            "taken_back": _as_json(each.taken_back),
+            "findings": [finding.as_json() for finding in repair_round.findings],
+            "applied": _remedies_json(repair_round.applied),
+            "taken_back": _remedies_json(repair_round.taken_back),
         }
-        for each in fixed.rounds
+        for repair_round in result.rounds
     ]
     more = {
-        "path": fixed.path and str(fixed.path),
-        "image": fixed.image,
-        "file": fixed.file and str(fixed.file),
-        "entry": fixed.entry,
+        "path": result.path and str(result.path),
+        "image": result.image,
+        "file": result.file and str(result.file),
+        "entry": result.entry,
         "rounds": rounds,
     }
-    status = output.report(fixed.findings, [*lines, f"Log: {log}"] if log else lines, **more, log=log)
-    return status or int(not fixed.succeeded)
+    status = output.report(result.findings, [*lines, f"Log: {log}"] if log else lines, **more, log=log)
+    return status or int(not result.succeeded)
 
 
-def _as_json(changes: list[Change]) -> list[dict[str, object]]:
+def _remedies_json(changes: list[Change]) -> list[dict[str, object]]:
     return [remedy.as_json() for change in changes for remedy in change.remedies]

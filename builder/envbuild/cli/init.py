@@ -1,8 +1,10 @@
-"""The init command."""
+"""The `init` command, and the options that it shares with `revive`."""
 
-import datetime
+import shlex
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,96 +13,96 @@ from envbuild.cli import options
 from envbuild.cli.output import Output, finding_lines, host_line, plan_json, plan_line
 from envbuild.commands.init import NOT_VERIFIED, initialize
 from envbuild.core.findings import ranked
-from envbuild.core.platforms import Platform
+from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.host.local import this_machine
+from envbuild.machine.settings import Settings
 from envbuild.profile import values
+from envbuild.profile.load import DEFAULT_NAME
 
 
-@click.command("init")
+@dataclass(frozen=True)
+class ProfileFlags:
+    init: InitOptions
+    variant: Variant
+    # None stands for stdout.
+    path: Path | None
+    overwrite: bool
+
+
+def _flags(
+    given_host: Host | None, variant: Variant, path: Path, force: bool, **choices: Any
+) -> ProfileFlags:
+    options.refuse_together({"--cpu": variant.is_cpu, "--cuda": choices["cuda"]})
+    init = InitOptions(given_host or this_machine(), cpu=variant.is_cpu, platform=variant.platform, **choices)
+    file = path / DEFAULT_NAME if path.is_dir() else path
+    return ProfileFlags(init, variant, None if path == Path("-") else file, force)
+
+
+profile_options = options.group(
+    "flags",
+    _flags,
+    entry=click.option("--entry", type=Path, metavar="FILE", help="The script that starts training."),
+    file=click.option("--file", type=Path, metavar="FILE", help="The dependency file, if there are several."),
+    framework=click.option("--framework", type=options.SPEC, help="The framework, such as jax or 'torch<2'."),
+    cuda=options.cuda,
+    python=options.python,
+    as_of=click.option(
+        "--as-of", type=options.Checked("date", values.date), help="Choose the versions of this date."
+    ),
+    pypi_only=click.option("--pypi-only", is_flag=True, help="Use only framework builds that are on PyPI."),
+    path=click.option(
+        "-o",
+        "--output",
+        "path",
+        type=Path,
+        default=DEFAULT_NAME,
+        help=f"The new profile's file or folder; {DEFAULT_NAME} by default. `init` also takes - for stdout.",
+    ),
+    force=click.option("--force", is_flag=True, help="Overwrite the profile if it exists."),
+    given_host=options.host,
+    variant=options.variant,
+)
+
+
+@options.command("init", profile_options, options.settings, options.report)
 @click.argument("repository", required=False, metavar="[PATH|GIT_URL]")
-@click.option(
-    "--from-env", "prefix", type=Path, metavar="PREFIX", help="Freeze this venv or conda environment."
-)
-@click.option("--framework", "spec", type=options.SPEC, help="A name, a range or a pin.")
-@click.option(
-    "--file", type=Path, metavar="FILE", help="The repository's dependency file, if it has several."
-)
-@click.option("--entry", type=Path, metavar="FILE", help="The script that trains, if there are several.")
-@click.option("--pypi-only", is_flag=True, help="Take the nearest stack that needs no index but PyPI.")
-@options.cuda
-@options.python
-@options.platform
-@click.option("--as-of", type=options.Checked("date", values.day), help="Choose as on this day.")
-@click.option(
-    "-o",
-    "--output",
-    "path",
-    default="envbuild.yaml",
-    show_default=True,
-    metavar="FILE",
-    help="Where to write it; - is stdout.",
-)
-@click.option("--force", is_flag=True, help="Overwrite the file.")
-@options.host
-@options.report
-@options.debug
+@click.option("--from-env", type=Path, help="Copy the versions of this virtualenv or conda environment.")
 def init_command(
-    repository: str | None,
-    prefix: Path | None,
-    spec: str | None,
-    file: Path | None,
-    entry: Path | None,
-    pypi_only: bool,
-    cuda: str | None,
-    python: str | None,
-    platform: Platform | None,
-    as_of: datetime.date | None,
-    path: str,
-    force: bool,
-    given_host: Host | None,
-    output: Output,
+    repository: str | None, from_env: Path | None, flags: ProfileFlags, settings: Settings, output: Output
 ) -> int:
-    """Write a profile for a repository, an existing environment, or the newest framework that runs here.
+    """Write a profile for a repository, an environment or a framework; builds nothing.
 
-    \b
     Examples:
       envbuild init . --entry train.py --gpu v100 --driver 535
       envbuild init https://github.com/google-research/multinerf -o multinerf.yaml
       envbuild init --from-env .venv
       envbuild init --framework jax
     """
-    if prefix and (repository or file or entry or pypi_only or as_of):
-        raise click.UsageError(
-            "--from-env takes every version from the environment, and no repository or date."
-        )
-    if not repository and (file or entry or pypi_only or not (spec or prefix)):
-        raise click.UsageError("Give a repository, such as `.`, or --framework, or --from-env.")
-    host, target = given_host or this_machine(), None if path == "-" else Path(path)
-    wanted = InitOptions(
-        host, spec, python, cuda, as_of, file, entry, pypi_only, platform=platform, environment=prefix
-    )
-    draft = initialize(repository, wanted, target, overwrite=force, announce=partial(click.echo, err=True))
+    init = replace(flags.init, environment=from_env)
+    options.refuse_together({"--from-env": from_env, "a repository or --as-of": repository or init.as_of})
+    if not repository and (init.file or init.entry or init.pypi_only):
+        raise click.UsageError("--entry, --file and --pypi-only need a repository, such as `.`.")
+    if not (repository or init.framework or from_env):
+        raise click.UsageError("Pass a repository, such as `.`, or --framework, or --from-env.")
+    announce = partial(click.echo, err=True)
+    draft = initialize(repository, init, flags.path, flags.overwrite, flags.variant, settings, announce)
     scripts = {
         "entry": draft.entry and str(draft.entry),
         "other_entries": list(map(str, draft.other_entries)),
         "missing_arguments": list(draft.missing_arguments),
     }
+    lines = [host_line(init.host)]
     if draft.plan is None:
-        lines = [host_line(host), "No profile was written."]
-        output.report(draft.findings, lines, path=None, stack=None, **scripts)
+        output.report(draft.findings, [*lines, "No profile was written."], path=None, stack=None, **scripts)
         return 1
     findings = [*draft.findings, NOT_VERIFIED]
-    if target is None and not output.as_json:
+    if flags.path is None and not output.as_json:
         click.echo(draft.text, nl=False)
-        click.echo("\n".join(finding_lines(ranked(findings))), err=True)
-        return 0
-    lines = [host_line(host), f"Stack: {plan_line(draft.plan)}", f"Wrote {path}. Next: envbuild build {path}"]
-    return output.report(
-        findings,
-        lines,
-        path=path if target else None,
-        stack=plan_json(draft.plan),
-        profile=draft.text,
-        **scripts,
-    )
+        announce("\n".join(finding_lines(ranked(findings))))
+        return output.strict_status(findings)
+    path = flags.path and str(flags.path)
+    lines.append(f"Stack: {plan_line(draft.plan)}")
+    lines.append(f"Wrote {path}. Next: envbuild build {shlex.quote(path or '-')}")
+    stack = plan_json(draft.plan)
+    return output.report(findings, lines, path=path, stack=stack, profile=draft.text, **scripts)

@@ -1,4 +1,4 @@
-"""Progress on stderr, live on a terminal and line by line elsewhere, with all of it kept in a log."""
+"""Shows progress on stderr, with a spinner on a terminal, and keeps all of it in a log file."""
 
 import datetime
 import os
@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+import click
 from rich.console import Console
 from rich.progress import Progress as Spinner
 from rich.progress import SpinnerColumn, TextColumn, TimeElapsedColumn
@@ -14,7 +15,9 @@ from rich.table import Column
 
 from envbuild.core.errors import EnvbuildError, OutsideError
 from envbuild.core.progress import Progress
+from envbuild.engine.tools import Tools
 from envbuild.machine.places import cache_entry
+from envbuild.machine.settings import Settings
 from envbuild.machine.urls import redacted
 
 
@@ -43,14 +46,14 @@ class LiveProgress(Progress):
 
     def result(self, line: str) -> None:
         self.log(line)
-        self._print(f"  {line}", "")
+        self._print(f"  {line}")
 
     def transfer(self, done: int, total: int) -> None:
         text = f"{done / 1e6:.0f} of {total / 1e6:.0f} MB"
         self._spinner.update(self._task, description=text)
         if self._spinner.disable and 10 * done // total > self._tenths:
             self._tenths = 10 * done // total
-            self._print(f"  {text}", "")
+            self._print(f"  {text}")
 
     def log(self, text: str) -> None:
         if self._log is None:
@@ -63,14 +66,19 @@ class LiveProgress(Progress):
             with suppress(OSError):
                 self._log.close()
 
-    def _print(self, text: str, style: str) -> None:
+    def _print(self, text: str, style: str = "") -> None:
         self._spinner.console.print(
             redacted(text), style=style, markup=False, highlight=False, emoji=False, soft_wrap=True
         )
 
 
+class LiveTools(Tools):
+    progress: LiveProgress
+
+
 @contextmanager
-def live_progress(command: str) -> Iterator[LiveProgress]:
+def live_tools(settings: Settings) -> Iterator[LiveTools]:
+    """Yield tools that show their progress. An error in the block gains advice and the log's path."""
     console = Console(stderr=True)
     last_line = TextColumn(
         "{task.description}", markup=False, style="dim", table_column=Column(no_wrap=True, ratio=1)
@@ -85,17 +93,18 @@ def live_progress(command: str) -> Iterator[LiveProgress]:
         redirect_stdout=False,
         disable=not console.is_terminal,
     )
+    command = click.get_current_context().command.name
     name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{command}-{os.getpid()}.log"
     progress = LiveProgress(cache_entry("logs", name), spinner)
     spinner.start()
     try:
-        yield progress
+        yield LiveTools(settings, progress)
     except EnvbuildError as error:
         from envbuild.commands.failures import add_advice
 
         add_advice(error)
         if progress.written_log and isinstance(error, OutsideError):
-            # The log's own disk may be the one that is full.
+            # The error may be that the log's disk is full.
             with suppress(OSError):
                 progress.log(error.message)
             error.fix += f" The full log: {progress.log_path}"

@@ -16,67 +16,67 @@ from envbuild.core.errors import EnvbuildError, InputError, OutsideError, did_yo
 from envbuild.machine.places import full_folders, written_folders
 from envbuild.machine.urls import redacted
 
-# Each job's commands, with their modules. Loaded on demand, so that `check` does not wait for the Docker SDK.
-JOBS = {
-    "Get code running": {"revive": "fix", "init": "init", "fix": "fix", "build": "build"},
-    "Work in it": {
-        **dict.fromkeys(("run", "shell"), "run"),
-        **dict.fromkeys(("ps", "logs", "exec", "stop"), "long_runs"),
-    },
-    "Change its packages": {"add": "packages", "remove": "packages", "lock": "make", "diff": "packages"},
-    "Find out what fits, and what failed": {
-        "doctor": "doctor",
-        **dict.fromkeys(("suggest", "check"), "advise"),
-        "explain": "explain",
-        "smoke": "smoke",
-        "audit": "audit",
-    },
-    "Take it elsewhere": {"push": "ship", "pull": "ship", "export": "export", "render": "make"},
-    "Look around and tidy up": {
-        **dict.fromkeys(("list", "show", "schema", "completion"), "browse"),
-        "prune": "prune",
-    },
+HELP_SECTIONS = {
+    "Most used": ("revive", "run", "add", "fix", "explain"),
+    "Set up step by step": ("init", "lock", "build", "remove", "diff"),
+    "Ask what fits a GPU, without building": ("doctor", "suggest", "check", "show"),
+    "Test an image or environment that exists": ("audit", "smoke"),
+    "Work with containers": ("shell", "ps", "logs", "exec", "stop"),
+    "Use an image elsewhere": ("push", "pull", "export", "render"),
+    "Other commands": ("list", "schema", "completion", "prune"),
 }
-COMMANDS = {name: module for commands in JOBS.values() for name, module in commands.items()}
+COMMANDS = [name for names in HELP_SECTIONS.values() for name in names]
+# A command is in the module of its own name, unless it is listed here with a close relative.
+_RELATIVES = {
+    "add": ("remove",),
+    "check": ("suggest",),
+    "export": ("render",),
+    "fix": ("revive",),
+    "ps": ("logs", "exec", "stop"),
+    "push": ("pull",),
+    "run": ("shell",),
+    "show": ("list", "schema", "completion"),
+}
 RUN_FAILED = 125
-# Click drops the `--`, which tells a profile from a command.
+# Click drops the `--` that separates a profile from a command, so its position is kept under this key.
 WORDS_AFTER_DASHES = "envbuild.words_after_dashes"
 
 
-class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+class LazyGroup(click.Group):
+    """A group that imports each command on demand, so that `check` does not wait for the Docker SDK."""
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(
-            importlib.import_module(f"envbuild.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command"
-        )
-        return command
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return _load_command(name) if name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, COMMANDS))
-        for job, names in JOBS.items():
-            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
-            with formatter.section(job):
-                formatter.write_dl(
-                    [(name.ljust(width), each.get_short_help_str(120)) for name, each in commands.items()]
-                )
+        for title, names in HELP_SECTIONS.items():
+            rows = [(name.ljust(width), _load_command(name).get_short_help_str(120)) for name in names]
+            with formatter.section(title):
+                formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            raise click.UsageError(
-                f"No such command '{args[0]}'. {did_you_mean(args[0], COMMANDS)}".strip(), ctx
-            )
+            ctx.fail(f"No such command '{args[0]}'. {did_you_mean(args[0], COMMANDS)}".strip())
         if "--" in args:
             ctx.meta[WORDS_AFTER_DASHES] = len(args) - args.index("--") - 1
         return super().resolve_command(ctx, args)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+def _load_command(name: str) -> click.Command:
+    module = next((module for module, names in _RELATIVES.items() if name in names), name)
+    command: click.Command = getattr(importlib.import_module(f"envbuild.cli.{module}"), f"{name}_command")
+    return command
+
+
+@click.group(
+    cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(__version__, prog_name="envbuild")
 @click.option("--debug", is_flag=True, expose_value=False, help="Show a traceback on failure.")
 def cli() -> None:
@@ -84,17 +84,20 @@ def cli() -> None:
 
     \b
     Examples:
-      envbuild doctor                          # this machine, and the profiles that fit it
-      envbuild revive ~/paper                  # from a paper's code to an image in which it starts
-      envbuild init --framework jax            # a profile with the newest JAX that runs here
-      envbuild build k80-cuda11.4-tf2.11       # check, lock, build and smoke-test
-      envbuild run -- python train.py
+      envbuild revive ~/paper            # build an image for a paper's code
+      envbuild run -- python train.py    # run the code in that image
+      envbuild add wandb                 # add a package to it
+      envbuild fix --log error.log       # repair it after a failure
+      envbuild explain error.log         # find the cause of any failure
+
+    A profile is the YAML file that describes an environment. PROFILE is that file, a folder with an
+    envbuild.yaml, or a name from `envbuild list`. By default it is the envbuild.yaml here or above.
     """
 
 
 def main() -> NoReturn:
-    own = list(takewhile(lambda word: word != "--", sys.argv[1:]))
-    # Containers and scratch files are removed on the way out.
+    arguments = list(takewhile(lambda word: word != "--", sys.argv[1:]))
+    # Treat SIGTERM like Ctrl-C, so that containers and scratch files are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         sys.exit(cli.main(prog_name="envbuild", standalone_mode=False) or 0)
@@ -105,18 +108,18 @@ def main() -> NoReturn:
         error.show()
         sys.exit(2)
     except Exception as error:
-        if "--debug" in own:
+        if "--debug" in arguments:
             click.echo(redacted(traceback.format_exc()), err=True, nl=False)
         failure = _as_failure(error)
-        message, fix = redacted(failure.message), redacted(failure.fix)
-        if "--json" in own:
+        message = redacted(failure.message)
+        fix = redacted(failure.fix)
+        if "--json" in arguments:
             remedies = [remedy.as_json() for remedy in failure.remedies]
-            click.echo(
-                json.dumps({"error": {"message": message, "fix": fix, "remedies": remedies}}, indent=2)
-            )
+            details = {"message": message, "fix": fix, "remedies": remedies}
+            click.echo(json.dumps({"error": details}, indent=2))
         else:
             click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
-        command = next((word for word in own if not word.startswith("-")), None)
+        command = next((word for word in arguments if not word.startswith("-")), None)
         sys.exit(RUN_FAILED if command in ("run", "shell", "exec") else failure.exit_status)
 
 
@@ -127,9 +130,9 @@ def _as_failure(error: Exception) -> EnvbuildError:
         command = error.ctx.command_path if error.ctx else "envbuild"
         return InputError(error.format_message(), f"See `{command} --help`.")
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        # A failed write names no file, and a quota leaves the disk looking free.
+        # A failed write names no file, and a disk still looks free when a quota is reached.
         folders = error.filename or " or ".join(map(str, full_folders() or written_folders()))
-        fix = "Free some room there, or name other folders in ENVBUILD_CACHE_DIR and TMPDIR."
+        fix = "Free some disk space there, or set ENVBUILD_CACHE_DIR and TMPDIR to other folders."
         return OutsideError(f"cannot write to {folders}: {error.strerror}", fix)
     if isinstance(error, OSError):
         return OutsideError(str(error), "Check the path's permissions and the free space on its disk.")

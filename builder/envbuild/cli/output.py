@@ -1,4 +1,4 @@
-"""Results, as text for people or as JSON. Both go to stdout."""
+"""Prints results to stdout, as text or as JSON."""
 
 import json
 import os
@@ -14,18 +14,11 @@ from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.host import Host
 from envbuild.plan.model import Plan
 
-_COLOURS = {
-    "error": "red",
-    "fail": "red",
-    "warning": "yellow",
-    "unknown": "yellow",
-    "info": "cyan",
-    "ok": "green",
-}
+_COLOURS = {"error": "red", "fail": "red", "info": "cyan", "ok": "green"}
 _VERDICTS = {
     "ok": "no known obstacle",
     "warning": "see the warnings above",
-    "unknown": "this could not be decided",
+    "unknown": "there is not enough information to tell",
     "fail": "see the errors above",
 }
 
@@ -39,17 +32,20 @@ class Output:
         click.echo(json.dumps(data, indent=2) if self.as_json else "\n".join(lines))
 
     def report(self, findings: Iterable[Finding], lines: Iterable[str], **more: Any) -> int:
-        """Prints the findings after `lines`, and returns the exit status."""
+        """Print `lines`, the findings and the verdict, and return the exit status."""
         ordered = ranked(findings)
         outcome = verdict(ordered)
         closing = f"Verdict: {_styled(outcome)} ({_VERDICTS[outcome]})"
         data = {"verdict": outcome, "findings": [finding.as_json() for finding in ordered], **more}
         self.result(data, [*lines, "", *finding_lines(ordered), closing])
-        return int(outcome == "fail" or (self.strict and outcome != "ok"))
+        return int(outcome == "fail") or self.strict_status(ordered)
+
+    def strict_status(self, findings: Iterable[Finding]) -> int:
+        return int(self.strict and verdict(findings) != "ok")
 
 
-def hand_over(words: list[str]) -> NoReturn:
-    """The engine's client becomes this process, so signals, the terminal and the exit status need no relay."""
+def replace_process(words: list[str]) -> NoReturn:
+    """Become the engine's client, so that signals, the terminal and the exit status need no forwarding."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.execvp(words[0], words)
 
@@ -57,9 +53,8 @@ def hand_over(words: list[str]) -> NoReturn:
 def finding_lines(findings: Iterable[Finding]) -> list[str]:
     lines = []
     for finding in findings:
-        lines.append(
-            f"{_styled(finding.severity)}: {finding.message} {click.style(f'[{finding.cause}]', dim=True)}"
-        )
+        cause = click.style(f"[{finding.cause}]", dim=True)
+        lines.append(f"{_styled(finding.severity)}: {finding.message} {cause}")
         if finding.evidence:
             lines.append(click.style(f"  log: {finding.evidence}", dim=True))
         if finding.fix:
@@ -68,11 +63,9 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Never cut or wrapped, so that a name can be copied and a line found with grep."""
+    """Align rows without cutting or wrapping them, so that names can be copied and lines found with grep."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
-    ]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 
 
 def host_line(host: Host) -> str:
@@ -90,14 +83,11 @@ def plan_json(plan: Plan) -> dict[str, Any]:
 
 def plan_line(plan: Plan) -> str:
     build = f" ({plan.framework.build})" if plan.framework.build else ""
-    cuda = (
-        f"CUDA {plan.cuda} from {plan.cuda_from}, cuDNN {plan.cudnn or 'not known'}"
-        if plan.cuda
-        else "no CUDA"
-    )
+    cudnn = plan.cudnn or "not known"
+    cuda = f"CUDA {plan.cuda} from {plan.cuda_from}, cuDNN {cudnn}" if plan.cuda else "no CUDA"
     platform = "" if plan.platform is DEFAULT_PLATFORM else f", for {plan.platform}"
     return f"{plan.framework.name} {plan.framework.version}{build}, Python {plan.python}, {cuda}{platform}"
 
 
 def _styled(word: str) -> str:
-    return click.style(word, fg=_COLOURS[word], bold=True)
+    return click.style(word, fg=_COLOURS.get(word, "yellow"), bold=True)

@@ -1,4 +1,4 @@
-"""The prune command."""
+"""The `prune` command."""
 
 import sys
 
@@ -6,53 +6,46 @@ import click
 
 from envbuild.cli import options
 from envbuild.cli.output import Output, columns
-from envbuild.commands import prune as pruning
+from envbuild.commands import prune
 from envbuild.core.errors import InputError
 from envbuild.engine.tools import Tools
-from envbuild.machine.settings import load_settings
+from envbuild.machine.settings import Settings
 
 
-@click.command("prune")
-@click.option("--dry-run", is_flag=True, help="Only list what would go.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask.")
-@options.output
-@options.debug
-def prune_command(dry_run: bool, yes: bool, output: Output) -> None:
-    """Remove the images, build cache, downloads and logs that envbuild made, and nothing else.
+@options.command("prune", options.settings, options.output)
+@click.option("--dry-run", is_flag=True, help="List what would be removed, and remove nothing.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask for confirmation.")
+def prune_command(dry_run: bool, yes: bool, settings: Settings, output: Output) -> None:
+    """Remove the images, build cache, downloads and logs that envbuild made.
 
-    \b
     Examples:
       envbuild prune --dry-run
     """
-    tools = Tools(load_settings({}))
-    found = pruning.find(tools)
-    rows = [(each.reference, _gigabytes(each.size)) for each in found.images]
-    if found.build_cache:
-        rows.append(("Its build cache", _gigabytes(sum(each.size for each in found.build_cache))))
-    rows += [(f"Its files in {at}", "") for at in found.folders]
+    tools = Tools(settings)
+    prunable = prune.find(tools)
+    sizes = [(image.reference, image.size) for image in prunable.images]
+    if prunable.build_cache:
+        sizes.append(("envbuild's build cache", sum(record.size for record in prunable.build_cache)))
+    rows = [(name, f"{size / 1e9:.1f} GB") for name, size in sizes]
+    rows += [(f"envbuild's files in {folder}", "") for folder in prunable.folders]
     data = {
-        "images": [each.reference for each in found.images],
-        "build_cache": [each.reference for each in found.build_cache],
-        "folders": list(map(str, found.folders)),
+        "images": [image.reference for image in prunable.images],
+        "build_cache": [record.reference for record in prunable.build_cache],
+        "folders": list(map(str, prunable.folders)),
         "in_use": [],
     }
     if dry_run:
         return output.result(data, columns(rows) or ["There is nothing to remove."])
     if rows and not yes:
         if not sys.stdin.isatty():
-            raise InputError(
-                "nothing was removed, since nobody could be asked", "Pass --yes; --dry-run lists it."
-            )
+            problem = "nothing was removed, because there is no terminal to ask for confirmation"
+            raise InputError(problem, "Pass --yes to confirm, or --dry-run to see what would be removed.")
         click.echo("\n".join(columns(rows)), err=True)
         click.confirm("Remove these?", abort=True, err=True)
-    data["in_use"] = [each.reference for each in pruning.remove(found, tools)]
-    removed = (
-        f"Removed {len(found.images) - len(data['in_use'])} images, {len(found.build_cache)} parts of the build cache "
-        f"and {len(found.entries)} entries in the cache."
+    kept_images = [image.reference for image in prune.remove(prunable, tools)]
+    data["in_use"] = [*kept_images, *map(str, prunable.entries_in_use)]
+    summary = (
+        f"Removed {len(prunable.images) - len(kept_images)} images, {len(prunable.build_cache)} build cache "
+        f"records and {len(prunable.entries)} entries in the cache folder."
     )
-    data["in_use"] += map(str, found.entries_in_use)
-    return output.result(data, [removed, *(f"Kept {name}, which is in use." for name in data["in_use"])])
-
-
-def _gigabytes(size: int) -> str:
-    return f"{size / 1e9:.1f} GB"
+    return output.result(data, [summary, *(f"Kept {name}, which is in use." for name in data["in_use"])])

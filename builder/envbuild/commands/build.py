@@ -1,4 +1,4 @@
-"""`build` and `push`: climbs the ladder, keeps the image, and pushes it if it has passed."""
+"""Builds and tests an image for `build` and `push`, and pushes it if it passes."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,12 +16,12 @@ from envbuild.plan.model import Plan
 
 
 @dataclass(frozen=True)
-class Built:
+class BuildResult:
     name: str
     host: Host
     plan: Plan
     findings: list[Finding]
-    # None if the stack was refused.
+    # None if nothing was built, because the stack cannot run on the host.
     tag: str | None = None
     origin: Origin | None = None
     pushed: tuple[str, ...] = ()
@@ -31,25 +31,24 @@ class Built:
 
 def build(
     project: Project, options: ClimbOptions, tools: Tools, *, verify: bool = True, push: bool = False
-) -> Built:
+) -> BuildResult:
     climb = Climb(project, options, tools)
     ascend(climb, last="smoke" if verify else "build")
     findings = climb.findings
     if climb.origin is None:
         refusal = Finding("not-built", "info", "Nothing was built.", "Pass --force to build it anyway.")
-        return Built(project.loaded.name, climb.host, project.plan, [*findings, refusal])
+        return BuildResult(project.loaded.name, climb.host, project.plan, [*findings, refusal])
     environment = climb.environment
     findings += check_requirements(environment, tools)
     if not verify:
-        findings.append(
-            Finding("not-verified", "warning", "The image was not run.", "`envbuild smoke` runs it.")
-        )
+        fix = "Run `envbuild smoke` to test it."
+        findings.append(Finding("not-verified", "warning", "The image was not tested.", fix))
     file = tools.engine.images.keep(environment.tag, tools.progress)
     pushed: tuple[str, ...] = ()
     if push and verdict(findings) == "fail":
-        findings.append(Finding("not-pushed", "info", "Nothing was pushed, since the image failed."))
+        findings.append(Finding("not-pushed", "info", "Nothing was pushed, because a test failed."))
     elif push:
         pushed = registry.push(environment, project.variant, tools)
-    return Built(
+    return BuildResult(
         environment.name, climb.host, environment.plan, findings, environment.tag, climb.origin, pushed, file
     )

@@ -23,7 +23,7 @@ from envbuild.machine.files import require_new, write_text
 from envbuild.machine.settings import Settings
 from envbuild.workspace.mounts import stated_mounts
 
-TEXTS: dict[str, Callable[[Job], str]] = {
+TEXT_FORMATS: dict[str, Callable[[Job], str]] = {
     "apptainer": apptainer.definition,
     "slurm": slurm,
     "kubernetes": kubernetes,
@@ -44,7 +44,7 @@ class ExportRequest:
     gpus: int | None = None
     mounts: tuple[str, ...] = ()
     frozen: bool = False
-    # For Apptainer: `path` is a folder, from which it builds the image by itself.
+    # Whether `path` is a folder from which Apptainer can build the image without envbuild.
     is_folder: bool = False
 
     @property
@@ -53,18 +53,22 @@ class ExportRequest:
             return False
         return self.path.suffix == ".sif" if self.path else not self.image
 
+    @property
+    def is_image(self) -> bool:
+        return self.target == "archive" or self.is_sif
+
 
 @dataclass(frozen=True)
-class Exported:
+class ExportResult:
     image: str
     path: Path | None
-    # None where the image itself was written.
+    # None if the image itself was written.
     text: str | None = None
 
 
-def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
-    path, is_image = request.path, request.target == "archive" or request.is_sif
-    if is_image:
+def export(project: Project, request: ExportRequest, tools: Tools) -> ExportResult:
+    path = request.path
+    if request.is_image:
         path = path or Path(project.loaded.name + (".sif" if request.is_sif else ".tar"))
     if path and request.is_folder:
         require_unused_folder(path)
@@ -73,26 +77,24 @@ def export(project: Project, request: ExportRequest, tools: Tools) -> Exported:
     environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
     if path and request.is_folder:
         write_definition_folder(environment, path, tools)
-        return Exported(environment.tag, path)
-    if path and is_image:
-        return Exported(
-            (write_sif if request.is_sif else write_archive)(environment, request.image, path, tools), path
-        )
+        return ExportResult(environment.tag, path)
+    if path and request.is_image:
+        write = write_sif if request.is_sif else write_archive
+        return ExportResult(write(environment, request.image, path, tools), path)
     job = _job(project, environment, request, tools.settings)
     if request.target == "slurm":
         job = for_slurm(job, environment, not (request.image or tools.settings.registry), tools)
     elif request.target == "kubernetes":
         job = replace(job, needs_launcher=bool(environment.profile.source))
     elif request.target == "compose":
-        job = for_compose(
-            job, environment, (path.parent if path else Path()).resolve(), not request.image, tools
-        )
+        base = (path.parent if path else Path()).resolve()
+        job = for_compose(job, environment, base, not request.image, tools)
     elif request.target == "devcontainer":
         job = for_devcontainer(job, environment, _editors_folder(path), not request.image, tools)
-    text = TEXTS[request.target](job)
+    text = TEXT_FORMATS[request.target](job)
     if path:
         write_text(path, text)
-    return Exported(job.image, path, text)
+    return ExportResult(job.image, path, text)
 
 
 def _editors_folder(config: Path | None) -> Path:
@@ -103,31 +105,29 @@ def _editors_folder(config: Path | None) -> Path:
 
 def _job(project: Project, environment: Environment, request: ExportRequest, settings: Settings) -> Job:
     mounts = stated_mounts(project.loaded, request.mounts, dollar="$")
+    folders = [Folder(source, target, read_only) for target, (source, read_only, _) in mounts.items()]
     job = Job(
         name=environment.name,
         lock=environment.lock,
-        image=request.image or _usual_image(request.target, environment, settings),
+        image=request.image or _default_image(request.target, environment, settings),
         command=request.command or tuple(environment.profile.command),
-        folders=tuple(Folder(source, at, ro) for at, (source, ro, _) in mounts.items() if at != "/workspace"),
+        folders=tuple(folder for folder in folders if folder.target != "/workspace"),
         gpus=int(environment.lock.plan.cuda is not None) if request.gpus is None else request.gpus,
         nodes=request.nodes,
     )
     if request.target == "kubernetes" and not job.command:
-        raise InputError(
-            "a Job needs a command, and the profile has none", "Add one at the end: -- python -m train"
-        )
+        fix = "Add one at the end of the command line, such as `-- python -m train`."
+        raise InputError("a Kubernetes Job needs a command, and the profile has none", fix)
     return job
 
 
-def _usual_image(target: str, environment: Environment, settings: Settings) -> str:
+def _default_image(target: str, environment: Environment, settings: Settings) -> str:
     if settings.registry:
         return in_registry(environment.tag, settings.registry)
     if target in ("kubernetes", "apptainer"):
-        raise InputError(
-            f"for {target}, the image must be in a registry",
-            "Name it with --image, or set --registry and push.",
-        )
+        fix = "Pass its name with --image, or pass --registry and run `envbuild push`."
+        raise InputError(f"for {target}, the image must be in a registry", fix)
     if target != "slurm":
         return environment.tag
-    exported, built = Path(f"{environment.name}.sif"), settings.image_file(environment.tag)
-    return str(built if built and built.is_file() else exported)
+    built = settings.image_file(environment.tag)
+    return str(built) if built and built.is_file() else f"{environment.name}.sif"

@@ -1,4 +1,4 @@
-"""Gives an error the cause and remedies that `explain` finds in what another program said."""
+"""Adds to an error the cause and remedies that `explain` finds in another program's output."""
 
 from envbuild.core.errors import EnvbuildError, OutsideError
 from envbuild.explain.report import root_causes
@@ -11,6 +11,6 @@ def add_advice(error: EnvbuildError) -> None:
         return
     advice = f"{cause.message} {cause.fix}".strip()
     if cause.cause == "disk-full" and (full := full_folders()):
-        advice = f"The disk of {' and '.join(map(str, full))} is full. Free some room there."
+        advice = f"The disk of {' and '.join(map(str, full))} is full. Free some disk space there."
     error.fix = advice if isinstance(error, OutsideError) else f"{error.fix} {advice}"
     error.remedies += cause.remedies

@@ -1,4 +1,4 @@
-"""`fix` and `revive`: the repair loop on a real profile, lock and engine."""
+"""Runs the repair loop on a real profile, lock and engine, for `fix` and `revive`."""
 
 import contextlib
 import shlex
@@ -22,32 +22,34 @@ from envbuild.repair.workbench import LadderWorkbench, RepairOptions, releases_f
 
 
 @dataclass(frozen=True)
-class Fixed:
+class FixResult:
     path: Path | None
     findings: list[Finding]
     image: str | None = None
     entry: str | None = None
     rounds: list[Round] = field(default_factory=list)
-    # Whether the entry's imports loaded in that image; with no entry, whether the image passed.
+    # Whether the entry script's imports loaded. Without an entry script, whether the image passed.
     succeeded: bool = False
-    # The image's .sif, where the engine is Apptainer.
+    # The image's .sif, if the engine is Apptainer.
     file: Path | None = None
     # The command line that starts the profile's command in that image.
     run_command: str | None = None
 
 
-def fix(project: Project, log: IO[bytes] | None, options: RepairOptions, tools: Tools) -> Fixed:
+def fix(project: Project, log: IO[bytes] | None, options: RepairOptions, tools: Tools) -> FixResult:
     original = Trial.of(project)
     project = original.project()
     loaded = project.loaded
     bench = LadderWorkbench(original, options, tools)
-    repair, start = Repair(bench), _from_log(log, project, tools) if log else None
-    if start and (options.dry_run or not any(each.changes for each in start.obstacles)):
-        return Fixed(loaded.path, start.findings, None, loaded.profile.smoke.entry, [Round(start.findings)])
+    repair = Repair(bench)
+    entry = loaded.profile.smoke.entry
+    start = _attempt_from_log(log, project, tools) if log else None
+    if start and (options.dry_run or not any(obstacle.changes for obstacle in start.obstacles)):
+        return FixResult(loaded.path, start.findings, None, entry, [Round(start.findings)])
     try:
         best = repair.run(1 if options.dry_run else options.most_rounds, start)
     except BaseException:
-        # What has been tested is worth keeping, also after Ctrl-C or a lost network.
+        # Keep the changes that have been tested, even after Ctrl-C or a network failure.
         with contextlib.suppress(EditedMeanwhileError):
             if not options.dry_run:
                 bench.best.save()
@@ -56,13 +58,12 @@ def fix(project: Project, log: IO[bytes] | None, options: RepairOptions, tools: 
         _save(bench.best, repair.rounds)
     findings = [*best.findings, *_history(repair.rounds, best, options)]
     if start and best is not start:
-        message = "The failure in the log was not reproduced, so only running the code again shows that it is mended."
+        message = "The failure in the log was not reproduced. Run your code again to confirm the fix."
         findings.append(Finding("not-verified", "warning", message))
-    entry = loaded.profile.smoke.entry
     succeeded = has_passed(best.milestone, "imports") if entry else best.milestone == TOP
-    file = _kept_file(best.image, project, tools) if best.image and not options.dry_run else None
+    file = _pack_image(best.image, project, tools) if best.image and not options.dry_run else None
     run = _run_command(project) if loaded.profile.command and not options.dry_run else None
-    return Fixed(loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run)
+    return FixResult(loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run)
 
 
 def _run_command(project: Project) -> str:
@@ -82,8 +83,8 @@ def _save(trial: Trial, rounds: list[Round]) -> None:
         raise
 
 
-def _kept_file(image: str, project: Project, tools: Tools) -> Path | None:
-    """Only the best attempt is packed. If a worse one came after it, its folder is gone and is built again."""
+def _pack_image(image: str, project: Project, tools: Tools) -> Path | None:
+    """Pack the best attempt's image as a .sif. Build it again if a later attempt has replaced it."""
     if not tools.engine.images.keeps_files:
         return None
     if not tools.engine.images.find(image):
@@ -91,29 +92,21 @@ def _kept_file(image: str, project: Project, tools: Tools) -> Path | None:
     return tools.engine.images.keep(image, tools.progress)
 
 
-def _from_log(log: IO[bytes], project: Project, tools: Tools) -> Attempt:
-    given = facts_for_repair(project.loaded.profile, project.own_lock, project.target, tools.settings)
-    findings = explain(log, given).findings
+def _attempt_from_log(log: IO[bytes], project: Project, tools: Tools) -> Attempt:
+    facts = facts_for_repair(project.loaded.profile, project.own_lock, project.target, tools.settings)
+    findings = explain(log, facts).findings
     # A log's later errors mostly follow from its first.
-    return Attempt(
-        foot_of("build"), findings, obstacles.of_findings(findings, releases_for(project, tools))[:1]
-    )
+    first = obstacles.of_findings(findings, releases_for(project, tools))[:1]
+    return Attempt(foot_of("build"), findings, first)
 
 
 def _history(rounds: list[Round], best: Attempt, options: RepairOptions) -> list[Finding]:
     if not best.obstacles or options.dry_run:
         return []
-    tried = [
-        remedy.profile_line for each in rounds for change in each.taken_back for remedy in change.remedies
-    ]
-    message = f"Tried and taken back: {'; '.join(tried)}." if tried else "No further remedy is known."
+    changes = (change for repair_round in rounds for change in repair_round.taken_back)
+    tried = "; ".join(remedy.profile_line for change in changes for remedy in change.remedies)
+    message = f"These changes did not help and were undone: {tried}." if tried else "No other fix is known."
     if len(rounds) >= options.most_rounds:
         message = f"Stopped after {len(rounds)} rounds. {message if tried else ''}".strip()
-    return [
-        Finding(
-            "not-fixed",
-            "info",
-            message,
-            "The profile is the best that was found. Edit it, and run `envbuild fix`.",
-        )
-    ]
+    fix = "The profile has the changes that worked best. Edit it, and run `envbuild fix` again."
+    return [Finding("not-fixed", "info", message, fix)]

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from envbuild.builds.context import all_files
+from envbuild.commands.render import context_files
 from envbuild.core.errors import InputError, OutsideError
 from envbuild.core.platforms import Platform
 from envbuild.engine.tools import Tools
@@ -18,43 +18,40 @@ from envbuild.render.definition import Base, definition_folder
 from envbuild.render.mirrors import mirror_variables
 
 
-def write_archive(environment: Environment, given: str | None, path: Path, tools: Tools) -> str:
-    """Returns the image's name, which is `given` or else the profile's."""
+def write_archive(environment: Environment, name: str | None, path: Path, tools: Tools) -> str:
+    """Write the image called `name`, or else the profile's image, and return its name."""
     if tools.engine.images.keeps_files:
-        fix = "`envbuild export apptainer` writes the image as a .sif."
+        fix = "Run `envbuild export apptainer` to write the image as a .sif."
         raise InputError("the engine is Apptainer, which cannot write Docker's archives", fix)
-    image = given or built_image(environment, tools)
+    image = name or built_image(environment, tools)
     _save(image, environment.lock.platform, path, tools)
     return image
 
 
-def write_sif(environment: Environment, given: str | None, path: Path, tools: Tools) -> str:
-    """Returns the image's name, which is `given` or else the profile's."""
+def write_sif(environment: Environment, name: str | None, path: Path, tools: Tools) -> str:
+    """Write the image called `name`, or else the profile's image, and return its name."""
     if not tools.engine.images.keeps_files:
-        image = given or built_image(environment, tools)
+        image = name or built_image(environment, tools)
         _convert(image, environment.lock.platform, path, tools)
         return image
-    if given:
-        _save(given, environment.lock.platform, path, tools)
+    if name:
+        _save(name, environment.lock.platform, path, tools)
     elif kept := tools.engine.images.keep(environment.tag, tools.progress):
         _link_or_copy(kept, path)
     else:
-        # Packed where it is wanted, so that no second copy counts against the home's quota.
-        beside = Tools(
-            tools.settings.model_copy(update={"image_dir": path.absolute().parent}), tools.progress
-        )
+        # Pack it in the destination's folder, so that no second copy counts against the home's quota.
+        settings = tools.settings.model_copy(update={"image_dir": path.absolute().parent})
+        beside = Tools(settings, tools.progress)
         environment, _ = ensure_image(environment, beside)
         packed = beside.engine.images.keep(environment.tag, tools.progress)
         assert packed is not None
         packed.replace(path)
-    return given or environment.tag
+    return name or environment.tag
 
 
 def write_definition_folder(environment: Environment, folder: Path, tools: Tools) -> None:
     recipe = environment.recipe
-    files = all_files(
-        recipe, environment.own_files.files, environment.profile, tools.settings, tools.progress
-    )
+    files = context_files(environment, tools)
     bases = _bases(environment, tools)
     with staged(folder.resolve()) as scratch:
         definition_folder(recipe, files, bases, mirror_variables(tools.settings)).write_folder(scratch)
@@ -64,15 +61,14 @@ def write_definition_folder(environment: Environment, folder: Path, tools: Tools
 
 
 def _bases(environment: Environment, tools: Tools) -> dict[str, Base]:
-    """As files in the folder, so that building it asks no registry. Fetching them takes an engine."""
+    """Return the base images as files, so that the build needs no registry. Saving them needs an engine."""
     images = environment.recipe.images
     try:
-        agent, suffix = (
-            ("localimage", "sif") if tools.engine.images.keeps_files else ("docker-archive", "tar")
-        )
+        is_apptainer = tools.engine.images.keeps_files
     except OutsideError as error:
-        tools.progress.result(f"The definition will pull its base, since {error.problem}")
+        tools.progress.result(f"The definition will pull its base image, because {error.problem}")
         return {image: Base("docker", tools.settings.image(image)) for image in images}
+    agent, suffix = ("localimage", "sif") if is_apptainer else ("docker-archive", "tar")
     return {image: Base(agent, f"base-{number}.{suffix}") for number, image in enumerate(images, 1)}
 
 
@@ -81,16 +77,15 @@ def _save(image: str, platform: Platform, path: Path, tools: Tools) -> None:
         staged(path) as scratch,
         gzip.open(scratch, "wb", 1) if path.suffix in (".gz", ".tgz") else scratch.open("wb") as file,
     ):
-        for chunk in tools.engine.images.save(image, platform, tools.progress):
-            file.write(chunk)
+        file.writelines(tools.engine.images.save(image, platform, tools.progress))
 
 
 def _convert(image: str, platform: Platform, path: Path, tools: Tools) -> None:
     apptainer.program()
-    # Beside the result, since /tmp is often too small.
+    # The archive goes beside the result, because /tmp is often too small.
     with staged(path) as scratch, tempfile.TemporaryDirectory(dir=path.parent, prefix=".envbuild-") as folder:
         _save(image, platform, Path(folder, "image.tar"), tools)
-        tools.progress.step(f"Converting it to {path}")
+        tools.progress.step(f"Converting the image to {path}")
         apptainer.make_sif(Path(folder, "image.tar"), scratch)
 
 

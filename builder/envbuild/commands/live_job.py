@@ -24,18 +24,17 @@ def for_slurm(job: Job, environment: Environment, is_own_image: bool, tools: Too
     last_build = read_last_build(last_build_folder(environment))
     file = last_build and tools.settings.image_file(last_build.tag)
     if is_own_image and file and file.is_file() and apptainer_program():
-        start = start_for(
-            environment.profile, _given(job, environment) or _entry(environment), Path.cwd().resolve()
-        )
+        command = _explicit_command(job, environment) or _entry(environment)
+        start = start_for(environment.profile, command, Path.cwd().resolve())
         with_apptainer = Tools(tools.settings.model_copy(update={"engine": "apptainer"}), tools.progress)
-        if image := as_built(environment, _stated(job, start), with_apptainer):
+        if image := as_built(environment, _job_mounts(job, start), with_apptainer):
             return replace(_with_mounts(job, image, start, base=None), image=str(file))
     return replace(job, needs_launcher=bool(environment.profile.source))
 
 
 def for_compose(job: Job, environment: Environment, base: Path, is_own_image: bool, tools: Tools) -> Job:
-    """`base` is the folder from which the file's relative paths start."""
-    start = start_for(environment.profile, _given(job, environment), base)
+    """Mount the local source, with paths relative to the folder `base`."""
+    start = start_for(environment.profile, _explicit_command(job, environment), base)
     live = _on_this_machine(job, environment, start, base, is_own_image, tools)
     return live or replace(job, needs_launcher=bool(environment.profile.source))
 
@@ -44,7 +43,7 @@ def for_devcontainer(job: Job, environment: Environment, base: Path, is_own_imag
     live = _on_this_machine(job, environment, Start(base, ()), base, is_own_image, tools)
     if live is None and has_local_source(environment.profile):
         raise InputError(
-            "the build adds files to the source, so a devcontainer's mounts can be told only from its image",
+            "the devcontainer needs a built image, because the build adds files to the source",
             f"Run `envbuild build {environment.reference}` first.",
         )
     return live or job
@@ -53,51 +52,50 @@ def for_devcontainer(job: Job, environment: Environment, base: Path, is_own_imag
 def _on_this_machine(
     job: Job, environment: Environment, start: Start, base: Path, is_own_image: bool, tools: Tools
 ) -> Job | None:
-    image = without_building(environment, _stated(job, start), tools)
+    image = without_building(environment, _job_mounts(job, start), tools)
     if image is None:
         return None
-    # After an edit, the image that exists is the earlier one.
+    # After an edit to the source, this is the tag of the last build.
     registry = tools.settings.registry
-    own = in_registry(image.tag, registry) if registry else image.tag
-    return replace(_with_mounts(job, image, start, base), image=own if is_own_image else job.image)
+    name = in_registry(image.tag, registry) if registry else image.tag
+    return replace(_with_mounts(job, image, start, base), image=name if is_own_image else job.image)
 
 
-def _given(job: Job, environment: Environment) -> tuple[str, ...]:
+def _explicit_command(job: Job, environment: Environment) -> tuple[str, ...]:
     return () if job.command == tuple(environment.profile.command) else job.command
 
 
 def _entry(environment: Environment) -> tuple[str, ...]:
-    """A Slurm job without a command gets one from sbatch, which most likely starts the entry script."""
+    """Return the entry script, which is the likely command of a job that gets its command from sbatch."""
     entry = environment.profile.smoke.entry
     return (entry,) if entry and not environment.profile.command else ()
 
 
-def _stated(job: Job, start: Start) -> tuple[Mount, ...]:
-    # Of the job's own folders, only the targets matter here.
-    return Mount(start.folder, str(WORKSPACE)), *(
-        Mount(start.folder, folder.target) for folder in job.folders
-    )
+def _job_mounts(job: Job, start: Start) -> tuple[Mount, ...]:
+    # Only the targets of the job's own folders matter here.
+    targets = [str(WORKSPACE), *(folder.target for folder in job.folders)]
+    return tuple(Mount(start.folder, target) for target in targets)
 
 
 def _with_mounts(job: Job, image: LiveImage, start: Start, base: Path | None) -> Job:
-    """The user's files are named relative to `base`, so that the export can move with them."""
+    """Add the image's mounts. The user's paths are relative to `base`, so that the export can move with them."""
 
-    def written(path: Path) -> str:
+    def portable(path: Path) -> str:
         if base is None or path.is_relative_to(cache_folder()):
             return str(path)
         relative = Path(os.path.relpath(path, base)).as_posix()
         return relative if relative == "." or relative.startswith("..") else f"./{relative}"
 
-    laid = [
-        Folder(written(Path(mount.source or "")).replace("$", "$$"), mount.target, mount.read_only)
+    overlays = [
+        Folder(portable(Path(mount.source or "")).replace("$", "$$"), mount.target, mount.read_only)
         for mount in image.mounts
     ]
-    # Each comes after the folders that it lies in.
-    folders = sorted([*job.folders, *laid], key=lambda folder: len(PurePosixPath(folder.target).parts))
+    # A mount must come after the mounts that contain it.
+    folders = sorted([*job.folders, *overlays], key=lambda folder: len(PurePosixPath(folder.target).parts))
     return replace(
         job,
         folders=tuple(folders),
-        workspace=written(start.folder),
+        workspace=portable(start.folder),
         originals={path: sha256 for path in image.originals if (sha256 := sha256_of(path))},
         needs_launcher=start.command[:1] == (START,),
     )

@@ -1,9 +1,8 @@
-"""`add`, `remove` and `lock --upgrade-package`: edits a profile's packages, and locks it again."""
+"""Edits a profile's packages and updates its lock, for `add`, `remove` and `lock --upgrade-package`."""
 
 import datetime
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 from packaging.requirements import Requirement
 
@@ -20,133 +19,135 @@ from envbuild.plan.request import names_framework
 from envbuild.profile.edit import ProfileEditor, entry_name
 from envbuild.profile.values import requirement_name
 
-Kind = Literal["packages", "apt", "conda"]
-
-_MOST_ATTEMPTS = 5
+_MAX_ATTEMPTS = 5
 
 
-@dataclass(frozen=True)
-class Edited:
-    update: LockUpdate
-    # What the user should know besides what moved.
-    notes: list[str]
+def add(project: Project, specs: Sequence[str], key: str, tools: Tools) -> LockUpdate:
+    """Add requirements to the list `key`, which is `packages`, `apt` or `conda`."""
+    return _edit_and_save(project, lambda trial: _add(trial, specs, key, tools))
 
 
-def add(project: Project, specs: Sequence[str], kind: Kind, tools: Tools) -> Edited:
-    return _saved(project, lambda trial: _added(trial, specs, kind, tools))
+def remove(project: Project, names: Sequence[str], key: str | None, tools: Tools) -> LockUpdate:
+    """Remove packages from the list `key`, or else from every list."""
+    return _edit_and_save(project, lambda trial: _remove(trial, names, key, tools))
 
 
-def remove(project: Project, names: Sequence[str], tools: Tools) -> Edited:
-    return _saved(project, lambda trial: _removed(trial, names, tools))
-
-
-def upgrade(project: Project, names: Sequence[str], tools: Tools) -> Edited:
-    """`names` are canonical."""
+def upgrade(project: Project, names: Sequence[str], tools: Tools) -> LockUpdate:
+    """Upgrade the packages with these canonical names."""
     if project.loaded.is_shipped and not project.loaded.profile.as_of:
         # There is no date to write, and a shipped profile's new lock goes to the cache.
-        first = _locked_with(project, names, tools)
+        before = _lock_for_upgrade(project, names, tools)
         update = update_lock(replace(project), tools, LockPolicy(upgraded=frozenset(names)))
-        return Edited(update, _why_they_stay(names, first, update))
-    return _saved(project, lambda trial: _upgraded(trial, names, tools))
+        return replace(update, notes=_not_upgraded(names, before, update))
+    return _edit_and_save(project, lambda trial: _upgrade(trial, names, tools))
 
 
-def _saved(project: Project, change: Callable[[Trial], tuple[Trial, Edited]]) -> Edited:
-    """Make a change and save it. If the profile is edited meanwhile, make the change again on the new text."""
-    attempts_left = _MOST_ATTEMPTS
+def _edit_and_save(project: Project, edit: Callable[[Trial], tuple[Trial, LockUpdate]]) -> LockUpdate:
+    """Make an edit and save it. If the profile changes on disk meanwhile, repeat the edit on the new text."""
+    attempts_left = _MAX_ATTEMPTS
     while True:
-        trial, edited = change(Trial.of(project))
+        trial, update = edit(Trial.of(project))
         try:
             trial.save()
+            return update
         except EditedMeanwhileError:
             attempts_left -= 1
             if not attempts_left:
                 raise
-        else:
-            return edited
 
 
-def _added(original: Trial, specs: Sequence[str], kind: Kind, tools: Tools) -> tuple[Trial, Edited]:
-    project = original.project()
-    editor = ProfileEditor(original.text, project.loaded.profile)
+def _add(original: Trial, specs: Sequence[str], key: str, tools: Tools) -> tuple[Trial, LockUpdate]:
+    loaded = original.project().loaded
+    editor = ProfileEditor(original.text, loaded.profile)
     for spec in specs:
-        if kind != "packages":
-            editor.require(kind, spec, "")
-        elif names_framework(spec, project.loaded.profile):
+        if key != "packages":
+            editor.require(key, spec, "")
+        elif names_framework(spec, loaded.profile):
             editor.put("framework", spec, "")
         else:
             _add_package(editor, spec)
-    trial, notes = original.edited(editor.text), []
+    trial = original.edited(editor.text)
+    notes = [f"{loaded.path} now lists {', '.join(specs)}."]
     try:
         update = update_lock(trial.project(), tools)
     except UnresolvableError as error:
-        dates = _release_days(specs, project, tools) if kind == "packages" and error.too_new else {}
+        is_too_new = key == "packages" and error.too_new
+        dates = _later_dates(specs, loaded.profile.as_of, tools) if is_too_new else {}
         if not dates:
             raise
-        notes = _date(editor, dates, "the first release that was asked for")
+        notes += _set_dates(editor, dates, "the date of the first release that matches the requirement")
         trial = original.edited(editor.text)
         update = update_lock(trial.project(), tools)
-    if kind == "packages":
+    if key == "packages":
         _require_locked(specs, update.environment)
-    return trial, Edited(update, notes)
+    return trial, replace(update, notes=notes)
 
 
-def _removed(original: Trial, names: Sequence[str], tools: Tools) -> tuple[Trial, Edited]:
+def _remove(original: Trial, names: Sequence[str], key: str | None, tools: Tools) -> tuple[Trial, LockUpdate]:
     project = original.project()
     editor = ProfileEditor(original.text, project.loaded.profile)
+    keys = [key] if key else ["packages", "extensions", "conda", "apt"]
     for name in names:
-        dropped = [editor.drop(key, name) for key in ("packages", "extensions", "conda", "apt")]
+        dropped = [editor.drop(list_key, name) for list_key in keys]
+        if key and not any(dropped):
+            raise InputError(f"{project.loaded.path} does not list {name} under `{key}`", "Check the name.")
         if not any(dropped):
             raise _not_listed(name, project)
-        editor.drop_key("package_dates", name)
+        if not key:
+            editor.drop_key("package_dates", name)
     trial = original.edited(editor.text)
     update = update_lock(trial.project(), tools)
-    kept = {entry_name("packages", name) for name in names} & {
-        package.name for package in update.environment.lock.packages
-    }
+    locked = {package.name for package in update.environment.lock.packages}
     inherited = set(map(requirement_name, update.environment.profile.packages))
-    notes = [
-        f"{name} stays, since a requirements file or an extended profile lists it."
-        if name in inherited
-        else f"{name} stays, since something else needs it."
-        for name in sorted(kept)
-    ]
-    return trial, Edited(update, notes)
+    notes = [f"{project.loaded.path} no longer lists {', '.join(names)}."]
+    for name in [] if key else sorted(locked & {entry_name("packages", name) for name in names}):
+        needer = "a requirements file or an extended profile" if name in inherited else "another package"
+        notes.append(f"{name} stays in the lock, because {needer} requires it.")
+    return trial, replace(update, notes=notes)
 
 
-def _upgraded(original: Trial, names: Sequence[str], tools: Tools) -> tuple[Trial, Edited]:
+def _upgrade(original: Trial, names: Sequence[str], tools: Tools) -> tuple[Trial, LockUpdate]:
     project = original.project()
-    first = _locked_with(project, names, tools)
-    editor, notes = ProfileEditor(original.text, project.loaded.profile), []
-    # The profile holds the day, so that a later relock, or a lock for another platform, keeps the release.
-    if project.loaded.profile.as_of:
-        notes = _date(editor, dict.fromkeys(names, datetime.date.today()), "upgraded past as_of")
+    before = _lock_for_upgrade(project, names, tools)
+    editor = ProfileEditor(original.text, project.loaded.profile)
+    # The profile records the date, so that a later lock, or one for another platform, keeps the release.
+    dates = dict.fromkeys(names, datetime.date.today()) if project.loaded.profile.as_of else {}
+    notes = _set_dates(editor, dates, "upgraded past as_of")
     trial = original.edited(editor.text)
     update = update_lock(trial.project(), tools, LockPolicy(upgraded=frozenset(names)))
-    stayed = _why_they_stay(names, first, update)
-    return (trial, Edited(update, notes + stayed)) if update.changes else (original, Edited(first, stayed))
+    reasons = _not_upgraded(names, before, update)
+    if not update.changes:
+        return original, replace(before, notes=reasons)
+    return trial, replace(update, notes=notes + reasons)
 
 
-def _locked_with(project: Project, names: Sequence[str], tools: Tools) -> LockUpdate:
-    """Lock the profile, and require that these packages are in the lock and free to move."""
+def _lock_for_upgrade(project: Project, names: Sequence[str], tools: Tools) -> LockUpdate:
+    """Lock the profile, and check that these packages are in the lock and may be upgraded."""
     update = update_lock(project, tools)
-    known = [package.name for package in update.environment.lock.packages]
+    locked = [package.name for package in update.environment.lock.packages]
     for name in names:
         if name == update.environment.plan.framework.name:
-            fix = (
-                f"Name a release: `envbuild add {name}==VERSION`. `envbuild suggest {name}` shows the newest."
-            )
-            raise InputError(f"{name} is the framework, on which CUDA and Python depend", fix)
-        if name not in known:
-            raise InputError(
-                f"{update.environment.lock_path} has no {name}",
-                f"{did_you_mean(name, known)}`envbuild add` adds one.",
-            )
+            fix = f"Choose a version with `envbuild suggest`, and run `envbuild add {name}==VERSION`."
+            raise InputError(f"{name} is the framework, and the CUDA and Python versions depend on it", fix)
+        if name not in locked:
+            fix = f"{did_you_mean(name, locked)}To add a package, use `envbuild add`."
+            raise InputError(f"{update.environment.lock_path} has no package named {name}", fix)
     return update
 
 
-def _why_they_stay(names: Sequence[str], before: LockUpdate, after: LockUpdate) -> list[str]:
-    moved = {change.name for change in after.changes}
-    return [_why_it_stays(name, before.environment) for name in names if name not in moved]
+def _not_upgraded(names: Sequence[str], before: LockUpdate, after: LockUpdate) -> list[str]:
+    """Return a note with the reason for each package that kept its version."""
+    profile = before.environment.profile
+    specs = reversed([*profile.overrides, *profile.packages, *profile.constraints])
+    bounds = {requirement_name(spec): spec for spec in specs if Requirement(spec).specifier}
+    upgraded = {change.name for change in after.changes}
+    return [
+        f"{name} was not upgraded: the profile says {bounds[name]}. Change that with `envbuild add`."
+        if name in bounds
+        else f"{name} was not upgraded: no newer release works with this Python and the other packages."
+        for name in names
+        if name not in upgraded
+    ]
 
 
 def _add_package(editor: ProfileEditor, spec: str) -> None:
@@ -154,11 +155,11 @@ def _add_package(editor: ProfileEditor, spec: str) -> None:
     editor.drop("exclude", spec)
     key = "extensions" if editor.lists("extensions", spec) else "packages"
     if requirement.specifier or requirement.url:
-        # The user's word outranks an earlier bound on the same package.
+        # The new version replaces any earlier bound on the same package.
         editor.drop("constraints", spec)
         if editor.lists("overrides", spec):
             editor.require("overrides", spec, "")
-    elif not requirement.marker and (entries := editor.stated(key, spec)):
+    elif not requirement.marker and (entries := editor.requirements(key, spec)):
         # The user named no version, so the versions that the profile names stay.
         for entry in entries:
             if not (requirement.extras <= entry.extras and editor.lists(key, spec)):
@@ -169,60 +170,48 @@ def _add_package(editor: ProfileEditor, spec: str) -> None:
 
 
 def _require_locked(specs: Sequence[str], environment: Environment) -> None:
-    """What a profile inherits can overrule its own list."""
-    versions = environment.lock.versions
+    """Check that an inherited `exclude` or `overrides` has not overruled the new requirements."""
+    excluded = set(map(requirement_name, environment.profile.exclude))
     for spec in (spec for spec in specs if applies(Requirement(spec), environment.lock.plan)):
-        name, profile = requirement_name(spec), environment.profile
-        version = versions.get(name)
-        is_excluded = name in map(requirement_name, profile.exclude)
-        if is_excluded or (version and not Requirement(spec).specifier.contains(version, True)):
-            key = "exclude" if is_excluded else "overrides"
-            raise InputError(
-                f"an inherited `{key}` overrules {spec}", "Change the profile that this one extends."
-            )
+        name = requirement_name(spec)
+        version = environment.lock.versions.get(name)
+        if name in excluded or (version and not Requirement(spec).specifier.contains(version, True)):
+            key = "exclude" if name in excluded else "overrides"
+            raise InputError(f"an inherited `{key}` overrules {spec}", "Edit the extended profile.")
 
 
-def _release_days(specs: Sequence[str], project: Project, tools: Tools) -> dict[str, datetime.date]:
-    """For each requirement that only a later release meets, the day of the first such release."""
-    index, profile, found = Index(tools.settings), project.loaded.profile, {}
-    for requirement in (each for each in map(Requirement, specs) if not each.url):
+def _later_dates(specs: Sequence[str], as_of: datetime.date | None, tools: Tools) -> dict[str, datetime.date]:
+    """Return the date of the first matching release, for each requirement that has none up to `as_of`."""
+    index = Index(tools.settings)
+    later_dates = {}
+    for requirement in map(Requirement, specs):
         name = requirement_name(requirement.name)
-        days = [
-            each.day for each in index.releases(name) if each.day and each.version in requirement.specifier
-        ]
-        if days and profile.as_of and min(days) > profile.as_of:
-            found[name] = min(days)
-    return found
+        releases = [] if requirement.url else index.releases(name)
+        matching = (release for release in releases if release.version in requirement.specifier)
+        dates = [release.day for release in matching if release.day]
+        if dates and as_of and min(dates) > as_of:
+            later_dates[name] = min(dates)
+    return later_dates
 
 
-def _date(editor: ProfileEditor, dates: dict[str, datetime.date], why: str) -> list[str]:
-    for name, day in dates.items():
+def _set_dates(editor: ProfileEditor, dates: dict[str, datetime.date], why: str) -> list[str]:
+    for name, date in dates.items():
         editor.drop_key("package_dates", name)
-        editor.put(f"package_dates.{name}", str(day), why)
-    return [f"The profile now has `package_dates: {{{name}: {day}}}`." for name, day in dates.items()]
-
-
-def _why_it_stays(name: str, environment: Environment) -> str:
-    profile = environment.profile
-    stated = (*profile.overrides, *profile.packages, *profile.constraints)
-    bound = next(
-        (each for each in stated if requirement_name(each) == name and Requirement(each).specifier), None
-    )
-    if bound:
-        return f"{name} stays: the profile says {bound}. `envbuild add` with another version changes that."
-    return f"{name} stays: no newer release suits this Python, the framework and the other packages."
+        editor.put(f"package_dates.{name}", str(date), why)
+    return [f"The profile now has `package_dates: {{{name}: {date}}}`." for name, date in dates.items()]
 
 
 def _not_listed(name: str, project: Project) -> InputError:
-    profile, lock, wanted = project.loaded.profile, project.own_lock, entry_name("packages", name)
+    lock = project.own_lock
+    canonical = entry_name("packages", name)
     problem = f"{project.loaded.path} does not list {name}"
-    if lock and wanted == lock.plan.framework.name:
-        return InputError(f"{name} is the framework", "Every profile has one. Edit `framework` to change it.")
-    listed = [requirement_name(each) for each in profile.packages]
-    if wanted in listed:
+    if lock and canonical == lock.plan.framework.name:
+        return InputError(f"{name} is the framework, and cannot be removed", "Edit `framework` to change it.")
+    listed = list(map(requirement_name, project.loaded.profile.packages))
+    if canonical in listed:
         origin = "It comes from a requirements file, or from a profile that this one extends"
-    elif lock and wanted in (each.name for each in lock.packages):
-        origin = "Another package needs it"
+    elif lock and canonical in (package.name for package in lock.packages):
+        origin = "Another package requires it"
     else:
-        return InputError(problem, f"{did_you_mean(wanted, listed)}`envbuild show` prints the profile.")
-    return InputError(problem, f"{origin}. To leave it out all the same, add `exclude: [{wanted}]`.")
+        return InputError(problem, f"{did_you_mean(canonical, listed)}Check the name against the profile.")
+    return InputError(problem, f"{origin}. To leave it out anyway, add `exclude: [{canonical}]`.")

@@ -30,16 +30,16 @@ def find(tools: Tools) -> Prunable:
     return Prunable(leftovers.images(), leftovers.build_cache(), unused, sorted(in_use))
 
 
-def remove(found: Prunable, tools: Tools) -> list[Leftover]:
-    """Returns the images that had to stay."""
-    in_use = tools.engine.leftovers.remove(found.images, found.build_cache)
+def remove(prunable: Prunable, tools: Tools) -> list[Leftover]:
+    """Remove what is not in use, and return the images that had to stay."""
+    in_use = tools.engine.leftovers.remove(prunable.images, prunable.build_cache)
     # A run may have begun while the user was being asked.
-    for entry in set(found.entries) - tools.engine.leftovers.in_use(found.entries):
+    for entry in set(prunable.entries) - tools.engine.leftovers.in_use(prunable.entries):
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)
         else:
             entry.unlink()
-    for folder in found.folders:
+    for folder in prunable.folders:
         if not any(folder.iterdir()):
             folder.rmdir()
     return in_use

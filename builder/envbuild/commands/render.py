@@ -1,4 +1,4 @@
-"""A profile's Dockerfile, and the folder in which it builds without envbuild."""
+"""Renders a profile's Dockerfile, and a folder in which it builds without envbuild."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,14 +10,15 @@ from envbuild.environment.locking import LockPolicy, environment_of
 from envbuild.environment.model import Environment
 from envbuild.environment.project import Project
 from envbuild.machine.files import staged
+from envbuild.render.context import Context
 from envbuild.render.dockerfile import build_command, dockerfile
 
 
 @dataclass(frozen=True)
-class Rendered:
+class RenderResult:
     environment: Environment
     dockerfile: str
-    # Builds the folder whose name follows it.
+    # The command that builds the folder, without the folder's name.
     build_command: str
 
 
@@ -26,21 +27,20 @@ def require_unused_folder(folder: Path) -> None:
         raise InputError(f"{folder} already exists and is in use", "Name a new folder, or remove this one.")
 
 
-def render(project: Project, folder: Path | None, policy: LockPolicy, tools: Tools) -> Rendered:
-    """Any builder can build the result, unless the settings name buildx."""
+def context_files(environment: Environment, tools: Tools) -> Context:
+    own_files = environment.own_files.files
+    return all_files(environment.recipe, own_files, environment.profile, tools.settings, tools.progress)
+
+
+def render(project: Project, folder: Path | None, policy: LockPolicy, tools: Tools) -> RenderResult:
+    """Render a Dockerfile that works with any builder, unless the settings ask for buildx."""
     if folder:
         require_unused_folder(folder)
     environment = environment_of(project, tools, policy)
     text = dockerfile(environment.recipe, tools.settings, for_buildkit=tools.settings.builder == "buildx")
     if folder:
-        files = all_files(
-            environment.recipe,
-            environment.own_files.files,
-            environment.profile,
-            tools.settings,
-            tools.progress,
-        )
+        files = context_files(environment, tools)
         files.add_text("Dockerfile", text)
         with staged(folder.resolve()) as scratch:
             files.write_folder(scratch)
-    return Rendered(environment, text, build_command(environment.recipe, tools.settings))
+    return RenderResult(environment, text, build_command(environment.recipe, tools.settings))

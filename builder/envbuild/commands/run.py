@@ -1,9 +1,10 @@
 """Gets a profile's image ready, and works out the command that starts the user's container."""
 
+import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from envbuild.commands.long_runs import release_name, require_client, require_free_name
+from envbuild.commands.containers import release_name, require_client, require_free_name
 from envbuild.core.errors import InputError, OutsideError
 from envbuild.engine.env_file import read_env_file
 from envbuild.engine.protocols import GpuRefusedError, Job
@@ -27,7 +28,7 @@ _WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu`
 
 @dataclass(frozen=True)
 class RunRequest:
-    """As the user typed it."""
+    """The flags of `run` and `shell`, as the user typed them."""
 
     command: tuple[str, ...] = ()
     gpus: str | None = None
@@ -46,21 +47,21 @@ class RunRequest:
 
 
 def printable_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
-    """Builds nothing, and does without an engine."""
-    environment, options = _prepared(project, request, tools)
+    """Return the engine's command without building anything. This works even if there is no engine."""
+    environment, options = _prepare(project, request, tools)
     image = printable_image(environment, options.mounts, tools)
     try:
         runner = tools.engine.runner
     except OutsideError:
         options = _with_mounts(options, image, environment, request.caches, shares_tmp=False)
         return docker_run(image.tag, options, EngineTraits(open_files=open_files_limit()))
-    return runner.command_line(
-        image.tag, _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
-    )
+    options = _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
+    return runner.command_line(image.tag, options)
 
 
 def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
-    environment, options = _prepared(project, request, tools)
+    """Build the image if it is missing, and return the engine's command."""
+    environment, options = _prepare(project, request, tools)
     _require_local_engine(tools)
     runner = tools.engine.runner
     if options.gpus != "none" and not request.force:
@@ -68,12 +69,11 @@ def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[s
     if options.name:
         require_free_name(options.name, tools)
     image = ready_image(environment, options.mounts, tools)
-    # Trying costs a container's start, and so is left to an engine that shows no sign of GPU support.
+    # This test starts a container, so it runs only if the engine reports no GPU support.
     if options.gpus != "none" and tools.engine.report().gpu_runtime is None:
         _require_gpus(image.tag, environment, tools)
-    words = runner.command_line(
-        image.tag, _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
-    )
+    mounted = _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
+    words = runner.command_line(image.tag, mounted)
     link_images_home(image.tag, environment, tools)
     make_mount_points(list(options.mounts[:1]), options.mounts[1:])
     if options.name:
@@ -83,25 +83,34 @@ def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[s
     return words
 
 
-def _prepared(project: Project, request: RunRequest, tools: Tools) -> tuple[Environment, RunOptions]:
+def start_detached(words: list[str]) -> str:
+    """Run the `ready_command` of a detached request, and return the warnings that the engine printed."""
+    client = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    if client.returncode:
+        fix = "Fix the problem that the engine reports, and run the command again."
+        raise OutsideError("the container did not start:", fix, tool_output=client.stderr.strip())
+    return client.stderr
+
+
+def _prepare(project: Project, request: RunRequest, tools: Tools) -> tuple[Environment, RunOptions]:
     workspace, *others = mounts_for(project.loaded, request.mounts)
-    stated = {name for path in request.env_files for name in read_env_file(path)}
-    stated |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
+    variables = {name for path in request.env_files for name in read_env_file(path)}
+    variables |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
     environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
     folder = Path(workspace.source or ".")
     start = start_for(environment.profile, request.command, folder, may_move=folder == Path.cwd().resolve())
     if start.folder != folder:
-        tools.progress.result(f"Starting in {start.folder}, which has the code and takes the outputs.")
+        tools.progress.result(f"Starting in {start.folder}, where the code is. Outputs are written there.")
     defaults = {"PYTHONUNBUFFERED": "1", **cache_variables(environment, request.caches)}
     return environment, RunOptions(
         platform=environment.lock.platform,
         command=start.command,
         gpus=request.gpus or ("all" if environment.lock.plan.cuda else "none"),
-        visible_gpus=None if VISIBLE_DEVICES in stated else visible_gpus(),
+        visible_gpus=None if VISIBLE_DEVICES in variables else visible_gpus(),
         mounts=(replace(workspace, source=start.folder), *others),
-        # A notebook server should not be open to the whole network unasked.
+        # A notebook server must not be open to the network by default.
         ports=tuple(f"127.0.0.1:{port}:{port}" if port.isdecimal() else port for port in request.ports),
-        env=(*(f"{name}={value}" for name, value in defaults.items() if name not in stated), *request.env),
+        env=(*(f"{name}={value}" for name, value in defaults.items() if name not in variables), *request.env),
         network=request.network,
         shared_memory=request.shared_memory,
         terminal=request.terminal and not request.detach,
@@ -115,7 +124,7 @@ def _prepared(project: Project, request: RunRequest, tools: Tools) -> tuple[Envi
 def _with_mounts(
     options: RunOptions, image: LiveImage, environment: Environment, caches: Caches, shares_tmp: bool
 ) -> RunOptions:
-    """The user's own mounts win over the caches and the kept folders."""
+    """Add the source, the kept folders and the caches. The user's own mounts win over the last two."""
     taken = [mount.target for mount in options.mounts]
     kept = [
         mount
@@ -124,7 +133,7 @@ def _with_mounts(
     ]
     make_mount_points(kept, options.mounts)
     by_target = {mount.target: mount for mount in (*options.mounts, *image.mounts, *kept)}
-    # Each comes after the folders that it lies in.
+    # A mount must come after the mounts that contain it.
     mounts = sorted(by_target.values(), key=lambda mount: len(PurePosixPath(mount.target).parts))
     return replace(options, mounts=tuple(mounts))
 
@@ -133,30 +142,27 @@ def _require_local_engine(tools: Tools) -> None:
     require_client(tools)
     if not tools.engine.is_local:
         raise InputError(
-            f"the engine at {tools.engine.address} is on another machine, where this one's folders do not exist",
-            "Run envbuild there, or adapt the command that --print gives.",
+            f"the engine at {tools.engine.address} is on another machine, so it cannot mount your folders",
+            "Run envbuild on that machine, or adapt the command that --print shows.",
         )
 
 
 def _require_fit(project: Project, plan: Plan, gpus: str, tools: Tools) -> None:
     # Docker's --gpus counts among all of the machine's GPUs, and Apptainer's among the visible ones.
-    if gpus == "all":
-        host = usable_machine()
-    else:
-        host = only_gpus(
-            usable_machine() if tools.engine.containers is None else whole_machine(), gpus.split(",")
-        )
+    is_docker_selection = gpus != "all" and tools.engine.containers is not None
+    machine = whole_machine() if is_docker_selection else usable_machine()
+    host = machine if gpus == "all" else only_gpus(machine, gpus.split(","))
     errors = [finding for finding in check_plan(project, plan, host) if finding.severity == "error"]
     if errors:
         raise InputError(
-            f"the image cannot use this machine's GPUs. {' '.join(each.message for each in errors)}",
-            f"{errors[0].fix} --force tries anyway. {_WITHOUT_GPU}".strip(),
+            f"the image cannot use this machine's GPUs. {' '.join(error.message for error in errors)}",
+            f"{errors[0].fix} Pass --force to try anyway. {_WITHOUT_GPU}".strip(),
             remedies=errors[0].remedies,
         )
 
 
 def _require_gpus(image: str, environment: Environment, tools: Tools) -> None:
-    """The client's own message for a missing GPU runtime names no fix."""
+    """Check that a container can get a GPU, because the client's own error message offers no fix."""
     try:
         tools.engine.runner.run(Job(image, environment.lock.platform, ["true"], gpus=True))
     except GpuRefusedError as error:

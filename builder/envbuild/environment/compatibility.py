@@ -1,4 +1,4 @@
-"""Judges a project's plan against a GPU and driver, from the catalog alone."""
+"""Checks a project's plan against a GPU and driver, from the catalog alone."""
 
 from envbuild.core.findings import Finding
 from envbuild.environment.project import Project

@@ -38,10 +38,12 @@ class LockUpdate:
     is_changed: bool
     # The versions that differ from those of the previous lock.
     changes: list[Change] = field(default_factory=list)
+    # Sentences for the user about the edit that caused this update.
+    notes: list[str] = field(default_factory=list)
 
 
 def environment_of(project: Project, tools: Tools, policy: LockPolicy | None = None) -> Environment:
-    """Lock the project if its lock is missing or stale, and show the versions that moved as progress."""
+    """Lock the project if its lock is missing or stale, and show the versions that changed as progress."""
     update = update_lock(project, tools, policy)
     for change in update.changes:
         tools.progress.result(str(change))
@@ -67,22 +69,20 @@ class _Locker:
         if existing and self._is_current(existing, profile):
             return LockUpdate(self._environment(profile, existing, project.own_lock_path), is_changed=False)
         if self.policy.frozen:
-            state = "is stale: the profile has changed" if existing else "does not exist"
-            fix = f"Run `{project.lock_command}`, or leave out --locked."
+            state = "is stale: the profile has changed since it was locked" if existing else "does not exist"
+            flag = f" --platform {project.other_platform}" if project.other_platform else ""
+            fix = f"Run `envbuild lock {project.loaded.reference}{flag}`, or leave out --locked."
             raise InputError(f"{project.lock_path} {state}", fix)
         previous = None if self.policy.upgrade else project.nearest_lock
         previous = previous and previous.without_versions_of(self.policy.upgraded)
         plan = project.plan_of(profile, None) if self.policy.upgrade else project.main_plan
         # A variant is often asked for because the profile's own base image cannot be pulled.
-        used = project.plan_of(project.variant.of(profile, plan), None) if project.variant else plan
+        used = project.plan_of(project.variant.apply(profile, plan), None) if project.variant else plan
         project.require_published(used)
         lock = self._resolve(profile, plan, previous, used.base_image)
         # A lock keeps its format for as long as its content stays the same.
-        if (
-            existing
-            and not self.policy.upgrade
-            and lock.model_copy(update={"format": existing.format}) == existing
-        ):
+        is_same = existing and lock.model_copy(update={"format": existing.format}) == existing
+        if existing and is_same and not self.policy.upgrade:
             lock = existing
         if lock != existing and self.policy.writes:
             project.store_lock(lock)
@@ -92,7 +92,7 @@ class _Locker:
     def lock_variant(self, main: LockUpdate) -> LockUpdate:
         """Derive the variant's lock from the profile's own, and keep it in the cache."""
         main_lock = main.environment.lock
-        profile = self.project.variant.of(main.environment.profile, main_lock.plan)
+        profile = self.project.variant.apply(main.environment.profile, main_lock.plan)
         path, cached = self.project.variant_lock(profile, main_lock)
         if cached and self._is_current(cached, profile):
             return LockUpdate(self._environment(profile, cached, path), main.is_changed)

@@ -1,4 +1,4 @@
-"""The `Environment`: everything that decides one image, settled once and then handed down."""
+"""The `Environment`, which holds everything that determines one image."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from envbuild.render.steps import Recipe
 
 @dataclass(frozen=True)
 class Environment:
-    # The profile as its files state it.
+    # The profile as it is written in its files.
     loaded: LoadedProfile
     # The same profile, with flags such as --cpu applied.
     profile: Profile
@@ -42,7 +42,7 @@ class Environment:
 
     @property
     def project_key(self) -> str:
-        """Return a digest of where the project is, since two projects may have the same name."""
+        """Return a digest of the project's location, because two projects may have the same name."""
         path = self.loaded.path.absolute()
         folder = Path.cwd() if self.loaded.is_shipped else path.parent
         return digest([str(folder.resolve()), path.name])

@@ -1,4 +1,4 @@
-"""A profile with the locks on disk and its plan. Offline, and each is read or worked out once."""
+"""The `Project`, which reads a profile's locks and works out its plan, each once and with no network."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -34,11 +34,12 @@ class Project:
     variant: Variant = field(default_factory=Variant)
     # In a trial, new locks go here and not to disk, and stand in for the files at their paths.
     unsaved_locks: dict[Path, Lock] | None = None
+    _variant_locks: dict[str, Lock | None] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def named(cls, reference: str, variant: Variant) -> "Project":
         loaded = load_profile(reference)
-        return cls(loaded, variant.beyond(loaded.profile))
+        return cls(loaded, variant.without_repeats_of(loaded.profile))
 
     def read_own_lock(self) -> Lock | None:
         """Return the lock as it is now, whether or not it fits the profile."""
@@ -52,29 +53,29 @@ class Project:
 
     @cached_property
     def profile(self) -> Profile:
-        """What the main lock is of: the profile as written, unless the flags ask for one that stands alone."""
+        """Return the profile behind the main lock. Flags change it only if they need a lock of their own."""
         profile = self.loaded.profile
         if self.other_platform:
             return profile.model_copy(update={"platform": self.other_platform})
         if self._exists_for_cpu_only:
-            return self.variant.of(profile, self._as_written.main_plan)
+            return self.variant.apply(profile, self._as_written.main_plan)
         return profile
 
     @cached_property
     def other_platform(self) -> Platform | None:
-        """What `--platform` names, if that is not the profile's own and so has a lock of its own."""
-        asked = self.variant.platform
+        """Return the `--platform` if it differs from the profile's, and so needs a lock of its own."""
+        platform = self.variant.platform
         # The CPU variant of a profile with CUDA must not need a CUDA build for that platform.
-        if asked is None or (self.variant.is_cpu and self.loaded.profile.cuda.origin != "none"):
+        if platform is None or (self.variant.is_cpu and self.loaded.profile.cuda.origin != "none"):
             return None
-        return None if asked is self._as_written.platform else asked
+        return None if platform is self._as_written.platform else platform
 
     @property
     def platform(self) -> Platform:
-        """Of the main lock. One that exists keeps its own, whatever the default has since become."""
+        """Return the main lock's platform. An existing lock keeps its platform even if the default has changed."""
         lock = self.nearest_lock
-        holds = lock and lock.plan_inputs == model.plan_inputs(self.profile)
-        return lock.platform if lock and holds else self.request.platform
+        is_current = lock and lock.plan_inputs == model.plan_inputs(self.profile)
+        return lock.platform if lock and is_current else self.request.platform
 
     @cached_property
     def _as_written(self) -> "Project":
@@ -82,7 +83,7 @@ class Project:
 
     @cached_property
     def _exists_for_cpu_only(self) -> bool:
-        """As with TensorFlow for a GH200, where `--cpu` has no lock with CUDA to start from."""
+        """Return whether `--cpu` has no CUDA lock to start from, as with TensorFlow for a GH200."""
         if not self.variant.is_cpu or self._as_written.request.platform is DEFAULT_PLATFORM:
             return False
         return not is_published(self._as_written.main_plan.stack())
@@ -95,14 +96,9 @@ class Project:
     def target(self) -> Host:
         return self.request.host
 
-    @property
-    def lock_command(self) -> str:
-        flag = f" --platform {self.other_platform}" if self.other_platform else ""
-        return f"envbuild lock {self.loaded.reference}{flag}"
-
     @cached_property
     def lock_path(self) -> Path:
-        """Where the lock is written. A shipped profile's own is part of the installation, and stays as it is."""
+        """Return where to write the lock. A shipped lock is part of the installation, and is never changed."""
         if self.loaded.is_shipped or self._exists_for_cpu_only:
             return self._in_cache(model.inputs(self.profile))
         path = beside(self.loaded.path, self.other_platform)
@@ -128,9 +124,9 @@ class Project:
 
     @cached_property
     def nearest_lock(self) -> Lock | None:
-        """A profile starts from the versions of the one that it extends, and so shares its layers.
+        """Return the lock whose versions a new lock starts from, so that related images share their layers.
 
-        The first lock for another platform starts from the versions of the profile's own.
+        That is the profile's own lock, or its lock for its usual platform, or that of a profile that it extends.
         """
         if self.other_platform and self._as_written.own_lock:
             return self.own_lock or self._as_written.own_lock
@@ -141,16 +137,17 @@ class Project:
 
     @cached_property
     def main_plan(self) -> Plan:
-        """Of the main lock, from which a variant's is derived."""
+        """Return the main lock's plan, from which a variant's plan is derived."""
         return self.plan_of(self.profile, self.nearest_lock)
 
     @cached_property
     def plan(self) -> Plan:
-        """The locked one where that still holds, and otherwise the planner's."""
+        """Return the locked plan if it is still current, and otherwise a new one."""
         if not self.variant:
             return self.main_plan
-        profile, main = self.variant.of(self.profile, self.main_plan), self.nearest_lock
-        return self.variant_plan(profile, self.main_plan, main and self.variant_lock(profile, main)[1])
+        profile = self.variant.apply(self.profile, self.main_plan)
+        lock = self.nearest_lock and self.variant_lock(profile, self.nearest_lock)[1]
+        return self.variant_plan(profile, self.main_plan, lock)
 
     def plan_of(self, profile: Profile, lock: Lock | None) -> Plan:
         if lock and lock.plan_inputs == model.plan_inputs(profile):
@@ -167,23 +164,25 @@ class Project:
             raise
 
     def _like_own_platform(self, request: Request) -> Plan | None:
-        """The release and Python that are locked for the profile's own platform, if they fit the other."""
+        """Plan with the framework and Python that are locked for the profile's own platform, if they fit."""
         lock = self._as_written.nearest_lock if self.other_platform else None
         if lock is None or lock.plan_inputs != model.plan_inputs(self.loaded.profile) or request.pin:
             return None
-        version, python = lock.plan.framework.version, request.python or minor(lock.plan.python)
+        versions = SpecifierSet(f"=={lock.plan.framework.version}")
+        python = request.python or minor(lock.plan.python)
         try:
-            choice = choose(replace(request, versions=SpecifierSet(f"=={version}"), python=python))
+            choice = choose(replace(request, versions=versions, python=python))
         except InputError:
             return None
         if not choice.fits:
             return None
-        plan, reason = plan_for(request, choice.stack), f"as locked for {lock.platform}"
+        plan = plan_for(request, choice.stack)
+        reason = f"as locked for {lock.platform}"
         kept = ["framework"] if request.python else ["framework", "python"]
         return plan.model_copy(update={"reasons": plan.reasons | dict.fromkeys(kept, reason)})
 
     def require_published(self, plan: Plan) -> None:
-        """Refuses a plan whose wheels do not exist for its platform."""
+        """Refuse a plan whose wheels do not exist for its platform."""
         if not is_published(plan.stack()):
             refusal = refusal_for_platform(plan.stack(), self.target)
             raise InputError(f"{self.loaded.place('framework')}: {refusal.message.rstrip('.')}", refusal.fix)
@@ -194,15 +193,11 @@ class Project:
         return plan.model_copy(update={"reasons": plan.reasons | kept})
 
     def variant_lock(self, profile: Profile, main: Lock) -> tuple[Path, Lock | None]:
-        """Where a variant's lock is kept, and what is there."""
+        """Return the path of a variant's lock in the cache, and the lock if it exists."""
         key = digest([model.inputs(profile), main.model_dump(mode="json", exclude_defaults=True)])
         if key not in self._variant_locks:
             self._variant_locks[key] = read_lock(self._in_cache(key))
         return self._in_cache(key), self._variant_locks[key]
-
-    @cached_property
-    def _variant_locks(self) -> dict[str, Lock | None]:
-        return {}
 
     def _in_cache(self, key: str) -> Path:
         return cache_folder() / "locks" / f"{self.loaded.name}-{key}{LOCK_SUFFIX}"

@@ -1,4 +1,4 @@
-"""A changed profile and its lock, held in memory until they have proved good."""
+"""A changed profile and its lock, held in memory until they have been tested."""
 
 import contextlib
 import os
@@ -18,15 +18,13 @@ from envbuild.profile.load import load_profile
 
 class EditedMeanwhileError(InputError):
     def __init__(self, path: Path) -> None:
-        super().__init__(
-            f"{path} was changed while envbuild was working on it, so nothing was written",
-            "Run the command again.",
-        )
+        problem = f"{path} was changed while envbuild was working on it, so nothing was written"
+        super().__init__(problem, "Run the command again.")
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Nothing is written before `save`, so a failure or a killed process leaves the user's files as they were."""
+    """A profile and its lock in memory. Only `save` writes, so a failure leaves the user's files unchanged."""
 
     path: Path
     variant: Variant
@@ -42,9 +40,8 @@ class Trial:
         path = project.loaded.path
         if project.loaded.is_shipped:
             name = project.loaded.name
-            raise InputError(
-                f"{name} is a shipped profile", f"Write one with `extends: {name}`, and change that."
-            )
+            fix = f"Write your own profile with `extends: {name}`, and change that one."
+            raise InputError(f"{name} is a shipped profile, which cannot be edited", fix)
         originals = {file: read_bytes(file) for file in (path, project.lock_path) if file.exists()}
         text = originals[path].decode(codec_of(originals[path]), "surrogateescape")
         return cls(path, project.variant, originals, text)
@@ -76,10 +73,8 @@ class Trial:
         try:
             return self.text.encode(codec_of(self.originals[self.path]), "surrogateescape")
         except UnicodeEncodeError as error:
-            raise InputError(
-                f"{self.path} is not UTF-8, and its encoding cannot hold {self.text[error.start]!r}",
-                "Save it as UTF-8, and run the command again.",
-            ) from error
+            problem = f"{self.path} is not UTF-8, and its encoding cannot hold {self.text[error.start]!r}"
+            raise InputError(problem, "Save it as UTF-8, and run the command again.") from error
 
 
 @contextlib.contextmanager

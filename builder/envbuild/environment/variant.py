@@ -1,4 +1,4 @@
-"""`--cpu`, `--cuda-from`, `--base-image` and `--platform`."""
+"""The `Variant` of a profile that `--cpu`, `--cuda-from`, `--base-image` and `--platform` ask for."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Variant:
     platform: Platform | None = None
 
     def __bool__(self) -> bool:
-        """Whether it has a lock in the cache. Another platform alone has its lock beside the profile."""
+        """Return whether its lock is in the cache. The lock for `--platform` alone is beside the profile."""
         return bool(self.cuda_from or self.base_image)
 
     @property
@@ -34,32 +34,27 @@ class Variant:
         words = [str(word) for flag, value in named.items() if value for word in (flag, value)]
         return ["--cpu", *words] if self.is_cpu else words
 
-    def beyond(self, profile: Profile) -> "Variant":
+    def without_repeats_of(self, profile: Profile) -> "Variant":
         """Return the variant without flags if they only repeat the profile, so that both name one image."""
         same_cuda = self.cuda_from in (None, profile.cuda.origin)
         same_base = self.base_image in (None, profile.base_image)
         return Variant(platform=self.platform) if same_cuda and same_base else self
 
-    def of(self, profile: Profile, main: Plan) -> Profile:
-        """The same framework and Python, on another base or with another supply of CUDA."""
-        # Unless CUDA is to come from elsewhere, its version stays too.
-        cuda = (
-            {"origin": self.cuda_from}
-            if self.cuda_from
-            else {"version": main.cuda, "origin": profile.cuda.origin}
-        )
+    def apply(self, profile: Profile, main: Plan) -> Profile:
+        """Return a profile with the plan's framework and Python, and this variant's base image and CUDA."""
+        request = request_for(profile)
         platform = self.platform or main.platform
-        # A patch release of Python need not exist for both platforms.
-        python = main.python if platform is main.platform else profile.python or minor(main.python)
-        return profile.model_copy(
-            update={
-                "platform": profile.platform if platform is request_for(profile).platform else platform,
-                "framework": profile.framework
-                if request_for(profile).pin
-                else f"{main.framework.name}=={main.framework.version}",
-                "python": python,
-                "cuda": profile.cuda.model_copy(update=cuda),
-                "base_image": self.base_image
-                or (None if self.cuda_from in ("none", "conda") else profile.base_image),
-            }
-        )
+        # The CUDA version stays the same, unless CUDA is to come from elsewhere.
+        cuda = {"origin": self.cuda_from} if self.cuda_from else {"version": main.cuda}
+        base_image = None if self.cuda_from in ("none", "conda") else profile.base_image
+        changes = {
+            "platform": profile.platform if platform is request.platform else platform,
+            "framework": profile.framework
+            if request.pin
+            else f"{main.framework.name}=={main.framework.version}",
+            # A patch release of Python need not exist for both platforms.
+            "python": main.python if platform is main.platform else profile.python or minor(main.python),
+            "cuda": profile.cuda.model_copy(update=cuda),
+            "base_image": self.base_image or base_image,
+        }
+        return profile.model_copy(update=changes)

@@ -1,1 +1,1 @@
-"""Profiles: the schema, and reading them with `extends` and requirements files."""
+"""The schema of profiles, and the code that reads, writes and edits them."""

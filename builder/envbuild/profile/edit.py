@@ -19,7 +19,7 @@ _REQUIREMENT_LISTS = ("packages", "constraints", "overrides", "extensions")
 
 class ProfileEditor:
     def __init__(self, text: str, loaded: Profile | None = None) -> None:
-        """`text` must load. With `loaded`, what it inherits and its requirements files are heeded too."""
+        """Edit a valid profile's text. Pass `loaded` to include its inherited keys and requirements files."""
         self._yaml = YamlText(text)
         self._loaded = loaded or Profile()
 
@@ -35,61 +35,61 @@ class ProfileEditor:
 
     def put(self, key: str, value: Value, why: str) -> None:
         outer, _, inner = key.partition(".")
-        stated = self._yaml.data.get(outer)
+        current = self._yaml.data.get(outer)
         if not inner:
             self._yaml.put((outer,), value, why)
-        elif isinstance(stated, dict):
+        elif isinstance(current, dict):
             self._yaml.put((outer, inner), value, why)
         else:
-            self._yaml.put((outer,), _written_out(outer, stated) | {inner: value}, why)
+            self._yaml.put((outer,), _expand_shorthand(outer, current) | {inner: value}, why)
 
     def require(self, key: str, requirement: str, why: str) -> None:
         """List a requirement in place of the package's entries, and keep the extras that they asked for.
 
         A requirement with a marker replaces only the entries that have the same marker.
         """
-        replaced = _indices_of(key, requirement, self._entries(key))
+        entries = self._entries(key)
+        replaced = _indices_of(key, requirement, entries)
         if key in _REQUIREMENT_LISTS:
-            marker = _parsed(key, requirement).marker
-            entries = self._entries(key)
-            replaced = [at for at in replaced if not marker or _parsed(key, entries[at]).marker == marker]
-            requirement = _with_extras(requirement, self.stated(key, requirement))
+            if marker := _parsed(key, requirement).marker:
+                replaced = [index for index in replaced if _parsed(key, entries[index]).marker == marker]
+            requirement = _with_extras(requirement, self.requirements(key, requirement))
         if not replaced:
             self._yaml.append(key, requirement, why)
             return
-        for at in reversed(replaced[1:]):
-            self._yaml.remove(key, at)
-        entry = self._entries(key)[replaced[0]]
+        for index in reversed(replaced[1:]):
+            self._yaml.remove(key, index)
+        entry = entries[replaced[0]]
         value = entry | {"package": requirement} if isinstance(entry, dict) else requirement
         self._yaml.put((key, replaced[0]), value, why)
 
     def lists(self, key: str, name: str) -> bool:
         return bool(_indices_of(key, name, self._entries(key)))
 
-    def stated(self, key: str, name: str) -> list[Requirement]:
+    def requirements(self, key: str, name: str) -> list[Requirement]:
         """Return the profile's own requirements for a package under `key`, or else those that it inherits."""
         # Constraints add up, so an inherited one cannot be changed from here.
         inherited = getattr(self._loaded, key) if key in ("packages", "overrides") else []
         for entries in (self._entries(key), inherited):
-            if found := _indices_of(key, name, entries):
-                return [_parsed(key, entries[at]) for at in found]
+            if indices := _indices_of(key, name, entries):
+                return [_parsed(key, entries[index]) for index in indices]
         return []
 
     def drop_key(self, key: str, name: str) -> None:
         """Remove a package from a map whose keys are packages."""
-        for at in reversed(_indices_of(key, name, list(self._yaml.data.get(key) or {}))):
-            self._yaml.remove(key, at)
+        for index in reversed(_indices_of(key, name, list(self._yaml.data.get(key) or {}))):
+            self._yaml.remove(key, index)
 
     def drop(self, key: str, name: str) -> str | None:
         """Remove all of a package's entries, and return the first."""
         entries = self._entries(key)
-        found = _indices_of(key, name, entries)
-        for at in reversed(found):
-            self._yaml.remove(key, at)
-        return _written(key, entries[found[0]]) if found else None
+        indices = _indices_of(key, name, entries)
+        for index in reversed(indices):
+            self._yaml.remove(key, index)
+        return _entry_text(key, entries[indices[0]]) if indices else None
 
     def bound(self, requirement: str, why: str) -> None:
-        """A constraint could only contradict the profile's own word on a version, so that word is changed."""
+        """Limit a package's versions. Edit the entries that name a version, which a constraint would contradict."""
         framework = self._yaml.data.get("framework") or self._loaded.framework
         if framework and values.framework_name(framework) == values.requirement_name(requirement):
             self.put("framework", _narrowed(values.framework(framework), requirement), why)
@@ -97,7 +97,7 @@ class ProfileEditor:
         versioned = [
             (key, entry)
             for key in ("overrides", "packages", "constraints")
-            for entry in self.stated(key, requirement)
+            for entry in self.requirements(key, requirement)
             if entry.specifier
         ]
         for key, entry in versioned:
@@ -110,7 +110,7 @@ class ProfileEditor:
 
 
 def _identity(entry: Any) -> Any:
-    """An extension from an index is the same one whatever its version, and however it is written."""
+    """Return a value that is equal for two entries of the same extension, whatever their versions."""
     written = entry.get("package") if isinstance(entry, dict) else entry
     with contextlib.suppress(BadValueError):
         if isinstance(written, str):
@@ -118,43 +118,44 @@ def _identity(entry: Any) -> Any:
     return entry
 
 
-def _written_out(key: str, shorthand: str | None) -> dict[str, Any]:
+def _expand_shorthand(key: str, shorthand: str | None) -> dict[str, Any]:
     if key != "cuda" or shorthand is None:
         return {}
     return {"from" if shorthand == "none" else "version": shorthand}
 
 
-def _narrowed(stated: str, wanted: str) -> str:
-    """The wanted versions, with the stated extras and marker, and the stated limits that leave room."""
-    entry, limits = Requirement(stated), Requirement(wanted).specifier
-    kept = [each for each in entry.specifier if all(_leaves_room(each, limit) for limit in limits)]
-    entry.specifier = SpecifierSet(",".join(map(str, [*limits, *kept])))
+def _narrowed(current: str, wanted: str) -> str:
+    """Return `current` with the wanted versions, and with those of its own limits that are compatible."""
+    entry = Requirement(current)
+    new_limits = Requirement(wanted).specifier
+    kept = [old for old in entry.specifier if all(_is_compatible(old, new) for new in new_limits)]
+    entry.specifier = SpecifierSet(",".join(map(str, [*new_limits, *kept])))
     return str(entry)
 
 
-def _leaves_room(stated: Specifier, wanted: Specifier) -> bool:
-    lower, upper = (stated, wanted) if stated.operator.startswith(">") else (wanted, stated)
+def _is_compatible(old: Specifier, new: Specifier) -> bool:
+    lower, upper = (old, new) if old.operator.startswith(">") else (new, old)
     is_range = lower.operator.startswith(">") and upper.operator.startswith("<")
-    return stated.operator == "!=" or (is_range and v(lower.version) < v(upper.version))
+    return old.operator == "!=" or (is_range and v(lower.version) < v(upper.version))
 
 
 def entry_name(key: str, text: str) -> str:
-    """The package that an entry under `key` is about."""
-    if key not in ("apt", "conda"):
-        with contextlib.suppress(BadValueError):
-            return values.requirement_name(values.requirement(text))
-    return conda_name(text)
+    """Return the package name in an entry of the list `key`, or else the entry itself, such as a path."""
+    if key == "apt":
+        return text.partition("=")[0]
+    with contextlib.suppress(BadValueError):
+        return conda_name(text) if key == "conda" else values.requirement_name(values.requirement(text))
+    return text
 
 
-def _written(key: str, entry: Any) -> str:
-    text: str = (
-        entry.get("package") or entry.get("path") or entry["git"] if isinstance(entry, dict) else entry
-    )
-    return values.requirement(text) if key in ("packages", "constraints", "overrides") else text
+def _entry_text(key: str, entry: Any) -> str:
+    if isinstance(entry, dict):
+        entry = entry.get("package") or entry.get("path") or entry["git"]
+    return values.requirement(entry) if key in ("packages", "constraints", "overrides") else str(entry)
 
 
 def _parsed(key: str, entry: Any) -> Requirement:
-    return Requirement(values.requirement(_written(key, entry)))
+    return Requirement(values.requirement(_entry_text(key, entry)))
 
 
 def _with_extras(text: str, earlier: list[Requirement]) -> str:
@@ -167,5 +168,5 @@ def _with_extras(text: str, earlier: list[Requirement]) -> str:
 
 
 def _indices_of(key: str, text: str, entries: list[Any]) -> list[int]:
-    wanted = entry_name(key, text)
-    return [at for at, entry in enumerate(entries) if entry_name(key, _written(key, entry)) == wanted]
+    names = (entry_name(key, _entry_text(key, entry)) for entry in entries)
+    return [index for index, name in enumerate(names) if name == entry_name(key, text)]

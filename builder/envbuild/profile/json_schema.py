@@ -7,7 +7,7 @@ from envbuild.profile.schema import Profile
 
 def json_schema() -> dict[str, Any]:
     schema = Profile.model_json_schema(by_alias=True)
-    # With `extends`, null removes what a key would inherit.
+    # Every key may be null, which removes the value that `extends` would inherit.
     for key, rule in schema["properties"].items():
         described = {"description": rule.pop("description")}
         schema["properties"][key] = described | {"anyOf": [rule, {"type": "null"}]}

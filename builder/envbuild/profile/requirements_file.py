@@ -1,4 +1,4 @@
-"""pip's requirements files, with their includes. A profile refuses a line that it cannot use; `init` notes it."""
+"""Reads pip's requirements files, with their includes."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,9 @@ MAX_INCLUDE_DEPTH = 10
 MAX_INCLUDES = 1000
 
 _OPTION = re.compile(r"(--[a-z-]+|-[a-z])[ =]*(.*)")
-_INCLUDES, _CONSTRAINTS, _EDITABLE = ("-r", "--requirement"), ("-c", "--constraint"), ("-e", "--editable")
+_INCLUDES = ("-r", "--requirement")
+_CONSTRAINTS = ("-c", "--constraint")
+_EDITABLE = ("-e", "--editable")
 _INDEXES = ("-i", "--index-url", "--extra-index-url", "-f", "--find-links")
 _HARMLESS = ("--pre", "--prefer-binary", "--require-hashes", "--trusted-host", "--only-binary")
 _LOCAL_PATH = re.compile(r"[./~]|file:|[\w.-]+/[\w./-]*(\[.*\])?$")
@@ -23,15 +25,15 @@ _LOCAL_PATH = re.compile(r"[./~]|file:|[\w.-]+/[\w./-]*(\[.*\])?$")
 
 @dataclass(frozen=True)
 class Statement:
-    """What one line asks for."""
+    """One requirement or option in a requirements file."""
 
     file: Path
     number: int
     kind: Literal["requirement", "constraint", "local-path", "framework-index", "index", "option", "include"]
     text: str
-    # Why an include was not followed.
+    # The reason why an include was not followed.
     error: BadValueError | None = None
-    # For an index: the option that names it.
+    # The option that names an index.
     option: str = ""
 
     @property
@@ -62,7 +64,7 @@ class Reader:
         self, path: Path, number: int, line: str, is_constraint: bool = False, outer: tuple[Path, ...] = ()
     ) -> Iterator[Statement]:
         match = _OPTION.fullmatch(line)
-        option, value = (match[1], match[2]) if match else ("", line)
+        option, value = match.groups() if match else ("", line)
         if option in ("", *_EDITABLE):
             text, *trailing = re.split(r"(?<!\s)\s+(?=--?[a-z])", value)
             if _LOCAL_PATH.match(text) or (option and re.fullmatch(r"[\w.-]+", text)):
@@ -76,9 +78,8 @@ class Reader:
             except BadValueError as error:
                 yield Statement(path, number, "include", line, error)
             else:
-                yield from self.file(
-                    inner, f"{path}:{number}", is_constraint or option in _CONSTRAINTS, outer
-                )
+                is_constraint = is_constraint or option in _CONSTRAINTS
+                yield from self.file(inner, f"{path}:{number}", is_constraint, outer)
         elif option in _INDEXES:
             # One line may hold several options.
             url, *rest = value.split(maxsplit=1) or [""]
@@ -104,12 +105,10 @@ class Reader:
         if full in outer:
             raise BadValueError(f"{path} includes itself", "Remove this line.")
         if len(outer) > MAX_INCLUDE_DEPTH:
-            raise BadValueError(
-                f"includes are more than {MAX_INCLUDE_DEPTH} deep, and so nested too deeply",
-                "Merge some of the files.",
-            )
+            problem = f"includes are nested too deeply: more than {MAX_INCLUDE_DEPTH} levels"
+            raise BadValueError(problem, "Merge some of the files.")
         if len(self._read) > MAX_INCLUDES:
-            raise BadValueError(f"includes are more than {MAX_INCLUDES:,} in all", "Merge some of the files.")
+            raise BadValueError(f"there are more than {MAX_INCLUDES:,} includes", "Merge some of the files.")
         if self.root is None:
             return path
         if not (full.is_relative_to(self.root) and full.is_file()):
@@ -124,45 +123,41 @@ class Requirements:
 
 
 def read_requirements(path: Path, named_at: str) -> Requirements:
-    """For a profile, which must mean every line."""
-    found = Requirements()
+    """Read a profile's requirements file. Unlike `init`, this refuses any line that it cannot use."""
+    requirements = Requirements()
     for statement in Reader().file(path, named_at):
         try:
-            _take(statement, found)
+            _add_statement(statement, requirements)
         except BadValueError as error:
             raise error.at(f"{statement.file}:{statement.number}") from error
-    return found
+    return requirements
 
 
-def _take(statement: Statement, found: Requirements) -> None:
+def _add_statement(statement: Statement, requirements: Requirements) -> None:
     if statement.error:
         raise statement.error
     match statement.kind:
         case "requirement":
-            found.packages.append(requirement(statement.text))
+            requirements.packages.append(requirement(statement.text))
         case "constraint":
-            found.constraints.append(requirement(statement.text))
+            requirements.constraints.append(requirement(statement.text))
         case "local-path":
-            raise BadValueError(
-                f"{statement.text!r} is a local path",
-                "Remove the line, put the folder under `source`, and name it under `extensions`.",
-            )
+            fix = "Remove the line. In the profile, put the folder under `source` and under `extensions`."
+            raise BadValueError(f"{statement.text!r} is a local path", fix)
         case "index":
-            raise BadValueError(
-                "an index cannot be named in a requirements file",
-                "Remove the line, and name the index and its packages under `indexes` in the profile.",
-            )
+            fix = "Remove the line. In the profile, list the index and its packages under `indexes`."
+            raise BadValueError("an index cannot be named in a requirements file", fix)
         case "option":
             raise BadValueError(f"the option {statement.text} is not supported", "Remove the line.")
 
 
 def logical_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each with the number of its first line, without comments, and joined where a backslash ends one."""
+    """Yield each line with its number, without comments, and with its continuation lines joined."""
     parts: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         part = re.sub(r"(^|\s)#.*", "", line).rstrip()
         parts.append(part.removesuffix("\\"))
         if not part.endswith("\\"):
-            if whole := "".join(parts).strip():
-                yield number - len(parts) + 1, whole
+            if joined := "".join(parts).strip():
+                yield number - len(parts) + 1, joined
             parts = []

@@ -9,12 +9,11 @@ from envbuild.machine.urls import has_token, has_token_in_path
 
 Key = tuple[str | int, ...]
 
-_USE_NETRC = "Remove it, and put it in ~/.netrc as the host's password."
-_USE_EITHER = (
+_SECRET_FIX = (
     "Remove it. Give a run its secrets with `-e NAME`, as in `envbuild run -e HF_TOKEN`, and put the logins "
     "for package indexes and git in ~/.netrc."
 )
-# These stay on the machine that builds.
+# These keys go into neither the lock nor the image.
 _LOCAL_KEYS = ("extends", "mounts", "requirements")
 _URL = re.compile(r"[a-z][a-z+]{1,20}://[^\s'\"]+")
 _LOGIN = re.compile(r"://[^\s/:@]*:(?P<value>[^\s/@]+)@|https?://(?P<name>[^\s/:@]+)@")
@@ -23,11 +22,11 @@ _LOGIN_COMMAND = re.compile(
     r"""(?:\bcurl\b[^;&|]* (?:-u|--user)[ =]?["']?[^\s:]+:|\bwandb login (?:--\w+ )*|\bsshpass -p ?"""
     r"""|(?i:authorization: *(?:bearer|token|basic) +|(?:private-token|x-api-key): *))["']?([^\s"';&|]+)"""
 )
-# A switch, a stand-in, a path, a reference to a variable, or a tokenizer's symbol.
+# This matches a switch, a placeholder, a path, a reference to a variable, or a tokenizer's symbol.
 _NO_SECRET = re.compile(
     r"(?i)|\d{1,3}|true|false|yes|no|on|off|none|null|empty|dummy|(?:[/~$<\[{`-]|\.\.?/).*"
 )
-_OF_A_MODEL = re.compile(
+_MODEL_SETTING = re.compile(
     r"(?i)(?:^|_)(?:[be]os|eo[dt]|pad|unk|sep|cls|mask|start|end|stop|special|image|class|instance|placeholder"
     r"|per|max|min|num|first|last|next|cache|public|sort)_"
 )
@@ -51,14 +50,14 @@ def secrets_in(value: object, key: Key = ()) -> Iterator[tuple[Key, BadValueErro
 def _error_for(text: str, key: Key) -> BadValueError | None:
     if key[-2:-1] == ("env",):
         if is_secret_variable(str(key[-1]), text):
-            fix = f"Remove it, and pass it to each run: `envbuild run -e {key[-1]}`. A login for downloads goes in "
-            return BadValueError("the value is a secret, which the image would keep", f"{fix}~/.netrc.")
+            fix = f"Remove it, and run with `envbuild run -e {key[-1]}`. A login for downloads goes in ~/.netrc."
+            return BadValueError("the value is a secret, which the image would keep", fix)
     elif key[0] in ("setup", "command"):
         if shell_has_secret(text):
-            return BadValueError("the command holds a secret, which the image would keep", _USE_EITHER)
+            return BadValueError("the command holds a secret, which the image would keep", _SECRET_FIX)
     elif key[0] in ("patches", "description"):
         if any(tokens_in(text)):
-            return BadValueError("the text holds a secret, which the image would keep", _USE_EITHER)
+            return BadValueError("the text holds a secret, which the image would keep", _SECRET_FIX)
     else:
         return secret_in_url(text, is_index=key[0] == "indexes")
     return None
@@ -68,8 +67,13 @@ def secret_in_url(text: str, is_index: bool = False) -> BadValueError | None:
     """Return an error if the address of a package, an index or a repository holds a token."""
     urls = _URL.findall(text)
     if any(tokens_in(text)) or any(has_token(url) or has_token_in_path(url, is_index) for url in urls):
-        return BadValueError("the URL holds credentials, which would end up in the lock", _USE_NETRC)
+        return credentials_error()
     return None
+
+
+def credentials_error() -> BadValueError:
+    fix = "Remove them from the URL, and put them in ~/.netrc. A token goes there as the host's password."
+    return BadValueError("the URL holds credentials, which would end up in the lock", fix)
 
 
 def is_secret_variable(name: str, value: str) -> bool:
@@ -77,16 +81,11 @@ def is_secret_variable(name: str, value: str) -> bool:
         return True
     if _NO_SECRET.fullmatch(value):
         return names_credential(name) and looks_random(value) and "." not in value
-    is_unusual = not _OF_A_MODEL.search(name)
-    return (
-        names_credential(name)
-        or (is_unusual and bool(re.search(r"(?i)(?:^|_)token$", name)))
-        or (
-            is_unusual
-            and bool(re.search(r"(?i)key|token|secret|auth|credential", name))
-            and looks_random(value)
-        )
-    )
+    if names_credential(name):
+        return True
+    is_token = re.search(r"(?i)(?:^|_)token$", name)
+    is_random_key = re.search(r"(?i)key|token|secret|auth|credential", name) and looks_random(value)
+    return bool(is_token or is_random_key) and not _MODEL_SETTING.search(name)
 
 
 def shell_has_secret(text: str) -> bool:
@@ -96,7 +95,7 @@ def shell_has_secret(text: str) -> bool:
         value
         for name, value in _SETTING.findall(text)
         if names_credential(name) or re.fullmatch(r"--token|[A-Z_]*TOKEN", name)
-        if not _OF_A_MODEL.search(name.replace("-", "_"))
+        if not _MODEL_SETTING.search(name.replace("-", "_"))
     ]
     return (
         any(not _NO_SECRET.fullmatch(value) for value in values)

@@ -1,10 +1,10 @@
-"""The kinds of value in a profile. Each validator raises BadValueError."""
+"""The types of a profile's values, and their validators, which raise BadValueError."""
 
 import datetime
 import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import SplitResult, urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -14,7 +14,10 @@ from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 from envbuild.core.errors import BadValueError, did_you_mean
 from envbuild.core.platforms import Platform, read_platform
 from envbuild.core.versions import v
-from envbuild.profile.secrets import secret_in_url
+from envbuild.profile.secrets import credentials_error, secret_in_url
+
+if TYPE_CHECKING:
+    from rattler import MatchSpec
 
 FRAMEWORKS = ("jax", "tensorflow", "torch")
 FRAMEWORK_ALIASES = {"pytorch": "torch", "tf": "tensorflow", "tensorflow-gpu": "tensorflow"}
@@ -44,7 +47,7 @@ def python_version(text: str) -> str:
 
 
 def requirement(text: str) -> str:
-    """PEP 508, and the `git+URL#egg=name` form of pip."""
+    """Return a PEP 508 requirement, from one or from pip's `git+URL#egg=name` form."""
     text = one_line(without_token(text)).replace("\xa0", " ").strip()
     if text.startswith(("git+", "http://", "https://")):
         egg = re.search(r"[#&]egg=([\w.\[\],-]+)", text)
@@ -53,13 +56,11 @@ def requirement(text: str) -> str:
     try:
         parsed = Requirement(text)
     except InvalidRequirement as error:
-        hint = (
-            "Use == for a pin." if re.search(r"[\w ]=\s*\d", text) else "Write it like numpy or scipy<1.13."
-        )
+        hint = "Use == for a pin." if re.search(r"[\w ]=\s*\d", text) else "Write it like scipy<1.13."
         raise BadValueError(f"{text!r} is not a requirement", hint) from error
     if parsed.url:
         if not parsed.url.startswith(("git+", "http://", "https://")):
-            raise BadValueError(f"{parsed.url} is no git+ or https URL", "Put local code under `source`.")
+            raise BadValueError(f"{parsed.url} is not a git+ or https URL", "Put local code under `source`.")
         without_password(parsed.url)
     return text
 
@@ -74,14 +75,12 @@ def requirement_name(text: str) -> str:
 
 
 def framework(text: str) -> str:
-    """Also 'jax 0.4.6' and 'torch=2.1', as people type them."""
+    """Return a framework's requirement. 'jax 0.4.6' and 'torch=2.1' are accepted too."""
     text = re.sub(r"^([\w-]+)(?: +|=)(?=\d)", r"\1==", text.strip())
     name = requirement_name(requirement(text))
     if FRAMEWORK_ALIASES.get(name, name) not in FRAMEWORKS or Requirement(text).url:
-        raise BadValueError(
-            f"{text!r} is not a framework",
-            f"{did_you_mean(name, FRAMEWORKS)}Use jax, tensorflow or torch, with or without a version.",
-        )
+        fix = f"{did_you_mean(name, FRAMEWORKS)}Use jax, tensorflow or torch, with or without a version."
+        raise BadValueError(f"{text!r} is not a framework", fix)
     return text
 
 
@@ -94,17 +93,15 @@ def split_url(url: str) -> SplitResult:
     try:
         return urlsplit(url)
     except ValueError as error:
-        raise BadValueError("the URL's host cannot be read", "Check its square brackets.") from error
+        raise BadValueError("the URL's host name is not valid", "Check its square brackets.") from error
 
 
 def without_password(url: str) -> str:
     parts = split_url(url)
-    # A slash in a password ends the host early, and leaves what looks like a port that is no number.
+    # A slash in a password ends the host early, and leaves what looks like a port that is not a number.
     is_cut_login = "@" in parts.path and re.search(r":\d*[^\d:\]][^:\]]*$", parts.netloc)
     if parts.password or is_cut_login or (parts.username and parts.scheme.endswith(("http", "https"))):
-        raise BadValueError(
-            "the URL holds credentials, which would end up in the lock", "Put them in ~/.netrc."
-        )
+        raise credentials_error()
     return url
 
 
@@ -122,17 +119,33 @@ def git_url(text: str) -> str:
 def inner_path(text: str) -> str:
     path = PurePosixPath(one_line(text))
     if path.is_absolute() or ".." in path.parts:
-        raise BadValueError(f"{text!r} leaves its folder", "Use a relative path without '..'.")
+        raise BadValueError(f"{text!r} points outside its folder", "Use a relative path without '..'.")
     return str(path)
 
 
-def day(value: Any) -> Any:
+def date(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     try:
         return datetime.datetime.strptime(value.replace("/", "-"), "%Y-%m-%d").date()
     except ValueError as error:
         raise BadValueError(f"{value!r} is not a date", "Write it like 2024-02-07.") from error
+
+
+def match_spec(text: str) -> "MatchSpec":
+    # The import is slow, and most profiles have no conda packages.
+    from rattler import MatchSpec, exceptions
+
+    try:
+        return MatchSpec(text, strict=False)
+    except exceptions.InvalidMatchSpecError as error:
+        raise BadValueError(f"{text!r} is not a conda-forge package", "Write it like ffmpeg=6.") from error
+
+
+def conda_spec(text: str) -> str:
+    # MatchSpec would also accept another channel or a URL, which a lock cannot record.
+    match_spec(matching(r"[a-z0-9_][\w.*=<>!,|+ -]*", "a conda-forge package", "ffmpeg=6")(text))
+    return text
 
 
 def as_list(value: Any) -> Any:
@@ -144,7 +157,6 @@ cuda_version = matching(r"\d{1,2}(\.\d+){0,2}", "a CUDA version", "11.4")
 image_reference = matching(r"[a-zA-Z0-9][\w./:@-]*", "an image name", "registry.example.org/lab/cuda:11.4")
 package_name = matching(r"[A-Za-z0-9][\w.-]*", "a package name", "ott-jax")
 apt_package = matching(r"[a-z0-9][a-z0-9+.-]+(=[\w.+:~*-]+)?", "an apt package", "libgl1")
-conda_spec = matching(r"[a-z0-9_][\w.*=<>!,|+ -]*", "a conda-forge package", "ffmpeg=6")
 plain_name = matching(
     r"[A-Za-z0-9][\w.-]{0,62}",
     "a name of up to 63 letters, digits, dots, hyphens and underscores",
@@ -155,7 +167,7 @@ plain_name = matching(
 Number = WithJsonSchema({"type": ["string", "number"]})
 Line = Annotated[str, AfterValidator(one_line)]
 Scalar = Annotated[Line, WithJsonSchema({"type": ["string", "number", "boolean"]})]
-Day = Annotated[datetime.date, BeforeValidator(day)]
+Date = Annotated[datetime.date, BeforeValidator(date)]
 Name = Annotated[str, AfterValidator(plain_name), Number]
 PlatformName = Annotated[Platform, BeforeValidator(lambda value: read_platform(str(value)))]
 Driver = Annotated[str, AfterValidator(driver_version), Number]

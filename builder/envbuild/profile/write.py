@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# A key, its value, and why.
+# An entry is a key, its value, and the reason for that value.
 Entry = tuple[str, object, str]
 WIDTH = 110
 
@@ -28,11 +28,8 @@ def profile_text(entries: Sequence[Entry]) -> str:
 
 
 def _lines(key: str, value: object) -> list[str]:
-    items = (
-        [item if isinstance(item, Commented) else Commented(item, "") for item in value]
-        if isinstance(value, list)
-        else []
-    )
+    elements = value if isinstance(value, list) else []
+    items = [item if isinstance(item, Commented) else Commented(item, "") for item in elements]
     reasons = {item.why for item in items}
     line = f"{key}: {_flow([item.value for item in items] if items else value)}"
     if not items or (len(reasons) == 1 and len(line) <= WIDTH):
@@ -44,7 +41,7 @@ def _lines(key: str, value: object) -> list[str]:
 
 
 def comment(text: str) -> str:
-    return "# " + " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    return "# " + " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def _flow(value: object) -> str:
@@ -62,5 +59,5 @@ def _flow(value: object) -> str:
 
 
 def _quoted(text: str) -> str:
-    """JSON's escapes are YAML's too, except for the surrogate pairs that it makes of rare characters."""
-    return '"' + "".join(each if ord(each) > 0xFFFF else json.dumps(each)[1:-1] for each in text) + '"'
+    """Quote text with JSON's escapes. YAML shares them, except for surrogate pairs."""
+    return '"' + "".join(char if ord(char) > 0xFFFF else json.dumps(char)[1:-1] for char in text) + '"'
