@@ -5,13 +5,13 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from command_reference import command_reference
+from command_reference import command_reference, table
 from envbuild.machine.files import write_text
 from envbuild.machine.settings import USUAL_VARIABLES, Settings
 from envbuild.profile.json_schema import json_schema
@@ -22,24 +22,21 @@ DOCS = ROOT / "docs"
 
 
 def generated() -> dict[Path, str]:
-    pages = {page: _with_output(page.read_text("utf-8")) for page in (ROOT / "README.md", *DOCS.glob("*.md"))}
-    settings = (
-        (
-            f"`{name}`",
-            field.description or "",
-            ", ".join(f"`{each}`" for each in USUAL_VARIABLES.get(name, ())),
-        )
-        for name, field in Settings.model_fields.items()
-    )
-    parts = {
-        "profile.md": _table(("Key", "Meaning"), _keys(Profile)),
-        "settings.md": _table(("Setting", "Meaning", "Falls back on"), settings),
-        "reference.md": command_reference(),
+    """Return the current text of each file that has generated parts."""
+    pages = (ROOT / "README.md", *DOCS.glob("*.md"))
+    texts = {page: _with_output(_with_tables(page.read_text("utf-8"))) for page in pages}
+    return texts | {DOCS / "profile.schema.json": json.dumps(json_schema(), indent=1) + "\n"}
+
+
+def _with_tables(page: str) -> str:
+    """Fill in each part that lies between `<!-- make reference: NAME -->` and `<!-- end -->`."""
+    writers: dict[str, Callable[[], str]] = {
+        "keys": lambda: table(("Key", "Meaning"), _keys(Profile)),
+        "commands": command_reference,
+        "settings": _settings,
     }
-    for name, part in parts.items():
-        before, start, rest = pages[DOCS / name].partition("<!-- make reference -->\n")
-        pages[DOCS / name] = before + start + part + rest[rest.index("<!-- end -->") :]
-    return pages | {DOCS / "profile.schema.json": json.dumps(json_schema(), indent=1) + "\n"}
+    pattern = r"(?s)(<!-- make reference: (\w+) -->\n).*?(?=<!-- end -->)"
+    return re.sub(pattern, lambda part: part[1] + writers[part[2]](), page)
 
 
 def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -51,18 +48,28 @@ def _keys(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, str]]
             yield from _keys(inner, f"{key}{'' if inner is field.annotation else '[]'}.")
 
 
-def _table(header: tuple[str, ...], rows: Iterable[tuple[str, ...]]) -> str:
-    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ("---",) * len(header), *rows))
+def _settings() -> str:
+    rows = []
+    for name, field in Settings.model_fields.items():
+        variables = ", ".join(f"`{variable}`" for variable in USUAL_VARIABLES.get(name, ()))
+        rows.append((f"`{name}`", field.description or "", variables))
+    return table(("Setting", "Meaning", "Falls back on"), rows)
 
 
 def _with_output(page: str) -> str:
-    """A `console` block shows what its command prints."""
+    """Run the command of each `console` block, and show its output. It may be piped one line from `echo`."""
 
     def run(block: re.Match[str]) -> str:
-        command = [sys.executable, "-m", *shlex.split(block[2])]
-        return f"{block[1]}{subprocess.run(command, capture_output=True, text=True, check=False).stdout}```"
+        command = [sys.executable, "-m", *shlex.split(block["command"])]
+        result = subprocess.run(
+            command, input=block["echoed"] or "", capture_output=True, text=True, check=False
+        )
+        if not result.stdout:
+            raise RuntimeError(f"`{block['command']}` printed no result: {result.stderr}")
+        return f"{block['start']}{result.stdout}```"
 
-    return re.sub(r"(```console\n\$ (envbuild .*)\n)(?s:.*?)```", run, page)
+    start = r'```console\n\$ (?:echo "(?P<echoed>.*)" \| )?(?P<command>envbuild .*)\n'
+    return re.sub(rf"(?P<start>{start})(?s:.*?)```", run, page)
 
 
 if __name__ == "__main__":

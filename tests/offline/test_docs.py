@@ -52,10 +52,25 @@ def test_example_profiles_load(page, text, write):
 
 
 def test_every_cause_is_explained():
-    table = (ROOT / "docs/commands.md").read_text().partition("### Causes")[2]
+    table = (ROOT / "docs/reference.md").read_text().partition("## Causes")[2]
     assert set(get_args(Cause)) - set(re.findall(r"`([a-z-]+)`", table)) == set()
 
 
 def test_every_shipped_profile_says_what_was_run():
-    rows = re.findall(r"(?m)^\| `(\S+)` \|", (ROOT / "docs/tested.md").read_text())
-    assert set(shipped_profiles()) <= set(rows)
+    first_cells = re.findall(r"(?m)^\| (`.*?`) \|", (ROOT / "docs/results.md").read_text())
+    assert set(shipped_profiles()) <= set(re.findall(r"`(\S+)`", " ".join(first_cells)))
+
+
+def test_the_readme_links_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert linked == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_source_names_only_pages_that_exist():
+    folders = ("builder", "scripts", "benchmarks", "profiles")
+    files = [
+        path for folder in folders for path in (ROOT / folder).rglob("*") if path.suffix in (".py", ".yaml")
+    ]
+    named = {(path, page) for path in files for page in re.findall(r"\bdocs/[\w-]+\.md", path.read_text())}
+    assert named
+    assert [(str(path), page) for path, page in named if not (ROOT / page).exists()] == []
