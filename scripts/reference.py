@@ -12,6 +12,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from command_reference import command_reference, table
+from envbuild.explain.glossary import meanings
 from envbuild.machine.files import write_text
 from envbuild.machine.settings import USUAL_VARIABLES, Settings
 from envbuild.profile.json_schema import json_schema
@@ -34,6 +35,7 @@ def _with_tables(page: str) -> str:
         "keys": lambda: table(("Key", "Meaning"), _keys(Profile)),
         "commands": command_reference,
         "settings": _settings,
+        "causes": _causes,
     }
     pattern = r"(?s)(<!-- make reference: (\w+) -->\n).*?(?=<!-- end -->)"
     return re.sub(pattern, lambda part: part[1] + writers[part[2]](), page)
@@ -54,6 +56,13 @@ def _settings() -> str:
         variables = ", ".join(f"`{variable}`" for variable in USUAL_VARIABLES.get(name, ()))
         rows.append((f"`{name}`", field.description or "", variables))
     return table(("Setting", "Meaning", "Falls back on"), rows)
+
+
+def _causes() -> str:
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for cause, entry in meanings().items():
+        groups.setdefault(entry.group, []).append((f"`{cause}`", entry.meaning))
+    return "\n".join(f"### {group}\n\n{table(('Cause', 'Meaning'), rows)}" for group, rows in groups.items())
 
 
 def _with_output(page: str) -> str:
