@@ -9,9 +9,9 @@ from pathlib import Path
 from envbuild.commands.render import context_files
 from envbuild.core.errors import InputError, OutsideError
 from envbuild.core.platforms import Platform
+from envbuild.engine.apptainer import conversion
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
-from envbuild.export import apptainer
 from envbuild.images.obtain import built_image, ensure_image
 from envbuild.machine.files import staged
 from envbuild.render.definition import Base, definition_folder
@@ -81,12 +81,12 @@ def _save(image: str, platform: Platform, path: Path, tools: Tools) -> None:
 
 
 def _convert(image: str, platform: Platform, path: Path, tools: Tools) -> None:
-    apptainer.program()
+    conversion.program()
     # The archive goes beside the result, because /tmp is often too small.
     with staged(path) as scratch, tempfile.TemporaryDirectory(dir=path.parent, prefix=".envbuild-") as folder:
         _save(image, platform, Path(folder, "image.tar"), tools)
         tools.progress.step(f"Converting the image to {path}")
-        apptainer.make_sif(Path(folder, "image.tar"), scratch)
+        conversion.make_sif(Path(folder, "image.tar"), scratch)
 
 
 def _link_or_copy(kept: Path, path: Path) -> None:

@@ -28,8 +28,8 @@ def cache_mounts(environment: Environment, wanted: Caches) -> list[Mount]:
     if wanted == "none":
         return [Mount(None, str(CACHE))]
     project_cache = cache_entry("runs", environment.project_key)
-    # A login made in the container leaves its token here.
     # The folder is private, because a login made in the container leaves its token here.
+    project_cache.mkdir(mode=0o700, parents=True, exist_ok=True)
     mounts = [Mount(project_cache, str(CACHE))]
     for name, host_folder in _download_folders().items() if wanted == "shared" else ():
         folder = host_folder if _can_share(host_folder) else cache_entry("downloads", digest(name))
