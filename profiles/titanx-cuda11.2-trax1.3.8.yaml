@@ -10,7 +10,7 @@ packages:
   - tensorflow==2.5.0
   - tensorflow-text==2.5.0
   - packaging  # seqio imports it, and does not declare it
-# t5 asks for these. No tfds-nightly of that day is left, and Trax uses neither of the others.
+# t5 asks for these. No tfds-nightly of that date is left, and Trax uses neither of the others.
 exclude: [tfds-nightly, torch, transformers]
 patches:
   # Trax needs only t5.data, and t5.models imports torch.

@@ -1,15 +1,15 @@
-"""Prints what a release's wheels tell of its rows in the catalog: read_release.py WHEEL...
+"""Prints the catalog rows that can be read from a release's wheels: read_release.py WHEEL...
 
 Nothing in a wheel is executed. docs/catalog.md says how to go on.
 """
 
 import datetime
+import fnmatch
 import re
 import sys
 import zipfile
 from collections import Counter
 from email.parser import BytesParser
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
@@ -22,7 +22,7 @@ from envbuild.checks.audit.kernels import target
 from envbuild.checks.audit.path import read_wheel
 from envbuild.core.errors import EnvbuildError
 
-# Where the frameworks record the CUDA that they were built with.
+# The frameworks record in these files which CUDA they were built with.
 _BUILT_WITH = (
     ("torch/version.py", r"cuda\b.*= '(\d+\.\d+)'"),
     ("*/cuda_config.h", r'TF_CUDA_VERSION "(\d+\.\d+)'),
@@ -31,18 +31,18 @@ _BUILT_WITH = (
 
 
 def architectures(libraries: tuple[Library, ...]) -> dict[str, list[int]]:
-    """The targets of most of the core files' compiled sources. Vendored code has targets of its own."""
+    """Return the most common set of targets in the core libraries. Vendored code has targets of its own."""
     core = [name for layout in catalog.libraries().frameworks.values() for name in layout.core]
     counts: Counter[frozenset[str]] = Counter()
     for library in libraries:
-        if any(fnmatchcase(library.file_name, name) for name in core):
+        if any(fnmatch.fnmatchcase(library.file_name, name) for name in core):
             for code in library.code:
                 counts[frozenset(code.targets)] += code.count * (code.section == ".nv_fatbin")
     targets = [target(text) for common, _ in (+counts).most_common(1) for text in common]
     if not targets:
         return {}
     return {
-        key: sorted({each.sm for each in targets if bool(each.ptx) == (key == "ptx")})
+        key: sorted({entry.sm for entry in targets if bool(entry.ptx) == (key == "ptx")})
         for key in ("sm", "ptx")
     }
 
@@ -53,19 +53,16 @@ def rows(wheel: Path) -> dict[str, object]:
     pythons = sorted({f"3.{tag.interpreter[3:]}" for tag in tags if tag.interpreter.startswith("cp3")})
     build: dict[str, object] = {"first": version.public, "last": version.public}
     with zipfile.ZipFile(wheel) as archive:
-        (metadata,) = (
-            each for each in archive.infolist() if fnmatchcase(each.filename, "*.dist-info/METADATA")
-        )
+        (metadata,) = map(archive.getinfo, fnmatch.filter(archive.namelist(), "*.dist-info/METADATA"))
         needs = BytesParser().parsebytes(archive.read(metadata)).get_all("Requires-Dist", [])
         for pattern, statement in _BUILT_WITH:
-            for member in (each for each in archive.namelist() if fnmatchcase(each, pattern)):
+            for member in fnmatch.filter(archive.namelist(), pattern):
                 if match := re.search(statement, archive.read(member).decode()):
                     build["cuda"] = match[1]
     for need in map(Requirement, needs):
         if need.name.startswith("nvidia-cudnn"):
-            build["cudnn"] = next(
-                (each.version for each in need.specifier if each.operator in ("==", ">=", "~=")), ""
-            )
+            floors = (clause.version for clause in need.specifier if clause.operator in ("==", ">=", "~="))
+            build["cudnn"] = next(floors, "")
     return {
         "package": str(name),
         "release": {
@@ -82,7 +79,7 @@ if __name__ == "__main__":
     if not sys.argv[1:]:
         sys.exit(__doc__)
     try:
-        found = [rows(Path(argument)) for argument in sys.argv[1:]]
+        releases = [rows(Path(argument)) for argument in sys.argv[1:]]
     except (EnvbuildError, OSError, ValueError) as error:
         sys.exit(f"error: {error}")
-    print(yaml.safe_dump(found, sort_keys=False, default_flow_style=None, width=110), end="")
+    print(yaml.safe_dump(releases, sort_keys=False, default_flow_style=None, width=110), end="")

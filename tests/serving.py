@@ -13,7 +13,7 @@ import zipfile
 
 
 class _Quiet(http.server.SimpleHTTPRequestHandler):
-    def __init__(self, *arguments, login, **options):
+    def __init__(self, *arguments, login=None, **options):
         self.login = login
         super().__init__(*arguments, **options)
 
@@ -30,27 +30,35 @@ class _Quiet(http.server.SimpleHTTPRequestHandler):
 
 
 @contextlib.contextmanager
+def _running(handler, port=0, **options):
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", port), functools.partial(handler, **options)
+    ) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextlib.contextmanager
 def failing(status=None, port=0):
-    """A server that answers everything with `status`, or else never. Yields its URL and an event for a request."""
-    asked, ended = threading.Event(), threading.Event()
+    """Answer every request with `status`, or else never. Yield the URL, and an event that a request sets."""
+    asked = threading.Event()
+    ended = threading.Event()
 
     class Handler(_Quiet):
         def send_head(self):
             asked.set()
             return self.send_error(status) if status else ended.wait() and None
 
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", port), functools.partial(Handler, login=None)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with _running(Handler, port) as url:
         try:
-            yield f"http://127.0.0.1:{server.server_port}", asked
+            yield url, asked
         finally:
             ended.set()
-            server.shutdown()
 
 
-@contextlib.contextmanager
 def flaky(folder, faults):
     """Serve a folder, but first answer with each of `faults`: a status, or None to drop the connection."""
     pending = list(faults)
@@ -62,37 +70,23 @@ def flaky(folder, faults):
             status = pending.pop(0)
             return self.send_error(status) if status else None
 
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(Handler, directory=folder, login=None)
-    ) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    return _running(Handler, directory=folder)
 
 
-@contextlib.contextmanager
 def served(folder, login=None, port=0):
-    """A folder's listing is a valid find-links page, and a folder of folders a valid index."""
+    """Serve a folder. Its listing is a valid find-links page, and a folder of folders is a valid index."""
     folder.mkdir(parents=True, exist_ok=True)
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", port), functools.partial(_Quiet, directory=folder, login=login)
-    ) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}"
-        finally:
-            server.shutdown()
+    return _running(_Quiet, port, directory=folder, login=login)
 
 
 def make_wheel(folder, name, version, requires=(), code="", tags="py3-none-any"):
     folder.mkdir(parents=True, exist_ok=True)
-    path, info = folder / f"{name}-{version}-{tags}.whl", f"{name}-{version}.dist-info"
+    path = folder / f"{name}-{version}-{tags}.whl"
+    info = f"{name}-{version}.dist-info"
     metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
     files = {
         f"{name}/__init__.py": code,
-        f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {each}\n" for each in requires),
+        f"{info}/METADATA": metadata + "".join(f"Requires-Dist: {need}\n" for need in requires),
         f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tags}\n",
     }
     with zipfile.ZipFile(path, "w") as archive:
@@ -128,7 +122,7 @@ def commit(repository, files, day="2024-01-01"):
         ["commit", "-qm", day],
         ["rev-parse", "HEAD"],
     ):
-        said = subprocess.run(
+        result = subprocess.run(
             ["git", *arguments], cwd=repository, env=env, check=True, capture_output=True, text=True
         )
-    return said.stdout.strip()
+    return result.stdout.strip()

@@ -25,9 +25,9 @@ def main():
     trainer = optimizers.Trainer(model, optimizer, n_devices=1)
     trainer.one_step(batch, fastmath.random.get_prng(0))
     for weight in jax.tree_leaves(trainer.accelerated_model_with_loss.weights):
-        found = weight.device_buffer.device()
-        if found != devices[0]:
-            sys.exit(f"after one step of Trax's trainer, the weights are on {found}, not on {devices[0]}")
+        device = weight.device_buffer.device()
+        if device != devices[0]:
+            sys.exit(f"after one step of Trax's trainer, the weights are on {device}, not on {devices[0]}")
 
 
 main()

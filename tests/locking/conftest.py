@@ -4,7 +4,7 @@ import yaml
 
 @pytest.fixture
 def lock(envbuild, write, tmp_path):
-    """Locks a profile with no engine in reach, and returns its Python packages by name."""
+    """Lock a profile with no engine available, and return its Python packages by name."""
 
     def run(text, *flags, env=None):
         write("p.yaml", text)

@@ -1,4 +1,4 @@
-"""Locking compiled packages, with no engine: their sources say enough."""
+"""Tests the locking of compiled packages whose sources can be read without an engine."""
 
 import pytest
 import yaml
@@ -29,25 +29,28 @@ def locked(envbuild, write, tmp_path):
     return run
 
 
-def test_a_known_package_is_locked_as_source_with_tools_of_its_day_when_its_makers_are_out_of_reach(locked):
+def test_a_known_package_is_locked_as_source_with_dated_tools_when_its_wheels_are_unreachable(locked):
     lock, ran = locked("packages: [torch-scatter==2.1.2, numpy==1.25.2]")
     (extension,) = lock.extensions
     assert (extension.package.version, extension.cuda, len(extension.package.sha256)) == ("2.1.2", True, 1)
     tools = {tool.name: tool.version for tool in extension.tools}
     assert (tools["setuptools"], tools["numpy"], "torch" in tools) == ("69.0.3", "1.25.2", False)
     assert lock.conda["toolchain"].version_of("cuda-nvcc-impl").startswith("12.1.")
-    assert "could not be reached. Compiling it will be slow" in ran.json["findings"][0]["message"]
+    assert extension.prebuilt == "unreachable"
+    assert ran.causes()[0] == "compiled-from-source"
+    assert "`wheel_mirror`" in ran.json["findings"][0]["fix"]
 
 
-def test_the_makers_wheel_for_this_torch_cuda_python_and_abi_is_preferred(locked, write, tmp_path):
-    pyg, flash = tmp_path / "site/data.pyg.org/whl", tmp_path / "site/github.com/Dao-AILab/flash-attention"
+def test_the_prebuilt_wheel_for_this_torch_cuda_python_and_abi_is_preferred(locked, write, tmp_path):
+    pyg = tmp_path / "site/data.pyg.org/whl"
+    flash = tmp_path / "site/github.com/Dao-AILab/flash-attention"
     wheels = [
-        make_wheel(pyg / "files", "torch_scatter", "2.1.2+pt21cu121", tags=each)
-        for each in (TAGS.replace("310", "39"), TAGS)
+        make_wheel(pyg / "files", "torch_scatter", "2.1.2+pt21cu121", tags=tags)
+        for tags in (TAGS.replace("310", "39"), TAGS)
     ]
     write(
         "site/data.pyg.org/whl/torch-2.1.0+cu121.html",
-        "".join(f'<a href="files/{each.name}">x</a>' for each in wheels),
+        "".join(f'<a href="files/{wheel.name}">x</a>' for wheel in wheels),
     )
     for abi in ("TRUE", "FALSE"):
         make_wheel(
@@ -57,12 +60,16 @@ def test_the_makers_wheel_for_this_torch_cuda_python_and_abi_is_preferred(locked
         lock, ran = locked(
             "extensions: [torch-scatter==2.1.2, flash-attn==2.5.0, torch-cluster]", "--wheel-mirror", url
         )
-    prebuilt = {each.name: each for each in lock.wheels if each.prebuilt}
+    prebuilt = {wheel.name: wheel for wheel in lock.wheels if wheel.prebuilt}
     assert prebuilt["torch-scatter"].url == f"https://data.pyg.org/whl/files/{wheels[1].name}"
     assert prebuilt["flash-attn"].version == "2.5.0+cu122torch2.1cxx11abifalse"
-    assert all(each.sha256 for each in prebuilt.values())
-    assert "einops" in {each.name for each in lock.wheels}
-    assert "torch-cluster 1.6.3 is locked as source, since its makers have no wheel" in ran.out
+    assert all(wheel.sha256 for wheel in prebuilt.values())
+    assert "einops" in {wheel.name for wheel in lock.wheels}
+    assert [(entry.package.name, entry.prebuilt) for entry in lock.extensions] == [
+        ("torch-cluster", "no-match")
+    ]
+    (note,) = [finding for finding in ran.json["findings"] if finding["cause"] == "compiled-from-source"]
+    assert "torch-cluster 1.6.3" in note["message"]
 
 
 def test_a_repository_is_locked_under_its_real_name_with_its_requirements(locked, tmp_path):
@@ -81,16 +88,16 @@ def test_a_repository_is_locked_under_its_real_name_with_its_requirements(locked
         revision,
         {"FP16": "1"},
     )
-    assert {"six", "short"} <= {each.name for each in lock.wheels}
+    assert {"six", "short"} <= {wheel.name for wheel in lock.wheels}
 
 
 def test_cuda_11_takes_nvcc_from_the_devel_image(lock, write, tmp_path):
     for name, text in torch_extension("ops").items():
         write(f"code/{name}", text)
     lock(TORCH.replace("2.1.2", "2.0.1") + "source: {path: code}\nextensions: [{path: .}]")
-    found = read_lock(tmp_path / "p.lock.yaml")
-    assert found.nvcc_image == "nvidia/cuda:11.8.0-devel-ubuntu22.04"
-    assert found.conda["toolchain"].version_of("gxx_linux-64").startswith("10.")
+    result = read_lock(tmp_path / "p.lock.yaml")
+    assert result.nvcc_image == "nvidia/cuda:11.8.0-devel-ubuntu22.04"
+    assert result.conda["toolchain"].version_of("gxx_linux-64").startswith("10.")
 
 
 def test_a_folder_without_a_setup_script_is_named(envbuild, write):
@@ -106,8 +113,8 @@ def test_constraints_bound_the_build_tools(locked):
 
 def test_a_listed_package_is_compiled_though_it_has_a_wheel_unless_that_takes_hours(locked):
     lock, _ = locked("extensions: [pycocotools==2.0.7, xformers, six]")
-    assert [each.package.name for each in lock.extensions] == ["pycocotools"]
-    assert {"xformers", "six"} <= {each.name for each in lock.wheels if not each.sdist}
+    assert [entry.package.name for entry in lock.extensions] == ["pycocotools"]
+    assert {"xformers", "six"} <= {wheel.name for wheel in lock.wheels if not wheel.sdist}
 
 
 def test_a_new_dependency_of_a_path_extension_is_locked(locked, write):
@@ -125,7 +132,7 @@ def test_a_prebuilt_wheel_with_the_wrong_cxx_abi_is_passed_over(tmp_path, versio
     request = request_from_flags("torch==2.6.0+cu124", Host(), python="3.10")
     with served(tmp_path / "site") as url:
         settings = load_settings({"wheel_mirror": url})
-        found = find_prebuilt(
+        prebuilt = find_prebuilt(
             "flash-attn", version, plan_for(request, choose(request).stack), settings, Progress()
         )
-    assert (found != "no-match") is is_prebuilt
+    assert (prebuilt != "no-match") is is_prebuilt

@@ -1,4 +1,4 @@
-"""Locking, when the index or the user gives up."""
+"""Tests locking when the index fails or the user interrupts it."""
 
 import os
 import signal
@@ -30,7 +30,7 @@ def test_an_index_that_fails_leaves_no_lock_and_a_retry_succeeds(envbuild, lock,
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
-def test_a_signal_leaves_the_old_lock_whole(lock, write, tmp_path, sent, status):
+def test_a_signal_leaves_the_old_lock_intact(lock, write, tmp_path, sent, status):
     lock(SMALL)
     before = {
         path: path.read_text()
@@ -51,16 +51,16 @@ def test_a_signal_leaves_the_old_lock_whole(lock, write, tmp_path, sent, status)
 def test_a_silent_index_is_named_while_it_is_waited_for(write, monkeypatch):
     class Listening(Progress):
         def result(self, line):
-            said.append(line)
+            lines.append(line)
 
-    said = []
+    lines = []
     monkeypatch.setattr("envbuild.core.progress.PATIENCE_S", 1)
     monkeypatch.setenv("UV_HTTP_TIMEOUT", "3")
     monkeypatch.setenv("UV_HTTP_RETRIES", "0")
     with failing() as (url, _), pytest.raises(OutsideError):
         tools = Tools(load_settings({"index_url": url}), Listening())
         environment_of(Project(load_profile(str(write("p.yaml", SMALL)))), tools)
-    assert any(line.startswith(f"Still waiting for {url}") for line in said)
+    assert any(line.startswith(f"Still waiting for {url}") for line in lines)
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can mount a small disk")

@@ -71,7 +71,7 @@ REBUILD_LOG = (
 
 
 def kind_of(key):
-    """`env.A` and `env.B` are of one kind, and `cuda.from` and `cuda.cudnn` are not."""
+    """Return a key's kind. `env.A` and `env.B` are of one kind, but `cuda.from` and `cuda.cudnn` are not."""
     return key if key.startswith("cuda") else key.partition(".")[0]
 
 
@@ -82,7 +82,7 @@ def lock_of(path, wheel_mirror):
 
 
 def image_of(current):
-    """Return all that decides the image, less what merely restates the profile."""
+    """Return all that decides the image except what merely restates the profile."""
     restated = {"inputs": True, "plan_inputs": True, "as_of": True, "plan": {"reasons"}}
     return current.lock.model_dump(exclude=restated), current.recipe.steps
 
@@ -119,7 +119,7 @@ def test_a_remedy_changes_the_lock_or_the_recipe(project, name, remedy):
 
 
 def test_every_kind_of_remedy_is_tried():
-    """The kinds are the classes of remedy, and the keys that the source or a signature sets."""
+    """Check each class of remedy, and each key that the source or a signature sets."""
     tried = [remedy for _, remedy in REMEDIES]
     assert {type(remedy) for remedy in tried} == set(Remedy.__subclasses__())
     actions = {kind.action for kind in Remedy.__subclasses__()}

@@ -13,7 +13,8 @@ def test_old_bitsandbytes_gets_the_libraries_that_old_torch_lacks(lock, tmp_path
     assert wheels["nvidia-cusparse-cu11"]["layer"] == wheels["nvidia-curand-cu11"]["layer"] == "cuda"
     assert wheels["nvidia-cublas-cu11"]["version"] == "11.10.3.66"
 
-    current, profile = read_lock(tmp_path / "p.lock.yaml"), Profile(framework="torch")
+    current = read_lock(tmp_path / "p.lock.yaml")
+    profile = Profile(framework="torch")
     without = [wheel for wheel in current.wheels if wheel.name != "nvidia-cusparse-cu11"]
     assert flaws_of(current, profile) == []
     flaws = flaws_of(current.model_copy(update={"wheels": without}), profile)

@@ -1,4 +1,4 @@
-"""Which versions a lock holds. These resolve against the real PyPI and conda-forge."""
+"""Tests which versions a lock holds, against the real PyPI and conda-forge."""
 
 from pathlib import Path
 
@@ -11,13 +11,13 @@ def versions(wheels, *names):
     return [wheels[name]["version"] for name in names]
 
 
-def test_what_is_not_pinned_resolves_as_on_the_day_and_exact_pins_are_exempt(lock):
+def test_what_is_not_pinned_resolves_as_of_the_date_and_exact_pins_are_exempt(lock):
     wheels = lock(SMALL + "packages: [tqdm, six==1.17.0]")
     assert versions(wheels, "tqdm", "six", "numpy") == ["4.66.1", "1.17.0", "1.26.3"]
     assert all(wheel["sha256"] for wheel in wheels.values())
 
 
-def test_a_package_can_have_a_day_of_its_own(lock):
+def test_a_package_can_have_its_own_date(lock):
     wheels = lock(SMALL + "packages: [tqdm, idna]\npackage_dates: {tqdm: 2022-06-01}")
     assert versions(wheels, "tqdm", "idna") == ["4.64.0", "3.6"]
 
@@ -29,7 +29,7 @@ def test_the_bounds_that_old_jax_forgot_hold_without_a_date(lock):
 
 def test_only_an_override_beats_a_bound_of_the_plan(lock, envbuild, write):
     write("p.yaml", SMALL + "packages: [scipy==1.13.1]")
-    assert "The plan adds scipy<1.13" in envbuild("lock", "p.yaml", status=2).err
+    assert "scipy<1.13" in envbuild("lock", "p.yaml", "--json", status=2).json["error"]["fix"]
     assert versions(lock(SMALL + "overrides: [scipy==1.13.1]"), "scipy") == ["1.13.1"]
 
 
@@ -99,8 +99,11 @@ def test_the_cpu_variant_keeps_the_versions_and_drops_cuda(envbuild):
         path = Path(envbuild("lock", "cuda12-jax0.12", "--json", *flags).json["path"])
         return {(wheel["name"], wheel["version"]) for wheel in yaml.safe_load(path.read_text())["wheels"]}
 
-    main, cpu = wheels(), wheels("--cpu")
-    assert cpu == {(name, at) for name, at in main if not name.startswith(("nvidia-", "cuda-", "jax-cuda"))}
+    main = wheels()
+    cpu = wheels("--cpu")
+    assert cpu == {
+        (name, version) for name, version in main if not name.startswith(("nvidia-", "cuda-", "jax-cuda"))
+    }
 
 
 def test_conda_supplies_the_newest_toolkit_that_is_no_newer(envbuild):

@@ -1,11 +1,11 @@
 import pytest
 
-from envbuild.lock.additions import with_additions
+from envbuild.lock.layers import with_additions
 from envbuild.lock.model import MAX_ADDITIONS, Wheel
 
 
 def relocked(*rounds):
-    """Each round is words such as `b2`: a package and its version. Returns the last lock's layers."""
+    """Return the last lock's layers. A round is words such as `b2`, which is package b in version 2."""
     wheels = []
     for words in rounds:
         wheels = with_additions(

@@ -12,8 +12,8 @@ from envbuild.plan.request import request_from_flags
 
 def bounds(framework, **keys):
     request = request_from_flags(framework, Host(), **keys)
-    stated = map(Requirement, companion_bounds(plan_for(request, choose(request).stack)))
-    return {each.name: each.specifier for each in stated}
+    requirements = map(Requirement, companion_bounds(plan_for(request, choose(request).stack)))
+    return {bound.name: bound.specifier for bound in requirements}
 
 
 @pytest.mark.parametrize(
@@ -43,9 +43,9 @@ def test_every_release_of_torch_has_its_torchvision_and_torchaudio():
     table = FRAMEWORKS["torch"].table
     assert all(list(rows) == sorted(rows, key=v) for rows in table.companions.values())
     for release in table.releases:
-        found = bounds(f"torch=={release.version}")
+        specifiers = bounds(f"torch=={release.version}")
         for name in ("torchvision", "torchaudio"):
-            assert list(found[name].filter(table.companions[name])), (release.version, name)
+            assert list(specifiers[name].filter(table.companions[name])), (release.version, name)
 
 
 def test_jax_and_nightlies_have_no_bounds():

@@ -1,4 +1,4 @@
-"""What is read from a source without running it, and what decides whether it is compiled again."""
+"""Tests what is read from a source without running it, and what decides whether it is compiled again."""
 
 import importlib.util
 import json
@@ -60,10 +60,10 @@ def test_what_only_running_can_tell_is_not_guessed(texts):
 
 
 def test_build_tools_are_those_declared_and_those_imported():
-    found = files(
+    source = files(
         setup="import numpy\nfrom Cython.Build import x", toml="[build-system]\nrequires = ['cmake>=3']"
     )
-    assert set(map(str, found.tools)) == {"cmake>=3", "numpy", "cython", "setuptools", "wheel"}
+    assert set(map(str, source.tools)) == {"cmake>=3", "numpy", "cython", "setuptools", "wheel"}
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_build_tools_are_those_declared_and_those_imported():
 )
 def test_check_knows_what_an_extension_needs(write, package, gpu, causes):
     project = Project(load_profile(str(write("p.yaml", f"framework: torch==2.1.2\npackages: ['{package}']"))))
-    found = check_extensions(project.loaded.profile, project.plan, Host.named([gpu], None))
-    assert [each.cause for each in found] == causes
+    findings = check_extensions(project.loaded.profile, project.plan, Host.named([gpu], None))
+    assert [finding.cause for finding in findings] == causes
 
 
 @pytest.mark.parametrize(

@@ -174,15 +174,15 @@ def test_doctor_judges_pasted_output(envbuild):
         {"name": "Tesla K80", "capability": "3.7"},
         {"name": "Tesla K40m", "capability": "3.5"},
     ]
-    fitting = {each["name"]: each["verdict"] for each in answer["profiles"]}
+    fitting = {profile["name"]: profile["verdict"] for profile in answer["profiles"]}
     assert fitting == {"k80-cuda11.4-tf2.11": "ok", "titanx-cuda11.2-trax1.3.8": "ok"}
-    assert "names no GPU" in envbuild("doctor", "--smi", "-", stdin="hello", status=2).err
+    assert "no GPU" in envbuild("doctor", "--smi", "-", stdin="hello", status=2).err
 
 
 def test_slurms_gpus_are_counted_by_partition_and_type():
     printed = "cpu|90|(null)\ngpu|3|gpu:v100:4(S:0-1)\ngpu|2|gpu:v100:4(S:0,1),mps:400\nold|1|gpu:2\n"
     printed += "mig|1|gpu:a100:2(S:0),gpu:a100_3g.20gb:4(S:1)\n"
-    assert [astuple(each) for each in read_sinfo(printed)] == [
+    assert [astuple(nodes) for nodes in read_sinfo(printed)] == [
         ("gpu", "v100", 4, 5),
         ("old", None, 2, 1),
         ("mig", "a100", 2, 1),

@@ -1,4 +1,4 @@
-"""What packages need beyond their metadata, as the planner, `explain` and the audit see it."""
+"""Tests what packages need beyond their metadata, as the planner, `explain` and the audit see it."""
 
 import importlib.util
 import io
@@ -41,8 +41,8 @@ def planned(framework, **keys):
     return plan_for(request, choose(request).stack)
 
 
-def remedies(log, **given):
-    return explain(io.BytesIO(log.encode()), KnownFacts(**given)).findings[0].remedies
+def remedies(log, **facts):
+    return explain(io.BytesIO(log.encode()), KnownFacts(**facts)).findings[0].remedies
 
 
 def shipped_lock(name):

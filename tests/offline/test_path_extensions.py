@@ -1,4 +1,4 @@
-"""Which edits to the folder of a `path` extension make a lock stale."""
+"""Tests which edits to the folder of a `path` extension make a lock stale."""
 
 import pytest
 

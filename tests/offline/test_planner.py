@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import known_names
-from envbuild.core.errors import InputError
 from envbuild.core.findings import verdict
+from envbuild.core.platforms import Platform
 from envbuild.host import Host
 from envbuild.plan import advice
 from envbuild.plan.choose import best_form, choose
@@ -16,7 +16,7 @@ from envbuild.plan.compat import needs_forward_compatibility
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.judge import judge
-from envbuild.plan.releases import offers
+from envbuild.plan.releases import UnknownReleaseError, offers
 from envbuild.plan.request import Request, request_for
 from envbuild.plan.rules import coverage
 from envbuild.profile.load import load_profile, shipped_profiles
@@ -33,7 +33,7 @@ def plan(*arguments, **keys):
     return plan_for(asked, choose(asked).stack)
 
 
-def found(findings, severity):
+def causes(findings, severity):
     return [finding.cause for finding in findings if finding.severity == severity]
 
 
@@ -95,6 +95,12 @@ def test_the_date_and_python_bound_the_release():
     assert plan("jax", packages=["jax==0.2.14", "jaxlib==0.1.69+cuda110"]).framework.build == "cuda110"
 
 
+def test_the_reason_for_an_arm_plan_names_the_gpu_or_the_machine():
+    assert "GH200" in plan("jax", "gh200", "580").reasons["platform"]
+    on_arm = Request("jax", host=Host(origin="this machine", machine=Platform.ARM64))
+    assert "this machine" in plan_for(on_arm, choose(on_arm).stack).reasons["platform"]
+
+
 def test_the_bounds_that_wheels_forget_are_added():
     assert plan("jax==0.4.23").bounds == ["numpy<2", "scipy<1.13"]
     assert plan("jax==0.4.24").bounds == ["numpy<2"]
@@ -147,9 +153,9 @@ def test_parallel_compilation_is_turned_off_only_where_xla_has_the_flag():
 )
 def test_check(framework, cuda, gpu, driver, errors, warning):
     findings = advice.check_request(request(framework, gpu, driver, cuda=cuda or {})).findings
-    assert found(findings, "error") == errors
+    assert causes(findings, "error") == errors
     assert verdict(findings) == ("fail" if errors else "warning" if warning else "ok")
-    assert warning is None or warning in found(findings, "warning")
+    assert warning is None or warning in causes(findings, "warning")
 
 
 @pytest.mark.parametrize(
@@ -168,7 +174,7 @@ def test_check(framework, cuda, gpu, driver, errors, warning):
 )
 def test_the_base_images_own_demands_on_the_driver(image, gpu, driver, error):
     asked = request("torch==2.0.1", gpu, driver, base_image=f"nvidia/cuda:{image}-base-ubuntu22.04")
-    assert found(choose(asked).findings, "error") == ([error] if error else [])
+    assert causes(choose(asked).findings, "error") == ([error] if error else [])
 
 
 @pytest.mark.parametrize(
@@ -193,7 +199,7 @@ def test_only_a_data_center_target_with_an_older_driver_keeps_the_bases_libcuda(
 )
 def test_a_libcuda_that_was_kept_for_the_target_fails_on_other_gpus(gpu, errors):
     planned = plan("torch==2.0.1", "v100", "470", base_image="nvidia/cuda:11.8.0-base-ubuntu22.04")
-    assert found(judge(planned.stack(keeps_compat=True), Host.named([gpu], "470")), "error") == errors
+    assert causes(judge(planned.stack(keeps_compat=True), Host.named([gpu], "470")), "error") == errors
 
 
 @pytest.mark.parametrize(
@@ -209,7 +215,7 @@ def test_a_libcuda_that_was_kept_for_the_target_fails_on_other_gpus(gpu, errors)
         ({"framework": "tensorflow==2.1.0", "cuda": "10.2"}, "t4", "440", {"cuda": "10.1"}),
     ],
 )
-def test_the_remedy_of_a_finding_mends_it(keys, gpu, driver, changes):
+def test_the_remedy_of_a_finding_fixes_it(keys, gpu, driver, changes):
     first = advice.check_request(request(gpu=gpu, driver=driver, **keys)).findings[0]
     assert {remedy.key: remedy.value for remedy in first.remedies} == changes
     assert first.remedies[0].profile_line in first.fix
@@ -221,12 +227,12 @@ def test_the_remedy_of_a_finding_mends_it(keys, gpu, driver, changes):
 def test_ptx_from_a_newer_toolkit_than_the_driver_is_an_error():
     stack = choose(request("tensorflow==2.20.0")).stack
     stack = replace(stack, build=stack.build.model_copy(update={"sm": (70,), "ptx": (70,)}))
-    assert found(judge(stack, Host.named(["a100"], "535")), "error") == ["compiler-too-new"]
-    assert found(judge(stack, Host.named(["a100"], "555")), "error") == []
+    assert causes(judge(stack, Host.named(["a100"], "535")), "error") == ["compiler-too-new"]
+    assert causes(judge(stack, Host.named(["a100"], "555")), "error") == []
 
 
 def test_python_outside_the_range_is_an_error():
-    assert found(choose(request("tensorflow==2.10.0", python="3.11")).findings, "error") == [
+    assert causes(choose(request("tensorflow==2.10.0", python="3.11")).findings, "error") == [
         "wheel-unavailable"
     ]
 
@@ -256,7 +262,7 @@ def test_an_ambiguous_name_asks_only_when_its_candidates_disagree():
 
 
 def test_a_release_beyond_the_catalog_is_unknown_and_needs_an_explicit_cuda():
-    with pytest.raises(InputError, match=r"nothing that meets jax==9\.0"):
+    with pytest.raises(UnknownReleaseError, match=r"jax==9\.0"):
         plan("jax==9.0")
     beyond = plan("jax==9.0", "h100", "580", cuda="13.0")
     assert (beyond.framework.build, beyond.cudnn) == ("cuda13-plugin", None)

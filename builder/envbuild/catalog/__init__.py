@@ -1,4 +1,4 @@
-"""What is known about GPUs, CUDA and the frameworks: data files, and look-ups over them."""
+"""The catalog holds what is known about GPUs, CUDA and the frameworks. This module looks things up in it."""
 
 import re
 from functools import cache
@@ -14,14 +14,13 @@ T = TypeVar("T", bound=schema.Table)
 
 # Base loaders keep 3.10 as text. The C one is ten times as fast, where PyYAML has it.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# What nearly every wheel and conda package needs at most, and nearly every base has.
+# Nearly every base image has this glibc or a later one, and few packages need more.
 ASSUMED_GLIBC = "2.28"
 
 
 def load(name: str, table: type[T]) -> T:
-    return table.model_validate(
-        yaml.load((Path(__file__).parent / f"data/{name}.yaml").read_bytes(), _LOADER)
-    )
+    path = Path(__file__).parent / f"data/{name}.yaml"
+    return table.model_validate(yaml.load(path.read_bytes(), _LOADER))
 
 
 @cache
@@ -50,13 +49,13 @@ def libraries() -> schema.Libraries:
 
 
 def sonames(cuda_version: str) -> dict[str, str]:
-    """The version in each library's name: {"cufft": "11", …} for CUDA 12."""
+    """Return the version in each library's file name, such as {"cufft": "11", …} for CUDA 12."""
     rows = (row for since, row in libraries().sonames.items() if v(since) <= v(cuda_version))
     return {name: version for row in rows for name, version in row.items()}
 
 
 def ptx_cuda(ptx: str) -> str:
-    """The first CUDA that knows a PTX version. One that the catalog lacks is newer than any that it has."""
+    """Return the first CUDA that supports a PTX version. The answer for a newer PTX is extrapolated."""
     later = (cuda for known, cuda in libraries().ptx.items() if v(known) >= v(ptx))
     return next(later, f"{v(ptx).major + 4}.{v(ptx).minor}")
 
@@ -73,14 +72,14 @@ def toolkit(version: str) -> schema.Toolkit | None:
 
 @cache
 def driver_cuda(driver: str) -> str:
-    """The newest CUDA that a driver knows in full."""
+    """Return the newest CUDA that a driver fully supports."""
     known = [version for branch, version in cuda().drivers.items() if branch <= v(driver).major]
     return known[-1] if known else "8.0"
 
 
 @cache
 def driver_branch(driver: str) -> int:
-    """The Linux branch: Windows and WSL count 472 or 581 within 470 or 580."""
+    """Return the driver's Linux branch. The Windows and WSL drivers 472 and 581 belong to 470 and 580."""
     return max((branch for branch in cuda().drivers if branch <= v(driver).major), default=v(driver).major)
 
 
@@ -101,11 +100,16 @@ def image(cuda_version: str) -> schema.Image | None:
 
 
 def image_tag(reference: str) -> re.Match[str] | None:
-    """The parts of an nvidia/cuda tag, whichever registry holds it."""
+    """Split an nvidia/cuda tag into its parts, whichever registry holds the image."""
     return re.search(
         r":(?P<cuda>\d+\.\d+\.\d+)-(?P<cudnn>cudnn\d?-)?(?P<flavour>base|runtime|devel)-ubuntu\d+\.\d+",
         reference,
     )
+
+
+def is_devel_image(reference: str) -> bool:
+    tag = image_tag(reference)
+    return tag is not None and tag["flavour"] == "devel"
 
 
 def glibc(reference: str) -> str:

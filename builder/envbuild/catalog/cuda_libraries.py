@@ -16,7 +16,7 @@ class Need:
     package: str
     # Such as cusparse.
     library: str
-    # What the package asks the loader for: a soname, a bare name or a path.
+    # The soname, bare name or path that the package passes to the loader.
     opened_as: str
     is_optional: bool
 
@@ -43,7 +43,8 @@ def toolkit_extra(library: str) -> str | None:
 
 def wheel_of(library: str, cuda: str) -> str | None:
     """Return the name of NVIDIA's wheel that holds the library. There are none before CUDA 11."""
-    extra, major = toolkit_extra(library), v(cuda).major
+    extra = toolkit_extra(library)
+    major = v(cuda).major
     if extra is None or major < 11:
         return None
     return f"nvidia-{catalog.libraries().toolkit_parts[extra].wheel}" + (f"-cu{major}" if major < 13 else "")

@@ -63,7 +63,7 @@ class CudnnWheel(Row):
 
 
 class Fault(Row):
-    """A known failure of some CUDA versions on some GPUs, though the framework has code that reaches them."""
+    """A fault is a known failure of some CUDA versions on GPUs that the framework has code for."""
 
     cause: Cause
     cuda: str
@@ -159,7 +159,7 @@ class Build(Span):
     prefers_wheels: bool = False
     oldest_wheels: str | None = None
     extra: str | None = None
-    # A later patch release fixes a grave fault of this build, so it is never recommended.
+    # A later patch release fixes a serious bug of this build, so it is never recommended.
     superseded: bool = False
     unverified: tuple[BuildFact, ...] = ()
 
@@ -175,12 +175,12 @@ class Bound(Row):
 
 
 class WheelTags(Row):
-    """How files on a framework's own index are named. A field that is left out matches anything."""
+    """A row names files on a framework's own index. A field that is left out matches anything."""
 
     package: str | None = None
     versions: str = ""
     build: str | None = None
-    # Without its processor, which the plan's platform adds.
+    # The platform tag without the processor, which comes from the plan.
     platform: str
     interpreter: str | None = None
     abi: str | None = None
@@ -235,7 +235,7 @@ class ArmBuild(Row):
 
 
 class ArmFramework(Row):
-    """Each text is a range of releases, such as ">=2.10"."""
+    """The Arm wheels of a framework. Every string is a range of releases, such as ">=2.10"."""
 
     releases: str
     newest_python: dict[str, str] = {}
@@ -248,7 +248,7 @@ class ArmFramework(Row):
 
 
 class ArmCuda(Row):
-    """Each text is a range of versions."""
+    """The parts of CUDA that exist for Arm. Every string is a range of versions."""
 
     toolkit_wheels: str
     cudnn_wheels: str
@@ -275,14 +275,14 @@ class FrameworkFiles(Row):
 class ToolkitPart(Row):
     """A wheel of the CUDA toolkit."""
 
-    # Without "nvidia-" and the suffix of the CUDA version.
+    # The wheel's name, without "nvidia-" and the suffix of the CUDA version.
     wheel: str
     libraries: tuple[str, ...]
 
 
 class Libraries(Table):
     sonames: dict[str, dict[str, str]]
-    # By the extra of cuda-toolkit that installs it.
+    # The key is the extra of cuda-toolkit that installs the part.
     toolkit_parts: dict[str, ToolkitPart]
     cudnn_parts: dict[str, tuple[str, ...]]
     core: tuple[str, ...]

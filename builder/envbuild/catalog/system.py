@@ -1,6 +1,5 @@
-"""Which of the operating system's packages holds a library, a header or a program."""
+"""Finds the operating system's package that holds a library, a header or a program."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from envbuild import catalog
@@ -8,9 +7,12 @@ from envbuild.catalog.schema import Row, Table
 from envbuild.core.versions import v
 
 
-class DatedLibrary(Row):
-    conda: str | None = None
+class Packages(Row):
     apt: str | None = None
+    conda: str | None = None
+
+
+class DatedLibrary(Packages):
     # The distributions that have the apt package, by their lowest and highest glibc.
     glibc: tuple[str, str] = ("0", "99")
 
@@ -23,27 +25,21 @@ class System(Table):
     programs: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Packages:
-    apt: str | None = None
-    conda: str | None = None
-
-
 @cache
 def system() -> System:
     return catalog.load("system", System)
 
 
 def library_packages(soname: str, glibc: str) -> Packages:
-    """For the distribution with that glibc."""
+    """Return the packages that hold a library, on the Linux distribution with that glibc."""
     row = system().dated.get(soname)
     if row is None:
-        return Packages(system().libraries.get(soname.partition(".so")[0]))
+        return Packages(apt=system().libraries.get(soname.partition(".so")[0]))
     lowest, highest = row.glibc
-    return Packages(row.apt if v(lowest) <= v(glibc) <= v(highest) else None, row.conda)
+    return Packages(apt=row.apt if v(lowest) <= v(glibc) <= v(highest) else None, conda=row.conda)
 
 
 def header_package(header: str) -> str | None:
-    """By the header's whole name, or else by its folder."""
+    """Return the apt package of a header, looking for its full name first and then for its folder."""
     headers = system().headers
     return headers.get(header) or headers.get(f"{header.partition('/')[0]}/")

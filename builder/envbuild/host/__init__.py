@@ -1,5 +1,6 @@
 """The machine that a stack is judged for."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from envbuild.core.platforms import Platform
 @dataclass(frozen=True)
 class Gpu:
     name: str
-    # As the driver reported it, if it did.
+    # The compute capability, if the driver reported it.
     capability: str | None = None
 
 
@@ -19,14 +20,14 @@ class Gpu:
 class Host:
     gpus: tuple[Gpu, ...] = ()
     driver: str | None = None
-    # Where this came from, in words: "this machine", "the profile's target".
+    # The source of these facts, for messages: "this machine" or "the profile's target".
     origin: str = ""
     problems: tuple[Finding, ...] = ()
-    # Its processor, where that was seen and not merely follows from the GPUs.
+    # The processor, if it was detected and not only inferred from the GPUs.
     machine: Platform | None = None
 
     @classmethod
-    def named(cls, gpus: "list[str] | tuple[str, ...]", driver: str | None, origin: str = "") -> "Host":
+    def named(cls, gpus: list[str] | tuple[str, ...], driver: str | None, origin: str = "") -> "Host":
         return cls(tuple(Gpu(name) for name in gpus), driver, origin)
 
     @property
@@ -35,19 +36,18 @@ class Host:
 
     @property
     def platform(self) -> Platform | None:
-        """None where either kind of processor could have these GPUs."""
-        is_arm = bool(self.cards) and all(card.is_on_arm for card in self.cards)
-        return self.machine or (Platform.ARM64 if is_arm else None)
+        """Return the machine's platform, or None if either processor could have these GPUs."""
+        return self.machine or (Platform.ARM64 if _need_arm(self.cards) else None)
 
     def part_on(self, platform: Platform) -> "Host":
-        """A target that names GPUs of both kinds is two machines, one for each platform."""
-        on_arm = {gpu for gpu, cards in self.candidates.items() if cards and all(c.is_on_arm for c in cards)}
-        gpus = tuple(gpu for gpu in self.gpus if (gpu in on_arm) == (platform is Platform.ARM64))
+        """Return the GPUs of one platform. A target with both Arm and x86-64 GPUs stands for two machines."""
+        is_arm = platform is Platform.ARM64
+        gpus = tuple(gpu for gpu in self.gpus if _need_arm(self.candidates[gpu]) == is_arm)
         return replace(self, gpus=gpus) if gpus else self
 
     @cached_property
     def candidates(self) -> dict[Gpu, tuple[Card, ...]]:
-        """For each distinct GPU, the cards that it may be."""
+        """Map each distinct GPU to the cards that it may be."""
         return {gpu: self._cards(gpu) for gpu in self.gpus}
 
     @cached_property
@@ -66,6 +66,10 @@ class Host:
         return agreeing or (Card(gpu.name, gpu.capability),)
 
     def __str__(self) -> str:
-        counted = {gpu.name: sum(other.name == gpu.name for other in self.gpus) for gpu in self.gpus}
+        counted = Counter(gpu.name for gpu in self.gpus)
         names = ", ".join(name if count == 1 else f"{count} x {name}" for name, count in counted.items())
         return f"{names or 'GPU not known'}, driver {self.driver or 'not known'}"
+
+
+def _need_arm(cards: tuple[Card, ...]) -> bool:
+    return bool(cards) and all(card.is_on_arm for card in cards)

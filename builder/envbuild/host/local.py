@@ -1,4 +1,4 @@
-"""Asks this machine's nvidia-smi."""
+"""Detects this machine's GPUs and driver with nvidia-smi."""
 
 import platform
 import re
@@ -38,18 +38,18 @@ def whole_machine() -> Host:
     if program is None:
         return Host(origin=ORIGIN)
     try:
-        output = _query(program, "name,driver_version,compute_cap")
+        output = _run(program, "--query-gpu=name,driver_version,compute_cap", "--format=csv,noheader")
         if "not a valid field" in output:
             # Drivers up to 470, and so every Kepler machine, refuse the whole query.
-            output = _query(program, "name,driver_version")
+            output = _run(program, "--query-gpu=name,driver_version", "--format=csv,noheader")
     except subprocess.TimeoutExpired:
-        return _broken(f"nvidia-smi gave no answer in {TIME_LIMIT_S} s.")
+        return _broken(f"nvidia-smi timed out after {TIME_LIMIT_S} seconds.")
     except OSError as error:
         return _broken(f"{program} cannot be run: {error.strerror}.")
     host = read_smi(output, ORIGIN)
     if host.is_known or host.problems:
         return replace(host, machine=platform_of(platform.machine()))
-    return _broken(f"nvidia-smi named no GPU. It said: {output.strip()[:200] or 'nothing'}")
+    return _broken(f"nvidia-smi listed no GPU. It printed: {output.strip()[:200] or 'nothing'}")
 
 
 def only_gpus(host: Host, chosen: list[str]) -> Host:
@@ -57,19 +57,15 @@ def only_gpus(host: Host, chosen: list[str]) -> Host:
     indices = {int(name) for name in chosen if name.isdecimal()}
     uuids = [name for name in chosen if not name.isdecimal()]
     if uuids and host.gpus and (program := nvidia_smi()):
-        # A GPU's part of this list also has its MIG devices. CUDA takes the start of a UUID for the whole.
-        parts = re.split(r"(?m)^GPU \d+:", _ask(program, "--list-gpus"))[1:]
-        found = {index for index, part in enumerate(parts) if any(uuid in part for uuid in uuids)}
+        # The list has the MIG devices under their GPU. CUDA also accepts a prefix of a UUID.
+        parts = re.split(r"(?m)^GPU \d+:", _run(program, "--list-gpus"))[1:]
+        matches = {index for index, part in enumerate(parts) if any(uuid in part for uuid in uuids)}
         # Old drivers name MIG devices in another form. Any GPU may then be meant.
-        indices |= found or set(range(len(host.gpus)))
+        indices |= matches or set(range(len(host.gpus)))
     return replace(host, gpus=tuple(gpu for index, gpu in enumerate(host.gpus) if index in indices))
 
 
-def _query(program: str, fields: str) -> str:
-    return _ask(program, f"--query-gpu={fields}", "--format=csv,noheader")
-
-
-def _ask(program: str, *arguments: str) -> str:
+def _run(program: str, *arguments: str) -> str:
     return subprocess.run(
         [program, *arguments],
         stdout=subprocess.PIPE,
@@ -82,5 +78,5 @@ def _ask(program: str, *arguments: str) -> str:
 
 
 def _broken(message: str) -> Host:
-    fix = "Run nvidia-smi yourself and look at `dmesg`. Meanwhile, pass --gpu and --driver."
+    fix = "Run nvidia-smi yourself, and look for driver errors in `dmesg`. Until it works, pass --gpu and --driver."
     return Host(origin=ORIGIN, problems=(Finding("driver-not-loaded", "error", message, fix),))

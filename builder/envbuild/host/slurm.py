@@ -1,11 +1,11 @@
-"""What Slurm says of a cluster's GPUs. It knows the names that the site gave them, and no driver."""
+"""Lists a cluster's GPUs with sinfo. Slurm knows the names that the site gave them, but not the driver."""
 
 import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
 
-PATIENCE_S = 10
+TIME_LIMIT_S = 10
 
 # Such as gpu:4, or gpu:a100:4(S:0-1).
 _GPUS = re.compile(r"(?:^|,)(?:gres[:/])?gpu(?::([^:,(]+))?:(\d+)")
@@ -21,13 +21,13 @@ class GpuNodes:
 
 
 def gpus_in_slurm() -> list[GpuNodes]:
-    """Empty where there is no Slurm, or it does not answer."""
+    """Return the GPU nodes, or an empty list if Slurm is not installed or does not answer."""
     command = ["sinfo", "--noheader", "--exact", "--format=%R|%D|%G"]
     try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
+        result = subprocess.run(command, capture_output=True, text=True, timeout=TIME_LIMIT_S, check=False)
     except (OSError, subprocess.TimeoutExpired):
         return []
-    return read_sinfo(done.stdout)
+    return read_sinfo(result.stdout)
 
 
 def read_sinfo(text: str) -> list[GpuNodes]:

@@ -17,6 +17,8 @@ _ROW = re.compile(
 _LISTED = re.compile(r"GPU \d+: (.+?)(?: \(UUID|$)", re.MULTILINE)
 _QUERIED = re.compile(r"^ *Product Name *: *(.+?) *$", re.MULTILINE)
 _MODEL = re.compile(r"(NVIDIA|Tesla|GeForce|Quadro|TITAN|GRID|[AH]\d00)[ -][\w ()-]+")
+_CSV_DRIVER = re.compile(r"\d{3}\.\d{2,3}(\.\d+)?")
+_CAPABILITY = re.compile(r"\d{1,2}\.\d")
 
 _FAULTS: tuple[tuple[str, Cause, str, str], ...] = (
     (
@@ -65,24 +67,26 @@ _FAULTS: tuple[tuple[str, Cause, str, str], ...] = (
 
 
 def read_smi(text: str, origin: str) -> Host:
-    text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text).replace("\t", " ").replace("\u2019", "'")
-    text = re.sub(" +", " ", text)
+    text = re.sub(r"\x1b\[[0-9;]*[A-Za-z]", "", text).replace("\u2019", "'")
+    text = re.sub("[ \t]+", " ", text)
     names = _ROW.findall(text) or _LISTED.findall(text) or _QUERIED.findall(text)
     gpus, csv_driver = ([Gpu(name.strip()) for name in names], None) if names else _read_csv(text)
-    stated = _DRIVER.search(text) or _BANNER.search(text)
+    driver = _DRIVER.search(text) or _BANNER.search(text)
     faults = [
-        Finding(c, "error", message, fix) for pattern, c, message, fix in _FAULTS if re.search(pattern, text)
+        Finding(cause, "error", message, fix)
+        for pattern, cause, message, fix in _FAULTS
+        if re.search(pattern, text)
     ]
-    return Host(tuple(gpus), stated[1] if stated else csv_driver, origin, tuple(faults[:1]))
+    return Host(tuple(gpus), driver[1] if driver else csv_driver, origin, tuple(faults[:1]))
 
 
 def _read_csv(text: str) -> tuple[list[Gpu], str | None]:
-    """Columns are told by their shape, since the header is optional."""
-    gpus, driver = [], None
+    """Return the GPUs and the driver. Columns are recognised by their content, since the header is optional."""
+    gpus = []
+    driver = None
     for line in text.split("\n"):
         cells = [cell.strip(' "') for cell in re.split("[,;]", line)]
-        driver = driver or next((c for c in cells if re.fullmatch(r"\d{3}\.\d{2,3}(\.\d+)?", c)), None)
-        name = next((c for c in cells if _MODEL.fullmatch(c) and "SMI" not in c), None)
-        if name:
-            gpus.append(Gpu(name, next((c for c in cells if re.fullmatch(r"\d{1,2}\.\d", c)), None)))
+        driver = driver or next(filter(_CSV_DRIVER.fullmatch, cells), None)
+        if name := next((cell for cell in cells if _MODEL.fullmatch(cell) and "SMI" not in cell), None):
+            gpus.append(Gpu(name, next(filter(_CAPABILITY.fullmatch, cells), None)))
     return gpus, driver

@@ -1,1 +1,1 @@
-"""What a package index has: which releases, on what date, with which wheels and modules."""
+"""Reads a package index: its releases, their dates, and the modules in their wheels."""

@@ -1,4 +1,4 @@
-"""The one client of the package index. Its answers are kept in the cache."""
+"""Queries the package index, and caches its answers."""
 
 import contextlib
 import datetime
@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import pypi_simple
 from packaging.version import InvalidVersion, Version
@@ -27,7 +27,7 @@ from envbuild.machine.settings import Settings
 from envbuild.machine.urls import redacted, without_login
 
 # A list of releases grows, and a wheel never changes.
-LISTING_KEPT_S = 24 * 3600
+LISTING_MAX_AGE_S = 24 * 3600
 READ_AHEAD_BYTES = 2**18
 
 Answer = TypeVar("Answer")
@@ -36,9 +36,9 @@ Answer = TypeVar("Answer")
 @dataclass(frozen=True)
 class Release:
     version: str
-    # In ISO form. Not every index gives it.
+    # The upload date in ISO format. Not every index gives it.
     uploaded: str | None
-    # The names of all its wheels, and the address of the one that is read, or else of its sources.
+    # The file names of all wheels, and the URL of the one to read. Without wheels, the URL is the sdist's.
     wheels: list[str]
     url: str | None
 
@@ -48,34 +48,34 @@ class Release:
 
 
 class Index:
-    """Each method raises OutsideError if the index cannot be read."""
+    """The methods of an index raise OutsideError if it cannot be read."""
 
     def __init__(self, settings: Settings) -> None:
         self._url = settings.index_url or pypi_simple.PYPI_SIMPLE_ENDPOINT
         self._session = Session(settings)
 
     def releases(self, name: str) -> list[Release]:
-        """Final releases that were not withdrawn, oldest first. Empty if there is no such distribution."""
-        rows = self._remembered(["listing", name], lambda: self._listing(name), LISTING_KEPT_S)
+        """Return the final releases that were not yanked, oldest first. An unknown name has none."""
+        rows = self._cached(["listing", name], lambda: self._listing(name), LISTING_MAX_AGE_S)
         return [Release(**row) for row in rows]
 
     def modules(self, name: str) -> list[str]:
-        """The top-level modules in the newest wheel of a distribution."""
-        newest = next((each for each in reversed(self.releases(name)) if each.wheels), None)
+        """Return the top-level modules in the newest wheel of a distribution."""
+        newest = next((release for release in reversed(self.releases(name)) if release.wheels), None)
         return self.ask(newest, "modules", lambda wheel: wheel.top_level) if newest else []
 
     def ask(self, release: Release, question: str, read: Callable[[WheelModules], Answer]) -> Answer:
-        """What `read` finds in a release's wheel. `question` names that answer in the cache."""
+        """Return what `read` finds in a release's wheel. `question` is the key of the answer in the cache."""
 
         def answer() -> Answer:
             with self.opened(release) as archive:
                 return read(WheelModules(archive))
 
-        return self._remembered([question, *(release.wheels or [release.url or ""])], answer)
+        return self._cached([question, *(release.wheels or [release.url or ""])], answer)
 
     @contextlib.contextmanager
     def opened(self, release: Release, read_ahead: int = READ_AHEAD_BYTES) -> Iterator[zipfile.ZipFile]:
-        """Only the parts of a wheel that are read are downloaded."""
+        """Open a release's wheel. Only the parts that are read are downloaded."""
         assert release.url, "the release has no file that can be read"
         with self._reading(release.url):
             file = io.BufferedReader(RemoteFile(self._session, release.url), read_ahead)
@@ -105,15 +105,13 @@ class Index:
             problem = redacted(f"cannot read {url}")
             raise OutsideError(problem, NETWORK_FIX, tool_output=redacted(str(error))) from error
 
-    def _remembered(self, key: list[str], find: Callable[[], Answer], kept_s: float = float("inf")) -> Answer:
+    def _cached(self, key: list[str], find: Callable[[], Answer], max_age_s: float = float("inf")) -> Answer:
         name = hashlib.sha256(json.dumps([without_login(self._url), *key]).encode()).hexdigest()[:32]
         path = cache_entry("index", name)
-        answer: Answer
         # A cache that is damaged or cannot be written only costs time.
         with contextlib.suppress(OSError, ValueError):
-            if time.time() - path.stat().st_mtime < kept_s:
-                answer = json.loads(path.read_bytes())
-                return answer
+            if time.time() - path.stat().st_mtime < max_age_s:
+                return cast(Answer, json.loads(path.read_bytes()))
         answer = find()
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -125,11 +123,11 @@ class Index:
 
 def _release(version: Version, files: list[pypi_simple.DistributionPackage]) -> Release:
     wheels = [file for file in files if file.package_type == "wheel"]
-    days = [file.upload_time.date().isoformat() for file in files if file.upload_time]
+    dates = [file.upload_time.date().isoformat() for file in files if file.upload_time]
     sources = (file for file in files if file.filename.endswith(".tar.gz"))
-    read = min(wheels, key=_least_suited_last, default=next(sources, None))
-    url = without_login(read.url) if read else None
-    return Release(str(version), min(days, default=None), sorted(file.filename for file in wheels), url)
+    best = min(wheels, key=_least_suited_last, default=next(sources, None))
+    url = without_login(best.url) if best else None
+    return Release(str(version), min(dates, default=None), sorted(file.filename for file in wheels), url)
 
 
 def _least_suited_last(wheel: pypi_simple.DistributionPackage) -> tuple[bool, bool, bool]:

@@ -14,7 +14,7 @@ _MODULE_FILE = re.compile(r"([\w/]+?)(?:/__init__)?(?:\.pyi?|(?:\.[\w-]+)?\.so)"
 _HIDDEN_FOLDERS = re.compile(r"^(tensorflow|keras)(?:_core)?(?:\._?api(?:\._?v2)?(?=\.|$))?")
 
 
-def public_name(module: str) -> str:
+def _public_name(module: str) -> str:
     return _HIDDEN_FOLDERS.sub(r"\1", module)
 
 
@@ -22,14 +22,14 @@ class WheelModules:
     def __init__(
         self, archive: zipfile.ZipFile, outlines: dict[tuple[int, int], Outline] | None = None
     ) -> None:
-        """`outlines` may be shared between the releases of a package, most of whose files are the same."""
+        """Index a wheel. Releases of one package may share `outlines`, since most of their files are the same."""
         self._archive = archive
         self._outlines = {} if outlines is None else outlines
         self._offered: dict[str, set[str]] = {}
         self.files: dict[str, list[zipfile.ZipInfo]] = {}
-        for entry in sorted(archive.infolist(), key=lambda each: each.header_offset):
+        for entry in sorted(archive.infolist(), key=lambda member: member.header_offset):
             if match := _MODULE_FILE.fullmatch(_INSTALL_FOLDER.sub("", entry.filename)):
-                module = public_name(match[1].replace("/", "."))
+                module = _public_name(match[1].replace("/", "."))
                 self.files.setdefault(module, []).append(entry)
                 while module := module.rpartition(".")[0]:
                     self.files.setdefault(module, [])
@@ -39,7 +39,7 @@ class WheelModules:
         return sorted(module for module in self.files if "." not in module)
 
     def outlines(self, module: str, with_details: bool = False) -> Iterator[tuple[zipfile.ZipInfo, Outline]]:
-        """Of its source and of its stub."""
+        """Yield the outlines of a module's source file and of its stub."""
         for entry in self._sources(module):
             key = entry.CRC, with_details
             if key not in self._outlines:
@@ -51,32 +51,32 @@ class WheelModules:
         return any(word.encode() in self._archive.read(entry) for entry in self._sources(module))
 
     def names(self, module: str) -> set[str]:
-        """What it binds, with what its `import *` lines bring."""
+        """Return the names that a module binds, including those that its `import *` lines bring."""
         if module not in self._offered:
-            # Entered before it is filled, since modules may import each other.
+            # The set is cached before it is filled, since modules may import each other.
             names = self._offered[module] = set()
-            for _, each in self.outlines(module):
-                names |= each.names
+            for _, file_outline in self.outlines(module):
+                names |= file_outline.names
             for origin in sorted(origin for origin, name in self.imports(module) if name == "*"):
                 names |= self._starred(origin)
         return self._offered[module]
 
     def imports(self, module: str) -> Iterator[tuple[str, str]]:
-        """Each `from origin import name`, with the origin's full name."""
-        for entry, each in self.outlines(module):
+        """Yield the absolute origin and the name for each `from origin import name`."""
+        for entry, file_outline in self.outlines(module):
             package = _INSTALL_FOLDER.sub("", entry.filename).rpartition("/")[0].replace("/", ".")
-            for origin, name in each.imports:
+            for origin, name in file_outline.imports:
                 with contextlib.suppress(ImportError):
-                    yield public_name(resolve_name(origin, package)), name
+                    yield _public_name(resolve_name(origin, package)), name
 
     def _starred(self, module: str) -> set[str]:
         public = {name for name in self.names(module) if not name.startswith("_")}
-        # Such as `from builtins import int`, which a module has for its own use.
+        # A module has names such as `from builtins import int` only for its own use.
         public -= {name for origin, name in self.imports(module) if origin in ("builtins", "__builtin__")}
-        lists = [each.exported for _, each in self.outlines(module)]
+        lists = [file_outline.exported for _, file_outline in self.outlines(module)]
         # A package's `__all__` is often extended as it runs.
         is_package = any("__init__" in entry.filename for entry in self._sources(module))
-        listed = {name for each in lists for name in each or ()}
+        listed = {name for exported in lists for name in exported or ()}
         return listed if all(lists) and not is_package else listed | public
 
     def _sources(self, module: str) -> list[zipfile.ZipInfo]:

@@ -19,7 +19,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 @dataclass
 class Outline:
     names: set[str] = field(default_factory=set)
-    # Its `__all__`, where that is written out as one list.
+    # The module's `__all__`, if that is written out as one list.
     exported: set[str] | None = None
     # Each `from module import name`. A relative module keeps its dots.
     imports: set[tuple[str, str]] = field(default_factory=set)
@@ -27,58 +27,65 @@ class Outline:
     details: set[str] = field(default_factory=set)
 
 
+def parse_quietly(source: str | bytes) -> ast.Module | None:
+    """Parse another project's source without printing its warnings. Return None if it is not valid Python."""
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
+    return None
+
+
 def outline(source: bytes, with_details: bool) -> Outline:
-    """Leaving out the details is several times as fast. Source that does not parse defines nothing."""
-    found = Outline()
-    attempts = [source] if with_details else [_DEFINITION.sub(rb"\1 = 0\n", source), source]
-    for text in attempts:
-        with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            statements = list(_flattened(ast.parse(text).body))
-            for statement in statements:
-                _note(statement, found)
-            if b"deprecat" in text:
-                found.names.update(_deprecated(statements))
-            break
+    """Return the outline, which is empty if the source does not parse. The details take several times as long."""
+    result = Outline()
+    without_bodies = None if with_details else parse_quietly(_DEFINITION.sub(rb"\1 = 0\n", source))
+    module = without_bodies or parse_quietly(source)
+    # A very deeply nested expression can exhaust the stack.
+    with contextlib.suppress(RecursionError, ValueError):
+        statements = list(_flattened(module.body if module else []))
+        for statement in statements:
+            _record(statement, result)
+        if b"deprecat" in source:
+            result.names.update(_deprecated(statements))
     if not with_details:
-        found.details.clear()
-    return found
+        result.details.clear()
+    return result
 
 
 def _flattened(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
-    """Statements under `if`, `try` and `with` count, whichever branch they are in."""
+    """Yield the statements, including those in any branch of an `if`, `try` or `with`."""
     for statement in body:
         if isinstance(statement, ast.If):
             yield from _flattened([*statement.body, *statement.orelse])
         elif isinstance(statement, ast.With):
             yield from _flattened(statement.body)
         elif isinstance(statement, ast.Try):
-            handled = [each for handler in statement.handlers for each in handler.body]
+            handled = [inner for handler in statement.handlers for inner in handler.body]
             yield from _flattened([*statement.body, *handled, *statement.orelse])
         else:
             yield statement
 
 
-def _note(statement: ast.stmt, found: Outline) -> None:
-    found.names.update(_bound(statement))
+def _record(statement: ast.stmt, result: Outline) -> None:
+    result.names.update(_bound(statement))
     if isinstance(statement, ast.ImportFrom):
         module = "." * statement.level + (statement.module or "")
-        found.imports.update((module, alias.name) for alias in statement.names)
+        result.imports.update((module, alias.name) for alias in statement.names)
     elif isinstance(statement, ast.Delete):
-        found.names.difference_update(each.id for each in statement.targets if isinstance(each, ast.Name))
+        result.names.difference_update(name.id for name in statement.targets if isinstance(name, ast.Name))
     elif isinstance(statement, ast.ClassDef):
-        members = {"", *_members(statement), *_inherited(statement, found)}
-        found.details.update(f"{statement.name}#{member}" for member in members)
+        members = {"", *_members(statement), *_inherited(statement, result)}
+        result.details.update(f"{statement.name}#{member}" for member in members)
     elif isinstance(statement, _Function):
-        found.details.update(f"#{each}" for each in _signature(statement))
+        result.details.update(f"#{detail}" for detail in _signature(statement))
     elif isinstance(statement, _Assignment) and _bound(statement) == ["__all__"]:
         listed = _keys(statement.value)
-        found.names |= listed
-        found.exported = listed if listed and not isinstance(statement, ast.AugAssign) else None
+        result.names |= listed
+        result.exported = listed if listed and not isinstance(statement, ast.AugAssign) else None
 
 
 def _deprecated(statements: list[ast.stmt]) -> Iterator[str]:
-    """The names that a module still serves from a table of deprecations, without binding them."""
+    """Yield the names that a module still serves from a table of deprecations, without binding them."""
     tables: dict[str, set[str]] = {}
     for statement in statements:
         if isinstance(statement, _Assignment):
@@ -97,7 +104,7 @@ def _deprecated(statements: list[ast.stmt]) -> Iterator[str]:
 
 def _keys(table: ast.expr | None) -> set[str]:
     if isinstance(table, ast.Dict):
-        # JAX keeps the entry of a name that has gone, with None in the place of its value.
+        # JAX keeps the entry of a removed name, with None as its value.
         entries = zip(table.keys, table.values, strict=True)
         return _texts(key for key, entry in entries if not _ends_in_none(entry))
     if isinstance(table, ast.List | ast.Tuple):
@@ -106,7 +113,7 @@ def _keys(table: ast.expr | None) -> set[str]:
 
 
 def _ends_in_none(entry: ast.expr) -> bool:
-    return isinstance(entry, ast.Tuple) and [ast.unparse(each) for each in entry.elts[-1:]] == ["None"]
+    return isinstance(entry, ast.Tuple) and [ast.unparse(last) for last in entry.elts[-1:]] == ["None"]
 
 
 def _texts(nodes: Iterable[ast.expr | None]) -> set[str]:
@@ -118,15 +125,16 @@ def _bound(statement: ast.stmt) -> list[str]:
     if isinstance(statement, _Function | ast.ClassDef):
         return [statement.name]
     if isinstance(statement, ast.Import | ast.ImportFrom):
-        return [each.asname or each.name.partition(".")[0] for each in statement.names if each.name != "*"]
-    return [each.id for each in _targets(statement) if isinstance(each, ast.Name)]
+        aliases = (alias for alias in statement.names if alias.name != "*")
+        return [alias.asname or alias.name.partition(".")[0] for alias in aliases]
+    return [target.id for target in _targets(statement) if isinstance(target, ast.Name)]
 
 
 def _targets(statement: ast.stmt) -> list[ast.expr]:
     if isinstance(statement, ast.AnnAssign | ast.AugAssign):
         return [statement.target]
     targets = statement.targets if isinstance(statement, ast.Assign) else []
-    return [each for one in targets for each in (one.elts if isinstance(one, ast.Tuple) else [one])]
+    return [part for node in targets for part in (node.elts if isinstance(node, ast.Tuple) else [node])]
 
 
 def _members(definition: ast.ClassDef) -> Iterator[str]:
@@ -138,23 +146,23 @@ def _members(definition: ast.ClassDef) -> Iterator[str]:
         elif isinstance(statement, _Function):
             yield from _signature(statement)
             if statement.name == "__init__":
-                targets = (each for line in _flattened(statement.body) for each in _targets(line))
-                yield from (each.attr for each in targets if isinstance(each, ast.Attribute))
+                targets = (target for line in _flattened(statement.body) for target in _targets(line))
+                yield from (target.attr for target in targets if isinstance(target, ast.Attribute))
 
 
-def _inherited(definition: ast.ClassDef, found: Outline) -> list[str]:
-    """From base classes in the same module, to which a member often moves before it goes."""
+def _inherited(definition: ast.ClassDef, result: Outline) -> list[str]:
+    """Return the members of base classes in the same module. A member often moves there before it is removed."""
     named = (f"{base.id}#" for base in definition.bases if isinstance(base, ast.Name))
-    bases = tuple(base for base in named if base in found.details)
+    bases = tuple(base for base in named if base in result.details)
     if not bases:
         return []
-    return [each.partition("#")[2] for each in found.details if each.startswith(bases) and "(" not in each]
+    return [key.partition("#")[2] for key in result.details if key.startswith(bases) and "(" not in key]
 
 
 def _signature(function: _Function) -> list[str]:
-    keywords = [each.arg for each in (*function.args.args, *function.args.kwonlyargs)]
+    keywords = [argument.arg for argument in (*function.args.args, *function.args.kwonlyargs)]
     # A decorator such as deprecate_kwarg("old", new_name="new") keeps a keyword alive.
     for call in function.decorator_list:
         if isinstance(call, ast.Call) and "deprecat" in ast.unparse(call.func):
             keywords += _texts(call.args)
-    return [function.name, *(f"{function.name}({each}" for each in keywords if each not in ("self", "cls"))]
+    return [function.name, *(f"{function.name}({name}" for name in keywords if name not in ("self", "cls"))]

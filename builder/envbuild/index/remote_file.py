@@ -1,4 +1,4 @@
-"""A file on a web server, read in ranges, so that one module of a gigabyte's wheel costs kilobytes."""
+"""Reads a file on a web server in ranges, so that one module of a large wheel costs only kilobytes."""
 
 import io
 from typing import Any
@@ -8,11 +8,13 @@ import requests
 
 class RemoteFile(io.RawIOBase):
     def __init__(self, session: requests.Session, url: str) -> None:
-        self._session, self._url, self._position = session, url, 0
+        self._session = session
+        self._url = url
+        self._position = 0
         first = self._get(0, 1)
         is_part = first.status_code == requests.codes.partial_content
-        # A server that knows no ranges has sent the whole file.
-        self._whole = None if is_part else first.content
+        # A server that does not support ranges has sent the complete file.
+        self._content = None if is_part else first.content
         self._size = int(first.headers["Content-Range"].partition("/")[2]) if is_part else len(first.content)
 
     def readable(self) -> bool:
@@ -24,15 +26,16 @@ class RemoteFile(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         origins = {io.SEEK_SET: 0, io.SEEK_CUR: self._position, io.SEEK_END: self._size}
         if origins[whence] + offset < 0:
-            raise OSError("a position before the start of the file")
+            raise OSError("cannot seek before the start of the file")
         self._position = origins[whence] + offset
         return self._position
 
     def readinto(self, buffer: Any) -> int:
-        start, end = self._position, min(self._position + len(buffer), self._size)
+        start = self._position
+        end = min(start + len(buffer), self._size)
         if start >= end:
             return 0
-        data = self._get(start, end).content if self._whole is None else self._whole[start:end]
+        data = self._get(start, end).content if self._content is None else self._content[start:end]
         buffer[: len(data)] = data
         self._position += len(data)
         return len(data)

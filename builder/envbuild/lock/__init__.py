@@ -1,1 +1,1 @@
-"""Locks: resolving a plan to exact files, and keeping the result."""
+"""Resolves a plan to exact files, and stores the result as a lock."""

@@ -19,7 +19,7 @@ from envbuild.plan.model import Plan
 
 # Build 0 is the statically linked one, which needs nothing from the base image.
 MICROMAMBA = "micromamba 2.9.0 0"
-# The oldest that has built an image for each platform.
+# The oldest uv that has built an image for each platform.
 UV = {Platform.AMD64: "uv>=0.12", Platform.ARM64: "uv>=0.11.7"}
 
 
@@ -30,15 +30,15 @@ def channel_url(settings: Settings) -> str:
 def solve(
     specs: list[str], plan: Plan, settings: Settings, keep: CondaEnvironment | None = None
 ) -> CondaEnvironment:
-    """Versions in `keep` stay where they can."""
+    """Solve the specs, and keep the versions in `keep` where possible."""
     try:
         with _variables(settings.network_variables()):
             records = asyncio.run(_solve(specs, plan, settings, keep))
     except (exceptions.SolverError, exceptions.InvalidMatchSpecError) as error:
         raise InputError(
-            f"conda-forge cannot supply {', '.join(specs)} for {plan.platform.conda_subdir}:",
-            "Check `python`, `cuda` and `conda` in the profile against what the channel has.",
-            tool_output=_shortened(str(error)),
+            f"cannot resolve the conda packages {', '.join(specs)} for {plan.platform.conda_subdir}:",
+            "Check `python`, `cuda` and `conda` in the profile against the versions that conda-forge has.",
+            tool_output="\n".join(line[:200] for line in str(error).strip().splitlines()[:12]),
         ) from error
     except (exceptions.GatewayError, exceptions.FetchRepoDataError) as error:
         raise OutsideError(
@@ -57,11 +57,10 @@ async def _solve(
     kept = []
     if keep:
         files = {package.file for package in keep.packages}
-        found = await gateway.query(
-            channels, platforms, [each.name for each in keep.packages], recursive=False
-        )
-        kept = [record for records in found for record in records if _file(record) in files]
-    # The driver is judged by the rules, so the solver is told of one that admits every toolkit.
+        names = [package.name for package in keep.packages]
+        available = await gateway.query(channels, platforms, names, recursive=False)
+        kept = [record for records in available for record in records if _file(record) in files]
+    # The planner checks the driver, so the solver is told of one that supports every toolkit.
     system = {"__glibc": plan.glibc, "__unix": "0", "__linux": "4.18", "__cuda": "99"}
     return await rattler.solve(
         channels,
@@ -71,9 +70,9 @@ async def _solve(
         locked_packages=kept,
         virtual_packages=[
             rattler.GenericVirtualPackage(
-                rattler.PackageName(name), rattler.Version(at), rattler.BuildString("0")
+                rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")
             )
-            for name, at in system.items()
+            for name, version in system.items()
         ],
     )
 
@@ -82,13 +81,9 @@ def _file(record: rattler.RepoDataRecord) -> str:
     return f"{record.subdir}/{record.file_name}"
 
 
-def _shortened(explanation: str) -> str:
-    return "\n".join(line[:200] for line in explanation.strip().splitlines()[:12])
-
-
 @contextmanager
 def _variables(values: dict[str, str]) -> Iterator[None]:
-    """rattler takes its certificates and proxy from the environment."""
+    """Set environment variables for a while. rattler reads its certificates and proxy from there."""
     before = dict(os.environ)
     os.environ.update(values)
     try:

@@ -1,4 +1,6 @@
-"""What is wrong with a lock that is current all the same."""
+"""Finds the flaws of a lock that is up to date with its profile."""
+
+from collections.abc import Iterator
 
 from packaging.requirements import Requirement
 
@@ -11,97 +13,69 @@ from envbuild.plan.package_needs import lacking_libraries
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 
+_SLOW_COMPILES = {
+    "unreachable": (
+        "the site with its prebuilt wheels is unreachable",
+        "Set `wheel_mirror` to a mirror of that site, and run `envbuild lock --upgrade`.",
+    ),
+    "no-match": (
+        "it has no prebuilt wheel for this framework, CUDA and Python",
+        "Pin another release of the package or of the framework, which may have one.",
+    ),
+}
+
 
 def flaws_of(lock: Lock, profile: Profile) -> list[Finding]:
-    return [
-        *_strays(lock, profile),
-        *_unusable_prebuilt(lock),
-        *_lacking_libraries(lock),
-        *_unhashed(lock),
-    ]
+    mismatches = [*_wrong_companions(lock, profile), *_unusable_prebuilt(lock)]
+    return [*mismatches, *_lacking_libraries(lock), *_unhashed(lock)]
 
 
-def slow_compiles(lock: Lock) -> list[Finding]:
-    """No flaw, but worth knowing before a build."""
-    reasons = {
-        "unreachable": (
-            "its makers' page of wheels could not be reached",
-            "Set `wheel_mirror`, and lock with --upgrade.",
-        ),
-        "no-match": (
-            "its makers have no wheel for this framework, CUDA and Python",
-            "Another release may have one.",
-        ),
-    }
-    return [
-        Finding(
-            "compiled-from-source",
-            "info",
-            f"{each.package.name} {each.package.version} is locked as source, since {reasons[each.prebuilt][0]}. "
-            "Compiling it will be slow.",
-            reasons[each.prebuilt][1],
-        )
-        for each in lock.extensions
-        if each.prebuilt in reasons
-    ]
+def slow_compiles(lock: Lock) -> Iterator[Finding]:
+    """Yield a note for each extension that is compiled for lack of a prebuilt wheel."""
+    for extension in lock.extensions:
+        if extension.prebuilt in _SLOW_COMPILES:
+            reason, fix = _SLOW_COMPILES[extension.prebuilt]
+            release = f"{extension.package.name} {extension.package.version}"
+            message = f"{release} will be compiled from source, which is slow, because {reason}."
+            yield Finding("compiled-from-source", "info", message, fix)
 
 
-def _strays(lock: Lock, profile: Profile) -> list[Finding]:
-    """Locks from before the resolver was held to the framework's companions may have another's."""
+def _wrong_companions(lock: Lock, profile: Profile) -> Iterator[Finding]:
+    """Find packages such as torchaudio that are built for another release of the framework, as old locks have."""
     versions = {wheel.name: wheel.version for wheel in lock.wheels if wheel.version}
-    overridden, framework = set(map(requirement_name, profile.overrides)), lock.plan.framework
-    return [
-        Finding(
-            "abi-mismatch",
-            "error",
-            f"The lock has {bound.name} {version}, which is not made for {framework.name} {framework.version}.",
-            f"Run `envbuild lock`, which takes {bound}.",
-        )
-        for bound in map(Requirement, companion_bounds(lock.plan, versions))
-        if (version := versions.get(bound.name))
-        and bound.name not in overridden
-        and not bound.specifier.contains(version, prereleases=True)
-    ]
+    overridden = set(map(requirement_name, profile.overrides))
+    framework = f"{lock.plan.framework.name} {lock.plan.framework.version}"
+    for bound in map(Requirement, companion_bounds(lock.plan, versions)):
+        version = None if bound.name in overridden else versions.get(bound.name)
+        if version and not bound.specifier.contains(version, prereleases=True):
+            message = f"The lock has {bound.name} {version}, which is not built for {framework}."
+            yield Finding("abi-mismatch", "error", message, f"Run `envbuild lock` to get {bound}.")
 
 
-def _unusable_prebuilt(lock: Lock) -> list[Finding]:
+def _unusable_prebuilt(lock: Lock) -> Iterator[Finding]:
     framework = lock.plan.framework
-    return [
-        Finding(
-            "abi-mismatch",
-            "error",
-            f"The prebuilt wheel of {wheel.name} {wheel.version} does not load with "
-            f"{framework.name} {framework.version} ({framework.build}).",
-            "Run `envbuild lock`, which takes its source, or pin another release.",
-        )
-        for wheel in lock.wheels
-        if wheel.prebuilt and not is_usable(wheel.name, wheel.version or "0", lock.plan)
-    ]
+    for wheel in lock.wheels:
+        if wheel.prebuilt and not is_usable(wheel.name, wheel.version or "0", lock.plan):
+            message = (
+                f"The prebuilt wheel of {wheel.name} {wheel.version} does not load with "
+                f"{framework.name} {framework.version} ({framework.build})."
+            )
+            fix = "Run `envbuild lock` to compile it from source instead, or pin another release."
+            yield Finding("abi-mismatch", "error", message, fix)
 
 
-def _lacking_libraries(lock: Lock) -> list[Finding]:
-    """Find what the catalog has learnt about the packages since they were locked."""
+def _lacking_libraries(lock: Lock) -> Iterator[Finding]:
+    """Find the libraries that the catalog has learnt of since the packages were locked."""
     has_toolkit = "cuda" in lock.conda and lock.conda["cuda"].version_of("cudatoolkit")
-    return [
-        Finding(
-            "library-missing",
-            "warning",
-            f"{need.package} opens {need.opened_as}, which nothing in the lock supplies.",
-            "Run `envbuild lock`, which adds it.",
-        )
-        for need in ([] if has_toolkit else lacking_libraries(lock.plan, lock.versions))
-    ]
+    for need in [] if has_toolkit else lacking_libraries(lock.plan, lock.versions):
+        message = f"{need.package} loads {need.opened_as}, which no package in the lock provides."
+        yield Finding("library-missing", "warning", message, "Run `envbuild lock` to add it.")
 
 
-def _unhashed(lock: Lock) -> list[Finding]:
+def _unhashed(lock: Lock) -> Iterator[Finding]:
     hosts = " and ".join(FRAMEWORKS[lock.plan.framework.name].table.index_hosts)
-    return [
-        Finding(
-            "no-hash",
-            "warning",
-            f"{wheel.name} {wheel.version} is locked by URL and has no hash: its index was out of reach.",
-            f"Run `envbuild lock` where {hosts}, or a mirror, can be reached.",
-        )
-        for wheel in lock.wheels
-        if wheel.no_hash
-    ]
+    fix = f"Run `envbuild lock` on a machine that can reach {hosts}, or a mirror."
+    for wheel in lock.wheels:
+        if wheel.no_hash:
+            message = f"{wheel.name} {wheel.version} has no hash, because its index was unreachable."
+            yield Finding("no-hash", "warning", message, fix)

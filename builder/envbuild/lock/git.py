@@ -1,4 +1,4 @@
-"""Git repositories, fetched on this machine so that the user's own credentials and mirrors apply."""
+"""Fetches git repositories on this machine, so that the user's own credentials and mirrors apply."""
 
 import datetime
 import os
@@ -15,20 +15,20 @@ from envbuild.machine.urls import redacted
 
 
 def pin(url: str, rev: str | None, as_of: datetime.date | None, settings: Settings) -> Checkout:
-    """A branch floats, so `as_of` dates it; a commit or a tag stands."""
+    """Resolve a revision to a commit. `as_of` applies to a branch, but not to a tag or a commit."""
     mirror = _mirror(url, settings, wanted=rev if rev and len(rev) == 40 else None)
-    is_branch = rev is None or _holds(mirror, f"refs/heads/{rev}")
-    if not _holds(mirror, rev or "HEAD"):
+    is_branch = rev is None or _has_revision(mirror, f"refs/heads/{rev}")
+    if not _has_revision(mirror, rev or "HEAD"):
         raise InputError(f"{url} has no commit, tag or branch '{rev or 'HEAD'}'", "Correct the revision.")
     before = [f"--before={as_of}T23:59:59Z", "--first-parent"] if as_of and is_branch else []
     commit = _git(mirror, settings, "rev-list", "-1", *before, rev or "HEAD", "--")
     if not commit:
-        raise InputError(f"{url} has no commit as old as {as_of}", "Name a commit, or use a later `as_of`.")
+        raise InputError(f"{url} has no commit on or before {as_of}", "Pin a commit, or set a later `as_of`.")
     return Checkout(url=url, rev=rev, commit=commit)
 
 
 def working_tree(checkout: Checkout, settings: Settings) -> Path:
-    """The files of a commit, with its submodules, kept in the cache."""
+    """Return a folder in the cache with the files of a commit and of its submodules."""
     tree = cache_entry("checkouts", checkout.commit)
     if not tree.exists():
         mirror = _mirror(checkout.url, settings, wanted=checkout.commit)
@@ -42,7 +42,7 @@ def working_tree(checkout: Checkout, settings: Settings) -> Path:
 
 
 def _fill_submodules(tree: Path, settings: Settings) -> None:
-    """Those that have a URL. A repository that was added by mistake has none, and stays empty as in a clone."""
+    """Check out the declared submodules. A repository that was added by mistake stays empty, as in a clone."""
     if not (tree / ".gitmodules").is_file():
         return
     keys = _git(tree, settings, "config", "--file", ".gitmodules", "--null", "--list").split("\0")
@@ -59,19 +59,19 @@ def _mirror(url: str, settings: Settings, wanted: str | None) -> Path:
     if not mirror.exists():
         with staged(mirror, shared=True) as scratch:
             _git(None, settings, "clone", "--bare", "--", url, str(scratch))
-    elif not (wanted and _holds(mirror, wanted)):
+    elif not (wanted and _has_revision(mirror, wanted)):
         _git(mirror, settings, "fetch", "--force", "--tags", "--", url, "refs/heads/*:refs/heads/*")
     return mirror
 
 
-def _holds(repository: Path, rev: str) -> bool:
+def _has_revision(repository: Path, rev: str) -> bool:
     command = ["git", "-C", str(repository), "rev-parse", "--verify", "--quiet", f"{rev}^{{commit}}"]
     return subprocess.run(command, capture_output=True, check=False).returncode == 0
 
 
 def _git(repository: Path | None, settings: Settings, *arguments: str) -> str:
     try:
-        done = subprocess.run(
+        result = subprocess.run(
             ["git", *(["-C", str(repository)] if repository else []), *arguments],
             env={**os.environ, **settings.network_variables(), "GIT_TERMINAL_PROMPT": "0"},
             stdin=subprocess.DEVNULL,
@@ -82,11 +82,11 @@ def _git(repository: Path | None, settings: Settings, *arguments: str) -> str:
         )
     except FileNotFoundError as error:
         raise OutsideError("this profile needs git, which is not installed", "Install git.") from error
-    if done.returncode:
-        said = [line for line in done.stderr.splitlines() if not line.startswith("Cloning into")]
+    if result.returncode:
+        lines = [line for line in result.stderr.splitlines() if not line.startswith("Cloning into")]
         raise OutsideError(
             "git failed:",
             "Check the URL and your access to it. git's `url.<mirror>.insteadOf` setting selects a mirror.",
-            tool_output=redacted("\n".join(said[-5:])),
+            tool_output=redacted("\n".join(lines[-5:])),
         )
-    return done.stdout.strip()
+    return result.stdout.strip()

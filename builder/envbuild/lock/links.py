@@ -1,6 +1,7 @@
 """The links on an index's page, and which of them are wheels for an image."""
 
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 from urllib.parse import parse_qs, unquote, urldefrag, urlsplit
 
@@ -30,16 +31,14 @@ class Link:
         runs = any(
             tag.interpreter in (interpreter, "py3")
             and tag.abi in (abi, "abi3", "none")
-            and (
-                tag.platform == "any" or ("linux" in tag.platform and tag.platform.endswith(platform.machine))
-            )
+            and (tag.platform == "any" or fnmatchcase(tag.platform, f"*linux*{platform.machine}"))
             for tag in tags
         )
         return version if runs and its_name == name else None
 
 
 def links_on(url: str, text: str) -> list[Link]:
-    """`text` is the HTML of the page at `url`."""
+    """Return the links in `text`, which is the HTML of the page at `url`."""
     # Imported late, since most commands that load the lock's modules read no page.
     from pypi_simple import RepositoryPage
 

@@ -1,7 +1,6 @@
 """The lock format. It names no mirror and no default index, so that one lock serves every machine."""
 
 import datetime
-from collections.abc import Sized
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -18,23 +17,21 @@ from envbuild.profile.schema import Profile
 # The newest format. All earlier ones are read.
 FORMAT = 4
 
-# From least to most often changed.
+# The layers are ordered from the least to the most often changed.
 Layer = Literal["cuda", "framework", "dependencies", "packages"]
 MAX_ADDITIONS = 8
 
 EnvironmentName = Literal["tools", "python", "cuda", "toolchain"]
-# Why an extension is compiled, and not taken from its makers.
+# The reason why an extension has no prebuilt wheel, and is compiled.
 Prebuilt = Literal["not-offered", "no-match", "unreachable"]
 
 # A lock travels with a repository, so its text is trusted no more than a profile's.
 Sha256 = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{64}", "a sha256", "64 hex digits"))]
 Commit = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{40,64}", "a commit", "40 hex digits"))]
 Version = Annotated[str, AfterValidator(values.matching(r"[\w.!+]+", "a version", "1.2.3"))]
+_CONDA_FILE = r"(linux-\w+|noarch)/[\w.+!=-]+"
 CondaFile = Annotated[
-    str,
-    AfterValidator(
-        values.matching(r"(linux-\w+|noarch)/[\w.+!=-]+", "a conda file", "noarch/pip-24.0-0.conda")
-    ),
+    str, AfterValidator(values.matching(_CONDA_FILE, "a conda file", "noarch/pip-24.0-0.conda"))
 ]
 
 
@@ -57,9 +54,8 @@ class CondaEnvironment(Record):
     packages: list[CondaPackage]
 
     def version_of(self, *names: str) -> str | None:
-        return next(
-            (package.version for name in names for package in self.packages if package.name == name), None
-        )
+        versions = {package.name: package.version for package in self.packages}
+        return next(filter(None, map(versions.get, names)), None)
 
 
 class Checkout(Record):
@@ -70,12 +66,12 @@ class Checkout(Record):
 
 
 class Wheel(Record):
-    """A Python package. With no place given it comes from the default index."""
+    """A Python package comes from the default index, unless one of these fields names another place."""
 
     name: values.PackageName
     version: Version | None = None
     layer: Layer = "packages"
-    # Format 2. Which later addition to the profile brought it; each is a layer above `packages`.
+    # Since format 2: the later addition to the profile that brought it. Each is a layer above `packages`.
     addition: int = Field(0, ge=0, le=MAX_ADDITIONS)
     index: values.WebUrl | None = None
     find_links: values.WebUrl | None = None
@@ -84,9 +80,9 @@ class Wheel(Record):
     sha256: list[Sha256] = []
     # It has no wheel, and is built in the image.
     sdist: bool = False
-    # Its index was out of reach: the URL and the dependencies are the catalog's.
+    # Its index was unreachable, so the URL and the dependencies are the catalog's.
     no_hash: bool = False
-    # Format 3. An extension that its makers compiled, at `url`.
+    # Since format 3: it is the prebuilt wheel of an extension, at `url`.
     prebuilt: bool = False
 
     @property
@@ -95,7 +91,7 @@ class Wheel(Record):
 
 
 class Extension(Record):
-    """Format 3. A package that is compiled apart from the image, against its framework."""
+    """An extension is compiled apart from the image, against its framework. It exists since format 3."""
 
     package: Wheel
     # Its folder under /src, where `package` names no other place.
@@ -124,44 +120,46 @@ class Lock(Record):
 
     @property
     def packages(self) -> list[Wheel]:
-        """Every Python package in the image."""
-        return [*self.wheels, *(each.package for each in self.extensions)]
+        """Return every Python package in the image."""
+        return [*self.wheels, *(extension.package for extension in self.extensions)]
 
     @property
     def versions(self) -> dict[str, str]:
         return {package.name: package.version for package in self.packages if package.version}
 
     def without_versions_of(self, names: frozenset[str]) -> "Lock":
-        """As a starting point for a new lock, in which these packages are free to move."""
+        """Return a starting point for a new lock, in which these packages are free to move."""
 
         def freed(wheel: Wheel) -> Wheel:
             return wheel.model_copy(update={"version": None, "git": None}) if wheel.name in names else wheel
 
-        extensions = [each for each in self.extensions if each.package.name not in names]
+        extensions = [extension for extension in self.extensions if extension.package.name not in names]
         return self.model_copy(update={"wheels": list(map(freed, self.wheels)), "extensions": extensions})
 
     @property
     def has_entry_count(self) -> bool:
-        """From format 3 on, the file's last line counts its entries."""
+        """Return whether the file's last line counts its entries, as it does from format 3 on."""
         return self.format >= 3
 
     @property
     def entries(self) -> int:
-        lists: list[Sized] = [self.packages, self.source, *(each.tools for each in self.extensions)]
-        return sum(map(len, [*lists, *(each.packages for each in self.conda.values())]))
+        tools = sum(len(extension.tools) for extension in self.extensions)
+        conda = sum(len(environment.packages) for environment in self.conda.values())
+        return len(self.packages) + len(self.source) + tools + conda
 
 
 def format_for(platform: Platform) -> int:
-    """Format 4 adds only linux/arm64, so other locks stay readable to an envbuild that lacks it."""
+    """Return the format to write. Format 4 adds only linux/arm64, so other locks keep format 3."""
     return 4 if platform is Platform.ARM64 else 3
 
 
 def plan_inputs(profile: Profile) -> str:
     keys = {"framework", "target", "python", "cuda", "base_image", "as_of", "compilers", "platform"}
-    stated = [_stated(profile, keys), [text for text in profile.packages if names_framework(text, profile)]]
+    pins = [text for text in profile.packages if names_framework(text, profile)]
+    settings = [_values_of(profile, keys), pins]
     # Plans from before `conda` gave such a framework the plain base must not count as current.
     is_plain_base = profile.cuda.origin == "conda" and FRAMEWORKS[request_for(profile).framework].brings_cuda
-    return digest([*stated, "plain base"] if is_plain_base and not profile.base_image else stated)
+    return digest([*settings, "plain base"] if is_plain_base and not profile.base_image else settings)
 
 
 def inputs(profile: Profile) -> str:
@@ -178,10 +176,10 @@ def inputs(profile: Profile) -> str:
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
     return digest(
-        [plan_inputs(profile), _stated(profile, keys), checkouts, has_diffs, *own_build_digests(profile)]
+        [plan_inputs(profile), _values_of(profile, keys), checkouts, has_diffs, *own_build_digests(profile)]
     )
 
 
-def _stated(profile: Profile, keys: set[str]) -> dict[str, Any]:
-    # Without defaults, so that a key added to the schema later makes no lock stale.
+def _values_of(profile: Profile, keys: set[str]) -> dict[str, Any]:
+    # Defaults are left out, so that a key added to the schema later makes no lock stale.
     return profile.model_dump(mode="json", include=keys, exclude_defaults=True, by_alias=True)

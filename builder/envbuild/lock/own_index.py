@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from envbuild.core.digests import digest
-from envbuild.core.progress import Progress
 from envbuild.core.versions import v
+from envbuild.lock.context import LockContext
 from envbuild.lock.links import Link, links_on
-from envbuild.lock.model import Wheel
 from envbuild.lock.uv import Place
 from envbuild.machine import network
 from envbuild.machine.files import write_text
@@ -26,28 +25,21 @@ class OwnWheels:
     index: OwnIndex
     links: list[Link]
 
-    def page_with_hashes(
-        self, earlier: list[Wheel], folder: Path, settings: Settings, progress: Progress
-    ) -> Place | None:
+    def page_with_hashes(self, context: LockContext, folder: Path) -> Place | None:
         """Write a page that lists the files with their hashes. Return None if the index has them all.
 
-        uv downloads a wheel without a hash whole in every solve, and these are gigabytes.
+        uv downloads all of a wheel without a hash in every solve, and these are gigabytes.
         """
-        if all(link.sha256 for link in self.links):
-            return None
-        locked = next(
-            (
-                wheel.sha256
-                for wheel in earlier
-                if (wheel.name, wheel.version) == (self.index.package, self.index.version)
-            ),
-            [],
-        )
         links = self.links
+        if all(link.sha256 for link in links):
+            return None
+        previous = context.previous_of_same_plan.packages if context.previous_of_same_plan else []
+        hashes = {(wheel.name, wheel.version): wheel.sha256 for wheel in previous}
+        locked = hashes.get((self.index.package, self.index.version), [])
         if len(locked) == len(links) == 1:
             links = [replace(links[0], sha256=locked[0])]
         anchors = [
-            f'<a href="{html.escape(link.url)}#sha256={link.sha256 or _sha256(link, settings, progress)}">'
+            f'<a href="{html.escape(link.url)}#sha256={link.sha256 or _sha256(link, context)}">'
             f"{html.escape(link.file_name)}</a>"
             for link in links
         ]
@@ -71,12 +63,12 @@ def reach(index: OwnIndex, settings: Settings) -> OwnWheels | None:
     return OwnWheels(index, links)
 
 
-def _sha256(link: Link, settings: Settings, progress: Progress) -> str:
-    """A released file never changes, so its hash is cached by URL."""
+def _sha256(link: Link, context: LockContext) -> str:
+    """Return the file's hash. A released file never changes, so the hash is cached by URL."""
     record = cache_entry("metadata", digest(without_login(link.url)))
     with contextlib.suppress(OSError):
         return record.read_text("ascii")
-    progress.step(f"Downloading {link.file_name} to record its hash")
-    sha256 = network.download(link.url, settings)
+    context.progress.step(f"Downloading {link.file_name} to record its hash")
+    sha256 = network.download(link.url, context.settings)
     write_text(record, sha256)
     return sha256

@@ -1,15 +1,18 @@
-"""One question for uv, written out as the files and arguments that it takes."""
+"""Describes one run of uv's resolver, and writes the files and arguments that uv takes for it."""
 
 import datetime
 import json
+import tempfile
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from envbuild.core.platforms import Platform
+from envbuild.core.progress import Progress
 from envbuild.core.versions import v
 from envbuild.lock.built.description import Description
-from envbuild.lock.uv import OUTPUT, Place
+from envbuild.lock.uv import OUTPUT, Place, Resolved, resolve
+from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks.base import OwnIndex
 
 # The manylinux versions that uv has a platform name for, below 2.31.
@@ -28,25 +31,27 @@ class Problem:
     bounds: list[str] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    # Package names: those that ignore `as_of`, those with a day or a place of their own, and versions to keep.
+    # Package names: those that ignore `as_of`, those with their own date or index, and versions to keep.
     undated: set[str] = field(default_factory=set)
     dates: dict[str, datetime.date] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
     preferred: dict[str, str] = field(default_factory=dict)
-    # A wheel out of reach, for which an empty one with the catalog's dependencies stands in.
+    # The framework's index, if it is unreachable. An empty wheel with the catalog's dependencies stands in.
     stand_in: OwnIndex | None = None
     # Releases without a wheel, whose requirements uv is told so that it need not build them.
     described: list[Description] = field(default_factory=list)
 
+    def solve(self, settings: Settings, progress: Progress, *flags: str) -> list[Resolved]:
+        with tempfile.TemporaryDirectory(prefix="envbuild-") as folder:
+            return resolve([*self.write(Path(folder)), *flags], Path(folder), settings, progress)
+
     def write(self, folder: Path) -> list[str]:
         (folder / "pyproject.toml").write_text(self._project(), "utf-8")
-        preferences = [
-            f'[[packages]]\nname = "{name}"\nversion = "{at}"' for name, at in self.preferred.items()
-        ]
+        preferences = [_table("packages", name=name, version=pin) for name, pin in self.preferred.items()]
         header = 'lock-version = "1.0"\ncreated-by = "envbuild"'
         (folder / OUTPUT).write_text("\n".join([header, *(preferences or ["packages = []"])]), "utf-8")
         arguments = ["pyproject.toml", "--python-version", self.python, "--python-platform", self._platform()]
-        # It also takes the place of the user's own configuration.
+        # Passing this file also keeps uv from reading the user's own configuration.
         (folder / "uv.toml").write_text("".join(map(_metadata_table, self.described)), "utf-8")
         arguments += ["--config-file", "uv.toml"]
         for name, lines in (
@@ -58,11 +63,11 @@ class Problem:
                 (folder / f"{name}.txt").write_text("\n".join(lines), "utf-8")
                 arguments += [f"--{name}", f"{name}.txt"]
         if self.as_of:
-            # In UTC, where uv would take the host's time zone.
+            # The time is in UTC, since uv would read a bare date in the host's time zone.
             arguments += ["--exclude-newer", f"{self.as_of}T23:59:59Z"]
             arguments += [f"--exclude-newer-package={name}=false" for name in sorted(self.undated)]
-        dated = {name: day for name, day in self.dates.items() if name not in self.undated}
-        arguments += [f"--exclude-newer-package={name}={day}T23:59:59Z" for name, day in dated.items()]
+        dated = {name: date for name, date in self.dates.items() if name not in self.undated}
+        arguments += [f"--exclude-newer-package={name}={date}T23:59:59Z" for name, date in dated.items()]
         if self.stand_in:
             wheel = self.stand_in
             write_stand_in(Description(wheel.package, wheel.version, list(wheel.needs)), folder / "stand-in")
@@ -71,40 +76,34 @@ class Problem:
 
     def _platform(self) -> str:
         glibc = min(v(self.glibc).minor, 40)
-        known = glibc if glibc >= 31 else next(each for each in _OLD_MANYLINUX if each <= glibc)
+        known = glibc if glibc >= 31 else next(minor for minor in _OLD_MANYLINUX if minor <= glibc)
         return f"{self.platform.machine}-manylinux_2_{known}"
 
     def _project(self) -> str:
-        """Only a pyproject.toml can tie a package to an index. JSON's strings are TOML's too."""
+        """Return a pyproject.toml, since only that can tie a package to an index."""
         labels = {place: f"place{number}" for number, place in enumerate(dict.fromkeys(self.places.values()))}
         lines = ["[project]", 'name = "your-profile"', 'version = "0"']
         lines += [f"dependencies = {json.dumps(self.requirements, ensure_ascii=False)}", "[tool.uv.sources]"]
         lines += [f'"{name}" = {{ index = "{labels[place]}" }}' for name, place in self.places.items()]
         for place, label in labels.items():
-            lines += [
-                "[[tool.uv.index]]",
-                f'name = "{label}"',
-                f"url = {json.dumps(place.url)}",
-                "explicit = true",
-            ]
-            if place.is_flat:
-                lines.append('format = "flat"')
+            kind = "flat" if place.is_flat else "simple"
+            lines.append(_table("tool.uv.index", name=label, url=place.url, explicit=True, format=kind))
         return "\n".join(lines)
 
 
 def _metadata_table(release: Description) -> str:
-    fields = {
-        "name": release.name,
-        "version": release.version,
-        "requires-dist": release.requires,
-        "provides-extra": release.extras,
-    }
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields.items())
-    return "[[dependency-metadata]]\n" + "".join(lines)
+    needs = {"requires_dist": release.requires, "provides_extra": release.extras}
+    return _table("dependency-metadata", name=release.name, version=release.version, **needs)
+
+
+def _table(header: str, /, **fields: object) -> str:
+    """Return one entry of a TOML array of tables. JSON's strings, lists and booleans are valid TOML."""
+    lines = (f"{key.replace('_', '-')} = {json.dumps(fields[key], ensure_ascii=False)}\n" for key in fields)
+    return f"[[{header}]]\n" + "".join(lines)
 
 
 def write_stand_in(release: Description, folder: Path) -> Path:
-    """An empty wheel with the release's requirements."""
+    """Write an empty wheel with the release's requirements, and return its path."""
     stem = f"{release.name.replace('-', '_')}-{release.version}"
     metadata = ["Metadata-Version: 2.1", f"Name: {release.name}", f"Version: {release.version}"]
     metadata += [f"Provides-Extra: {extra}" for extra in release.extras]

@@ -1,4 +1,4 @@
-"""Turns a profile and its plan into the question that the resolver is asked."""
+"""Turns a profile and its plan into a problem for the resolver."""
 
 import datetime
 
@@ -23,24 +23,25 @@ _COMPANIONS_FOLLOW_IN = datetime.timedelta(days=60)
 
 
 def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
-    """Its URLs and places are still as the profile names them."""
-    stack, framework = plan.stack(), FRAMEWORKS[plan.framework.name]
+    """Return the problem, with its URLs and indexes still as the profile names them."""
+    stack = plan.stack()
+    framework = FRAMEWORKS[plan.framework.name]
     places = {
         str(canonicalize_name(name)): Place(index.url or index.find_links or "", is_flat=index.url is None)
         for index in profile.indexes
         for name in index.packages
     }
     requirements = [*framework.requirements(stack), *cuda_wheels(stack, request_for(profile).host), *places]
-    requirements += [*framework.undeclared, *own_packages(profile, plan)]
-    stated = map(Requirement, [*requirements, *profile.constraints, *profile.overrides])
-    pins = {str(canonicalize_name(each.name)): pin for each in stated if (pin := exact_pin(each.specifier))}
+    requirements += [*framework.table.undeclared, *profile_packages(profile, plan)]
+    texts = [*requirements, *profile.constraints, *profile.overrides]
+    pins = {requirement_name(text): pin for text in texts if (pin := exact_pin(Requirement(text).specifier))}
     overridden = set(map(requirement_name, profile.overrides))
-    companions = [each for each in companion_bounds(plan, pins) if requirement_name(each) not in overridden]
-    # A pinned framework may be younger than `as_of`, and the companions made for it are then so too.
+    companions = [text for text in companion_bounds(plan, pins) if requirement_name(text) not in overridden]
+    # A pinned framework may be newer than `as_of`, and then so are the companions that are built for it.
     released = stack.binary.date + _COMPANIONS_FOLLOW_IN
-    is_younger = profile.as_of and profile.as_of < released
-    dates = dict.fromkeys(map(requirement_name, companions), released) if is_younger else {}
-    own_days = {str(canonicalize_name(name)): day for name, day in profile.package_dates.items()}
+    is_newer = profile.as_of and profile.as_of < released
+    dates = dict.fromkeys(map(requirement_name, companions), released) if is_newer else {}
+    package_dates = {str(canonicalize_name(name)): date for name, date in profile.package_dates.items()}
     return Problem(
         python=plan.python,
         platform=plan.platform,
@@ -48,18 +49,18 @@ def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
         as_of=profile.as_of,
         requirements=requirements,
         constraints=list(profile.constraints),
-        bounds=[*(each for each in plan.bounds if requirement_name(each) not in overridden), *companions],
+        bounds=[*(text for text in plan.bounds if requirement_name(text) not in overridden), *companions],
         overrides=list(profile.overrides),
         excluded=[*profile.exclude, *sorted(from_conda(profile))],
         # Other indexes seldom give upload times.
         undated={*pins, *places, *undated_cuda_wheels(stack)},
-        dates=dates | own_days,
+        dates=dates | package_dates,
         places=places,
         preferred={
             wheel.name: v(wheel.version).public if wheel.prebuilt else wheel.version
             for wheel in previous
-            # A day of its own decides a package's version afresh.
-            if wheel.version and wheel.name not in own_days
+            # The version of a package with its own date is chosen afresh.
+            if wheel.version and wheel.name not in package_dates
         },
     )
 
@@ -68,11 +69,11 @@ def from_conda(profile: Profile) -> set[str]:
     return {canonicalize_name(conda_name(spec)) for spec in profile.conda}
 
 
-def own_packages(profile: Profile, plan: Plan) -> list[str]:
-    """Less the excluded ones, so that their repositories are not even fetched."""
+def profile_packages(profile: Profile, plan: Plan) -> list[str]:
+    """Return the profile's requirements. Excluded ones are left out, so that they are not even fetched."""
     excluded = set(map(canonicalize_name, profile.exclude))
     indexed = {canonicalize_name(name) for index in profile.indexes for name in index.packages}
-    texts = [*profile.packages, *(each.package for each in profile.extensions if each.package)]
+    texts = [*profile.packages, *(entry.package for entry in profile.extensions if entry.package)]
     return [
         text if requirement_name(text) in indexed else _as_published(Requirement(text), plan)
         for text in texts
@@ -81,18 +82,17 @@ def own_packages(profile: Profile, plan: Plan) -> list[str]:
 
 
 def _as_published(requirement: Requirement, plan: Plan) -> str:
-    """Some compiled packages are not on the index under the name that people know them by."""
+    """Return the requirement under the name or URL at which the package is really published."""
     name = canonicalize_name(requirement.name)
-    record, pin = distributions.named(name), exact_pin(requirement.specifier)
+    record = distributions.named(name)
     if requirement.url:
         return str(requirement)
     if record.git and record.built_against_torch:
+        pin = exact_pin(requirement.specifier)
         marker = f" ; {requirement.marker}" if requirement.marker else ""
         return distributions.requirement_for(name, pin and v(pin).public) + marker
     if plan.cuda:
-        cuda = v(plan.cuda)
-        suiting = [
-            each for each in record.compiling.cuda_builds if v(each).major == cuda.major and v(each) <= cuda
-        ]
-        requirement.name += f"-cu{suiting[-1].replace('.', '')}" if suiting else ""
+        same_major = (cuda for cuda in record.compiling.cuda_builds if v(cuda).major == v(plan.cuda).major)
+        builds = [cuda for cuda in same_major if v(cuda) <= v(plan.cuda)]
+        requirement.name += f"-cu{builds[-1].replace('.', '')}" if builds else ""
     return str(requirement)

@@ -1,4 +1,7 @@
-"""From a profile and its plan to a lock."""
+"""Makes a lock from a profile and its plan."""
+
+import tempfile
+from pathlib import Path
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -7,9 +10,10 @@ from envbuild.core.errors import InputError
 from envbuild.core.progress import Progress
 from envbuild.core.versions import minor, v
 from envbuild.lock import conda, git, model
-from envbuild.lock.additions import with_additions
+from envbuild.lock.context import LockContext
+from envbuild.lock.layers import with_additions
 from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
-from envbuild.lock.wheels import Sandbox, lock_packages
+from envbuild.lock.wheels import PackageLocker, Sandbox
 from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
@@ -29,7 +33,7 @@ def resolve(
     progress: Progress,
     sandbox: Sandbox,
 ) -> Lock:
-    """Keeps the versions of `previous` wherever the profile still allows them."""
+    """Return a new lock, which keeps the versions of `previous` wherever the profile still allows them."""
     # Versions carry over from the other platform, but conda's files do not.
     same_platform = previous if previous and previous.platform is plan.platform else None
     progress.step("Locking Python and the conda packages")
@@ -40,8 +44,8 @@ def resolve(
             if specs
         }
     # Another date asks for other versions.
-    same_day = previous if previous and previous.as_of == profile.as_of else None
-    pinned = {(each.url, each.rev): each for each in (same_day.source if same_day else [])}
+    same_date = previous if previous and previous.as_of == profile.as_of else None
+    pinned = {(checkout.url, checkout.rev): checkout for checkout in (same_date.source if same_date else [])}
     draft = Lock(
         format=model.format_for(plan.platform),
         platform=plan.platform,
@@ -61,28 +65,21 @@ def resolve(
         ],
     )
     progress.step("Locking the Python packages")
-    found = lock_packages(profile, draft, same_day, sandbox, settings, progress)
-    wheels = with_additions(found.wheels, same_day.wheels if same_day else [])
+    context = LockContext(profile, draft, same_date, settings, progress)
+    with tempfile.TemporaryDirectory(prefix="envbuild-") as folder:
+        wheels, extensions = PackageLocker(context, sandbox, Path(folder).resolve()).lock()
+    wheels = with_additions(wheels, same_date.wheels if same_date else [])
     _require_gpu_build(profile, draft.plan, wheels)
-    locked = {
-        "wheels": wheels,
-        "extensions": found.extensions,
-        "plan": _with_wheel_versions(draft.plan, wheels),
-    }
-    lock = _with_old_toolkit(draft.model_copy(update=locked), profile, same_platform, settings)
+    plan = _with_wheel_versions(draft.plan, wheels)
+    lock = draft.model_copy(update={"wheels": wheels, "extensions": extensions, "plan": plan})
+    if specs := library_conda_specs(plan, lock.versions):
+        toolkit = _environment("cuda", specs, profile, plan, same_platform, settings)
+        lock = lock.model_copy(update={"conda": lock.conda | {"cuda": toolkit}})
     return _with_toolchain(lock, same_platform, settings, progress)
 
 
-def _with_old_toolkit(lock: Lock, profile: Profile, previous: Lock | None, settings: Settings) -> Lock:
-    specs = library_conda_specs(lock.plan, lock.versions)
-    if not specs:
-        return lock
-    environment = _environment("cuda", specs, profile, lock.plan, previous, settings)
-    return lock.model_copy(update={"conda": lock.conda | {"cuda": environment}})
-
-
 def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progress: Progress) -> Lock:
-    if lock.plan.cuda is None or not any(each.cuda for each in lock.extensions):
+    if lock.plan.cuda is None or not any(extension.cuda for extension in lock.extensions):
         return lock
     has_headers = any(wheel.name.startswith("nvidia-cusparse") for wheel in lock.wheels)
     toolchain = toolchain_for(lock.plan, lock.plan.cuda, has_headers)
@@ -90,22 +87,19 @@ def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progr
     if environment is None or environment.specs != toolchain.conda_specs:
         progress.step("Locking the compilers")
         environment = conda.solve(toolchain.conda_specs, lock.plan, settings)
-    return lock.model_copy(
-        update={"conda": lock.conda | {"toolchain": environment}, "nvcc_image": toolchain.image}
-    )
+    environments = lock.conda | {"toolchain": environment}
+    return lock.model_copy(update={"conda": environments, "nvcc_image": toolchain.image})
 
 
 def _conda_specs(profile: Profile, plan: Plan) -> dict[EnvironmentName, list[str]]:
     has_diffs = any(patch.diff for patch in profile.patches)
     python = profile.python or minor(plan.python)
     return {
-        # Apart from Python, so that an old Python cannot hold uv back.
+        # The tools are solved apart from Python, so that an old Python cannot hold uv back.
         "tools": [conda.UV[plan.platform], *(["patch"] if has_diffs else [])],
         # Wheels load this libstdc++ and not the base's, which may be too old for them.
         "python": [f"python={python}", "pip", "libstdcxx", *profile.conda],
-        "cuda": cuda_conda_specs(
-            plan.stack(), request_for(profile).host, profile.cuda.cudnn, profile.compilers
-        ),
+        "cuda": cuda_conda_specs(plan.stack(), request_for(profile)),
     }
 
 
@@ -127,16 +121,16 @@ def _environment(
 
 
 def _with_conda_versions(plan: Plan, environments: dict[EnvironmentName, CondaEnvironment]) -> Plan:
-    found = {"python": environments["python"].version_of("python")}
+    versions = {"python": environments["python"].version_of("python")}
     if plan.cuda_from == "conda":
         cuda = minor(environments["cuda"].version_of("cudatoolkit", "cuda-version") or "0")
-        found |= {"cuda": cuda, "cudnn": environments["cuda"].version_of("cudnn")}
-        found |= {"ptxas": cuda} if v(cuda).major >= 12 else {}
-    return plan.model_copy(update=found)
+        versions |= {"cuda": cuda, "cudnn": environments["cuda"].version_of("cudnn")}
+        versions |= {"ptxas": cuda} if v(cuda).major >= 12 else {}
+    return plan.model_copy(update=versions)
 
 
 def _with_wheel_versions(plan: Plan, wheels: list[Wheel]) -> Plan:
-    """What was resolved outranks what the catalog expected."""
+    """Return the plan with the cuDNN that was resolved, in place of the one that the catalog expected."""
     name = f"nvidia-cudnn-cu{v(plan.cuda).major}" if plan.cuda and plan.cuda_from == "pip" else None
     cudnn = next((wheel.version for wheel in wheels if wheel.name == name), plan.cudnn)
     return plan.model_copy(update={"cudnn": cudnn})
@@ -145,9 +139,10 @@ def _with_wheel_versions(plan: Plan, wheels: list[Wheel]) -> Plan:
 def _require_gpu_build(profile: Profile, plan: Plan, wheels: list[Wheel]) -> None:
     if plan.cuda is None:
         return
-    framework, stack = FRAMEWORKS[plan.framework.name], plan.stack()
+    framework = FRAMEWORKS[plan.framework.name]
+    stack = plan.stack()
     locked = {wheel.name: wheel.version for wheel in wheels}
-    problems = [f"it holds {name}" for name in framework.cpu_twins if name in locked]
+    problems = [f"it has the CPU-only package {name}" for name in framework.cpu_twins if name in locked]
     for requirement in map(Requirement, framework.requirements(stack)):
         version = locked.get(canonicalize_name(requirement.name))
         if version is None or version.endswith("+cpu") or not requirement.specifier.contains(version, True):
@@ -159,6 +154,6 @@ def _require_gpu_build(profile: Profile, plan: Plan, wheels: list[Wheel]) -> Non
     if problems:
         raise InputError(
             f"the lock would be CPU-only, or not the planned GPU build: {'; '.join(problems)}",
-            "Remove what replaces it from `packages`, `overrides`, `exclude` or `conda`. "
+            "Remove the entry that causes this from `packages`, `overrides`, `exclude` or `conda`. "
             "For an image without CUDA, set `cuda: none`.",
         )

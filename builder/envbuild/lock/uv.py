@@ -39,41 +39,49 @@ _NETWORK = re.compile(r"Failed to fetch|Request failed|error sending request|HTT
 
 @dataclass(frozen=True)
 class Place:
-    """An index, or a page of links."""
+    """A place is a package index or, if it is flat, a page of links."""
 
     url: str
     is_flat: bool
+
+    @property
+    def lock_fields(self) -> dict[str, Any]:
+        return {"find_links" if self.is_flat else "index": self.url}
+
+    def mirrored(self, settings: Settings) -> "Place":
+        return Place(settings.mirrored(self.url), self.is_flat)
 
 
 class NoMetadataError(OutsideError):
     """uv needs a package's requirements, and cannot read them without building it."""
 
-    def __init__(self, name: str, version: str | None, url: str | None, said: str) -> None:
-        super().__init__(
-            f"cannot read what {name} requires:", "Pin a release that has a wheel.", tool_output=said
-        )
-        self.name, self.version, self.url = name, version, url
+    def __init__(self, name: str, version: str | None, url: str | None, output: str) -> None:
+        problem = f"cannot read the dependencies of {name}:"
+        super().__init__(problem, "Pin a release that has a wheel.", tool_output=output)
+        self.name = name
+        self.version = version
+        self.url = url
 
 
 class UnresolvableError(InputError):
     """The requirements contradict each other, or the index lacks one."""
 
-    def __init__(self, said: str) -> None:
+    def __init__(self, output: str) -> None:
         fix = (
             "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
             "and a later `as_of` admits newer ones."
         )
-        # Those that have a fitting release, but only after the day. uv's hint about them names its own options.
-        self.too_new = tuple(dict.fromkeys(map(canonicalize_name, _TOO_NEW.findall(said))))
+        # These have a matching release, but only after the date. uv's hint is dropped, since it names uv's options.
+        self.too_new = tuple(dict.fromkeys(map(canonicalize_name, _TOO_NEW.findall(output))))
         if self.too_new:
-            said = _HINT.sub("", said).strip()
+            output = _HINT.sub("", output).strip()
             fix = (
-                f"What is needed of {', '.join(self.too_new)} is newer than `as_of`. `envbuild add` with your "
-                "requirement finds its day, and writes that to `package_dates`. Or set a later `as_of`."
+                f"The required version of {', '.join(self.too_new)} is newer than `as_of`. `envbuild add` with your "
+                "requirement finds its release date, and writes that to `package_dates`. Or set a later `as_of`."
             )
-        super().__init__("the packages cannot be resolved:", fix, tool_output=said)
-        names = (canonicalize_name(name) for found in _NAMED.findall(said) for name in found if name)
-        # In the order of their last mention.
+        super().__init__("the packages cannot be resolved:", fix, tool_output=output)
+        names = (canonicalize_name(name) for match in _NAMED.findall(output) for name in match if name)
+        # The packages are in the order in which uv last mentions them.
         self.packages = tuple(reversed(dict.fromkeys(reversed(list(names)))))
 
 
@@ -92,9 +100,9 @@ class UndatedIndexError(OutsideError):
         )
 
 
-def unbuilt_packages(said: str) -> tuple[str, ...]:
-    """Those that uv, or the script that compiles an extension, says that it failed to build."""
-    return tuple(canonicalize_name(found[0]) for found in _NEEDS_BUILD.findall(said))
+def unbuilt_packages(output: str) -> tuple[str, ...]:
+    """Return the packages that uv, or the script that compiles an extension, failed to build."""
+    return tuple(canonicalize_name(match[0]) for match in _NEEDS_BUILD.findall(output))
 
 
 def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Progress) -> list[Resolved]:
@@ -109,18 +117,19 @@ def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Pr
     env = {name: value for name, value in os.environ.items() if not name.startswith("UV_") or name in kept}
     env |= settings.network_variables() | {"PYTHONHOME": str(folder / "no-python"), "UV_NO_WRAP": "1"}
     with progress.waiting_for(settings.index_url or "the package index"):
-        done = subprocess.run(
+        result = subprocess.run(
             command, cwd=folder, env=env, capture_output=True, text=True, errors="replace", check=False
         )
-    if done.returncode:
-        raise _failure(done.stderr, settings)
+    if result.returncode:
+        raise _failure(result.stderr, settings)
     packages: list[Resolved] = parse_toml((folder / OUTPUT).read_text("utf-8")).get("packages", [])
     return packages
 
 
 def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> Wheel:
-    """`place` is as the lock names it, which is without this machine's mirrors."""
-    name, version = package["name"], package.get("version")
+    """Return the lock's entry for a package. `place` must not be a mirror, since a lock names none."""
+    name = package["name"]
+    version = package.get("version")
     if vcs := package.get("vcs"):
         checkout = Checkout(url=vcs["url"], commit=vcs["commit-id"], subdirectory=vcs.get("subdirectory"))
         return Wheel(name=name, version=version, git=checkout)
@@ -131,8 +140,7 @@ def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> 
     return Wheel(
         name=name,
         version=version,
-        index=place.url if place and not place.is_flat else None,
-        find_links=place.url if place and place.is_flat else None,
+        **(place.lock_fields if place else {}),
         url=package.get("archive", {}).get("url"),
         sdist=not files[0].get("url", "").endswith(".whl"),
         sha256=sorted(hashes),
@@ -144,12 +152,12 @@ def _failure(stderr: str, settings: Settings) -> Exception:
     undated = set(map(canonicalize_name, _UNDATED_FILE.findall(stderr)))
     first_error = _FIRST_ERROR.search(stderr)
     printed = stderr[first_error.start() :] if first_error else stderr
-    said = redacted("\n".join(printed.strip().splitlines()[-25:]))
+    output = redacted("\n".join(printed.strip().splitlines()[-25:]))
     wanted = _NEEDS_BUILD.search(printed)
     if wanted and (wanted[3] or not _NETWORK.search(printed)):
-        return NoMetadataError(wanted[1], wanted[2], wanted[3], said)
+        return NoMetadataError(wanted[1], wanted[2], wanted[3], output)
     if _NETWORK.search(printed):
-        return OutsideError("cannot read the package index:", network.NETWORK_FIX, tool_output=said)
-    error = UnresolvableError(said)
+        return OutsideError("cannot read the package index:", network.NETWORK_FIX, tool_output=output)
+    error = UnresolvableError(output)
     blamed = next((name for name in (*error.too_new, *error.packages) if name in undated), None)
     return UndatedIndexError(blamed, settings.index_url) if blamed else error

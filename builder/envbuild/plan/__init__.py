@@ -1,1 +1,1 @@
-"""The compatibility rules and the choice of a stack. Pure: no engine, no network, no files."""
+"""Holds the compatibility rules and chooses a stack. It uses no engine, no network and none of the user's files."""

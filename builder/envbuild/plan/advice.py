@@ -1,4 +1,4 @@
-"""What `check` and `suggest` answer, with a way out wherever a stack cannot run."""
+"""Answers `check` and `suggest`, and offers an alternative wherever a stack cannot run."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 
-# The causes that another stack could avoid.
+# The causes of errors that another stack could avoid.
 MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
 # The warnings that a newer stack could avoid.
 _CAUSES_OF_NEW_GPUS = ("gpu-too-new", "wrong-result")
@@ -29,42 +29,42 @@ def check_stack(stack: Stack, host: Host) -> list[Finding]:
         return [*host.problems, refusal_for_platform(stack, host)]
     findings = judge(stack, host)
     if v(stack.version).is_prerelease:
-        note = " (Judged as the final release; this one may differ.)"
-        findings = [
-            replace(f, severity="warning", message=f.message + note, doubtful=True)
-            if f.severity == "error"
-            else f
-            for f in findings
-        ]
-    obstacle = next((f for f in findings if f.blocks and f.cause in MACHINE_CAUSES), None)
-    risk = next((f for f in findings if f.cause in _CAUSES_OF_NEW_GPUS), None)
-    if any(finding.cause == "wrong-platform" and finding.blocks for finding in findings):
-        # No other stack would run there either.
-        obstacle = risk = None
-    if obstacle:
-        findings[findings.index(obstacle)] = _with_way_out(obstacle, stack, host)
-    elif risk and (better := nearest_without(risk.cause, stack, host)):
-        findings[findings.index(risk)] = leading_to(better, stack, risk)
+        findings = list(map(_for_prerelease, findings))
+    blocking = [finding for finding in findings if finding.blocks]
+    # On the wrong platform, no other stack would run either.
+    if not any(finding.cause == "wrong-platform" for finding in blocking):
+        obstacle = next((finding for finding in blocking if finding.cause in MACHINE_CAUSES), None)
+        risk = next((finding for finding in findings if finding.cause in _CAUSES_OF_NEW_GPUS), None)
+        if obstacle:
+            findings[findings.index(obstacle)] = _with_alternatives(obstacle, stack, host)
+        elif risk and (better := nearest_without(risk.cause, stack, host)):
+            findings[findings.index(risk)] = leading_to(better, stack, risk)
     return ranked([*host.problems, *findings, *(what_is_missing(host) if stack.cuda else [])])
 
 
+def _for_prerelease(finding: Finding) -> Finding:
+    message = f"{finding.message} (This is known of the final release. The pre-release may differ.)"
+    is_error = finding.severity == "error"
+    return replace(finding, severity="warning", message=message, doubtful=True) if is_error else finding
+
+
 def refusal_for_platform(stack: Stack, host: Host) -> Finding:
-    """For a stack that its platform lacks, with the nearest that it has."""
+    """Return the error for a stack that its platform lacks, naming the nearest stack that it has."""
     refusal = unpublished(stack)
     if nearest := nearest_stack(stack, host):
         return leading_to(nearest, stack, refusal)
     if FRAMEWORKS[stack.framework].has_cuda_builds(stack.platform):
-        return replace(refusal, fix=f"No release that has one runs on {host}.")
-    # No remedy, since only a person can decide to do without the GPU.
+        return replace(refusal, fix=f"None of the releases that have such a build runs on {host}.")
+    # There is no remedy, since only a person can decide to do without the GPU.
     for_cpu = nearest_stack(replace(stack, origin="none"), Host())
     fix = f"The nearest is {for_cpu} for the CPU alone: pass --cpu, or set `cuda: none`."
     return replace(refusal, fix=f"{fix} For the GPU, use JAX or PyTorch, or an x86-64 machine.")
 
 
 def check_request(request: Request) -> Choice:
-    """For a framework with no profile: the best form of it, and whether plain pip would have done."""
+    """Check the best stack for a framework without a profile, and whether plain pip would have worked."""
     choice = choose(request)
-    # Where the platform was named, the question is no longer about versions alone.
+    # If the user named the platform, it is checked as strictly as a profile's.
     stack = replace(choice.stack, is_planned=request.stated_platform is not None)
     findings = check_stack(stack, request.host)
     findings += substitution(request, stack) if is_published(stack) else []
@@ -74,71 +74,70 @@ def check_request(request: Request) -> Choice:
 
 
 def suggest(request: Request) -> tuple[Stack | None, list[Finding]]:
-    """The newest stack that fits, with its findings; or None, with why the closest does not."""
+    """Return the newest stack that fits, with its findings, or None with the reason why the closest does not fit."""
     choice = choose(request)
     if choice.fits:
         return choice.stack, choice.findings
     if not is_published(choice.stack):
         return None, [refusal_for_platform(choice.stack, request.host)]
     forms = (best_form(request, offer) for offer in reversed(offers(request)))
-    oldest = next((each for each in forms if each is None or is_published(each.stack)), None)
+    oldest = next((form for form in forms if form is None or is_published(form.stack)), None)
     attempts = [choice, oldest] if oldest else [choice]
     closest = min(attempts, key=lambda attempt: sum(finding.blocks for finding in attempt.findings))
     obstacle = next(finding for finding in closest.findings if finding.blocks)
     if obstacle.inconclusive:
         return None, [obstacle]
-    helped = (
+    driver_hints = (
         f"With driver {host.driver}, {choice.stack} would fit."
         for host in _later_drivers(request.host)
         for choice in fitting(replace(request, host=host), offers(request))
     )
-    fix = " ".join(filter(None, [obstacle.fix, next(helped, "")]))
+    fix = " ".join(filter(None, [obstacle.fix, next(driver_hints, "")]))
     return None, [replace(obstacle, message=f"No release of {request} fits. {obstacle.message}", fix=fix)]
 
 
 def of_host(host: Host) -> list[Finding]:
-    """What is wrong with the machine, whatever runs on it."""
-    found = [*host.problems, *(unknown_gpu(gpu.name) for gpu, cards in host.candidates.items() if not cards)]
+    """Return the problems of the machine itself, whatever stack runs on it."""
+    findings = list(host.problems)
+    findings += [unknown_gpu(gpu.name) for gpu, cards in host.candidates.items() if not cards]
     for cards in host.candidates.values():
         verdicts = [rules.driver_drives_gpu(card, host.driver) for card in cards if host.driver]
         if all(verdicts):
-            found += filter(None, verdicts[:1])
-    return found
+            findings += filter(None, verdicts[:1])
+    return findings
 
 
 def ambiguities(host: Host) -> list[Finding]:
-    return [
-        Finding(
-            "ambiguous-gpu",
-            "info",
-            f"'{gpu.name}' may be several GPUs, and what is offered suits all: {', '.join(map(str, cards))}.",
-            "With the full name, something newer may fit.",
-        )
-        for gpu, cards in host.candidates.items()
-        if len({card.capability for card in cards}) > 1
-    ]
+    findings = []
+    for gpu, cards in host.candidates.items():
+        if len({card.capability for card in cards}) > 1:
+            names = ", ".join(map(str, cards))
+            message = f"'{gpu.name}' matches several GPUs, and the suggestion suits all of them: {names}."
+            fix = "With the GPU's full name, a newer stack may fit."
+            findings.append(Finding("ambiguous-gpu", "info", message, fix))
+    return findings
 
 
 def what_is_missing(host: Host) -> list[Finding]:
     if not host.is_known:
         fix = "Pass --gpu and --driver, or the output of nvidia-smi with --smi."
-        return [unknown("unknown-host", "No GPU or driver is known, so neither was judged.", fix)]
+        return [unknown("unknown-host", "No GPU or driver is known, so neither was checked.", fix)]
     if not host.gpus:
-        return [Finding("unknown-host", "info", "Only the driver was judged.", "Pass --gpu as well.")]
+        return [Finding("unknown-host", "info", "Only the driver was checked.", "Pass --gpu as well.")]
     if not host.driver:
-        return [Finding("unknown-host", "info", "Only the GPU was judged.", "Pass --driver as well.")]
+        return [Finding("unknown-host", "info", "Only the GPU was checked.", "Pass --driver as well.")]
     return []
 
 
-def _with_way_out(obstacle: Finding, stack: Stack, host: Host) -> Finding:
+def _with_alternatives(obstacle: Finding, stack: Stack, host: Host) -> Finding:
     advice = []
     if nearest := nearest_stack(stack, host):
         obstacle = leading_to(nearest, stack, obstacle)
     elif len(host.candidates) > 1:
-        advice.append("No one stack suits all of these GPUs: ask for each with --gpu.")
+        advice.append("No single stack suits all of these GPUs. Check them one at a time with --gpu.")
     else:
         advice.append(f"No release of {stack.framework} in the catalog fits.")
-    suited = (each for each in _later_drivers(host) if not any(f.blocks for f in judge(stack, each)))
+    suited = (later for later in _later_drivers(host) if Choice(stack, judge(stack, later)).fits)
     if later := next(suited, None):
         advice.append(f"{stack} would run on driver {later.driver}.")
     return replace(obstacle, fix=" ".join(filter(None, [obstacle.fix, *advice])))
@@ -147,7 +146,7 @@ def _with_way_out(obstacle: Finding, stack: Stack, host: Host) -> Finding:
 def _later_drivers(host: Host) -> list[Host]:
     floors = {driver for row in catalog.cuda().toolkits for driver in (row.oldest_driver, row.driver)}
     later = [driver for driver in sorted(floors, key=v) if host.driver and v(driver) > v(host.driver)]
-    return [each for driver in later if not of_host(each := replace(host, driver=driver))]
+    return [upgraded for driver in later if not of_host(upgraded := replace(host, driver=driver))]
 
 
 def _against_plain_pip(request: Request, chosen: Stack) -> list[Finding]:
@@ -158,10 +157,8 @@ def _against_plain_pip(request: Request, chosen: Stack) -> list[Finding]:
     if FRAMEWORKS[chosen.framework].is_cpu_only_on_pypi(chosen):
         return [Finding("cpu-only-build", "warning", f"{pip} gives a build without CUDA on Arm.", fix)]
     offer = next(offer for offer in offers(request) if offer.version == chosen.version)
-    default = next(
-        (each for each in candidates(request, offer) if each.build and not each.build.own_index), None
-    )
-    obstacle = next((f for f in judge(default, request.host) if f.blocks), None) if default else None
-    if obstacle is None:
-        return []
-    return [Finding(obstacle.cause, "warning", f"{pip} would not work. {obstacle.message}", fix)]
+    on_pypi = [stack for stack in candidates(request, offer) if stack.build and not stack.build.own_index]
+    for finding in judge(on_pypi[0], request.host) if on_pypi else []:
+        if finding.blocks:
+            return [Finding(finding.cause, "warning", f"{pip} would not work. {finding.message}", fix)]
+    return []

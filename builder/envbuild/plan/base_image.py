@@ -16,11 +16,13 @@ WITHOUT_COMPAT = (
 
 
 def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None:
-    """Whether NVIDIA_REQUIRE_CUDA admits the driver, and what then comes of the base's own libcuda."""
+    """Check that NVIDIA_REQUIRE_CUDA admits the driver, and that the base image's own libcuda does no harm."""
     tag = catalog.image_tag(stack.base_image)
     if tag is None or v(minor(tag["cuda"])) <= v(catalog.driver_cuda(driver)):
         return None
-    image, branch, kind = catalog.image(tag["cuda"]), catalog.driver_branch(driver), card and card.kind
+    image = catalog.image(tag["cuda"])
+    branch = catalog.driver_branch(driver)
+    kind = card and card.kind
     subject = f"The base image's CUDA {minor(tag['cuda'])} is newer than driver {driver}"
     if image is None:
         return refusal("driver-too-old", f"{subject}, so it may refuse to start.", OTHER_BASE, False)
@@ -34,20 +36,22 @@ def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None
         message = f"{subject}, and its NVIDIA_REQUIRE_CUDA may stop the container from starting."
         return refusal("driver-too-old", message, OTHER_BASE, not image.unverified)
     if not stack.keeps_compat:
-        message = f"{subject}. It starts, and envbuild's image has no libcuda that this GPU would refuse."
+        message = f"{subject}. The container still starts, and uses the driver's own libcuda."
         return Finding("driver-mismatch", "info", message)
     toolkit = catalog.toolkit(tag["cuda"])
     return forward_compatibility(subject, v(toolkit.driver).major if toolkit else branch, card)
 
 
 def forward_compatibility(subject: str, image_branch: int, card: Card | None) -> Finding:
-    """What comes of an image whose own libcuda, of a later branch, is used in place of the driver's."""
-    row, kind = catalog.architecture(card.capability) if card else None, card and card.kind
+    """Return the finding for an image whose own, newer libcuda is used in place of the driver's."""
+    row = catalog.architecture(card.capability) if card else None
+    kind = card and card.kind
     if row and row.last_driver and image_branch > row.last_driver:
-        message = f"{subject}, and the libcuda that it brings no longer drives {card}."
+        message = f"{subject}, and the libcuda that it brings no longer supports {card}."
         return refusal("driver-mismatch", message, WITHOUT_COMPAT)
     if kind == "datacenter":
-        return Finding("driver-mismatch", "info", f"{subject}; a data-center GPU allows that.")
+        message = f"{subject}; a data-center GPU allows that (forward compatibility)."
+        return Finding("driver-mismatch", "info", message)
     if kind == "geforce":
         message = f"{subject}. The container starts, and CUDA then fails on {card} with error 804."
         return refusal("driver-mismatch", message, WITHOUT_COMPAT)

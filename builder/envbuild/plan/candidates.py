@@ -1,4 +1,4 @@
-"""Every stack that one release could be built as."""
+"""Lists every stack that one release could be built as."""
 
 import datetime
 from collections.abc import Iterator
@@ -17,53 +17,43 @@ from envbuild.plan.stack import Stack
 from envbuild.profile.schema import CudaOrigin
 
 PLAIN_BASE = "ubuntu:22.04"
-# How long other packages take to publish wheels for a new Python.
-PYTHON_RIPENS_IN = datetime.timedelta(days=365)
+# Other packages take about this long to publish wheels for a new Python.
+PYTHON_ADOPTION_TIME = datetime.timedelta(days=365)
 
 
 def candidates(request: Request, offer: Offer, exact: bool = True) -> Iterator[Stack]:
-    """With `exact` off, also those whose CUDA is not the one asked for, or does not suit the build."""
+    """Yield the stacks. Without `exact`, include those whose CUDA is not the requested one or unfit for the build."""
     framework = FRAMEWORKS[request.framework]
-    python = request.python or default_python(offer.binary)
+    for_cpu = Stack(
+        framework=framework.name,
+        version=offer.version,
+        binary=offer.binary,
+        python=request.python or default_python(offer.binary),
+        origin="none",
+        base_image=request.base_image or PLAIN_BASE,
+        is_known=offer.is_known,
+        platform=request.platform,
+    )
     if request.origin == "none" or request.build == "cpu":
-        base = request.base_image or PLAIN_BASE
-        yield Stack(
-            framework.name,
-            offer.version,
-            offer.binary,
-            python,
-            "none",
-            base,
-            is_known=offer.is_known,
-            platform=request.platform,
-        )
+        yield for_cpu
         return
-    builds, supplied = framework.builds(offer.binary, request.platform), request
-    if not builds:
-        # The stacks of x86-64 stand in, so that the rules can say what Arm lacks.
-        builds, supplied = framework.builds(offer.binary), replace(request, stated_platform=Platform.AMD64)
+    if not framework.builds(offer.binary, request.platform):
+        # The x86-64 builds stand in, so that the rules can say what Arm lacks.
+        request = replace(request, stated_platform=Platform.AMD64)
+    builds = framework.builds(offer.binary, request.platform)
     if not offer.is_known and request.cuda:
         builds = [framework.presumed_build(offer.version, minor(request.cuda))]
     for build in builds:
         if request.build not in (None, build.name):
             continue
-        for origin, cuda in _supplies(supplied, build, offer, exact):
-            cudnn = _cudnn(supplied, build, offer, origin, cuda)
+        for origin, cuda in _cuda_forms(request, build, offer, exact):
+            cudnn = _cudnn(request, build, offer, origin, cuda)
             if request.cudnn and not (cudnn and starts_with(cudnn, request.cudnn)):
                 continue
-            yield Stack(
-                framework=framework.name,
-                version=offer.version,
-                binary=offer.binary,
-                python=python,
-                origin=origin,
-                base_image=request.base_image or _base_image(request, origin, cuda),
-                build=build,
-                cuda=cuda,
-                cudnn=cudnn,
-                ptxas=None if framework.brings_cuda else _ptxas(request.host, origin, cuda),
-                is_known=offer.is_known,
-                platform=request.platform,
+            base = request.base_image or _base_image(request, origin, cuda)
+            ptxas = None if framework.brings_cuda else _ptxas(request.host, origin, cuda)
+            yield replace(
+                for_cpu, origin=origin, base_image=base, build=build, cuda=cuda, cudnn=cudnn, ptxas=ptxas
             )
 
 
@@ -71,30 +61,33 @@ def default_python(binary: Release) -> str:
     lowest, highest = binary.python
     released = catalog.cuda().pythons
     fitting = [python for python in released if v(lowest) <= v(python) <= v(highest)]
-    ripe = [python for python in fitting if released[python] + PYTHON_RIPENS_IN <= binary.date]
-    return ripe[-1] if ripe else fitting[0]
+    adopted = [python for python in fitting if released[python] + PYTHON_ADOPTION_TIME <= binary.date]
+    return adopted[-1] if adopted else fitting[0]
 
 
 def cudnn_ceiling(host: Host) -> str | None:
-    """The first cuDNN that drops one of the host's GPUs."""
+    """Return the first cuDNN that drops support for one of the host's GPUs."""
     lowest = min((card.sm for card in host.cards), default=999)
     return next((row.since for row in catalog.cuda().cudnn if row.sm[0] > lowest), None)
 
 
 def origins(build: Build) -> tuple[CudaOrigin, ...]:
-    """In order of preference."""
+    """Return the places that a build's CUDA can come from, best first."""
     return ("pip", "image", "conda") if build.prefers_wheels else ("image", "pip", "conda")
 
 
-def _supplies(request: Request, build: Build, offer: Offer, exact: bool) -> Iterator[tuple[CudaOrigin, str]]:
+def _cuda_forms(
+    request: Request, build: Build, offer: Offer, exact: bool
+) -> Iterator[tuple[CudaOrigin, str]]:
     asked = request.cuda and (minor(request.cuda) if "." in request.cuda else request.cuda)
-    if FRAMEWORKS[request.framework].brings_cuda or not offer.is_known:
+    brings_cuda = FRAMEWORKS[request.framework].brings_cuda
+    if brings_cuda or not offer.is_known:
         if not exact or not asked or starts_with(build.cuda, asked):
-            yield (None if FRAMEWORKS[request.framework].brings_cuda else request.origin) or "pip", build.cuda
+            yield "pip" if brings_cuda else request.origin or "pip", build.cuda
         return
     lowest, highest = build.accepts or (build.cuda, build.cuda)
     if not (asked and "." in asked):
-        # Below the documented floor only on request.
+        # A CUDA below the documented minimum is used only on request.
         lowest = build.cuda
     # Where no wheels can stand in for the CUDA that was asked for, the rules say what is wrong with it.
     substituting = not exact and (build.prefers_wheels or request.origin == "pip")
@@ -105,11 +98,11 @@ def _supplies(request: Request, build: Build, offer: Offer, exact: bool) -> Iter
         if not (suits if substituting else is_asked and (suits or not exact)):
             continue
         for origin in origins(build):
-            if request.origin in (None, origin) and _is_on_offer(request, build, origin, cuda):
+            if request.origin in (None, origin) and _is_available(request, build, origin, cuda):
                 yield origin, cuda
 
 
-def _is_on_offer(request: Request, build: Build, origin: CudaOrigin, cuda: str) -> bool:
+def _is_available(request: Request, build: Build, origin: CudaOrigin, cuda: str) -> bool:
     if origin == "pip":
         toolkit = catalog.toolkit(cuda)
         if request.platform is Platform.ARM64 and not is_within(cuda, catalog.arm().cuda.toolkit_wheels):
@@ -146,7 +139,7 @@ def _cudnn(request: Request, build: Build, offer: Offer, origin: CudaOrigin, cud
             return request.cudnn
         wheels = [row for row in wheels if starts_with(row.version, request.cudnn)]
     ceiling = cudnn_ceiling(request.host)
-    # Narrow as far as there is a choice; the rules report what is left.
+    # Each filter applies only if it leaves a wheel. The rules report any problem that remains.
     same_major = [row for row in wheels if v(row.version).major == v(build.cudnn).major]
     wheels = [row for row in same_major if at_least(row.version, build.cudnn)] or wheels
     wheels = [row for row in wheels if not ceiling or v(row.version) < v(ceiling)] or wheels[:1]
@@ -185,6 +178,6 @@ def _base_image(request: Request, origin: CudaOrigin, cuda: str) -> str:
     ]
     if origin == "conda" or not usable:
         return PLAIN_BASE
-    # The oldest starts on the most drivers.
+    # The oldest image starts on the most drivers.
     supported = [row for row in usable if not row.end_of_life] or usable
     return supported[-1 if driver else 0].reference("base")

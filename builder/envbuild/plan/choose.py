@@ -1,4 +1,4 @@
-"""The planner: the newest release that can run on the host, in the best of its forms."""
+"""The planner chooses the newest release that can run on the host, and the best stack for that release."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from envbuild.plan.request import Request
 from envbuild.plan.rules import coverage
 from envbuild.plan.stack import Stack
 
-# Runs on everything from Maxwell to Blackwell, so it is the choice while the driver is unknown.
+# CUDA 12 runs on everything from Maxwell to Blackwell, so it is the choice while the driver is unknown.
 WIDEST_CUDA_MAJOR = 12
 
 
@@ -34,26 +34,27 @@ class Choice:
 
 
 def choose(request: Request) -> Choice:
-    """When nothing fits, the newest release in its least bad form, with the findings against it."""
+    """Return the best stack that fits. If none does, return the newest release's least bad one, with its findings."""
     admitted = offers(request)
     for exact in (True, False):
         best = next(fitting(request, admitted, exact), None)
         best = best or next(filter(None, (best_form(request, offer, exact) for offer in admitted)), None)
         if best:
             return best
-    framework, newest = FRAMEWORKS[request.framework], admitted[0].binary
-    builds = framework.builds(newest, request.platform) or framework.builds(newest)
+    framework = FRAMEWORKS[request.framework]
+    builds = framework.builds(admitted[0].binary, request.platform) or framework.builds(admitted[0].binary)
     forms = "; ".join(f"{build.name} (CUDA {build.cuda}, cuDNN {build.cudnn})" for build in builds)
     where = "" if request.platform is DEFAULT_PLATFORM else f" for {request.platform}"
     raise InputError(
-        f"{request} cannot be had{where} with {_demands(request)}",
-        f"Leave these out, so that the plan can choose. The builds of {admitted[0].version} are: {forms}.",
+        f"{request} is not available{where} with {_demands(request)}",
+        f"Leave these out, so that envbuild can choose. The builds of {admitted[0].version} are: {forms}.",
     )
 
 
 def fitting(request: Request, admitted: Iterable[Offer], exact: bool = True) -> Iterator[Choice]:
-    """The best form of each release that fits, passing quickly over those that cannot."""
-    framework, failed = FRAMEWORKS[request.framework], set()
+    """Yield the best stack of each release that fits, and skip quickly over releases that cannot."""
+    framework = FRAMEWORKS[request.framework]
+    failed = set()
     for offer in admitted:
         if not framework.has_wheels(offer.binary, request.platform):
             continue
@@ -78,39 +79,38 @@ def _is_hopeless(build: Build, host: Host) -> bool:
 
 def best_form(request: Request, offer: Offer, exact: bool = True) -> Choice | None:
     judged = [Choice(stack, judge(stack, request.host)) for stack in candidates(request, offer, exact)]
-    best = min(judged, key=lambda choice: _demerits(choice, request), default=None)
+    best = min(judged, key=lambda choice: _rank(choice, request), default=None)
     return best and replace(best, findings=ranked([*best.findings, *substitution(request, best.stack)]))
 
 
 def substitution(request: Request, stack: Stack) -> list[Finding]:
-    if not (request.cuda and stack.cuda) or stack.origin == "conda" or _is_asked(request, stack):
+    if not (request.cuda and stack.cuda) or stack.origin == "conda":
+        return []
+    if starts_with(stack.cuda, ".".join(request.cuda.split(".")[:2])):
         return []
     message = (
-        f"{stack.framework} {stack.version} cannot be had with CUDA {request.cuda}. "
+        f"{stack.release} is not available with CUDA {request.cuda}. "
         f"The plan has CUDA {stack.cuda}, which needs no toolkit on the machine."
     )
     planned = SetKey(stack.cuda, key="cuda")
-    fix = f"Set {planned.in_words}, or ask for no CUDA in particular."
+    fix = f"Set {planned.in_words}, or leave the CUDA version out."
     return [Finding("cuda-mismatch", "warning", message, fix, remedies=(planned,))]
 
 
-def _is_asked(request: Request, stack: Stack) -> bool:
-    return starts_with(stack.cuda or "0", ".".join((request.cuda or "0").split(".")[:2]))
-
-
-def _demerits(choice: Choice, request: Request) -> tuple[float, ...]:
-    """Compared in order; docs/planning.md lists the same order in words."""
-    stack, driver = choice.stack, request.host.driver
+def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
+    """Return the sort key of a stack, in which lower is better. docs/planning.md lists the same order in words."""
+    stack = choice.stack
+    driver = request.host.driver
     if not stack.build or not stack.cuda:
         return ()
-    cuda, image = v(stack.cuda), catalog.image(stack.cuda)
+    cuda = v(stack.cuda)
+    image = catalog.image(stack.cuda)
     toolkit = catalog.toolkit(stack.cuda)
     number = cuda.major * 100 + cuda.minor
     beyond_driver = driver is not None and cuda > v(catalog.driver_cuda(driver))
-    of_its_day = stack.origin == "pip" and not (toolkit and toolkit.date and toolkit.date > stack.binary.date)
-    other_major = bool(request.cuda) and cuda.major != v(request.cuda or "0").major
+    is_later = toolkit and toolkit.date and toolkit.date > stack.binary.date
     return (
-        other_major,
+        cuda.major != v(request.cuda or stack.cuda).major,
         not choice.fits,
         _hides_a_refusal(choice),
         sum(finding.severity == "error" for finding in choice.findings),
@@ -121,21 +121,21 @@ def _demerits(choice: Choice, request: Request) -> tuple[float, ...]:
         beyond_driver,
         stack.origin == "image" and bool(image and image.end_of_life),
         -v(stack.build.cuda).minor,
-        -number if of_its_day and not beyond_driver else number,
+        -number if stack.origin == "pip" and not is_later and not beyond_driver else number,
     )
 
 
 def _hides_a_refusal(choice: Choice) -> bool:
-    """Whether a form is ruled out by doubtful facts alone. It only warns, so it must not beat one that fails."""
+    """Return whether only unverified facts rule a stack out. Its mere warnings must not beat another's errors."""
     return all(finding.doubtful and not finding.inconclusive for finding in choice.findings if finding.blocks)
 
 
 def _demands(request: Request) -> str:
-    stated = {
+    demands = {
         "the build": request.build,
         "CUDA": request.cuda,
         "cuDNN": request.cudnn,
         "CUDA from": request.origin,
         "the base": request.base_image,
     }
-    return ", ".join(f"{name} {value}" for name, value in stated.items() if value)
+    return ", ".join(f"{name} {value}" for name, value in demands.items() if value)

@@ -1,4 +1,4 @@
-"""Holds the packages that are built for one release of a framework to the planned release."""
+"""Constrains companions, such as torchvision, to the versions that are built for the planned framework."""
 
 from packaging.specifiers import SpecifierSet
 
@@ -8,11 +8,12 @@ from envbuild.plan.model import Plan
 
 
 def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str]:
-    """Constraints for the resolver. Many of these wheels declare no framework, or only a floor.
+    """Return constraints for the resolver, since many of these wheels declare no framework, or only a minimum.
 
     A companion that is pinned to a release from before the catalog's first is left alone: those are plain Python.
     """
-    release, table = plan.framework.version, FRAMEWORKS[plan.framework.name].table
+    release = plan.framework.version
+    table = FRAMEWORKS[plan.framework.name].table
     if v(release).is_prerelease:
         # The companions of a nightly are nightlies, which the catalog does not list.
         return []
@@ -37,14 +38,12 @@ def compiled_for(name: str, framework: str, release: str) -> str | None:
 
 
 def _specifier(suits: dict[str, bool]) -> str:
-    """Admits the versions that suit. Each entry holds from its version up to the next entry's."""
+    """Return a specifier that admits the suitable versions. An entry holds from its version up to the next."""
     versions = list(suits)
-    suitable = [at for at, version in enumerate(versions) if suits[version]]
+    suitable = [position for position, version in enumerate(versions) if suits[version]]
     if not suitable:
         return f"<{versions[0]}"
-    first, last = suitable[0], suitable[-1]
-    clauses = [f">={versions[first]}"]
-    clauses += [f"!={version}" for version in versions[first:last] if not suits[version]]
-    if last + 1 < len(versions):
-        clauses.append(f"<{versions[last + 1]}")
-    return ",".join(clauses)
+    span = versions[suitable[0] : suitable[-1] + 1]
+    gaps = [f"!={version}" for version in span if not suits[version]]
+    ceiling = [f"<{version}" for version in versions[suitable[-1] + 1 :]][:1]
+    return ",".join([f">={span[0]}", *gaps, *ceiling])

@@ -8,7 +8,7 @@ from envbuild.plan.model import Plan
 
 
 def needs_forward_compatibility(plan: Plan, target: Host) -> bool:
-    """Whether the image should keep /usr/local/cuda/compat.
+    """Return whether the image should keep /usr/local/cuda/compat.
 
     It is of use only where the base's CUDA is newer than the target's driver, and it works only on
     data-center GPUs. Elsewhere it causes error 804.
@@ -17,11 +17,12 @@ def needs_forward_compatibility(plan: Plan, target: Host) -> bool:
     if not (plan.cuda and tag and target.driver and target.cards):
         return False
     is_newer = v(minor(tag["cuda"])) > v(catalog.driver_cuda(target.driver))
-    return is_newer and all(_is_served(card, tag["cuda"]) for card in target.cards)
+    return is_newer and all(_is_supported(card, tag["cuda"]) for card in target.cards)
 
 
-def _is_served(card: Card, base_cuda: str) -> bool:
-    architecture, toolkit = catalog.architecture(card.capability), catalog.toolkit(base_cuda)
+def _is_supported(card: Card, base_cuda: str) -> bool:
+    architecture = catalog.architecture(card.capability)
+    toolkit = catalog.toolkit(base_cuda)
     last_driver = architecture.last_driver if architecture else None
     is_dropped = toolkit and last_driver and v(toolkit.driver).major > last_driver
     return card.kind == "datacenter" and not is_dropped

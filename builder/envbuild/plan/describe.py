@@ -8,6 +8,7 @@ from envbuild import catalog
 from envbuild.catalog.schema import Bound
 from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.core.versions import minor, v
+from envbuild.host import Host
 from envbuild.plan import rules
 from envbuild.plan.candidates import PLAIN_BASE, cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -17,11 +18,11 @@ from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 from envbuild.plan.toolchain import architectures
 
-STATED = "as asked"
+AS_ASKED = "as asked"
 # Before this, XLA compiled on one thread, and it aborts on a flag that it does not know.
 PARALLEL_XLA_SINCE = datetime.date(2021, 5, 1)
 SERIAL_XLA = "--xla_gpu_force_compilation_parallelism=1"
-# Where an image links the ptxas of its wheels.
+# An image links the ptxas of its wheels here.
 LINKED_PTXAS = "/usr/local/cuda/bin/ptxas"
 
 
@@ -35,7 +36,6 @@ def plan_for(request: Request, stack: Stack) -> Plan:
     bounds = [
         row for row in framework.table.bounds if SpecifierSet(row.releases).contains(stack.version, True)
     ]
-    has_compilers = bool(tag and tag["flavour"] == "devel")
     apt = ["build-essential"] if request.compilers else framework.system_packages(stack)
     return Plan(
         framework=PlannedFramework(
@@ -52,7 +52,7 @@ def plan_for(request: Request, stack: Stack) -> Plan:
         base_image=stack.base_image,
         toolkit_image=toolkit_image,
         glibc=catalog.glibc(stack.base_image),
-        apt=[] if has_compilers else apt,
+        apt=[] if catalog.is_devel_image(stack.base_image) else apt,
         env=_variables(request, stack),
         bounds=[row.needs for row in bounds],
         reasons=_reasons(request, stack, bounds),
@@ -61,7 +61,7 @@ def plan_for(request: Request, stack: Stack) -> Plan:
 
 
 def can_compile_serially(stack: Stack) -> bool:
-    """Whether the stack's XLA knows the flag that turns parallel compilation off."""
+    """Return whether the stack's XLA has the flag that turns parallel compilation off."""
     # Patch releases are dated later than their XLA, so the date that counts is the build's first.
     first = FRAMEWORKS[stack.framework].binaries.get(stack.build.first if stack.build else "")
     return first is not None and first.date >= PARALLEL_XLA_SINCE
@@ -83,39 +83,39 @@ def _variables(request: Request, stack: Stack) -> dict[str, str]:
 
 
 def _reasons(request: Request, stack: Stack, bounds: list[Bound]) -> dict[str, str]:
-    framework, (lowest, highest) = FRAMEWORKS[stack.framework], stack.binary.python
+    framework = FRAMEWORKS[stack.framework]
+    lowest, highest = stack.binary.python
     limits = [
         f"meets {request}" if request.versions else "",
         f"existed on {request.as_of}" if request.as_of else "",
         f"runs on {request.host}" if request.host.is_known else "",
     ]
     narrowed = f" that {' and '.join(filter(None, limits))}" if any(limits) else ""
+    python = f"the newest that was well established at the release; {lowest} to {highest} have wheels"
     reasons = {
-        "framework": STATED if request.pin else f"the newest release in the catalog{narrowed}",
-        "python": STATED
-        if request.python
-        else f"of {lowest} to {highest}, which have wheels, the newest that was well established at the release",
-        "base_image": STATED if request.base_image else _base_reason(request, stack),
+        "framework": AS_ASKED if request.pin else f"the newest release in the catalog{narrowed}",
+        "python": AS_ASKED if request.python else python,
+        "base_image": AS_ASKED if request.base_image else _base_reason(request, stack),
     }
     if stack.platform is not DEFAULT_PLATFORM:
-        reasons["platform"] = (
-            STATED if request.stated_platform else f"that of {request.host.origin or 'the host'}"
-        )
+        reasons["platform"] = AS_ASKED if request.stated_platform else _platform_reason(request.host)
     if framework.binary_package != framework.name:
-        reasons["binary"] = (
-            STATED if request.binary else f"the one released with {stack.framework} {stack.version}"
-        )
+        reasons["binary"] = AS_ASKED if request.binary else f"released with {stack.release}"
     if stack.build and stack.cuda:
         place = f"{stack.framework}'s own index" if stack.build.own_index else "PyPI"
-        targets = ", ".join(map(str, stack.build.sm))
-        reasons["build"] = f"from {place}" + (
-            f", with machine code for sm {targets}" if stack.is_known else ""
-        )
+        targets = f", with machine code for sm {', '.join(map(str, stack.build.sm))}"
+        reasons["build"] = f"from {place}{targets if stack.is_known else ''}"
         reasons["cuda"] = _cuda_reason(request, stack, stack.cuda, stack.build.cuda)
         reasons["cudnn"] = _cudnn_reason(request, stack, stack.build.cudnn)
     if bounds:
         reasons["bounds"] = "; ".join(f"{row.needs}: {row.why}" for row in bounds)
     return reasons
+
+
+def _platform_reason(host: Host) -> str:
+    if host.machine:
+        return f"{host.origin or 'the machine'} has an {host.machine.processor} processor"
+    return f"the {host.cards[0].name} comes only with Arm processors"
 
 
 def _cuda_reason(request: Request, stack: Stack, cuda: str, made_for: str) -> str:
@@ -125,22 +125,21 @@ def _cuda_reason(request: Request, stack: Stack, cuda: str, made_for: str) -> st
         return f"from conda-forge: its newest toolkit up to {cuda} that the framework accepts"
     place = "NVIDIA's wheels" if stack.origin == "pip" else "the base image"
     if request.cuda and minor(request.cuda) == cuda:
-        return f"{STATED}; from {place}"
+        return f"{AS_ASKED}; from {place}"
     driver = request.host.driver
-    reach = f" and driver {driver} knows up to {catalog.driver_cuda(driver)}" if driver else ""
+    reach = f" and driver {driver} supports up to {catalog.driver_cuda(driver)}" if driver else ""
     return f"from {place}; the build is made for {made_for} or later{reach}"
 
 
 def _cudnn_reason(request: Request, stack: Stack, needed: str) -> str:
     if request.cudnn:
-        return STATED
+        return AS_ASKED
     if FRAMEWORKS[stack.framework].brings_cuda or not stack.is_known:
         return "the build brings it"
     ceiling = cudnn_ceiling(request.host)
     cap = f"; {ceiling} drops the target's GPU" if ceiling and v(ceiling).major == v(needed).major else ""
-    place = {"image": "the base image's", "pip": "the wheel of the release's day"}.get(
-        stack.origin, "conda-forge's"
-    )
+    places = {"image": "the base image's", "pip": "the wheel that was current at the release"}
+    place = places.get(stack.origin, "conda-forge's")
     return f"{place}; the build needs {needed} or a later {v(needed).major}.x{cap}"
 
 

@@ -1,4 +1,4 @@
-"""What is known against a profile's compiled packages, before anything is locked or built."""
+"""Checks a profile's compiled packages for known problems, before anything is locked or built."""
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -13,8 +13,9 @@ from envbuild.profile.schema import Profile
 
 
 def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
-    texts = [*profile.packages, *(each.package for each in profile.extensions if each.package)]
-    excluded, findings = set(map(canonicalize_name, profile.exclude)), []
+    texts = [*profile.packages, *(entry.package for entry in profile.extensions if entry.package)]
+    excluded = set(map(canonicalize_name, profile.exclude))
+    findings = []
     for requirement in map(Requirement, texts):
         name = canonicalize_name(requirement.name)
         if plan.cuda is None or name in excluded:
@@ -23,19 +24,18 @@ def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
         if distributions.named(name).compiles_at_first_use and not profile.compilers:
             remedy = SetKey("true", key="compilers")
             message = f"{name} compiles its operators at first use, and the image has no nvcc."
-            findings.append(
-                Finding("compiler-missing", "warning", message, f"Set {remedy.in_words}.", remedies=(remedy,))
-            )
+            fix = f"Set {remedy.in_words}."
+            findings.append(Finding("compiler-missing", "warning", message, fix, remedies=(remedy,)))
     return findings
 
 
 def _too_old(name: str, requirement: Requirement, host: Host) -> list[Finding]:
-    """For the newest release that the requirement admits, which is what a lock would take."""
+    """Check the GPUs against the newest release that the requirement admits, which a lock would take."""
     floors = distributions.named(name).compiling.oldest_gpu
-    stated = [each for each in requirement.specifier if each.operator in ("==", "<", "<=", "~=")]
+    clauses = [clause for clause in requirement.specifier if clause.operator in ("==", "<", "<=", "~=")]
 
     def reaches(release: str) -> bool:
-        limits = ((each.operator, v(each.version.removesuffix(".*"))) for each in stated)
+        limits = ((clause.operator, v(clause.version.removesuffix(".*"))) for clause in clauses)
         return all(
             limit > v(release) or (operator != "<" and limit == v(release)) for operator, limit in limits
         )
@@ -45,8 +45,6 @@ def _too_old(name: str, requirement: Requirement, host: Host) -> list[Finding]:
     if not too_old:
         return []
     remedy = Exclude(name)
-    message = (
-        f"{requirement} needs a GPU of compute capability {floor} or later, and cannot run on {too_old[0]}."
-    )
+    message = f"{requirement} needs compute capability {floor} or later, and cannot run on {too_old[0]}."
     fix = f"If the code can do without it, add {remedy.in_words}."
     return [Finding("gpu-too-old", "error", message, fix, remedies=(remedy,))]

@@ -1,4 +1,4 @@
-"""Known failures of a CUDA version on a GPU that the framework's own code does reach."""
+"""Finds known failures of a CUDA version on a GPU that the framework itself has code for."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ VersionOf = Callable[[str], str | None]
 
 
 def known_faults(stack: Stack, card: Card, version_of: VersionOf = lambda _: None) -> list[Finding]:
-    """`version_of` gives the version of a library that was seen, such as 12.9.1.4 for "cublas"."""
+    """Return the faults. `version_of` gives an installed library's version, such as 12.9.1.4 for "cublas"."""
     return [
         Finding(row.cause, "warning", f"{stack} on {card}: {row.effect}.", row.fix, doubtful=row.rules_out)
         for row in catalog.cuda().faults
@@ -22,8 +22,8 @@ def known_faults(stack: Stack, card: Card, version_of: VersionOf = lambda _: Non
 
 
 def _has_fault(stack: Stack, row: Fault, version_of: VersionOf) -> bool:
-    if row.library and (seen := version_of(row.library[0])):
-        return is_within(seen, row.library[1])
+    if row.library and (installed := version_of(row.library[0])):
+        return is_within(installed, row.library[1])
     releases = row.frameworks.get(stack.framework) if row.frameworks else ""
     if stack.cuda is None or releases is None:
         return False

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict
 
-from envbuild.catalog.schema import Build, Release
 from envbuild.core.platforms import DEFAULT_PLATFORM, Platform
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
@@ -37,7 +36,7 @@ class Plan(Record):
     cuda_from: CudaOrigin
     ptxas: Dotted | None = None
     base_image: values.Image
-    # Where ptxas, nvlink, libdevice and CUPTI are copied from.
+    # The image from which ptxas, nvlink, libdevice and CUPTI are copied.
     toolkit_image: values.Image | None = None
     glibc: Dotted
     apt: list[values.AptPackage] = []
@@ -47,16 +46,17 @@ class Plan(Record):
     platform: Platform = DEFAULT_PLATFORM
 
     def stack(self, keeps_compat: bool = False) -> Stack:
-        """The plan as the rules see it, with today's catalog.
+        """Return the plan as a stack that the rules can judge, with today's catalog.
 
         `keeps_compat` is what `needs_forward_compatibility` says of the profile's target.
         """
-        framework, planned = FRAMEWORKS[self.framework.name], self.framework
-        binary: Release | None = framework.binaries.get(planned.binary)
+        planned = self.framework
+        framework = FRAMEWORKS[planned.name]
+        binary = framework.binaries.get(planned.binary)
         binary = binary and framework.as_published(binary, self.platform)
         # A build that the platform lacks is still known, and the rules refuse it.
         builds = [*framework.builds(binary, self.platform), *framework.builds(binary)] if binary else []
-        build: Build | None = next((each for each in builds if each.name == planned.build), None)
+        build = next((build for build in builds if build.name == planned.build), None)
         is_known = binary is not None and (build is not None or self.cuda is None)
         if build is None and self.cuda:
             build = framework.presumed_build(planned.version, self.cuda)

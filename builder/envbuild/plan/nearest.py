@@ -1,4 +1,4 @@
-"""The stack nearest to one that does not suit a machine, and the change to a profile that leads there."""
+"""Finds the nearest stack that suits a machine, and the change to a profile that leads there."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ from envbuild.plan.stack import Stack
 
 
 def nearest_stack(stack: Stack, host: Host) -> Stack | None:
-    """The nearest release with machine code for the GPUs, or else the newest that PTX lets run."""
+    """Return the nearest release with machine code for the GPUs, or else the newest that runs through PTX."""
     request = _any_release(stack, host)
     releases = offers(request)
     for choice in recommended(request, _by_distance(releases, stack)):
@@ -28,25 +28,27 @@ def nearest_stack(stack: Stack, host: Host) -> Stack | None:
 
 
 def nearest_on_pypi(stack: Stack, host: Host) -> Stack | None:
-    """The nearest stack with machine code for the GPUs that needs none of the frameworks' own indexes."""
+    """Return the nearest stack with machine code for the GPUs that needs no index but PyPI."""
     request = _any_release(stack, host)
     for offer in _by_distance(offers(request), stack):
-        for each in candidates(request, offer):
-            is_suited = not any(missing_code(each, card, host.driver) for card in host.cards)
-            is_on_pypi = FRAMEWORKS[each.framework].own_index(each) is None
-            if is_on_pypi and is_suited and Choice(each, judge(each, host)).fits:
-                return each
+        for other in candidates(request, offer):
+            is_suited = not any(missing_code(other, card, host.driver) for card in host.cards)
+            is_on_pypi = FRAMEWORKS[other.framework].own_index(other) is None
+            if is_on_pypi and is_suited and Choice(other, judge(other, host)).fits:
+                return other
     return None
 
 
 def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
-    """The same release or the next that fits and has no warning of this cause, which newer GPUs bring."""
-    choices = recommended(_any_release(stack, host), _first_of_each_build(stack))
-    return next((choice.stack for choice in choices if not _has(cause, choice)), None)
+    """Return the same or the next release that fits and has no finding of this cause."""
+    for choice in recommended(_any_release(stack, host), _first_of_each_build(stack)):
+        if all(finding.cause != cause for finding in choice.findings):
+            return choice.stack
+    return None
 
 
 def leading_to(nearest: Stack, stack: Stack, finding: Finding) -> Finding:
-    """The finding, with the nearest stack in its fix and the first change towards it as its remedy."""
+    """Return the finding with the nearest stack in its fix, and the first change towards it as its remedy."""
     build = f" ({nearest.build.name})" if nearest.build else ""
     offer = f"The nearest stack that fits is {nearest}{build}"
     offer += f", CUDA from {nearest.origin}" if nearest.cuda else ""
@@ -56,7 +58,7 @@ def leading_to(nearest: Stack, stack: Stack, finding: Finding) -> Finding:
 
 
 def first_change(stack: Stack, wanted: Stack) -> SetKey | None:
-    """The most important key in which they differ. The plan derives the lesser ones from it."""
+    """Return the most important key in which two stacks differ. The planner derives the others from it."""
     if v(v(stack.version).base_version) != v(v(wanted.version).base_version):
         return SetKey(f"{wanted.framework}=={wanted.version}", key="framework")
     keys = {
@@ -85,14 +87,10 @@ def _by_distance(releases: list[Offer], stack: Stack) -> list[Offer]:
 
 
 def _first_of_each_build(stack: Stack) -> Iterator[Offer]:
-    """From this release onwards, less those that have the same builds as the one before."""
+    """Yield the releases from this one on, skipping those with the same builds as the one before."""
     previous = None
     for offer in reversed(offers(_any_release(stack, Host()))):
         builds = FRAMEWORKS[stack.framework].builds(offer.binary, stack.platform)
         if v(offer.version) >= v(v(stack.version).base_version) and builds != previous:
             previous = builds
             yield offer
-
-
-def _has(cause: Cause, choice: Choice) -> bool:
-    return any(finding.cause == cause for finding in choice.findings)

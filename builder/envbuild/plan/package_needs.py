@@ -1,4 +1,4 @@
-"""What a profile's packages need of the image beyond what they declare, and beyond what the framework needs."""
+"""Works out what a profile's packages need in the image, beyond what they and the framework declare."""
 
 from collections.abc import Iterable, Mapping
 
@@ -18,18 +18,17 @@ _OLDEST_SM_WITH_INFINIBAND = 70
 
 def lacking_libraries(plan: Plan, versions: Mapping[str, str]) -> list[Need]:
     """Return the CUDA libraries that these packages open, and that neither they nor the base image hold."""
-    framework, base = FRAMEWORKS[plan.framework.name], catalog.image_tag(plan.base_image)
+    framework = FRAMEWORKS[plan.framework.name]
+    base = catalog.image_tag(plan.base_image)
     release = plan.framework.version
-    has_whole_toolkit = (
+    has_full_toolkit = (
         plan.cuda_from != "pip"
         or (base is not None and base["flavour"] != "base")
         or (plan.platform is Platform.ARM64 and is_within(release, framework.on_arm.holds_cuda))
     )
-    if plan.cuda is None or has_whole_toolkit:
+    if plan.cuda is None or has_full_toolkit:
         return []
-    bundled = {
-        library for library, releases in framework.table.bundled.items() if is_within(release, releases)
-    }
+    bundled = {name for name, releases in framework.table.bundled.items() if is_within(release, releases)}
     return [
         need
         for need in needs_of(versions, plan.cuda)

@@ -1,4 +1,4 @@
-"""Whether a stack exists for its platform, and whether that platform is the GPU's."""
+"""Checks that a stack exists for its platform, and that the platform matches the GPU and the machine."""
 
 from envbuild.catalog.gpu_names import Card
 from envbuild.core.findings import Finding
@@ -9,7 +9,7 @@ from envbuild.plan.stack import Stack
 
 
 def is_published(stack: Stack) -> bool:
-    """A release beyond the catalog is presumed to be, if the framework has any build of its kind."""
+    """Return whether the stack's wheels exist. For an unknown release, any build of the same kind counts."""
     framework = FRAMEWORKS[stack.framework]
     if stack.platform is Platform.AMD64:
         return True
@@ -17,24 +17,25 @@ def is_published(stack: Stack) -> bool:
         return framework.has_wheels(stack.binary, stack.platform)
     if not stack.is_known:
         return framework.has_cuda_builds(stack.platform)
-    return any(each.name == stack.build.name for each in framework.builds(stack.binary, stack.platform))
+    return any(build.name == stack.build.name for build in framework.builds(stack.binary, stack.platform))
 
 
 def unpublished(stack: Stack) -> Finding:
     kind = "CUDA build" if stack.build else "build"
-    release = f"{stack.framework} {stack.version}"
-    if stack.build and not FRAMEWORKS[stack.framework].has_cuda_builds(stack.platform):
-        release = stack.framework
-    return Finding("wrong-platform", "error", f"{release} has no {kind} for {stack.platform}.")
+    has_none = stack.build and not FRAMEWORKS[stack.framework].has_cuda_builds(stack.platform)
+    subject = stack.framework if has_none else stack.release
+    return Finding("wrong-platform", "error", f"{subject} has no {kind} for {stack.platform}.")
 
 
 def platform_suits_gpu(platform: Platform, card: Card, is_image: bool) -> Finding | None:
-    """An error for an image or its plan, and a warning for bare versions, which may exist for both."""
+    """Check the GPU's processor. Bare versions only get a warning, since they may exist for both platforms."""
     if not card.is_on_arm or platform is Platform.ARM64:
         return None
     if not is_image:
         message = f"{card} comes with an Arm processor, and this stack is for {platform}."
-        return Finding("wrong-platform", "warning", message, f"Ask again with --platform {Platform.ARM64}.")
+        return Finding(
+            "wrong-platform", "warning", message, f"Run it again with --platform {Platform.ARM64}."
+        )
     arm = SetKey(Platform.ARM64.value, key="platform")
     message = f"{card} comes with an Arm processor, which cannot run programs for {platform}."
     fix = f"Pass --platform {Platform.ARM64}, or set {arm.in_words} in the profile."
@@ -42,10 +43,10 @@ def platform_suits_gpu(platform: Platform, card: Card, is_image: bool) -> Findin
 
 
 def platform_suits_machine(platform: Platform, machine: Platform | None) -> Finding | None:
-    """An emulator gives no access to the GPU, so a stack with CUDA must be for the machine's own processor."""
+    """Check that a stack with CUDA is for the machine's processor. An emulator gives no access to the GPU."""
     if machine in (None, platform):
         return None
-    own = SetKey(str(machine), key="platform")
+    remedy = SetKey(str(machine), key="platform")
     message = f"The machine is {machine}, where programs for {platform} cannot use the GPU."
-    fix = f"Pass --platform {machine}, or set {own.in_words} in the profile."
-    return Finding("wrong-platform", "error", message, fix, remedies=(own,))
+    fix = f"Pass --platform {machine}, or set {remedy.in_words} in the profile."
+    return Finding("wrong-platform", "error", message, fix, remedies=(remedy,))

@@ -1,4 +1,4 @@
-"""What must be installed for a plan's CUDA: the wheels, and the conda packages."""
+"""Lists the wheels and the conda packages that supply a plan's CUDA."""
 
 from envbuild import catalog
 from envbuild.core.errors import InputError
@@ -7,6 +7,7 @@ from envbuild.host import Host
 from envbuild.plan.candidates import cudnn_ceiling
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within
+from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
 
 
@@ -16,7 +17,7 @@ def cuda_wheels(stack: Stack, host: Host) -> list[str]:
     if FRAMEWORKS[stack.framework].brings_cuda:
         ptxas = ptxas_for_triton(stack, host)
         return [ptxas] if ptxas else []
-    major, toolkit = v(stack.cuda).major, catalog.toolkit(stack.cuda)
+    major = v(stack.cuda).major
     # Builds from before CUDA came as wheels have NCCL linked in.
     nccl = [f"nvidia-nccl-cu{major}{_nccl_bound(stack, host)}"] if stack.build.prefers_wheels else []
     if stack.origin == "conda" and major < 12:
@@ -27,15 +28,13 @@ def cuda_wheels(stack: Stack, host: Host) -> list[str]:
     extras = ",".join(name for since, names in by_major.items() if since <= major for name in names)
     ceiling = cudnn_ceiling(host)
     cudnn = f"=={stack.cudnn}" if stack.cudnn else f"<{ceiling}" if ceiling else ""
-    return [
-        f"cuda-toolkit[{extras}]=={(toolkit and toolkit.wheels) or f'{stack.cuda}.*'}",
-        f"nvidia-cudnn-cu{major}{cudnn}",
-        *nccl,
-    ]
+    toolkit = catalog.toolkit(stack.cuda)
+    version = (toolkit and toolkit.wheels) or f"{stack.cuda}.*"
+    return [f"cuda-toolkit[{extras}]=={version}", f"nvidia-cudnn-cu{major}{cudnn}", *nccl]
 
 
 def ptxas_for_triton(stack: Stack, host: Host) -> str | None:
-    """The wheel with an older ptxas, where the driver cannot load what Triton's own compiles."""
+    """Return the wheel with an older ptxas, if the driver cannot load what Triton's own ptxas compiles."""
     row = FRAMEWORKS[stack.framework].table.triton_ptxas
     if not (row and stack.cuda and host.driver and is_within(stack.version, row.releases)):
         return None
@@ -45,20 +44,20 @@ def ptxas_for_triton(stack: Stack, host: Host) -> str | None:
 
 
 def _nccl_bound(stack: Stack, host: Host) -> str:
-    """Holds NCCL below the release that drops one of the GPUs. A later framework may need that release."""
+    """Keep NCCL below the release that drops one of the GPUs, unless the framework is newer and may need it."""
     for row in catalog.cuda().nccl:
         if stack.binary.date < row.date and any(card.sm < row.lowest_sm for card in host.cards):
             return f"<{row.since}"
     return ""
 
 
-def cuda_conda_specs(stack: Stack, host: Host, cudnn: str | None, compilers: bool) -> list[str]:
-    """`cudnn` is the profile's own demand, if it has one."""
+def cuda_conda_specs(stack: Stack, request: Request) -> list[str]:
     if not stack.cuda or not stack.build:
         return []
-    cuda, tag = v(stack.cuda), catalog.image_tag(stack.base_image)
+    cuda = v(stack.cuda)
     packages = catalog.cuda().packages
-    compiler = packages.conda_compiler if compilers and not (tag and tag["flavour"] == "devel") else ()
+    lacks_nvcc = request.compilers and not catalog.is_devel_image(stack.base_image)
+    compiler = packages.conda_compiler if lacks_nvcc else ()
     if stack.origin != "conda" and not compiler:
         return []
     if compiler and cuda.major < 12:
@@ -71,16 +70,16 @@ def cuda_conda_specs(stack: Stack, host: Host, cudnn: str | None, compilers: boo
     if stack.origin != "conda":
         return [f"cuda-version{span}", *compiler]
     needed = stack.build.cudnn
-    ceiling = min(f"{v(needed).major + 1}", cudnn_ceiling(host) or "99", key=v)
-    cudnn_spec = f"cudnn={cudnn}" if cudnn else f"cudnn>={needed},<{ceiling}"
+    ceiling = min(f"{v(needed).major + 1}", cudnn_ceiling(request.host) or "99", key=v)
+    cudnn_spec = f"cudnn={request.cudnn}" if request.cudnn else f"cudnn>={needed},<{ceiling}"
     if cuda.major < 12:
         return [f"cudatoolkit{span}", cudnn_spec, *compiler]
-    nccl = [f"nccl{bound}"] if (bound := _nccl_bound(stack, host)) else []
+    nccl = [f"nccl{bound}"] if (bound := _nccl_bound(stack, request.host)) else []
     return [f"cuda-version{span}", cudnn_spec, *packages.conda_libraries, *nccl, *compiler]
 
 
 def undated_cuda_wheels(stack: Stack) -> set[str]:
-    """The plan fixes these, directly or through cuda-toolkit, so `as_of` must not hide them."""
+    """Return the wheels that the plan pins, directly or through cuda-toolkit. `as_of` must not hide them."""
     if not stack.cuda:
         return set()
     major = v(stack.cuda).major

@@ -1,4 +1,4 @@
-"""Which releases of a framework a request admits."""
+"""Lists the releases of a framework that a request admits."""
 
 from dataclasses import dataclass
 
@@ -17,19 +17,20 @@ class Offer:
 
 
 class UnknownReleaseError(InputError):
-    """The request lies outside the catalog, and says too little to be built all the same."""
+    """The requested release is not in the catalog, and the request says too little to build it anyway."""
 
 
 def offers(request: Request) -> list[Offer]:
-    """Newest first, and never empty."""
+    """Return at least one release, newest first."""
     framework = FRAMEWORKS[request.framework]
-    releases, pin = framework.releases(), request.pin
+    releases = framework.releases()
+    pin = request.pin
     if pin is None:
         admitted = [row for row in releases if row.version in request.versions and not row.withdrawn]
         dated = [row for row in admitted if not request.as_of or row.date <= request.as_of]
         if admitted and not dated:
             raise InputError(
-                f"the catalog's first release of {request} is of {admitted[0].date}, after `as_of`",
+                f"the catalog's first release of {request} came out on {admitted[0].date}, which is after `as_of`",
                 "Use a later `as_of`, or pin the release with ==.",
             )
         rows = [row for row in dated if _takes_binary(row, request)] or dated
@@ -40,7 +41,7 @@ def offers(request: Request) -> list[Offer]:
         if not rows and v(pin).is_prerelease:
             rows = [row for row in releases if minor(row.version) == minor(pin)][:1]
         if not request.versions.contains(pin, prereleases=True):
-            raise InputError(f"no version meets {request}", "Keep one pin of the framework.")
+            raise InputError(f"no version satisfies {request}", "Remove one of the conflicting pins.")
     if rows:
         prerelease = pin if pin and v(pin).is_prerelease else None
         return [Offer(prerelease or row.version, _binary(row, request)) for row in reversed(rows)]
@@ -57,38 +58,32 @@ def _binary(row: Frontend | Release, request: Request) -> Release:
     framework = FRAMEWORKS[request.framework]
     if request.binary is None or not isinstance(row, Frontend):
         return framework.as_published(framework.binary_of(row), request.platform)
-    if request.binary not in framework.binaries or not v(row.oldest_binary) <= v(request.binary) <= v(
-        row.version
-    ):
+    is_known = request.binary in framework.binaries
+    if not (is_known and v(row.oldest_binary) <= v(request.binary) <= v(row.version)):
         raise InputError(
-            f"{framework.name} {row.version} does not go with {framework.binary_package} {request.binary}",
+            f"{framework.name} {row.version} is incompatible with {framework.binary_package} {request.binary}",
             f"Pin {framework.binary_package}=={row.binary}, or leave it out.",
         )
     return framework.as_published(framework.binaries[request.binary], request.platform)
 
 
 def _beyond_catalog(request: Request) -> Offer:
-    framework, pin = FRAMEWORKS[request.framework], request.pin
+    framework = FRAMEWORKS[request.framework]
+    pin = request.pin
     versions = [row.version for row in framework.releases()]
-    span = (
-        f"the catalog has {framework.name} {versions[0]} to {versions[-1]}, and nothing that meets {request}"
-    )
+    fix = "Choose a release in that range, or pin a newer one with == and set `cuda`."
     if pin and (v(pin) > v(versions[-1]) or _is_later_patch(pin, versions)):
         if request.cuda or request.origin == "none":
             return Offer(pin, framework.presumed_release(pin), is_known=False)
-        raise UnknownReleaseError(
-            span, "To build it all the same, state its CUDA version, such as `cuda: 12.8`."
-        )
-    if pin and v(pin) > v(versions[0]):
-        below = [version for version in versions if v(version) < v(pin)]
-        nearest = " or ".join(versions[len(below) - 1 : len(below) + 1])
-        raise UnknownReleaseError(span, f"The nearest releases are {nearest}.")
-    raise UnknownReleaseError(
-        span, "Choose a release in that span, or pin a newer one with == and state `cuda`."
-    )
+        fix = "To build it anyway, set its CUDA version, such as `cuda: 12.8`."
+    elif pin and v(pin) > v(versions[0]):
+        older = sum(v(version) < v(pin) for version in versions)
+        fix = f"The nearest releases are {' or '.join(versions[older - 1 : older + 1])}."
+    known = f"{framework.name} {versions[0]} to {versions[-1]}"
+    raise UnknownReleaseError(f"the catalog has {known}, but no release that matches {request}", fix)
 
 
 def _is_later_patch(pin: str, versions: list[str]) -> bool:
-    """A new patch release of the two newest series."""
+    """Return whether the pin is a new patch release of one of the two newest series."""
     series = list(dict.fromkeys(map(minor, versions)))[-2:]
-    return minor(pin) in series and all(v(each) < v(pin) for each in versions if minor(each) == minor(pin))
+    return minor(pin) in series and all(v(known) < v(pin) for known in versions if minor(known) == minor(pin))

@@ -1,4 +1,4 @@
-"""What a profile or a command line asks of the planner."""
+"""A request is what a profile or a command line asks of the planner."""
 
 import datetime
 import re
@@ -48,7 +48,7 @@ class Request:
 
 
 def exact_pin(versions: SpecifierSet) -> str | None:
-    exact = (each.version for each in versions if each.operator == "==" and not each.version.endswith("*"))
+    exact = (spec.version for spec in versions if spec.operator == "==" and not spec.version.endswith("*"))
     return next(exact, None)
 
 
@@ -58,28 +58,30 @@ def framework_of(requirement: Requirement) -> str:
 
 
 def names_framework(package: str, profile: Profile) -> bool:
-    """Whether an entry of `packages` is the plan's business, and so not the resolver's."""
+    """Return whether an entry of `packages` names the framework, whose version the planner chooses."""
     framework = FRAMEWORKS[framework_of(Requirement(profile.framework or ""))]
     return framework_of(Requirement(package)) in (framework.name, framework.binary_package)
 
 
 def request_for(profile: Profile) -> Request:
-    stated = Requirement(profile.framework or "")
-    framework = FRAMEWORKS[framework_of(stated)]
+    declared = Requirement(profile.framework or "")
+    framework = FRAMEWORKS[framework_of(declared)]
     packages = [Requirement(text) for text in profile.packages]
     # A requirements file usually names the framework too. A pin in the profile wins over it.
-    restated = [each for each in packages if framework_of(each) == framework.name]
-    naming = [stated] if exact_pin(stated.specifier) else [stated, *restated]
-    versions, build = SpecifierSet(), None
-    for each in (specifier for requirement in naming for specifier in requirement.specifier):
-        public, _, local = each.version.partition("+")
-        versions, build = versions & f"{each.operator}{public}", local or build
+    repeated = [package for package in packages if framework_of(package) == framework.name]
+    naming = [declared] if exact_pin(declared.specifier) else [declared, *repeated]
+    versions = SpecifierSet()
+    build = None
+    for clause in (specifier for requirement in naming for specifier in requirement.specifier):
+        public, _, local = clause.version.partition("+")
+        versions &= f"{clause.operator}{public}"
+        build = local or build
     binary = None
     for package in packages:
         if framework_of(package) == framework.binary_package != framework.name:
             binary, _, local = (exact_pin(package.specifier) or "").partition("+")
             build = local or build
-    extra = re.search(r"cuda(1\d)", " ".join(stated.extras))
+    extra = re.search(r"cuda(1\d)", " ".join(declared.extras))
     target = Host.named(profile.target.gpu, profile.target.driver, TARGET)
     return Request(
         framework=framework.name,
@@ -98,6 +100,6 @@ def request_for(profile: Profile) -> Request:
     )
 
 
-def request_from_flags(spec: str, host: Host, **stated: object) -> Request:
-    profile = Profile.model_validate({"framework": spec, **{key: at for key, at in stated.items() if at}})
-    return replace(request_for(profile), host=host)
+def request_from_flags(spec: str, host: Host, **flags: object) -> Request:
+    keys = {key: value for key, value in flags.items() if value}
+    return replace(request_for(Profile.model_validate({"framework": spec, **keys})), host=host)

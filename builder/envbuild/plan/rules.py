@@ -6,14 +6,14 @@ from typing import Literal
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
 from envbuild.core.causes import Cause
-from envbuild.core.findings import Finding, Severity
+from envbuild.core.findings import Finding
 from envbuild.core.remedies import Remedy, SetKey
 from envbuild.core.versions import at_least, minor, v
 from envbuild.plan.stack import Stack
 
 
 def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Literal["native", "ptx", "none"]:
-    """Machine code runs within its major version; PTX compiles for anything later."""
+    """Return how a GPU can run some code. Machine code runs within its major version, and PTX on anything later."""
     if any(target // 10 == sm // 10 and target <= sm for target in machine_code):
         return "native"
     return "ptx" if any(target <= sm for target in ptx) else "none"
@@ -22,10 +22,10 @@ def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Litera
 def refusal(
     cause: Cause, message: str, fix: str = "", verified: bool = True, remedies: tuple[Remedy, ...] = ()
 ) -> Finding:
-    """An error, or a warning that still blocks the planner where the fact behind it is unverified."""
+    """Return an error or, if the fact behind it is unverified, a warning that still blocks the planner."""
     if verified:
         return Finding(cause, "error", message, fix, remedies=remedies)
-    message += " (This rests on an unverified fact.)"
+    message += " (This is based on catalog data that is not verified.)"
     return Finding(cause, "warning", message, fix, doubtful=True, remedies=remedies)
 
 
@@ -34,12 +34,9 @@ def python_range(stack: Stack) -> Finding | None:
     if not stack.is_known or v(lowest) <= v(minor(stack.python)) <= v(highest):
         return None
     nearest = SetKey(lowest if v(stack.python) < v(lowest) else highest, key="python")
-    return refusal(
-        "wheel-unavailable",
-        f"{stack.framework} {stack.version} has wheels for Python {lowest} to {highest}, not {stack.python}.",
-        f"Set {nearest.in_words}, or leave `python` out.",
-        remedies=(nearest,),
-    )
+    message = f"{stack.release} has wheels for Python {lowest} to {highest}, not {stack.python}."
+    fix = f"Set {nearest.in_words}, or leave `python` out."
+    return refusal("wheel-unavailable", message, fix, remedies=(nearest,))
 
 
 def cuda_suits_build(stack: Stack) -> Finding | None:
@@ -47,14 +44,14 @@ def cuda_suits_build(stack: Stack) -> Finding | None:
     if not build or not build.accepts or not stack.cuda:
         return None
     lowest, highest = build.accepts
-    release, made_for = f"{stack.framework} {stack.version}", SetKey(build.cuda, key="cuda")
+    made_for = SetKey(build.cuda, key="cuda")
     if not v(lowest) <= v(stack.cuda) <= v(highest):
         span = lowest if lowest == highest else f"{lowest} to {highest}"
-        message = f"{release} loads the libraries of CUDA {span}, not {stack.cuda}."
+        message = f"{stack.release} loads the libraries of CUDA {span}, not {stack.cuda}."
         fix = f"Set {made_for.in_words}, or leave `cuda` out."
         return refusal("cuda-mismatch", message, fix, remedies=(made_for,))
     if v(stack.cuda) < v(build.cuda):
-        message = f"{release} is made for CUDA {build.cuda}. It loads {stack.cuda}, which its makers do not support."
+        message = f"{stack.release} is built for CUDA {build.cuda}. {stack.cuda} loads, but is not supported."
         fix = f"Set {made_for.in_words}, if the driver allows."
         return Finding("cuda-mismatch", "warning", message, fix, remedies=(made_for,))
     return None
@@ -66,19 +63,15 @@ def cudnn_suits_build(stack: Stack) -> Finding | None:
     needed = stack.build.cudnn
     if v(stack.cudnn).major == v(needed).major and at_least(stack.cudnn, needed):
         return None
-    # Setting `cuda` as a whole also drops its `cudnn` and `from`.
+    # Setting `cuda` to a plain version also drops its `cudnn` and `from`.
     plain = SetKey(stack.build.cuda, key="cuda")
-    return refusal(
-        "cudnn-mismatch",
-        f"{stack.framework} {stack.version} needs cuDNN {needed} or a later {v(needed).major}.x, "
-        f"not {stack.cudnn}.",
-        f"Set {plain.in_words}, with no `cudnn` or `from`, so that the plan can choose.",
-        remedies=(plain,),
-    )
+    message = f"{stack.release} needs cuDNN {needed} or a later {v(needed).major}.x, not {stack.cudnn}."
+    fix = f"Set {plain.in_words}, with no `cudnn` or `from`, so that envbuild can choose."
+    return refusal("cudnn-mismatch", message, fix, remedies=(plain,))
 
 
 def driver_floor(stack: Stack, driver: str) -> Finding | None:
-    """From CUDA 11 on, any toolkit runs on the first driver of its major version."""
+    """Check that the driver is new enough. From CUDA 11 on, a toolkit runs on its major version's first driver."""
     if not stack.cuda:
         return None
     same_major = (row for row in catalog.cuda().toolkits if v(row.version).major == v(stack.cuda).major)
@@ -98,35 +91,28 @@ def ptxas_suits_driver(stack: Stack, driver: str | None) -> Finding | None:
     known = catalog.driver_cuda(driver) if driver else stack.cuda
     if v(minor(stack.ptxas)) <= v(known):
         return None
-    # From CUDA 12 on, XLA notices this and turns parallel compilation off by itself.
-    severity: Severity = "warning" if v(stack.ptxas).major < 12 else "info"
-    return Finding(
-        "compiler-too-new",
-        severity,
+    message = (
         f"ptxas {minor(stack.ptxas)} is newer than {f'driver {driver}' if driver else 'the toolkit'} "
-        f"(CUDA {known}), so XLA must compile without its parallel mode, which is slower.",
-        f"CUDA {known} from the nvidia/cuda image avoids this, if the framework accepts it."
-        if severity == "warning"
-        else "",
+        f"(CUDA {known}), so XLA must compile without its parallel mode, which is slower."
     )
+    # From CUDA 12 on, XLA notices this and turns parallel compilation off by itself.
+    if v(stack.ptxas).major >= 12:
+        return Finding("compiler-too-new", "info", message)
+    fix = f"CUDA {known} from the nvidia/cuda image avoids this, if the framework accepts it."
+    return Finding("compiler-too-new", "warning", message, fix)
 
 
 def driver_drives_gpu(card: Card, driver: str) -> Finding | None:
-    row, branch = catalog.architecture(card.capability), catalog.driver_branch(driver)
+    row = catalog.architecture(card.capability)
+    branch = catalog.driver_branch(driver)
     if row and row.last_driver and branch > row.last_driver:
-        return refusal(
-            "gpu-too-old",
-            f"Driver {driver} no longer drives {card}: {row.name} ends with driver {row.last_driver}.",
-            f"Install driver {row.last_driver}.",
-            card.verified and "last_driver" not in row.unverified,
-        )
+        message = f"Driver {driver} no longer supports {card}: the last for {row.name} is {row.last_driver}."
+        verified = card.verified and "last_driver" not in row.unverified
+        return refusal("gpu-too-old", message, f"Install driver {row.last_driver}.", verified)
     if row and row.first_driver and branch < row.first_driver:
-        return refusal(
-            "driver-too-old",
-            f"{card} needs driver {row.first_driver} or later, not {driver}.",
-            f"Install driver {row.first_driver} or later.",
-            card.verified and "first_driver" not in row.unverified,
-        )
+        message = f"{card} needs driver {row.first_driver} or later, not {driver}."
+        verified = card.verified and "first_driver" not in row.unverified
+        return refusal("driver-too-old", message, f"Install driver {row.first_driver} or later.", verified)
     return None
 
 
@@ -142,19 +128,15 @@ def framework_covers_gpu(stack: Stack, card: Card, driver: str | None) -> Findin
     build = stack.build
     if not build or not stack.is_known or (route := coverage(card.sm, build.sm, build.ptx)) == "native":
         return None
-    subject = f"{stack.framework} {stack.version} ({build.name})"
+    subject = f"{stack.release} ({build.name})"
     verified = card.verified and "sm" not in build.unverified
     if route == "none":
         targets = ", ".join(f"sm_{target}" for target in build.sm)
         cause: Cause = "gpu-too-old" if card.sm < min(build.sm) else "gpu-too-new"
         return refusal(cause, f"{subject} has no code for {card}, only for {targets}.", verified=verified)
     if driver and v(catalog.driver_cuda(driver)) < v(build.cuda):
-        return refusal(
-            "compiler-too-new",
-            f"{subject} reaches {card} only through PTX from CUDA {build.cuda}, "
-            f"which driver {driver} cannot compile.",
-            verified=verified,
-        )
+        message = f"{subject} runs on {card} only as PTX from CUDA {build.cuda}, which driver {driver} cannot compile."
+        return refusal("compiler-too-new", message, verified=verified)
     return _through_ptx(subject, card)
 
 
@@ -163,11 +145,11 @@ def cudnn_covers_gpu(stack: Stack, card: Card) -> Finding | None:
         return None
     lowest, highest = catalog.cudnn_range(stack.cudnn).sm
     if card.sm < lowest:
-        return refusal(
-            "gpu-too-old",
-            f"cuDNN {stack.cudnn} has no code for {card}: it starts at sm_{lowest}. Convolutions would fail.",
-            verified=card.verified and "cudnn" not in stack.build.unverified,
+        message = (
+            f"cuDNN {stack.cudnn} has no code for {card}: it starts at sm_{lowest}. Convolutions would fail."
         )
+        verified = card.verified and "cudnn" not in stack.build.unverified
+        return refusal("gpu-too-old", message, verified=verified)
     return _through_ptx(f"cuDNN {stack.cudnn}", card) if card.sm // 10 > highest // 10 else None
 
 
@@ -185,5 +167,5 @@ def ptxas_knows_gpu(stack: Stack, card: Card) -> Finding | None:
     toolkit = catalog.toolkit(stack.ptxas) if stack.ptxas else None
     if toolkit is None or card.sm <= toolkit.sm[1]:
         return None
-    message = f"ptxas {toolkit.version} does not know {card}, so XLA must leave compiling to the driver."
+    message = f"ptxas {toolkit.version} does not support {card}, so XLA must leave compiling to the driver."
     return Finding("gpu-too-new", "warning", message, "Use a newer CUDA, if the framework accepts it.")

@@ -1,4 +1,4 @@
-"""One combination of framework, CUDA, cuDNN, Python and base image: what the rules judge."""
+"""A stack is one combination of framework, CUDA, cuDNN, Python and base image. The rules judge stacks."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Stack:
     python: str
     origin: CudaOrigin
     base_image: str
-    # The rest is None in a stack without CUDA.
+    # The next four are None in a stack without CUDA.
     build: Build | None = None
     cuda: str | None = None
     cudnn: str | None = None
@@ -29,6 +29,9 @@ class Stack:
     # The image keeps its base's own libcuda, for the sake of the profile's target.
     keeps_compat: bool = False
 
+    @property
+    def release(self) -> str:
+        return f"{self.framework} {self.version}"
+
     def __str__(self) -> str:
-        release = f"{self.framework} {self.version}"
-        return f"{release} with CUDA {self.cuda}" if self.cuda else release
+        return f"{self.release} with CUDA {self.cuda}" if self.cuda else self.release

@@ -1,4 +1,4 @@
-"""Which nvcc and gcc compile a plan's extensions, and for which GPUs."""
+"""Chooses the nvcc and gcc that compile a plan's extensions, and the GPUs to compile for."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from envbuild.host import Host
 from envbuild.plan.model import Plan
 from envbuild.plan.stack import Stack
 
-# For each CUDA from that version on: a gcc that its nvcc accepts, and that the code of its day compiles with.
+# For each CUDA from that version on: a gcc that its nvcc accepts, and that the code of its time compiles with.
 _GCC = {"10.0": 7, "11.0": 9, "11.4": 10, "12.0": 11, "13.0": 12}
 _NVCC = ("cuda-nvcc-impl", "cuda-cudart-dev", "cuda-driver-dev", "cuda-profiler-api")
 _LIBRARY_HEADERS = ("libcublas-dev", "libcurand-dev", "libcusolver-dev", "libcusparse-dev")
@@ -24,7 +24,7 @@ class Toolchain:
 
 
 def architectures(stack: Stack, host: Host) -> list[int]:
-    """The target's GPUs, or else all of the framework's. One that nvcc does not know gets the nearest below it."""
+    """Return the target's GPUs, or else all of the framework's. One that nvcc lacks gets the nearest below it."""
     toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
     wanted = {card.sm for card in host.cards} or set(stack.build.sm if stack.build else ())
     if toolkit is None:
@@ -33,24 +33,21 @@ def architectures(stack: Stack, host: Host) -> list[int]:
 
 
 def _nearest_known(sm: int, toolkit: Toolkit) -> int:
-    """Not the toolkit's highest target: that may be a Jetson's, whose code no other GPU runs."""
+    """Return the target for a GPU. The toolkit's highest may be a Jetson's, whose code no other GPU runs."""
     branch = catalog.driver_branch(toolkit.driver)
     is_known = {
         int(row.capability.replace(".", "")): (row.first_driver or 0) <= branch
         for row in catalog.gpus().architectures
     }
-    below = [each for each in sorted(is_known) if each <= sm]
+    below = [target for target in sorted(is_known) if target <= sm]
     return sm if is_known[below[-1]] and sm <= toolkit.sm[1] else max(filter(is_known.get, below))
 
 
 def toolchain_for(plan: Plan, cuda: str, has_headers: bool) -> Toolchain:
-    """`has_headers` says that NVIDIA's wheels in the image bring the libraries' headers."""
-    gcc = max((each for since, each in _GCC.items() if v(since) <= v(cuda)), default=7)
-    compilers = [
-        f"gxx_{plan.platform.conda_subdir}={gcc}",
-        f"sysroot_{plan.platform.conda_subdir}<=2.28",
-        "ninja",
-    ]
+    """Return the compilers. `has_headers` says that NVIDIA's wheels in the image bring the libraries' headers."""
+    gcc = max((version for since, version in _GCC.items() if v(since) <= v(cuda)), default=7)
+    subdir = plan.platform.conda_subdir
+    compilers = [f"gxx_{subdir}={gcc}", f"sysroot_{subdir}<=2.28", "ninja"]
     base = catalog.image_tag(plan.base_image)
     if base and base["flavour"] == "devel" and v(base["cuda"]).major == v(cuda).major:
         return Toolchain(compilers, None)
@@ -61,5 +58,5 @@ def toolchain_for(plan: Plan, cuda: str, has_headers: bool) -> Toolchain:
         return Toolchain(compilers, image.reference("devel"))
     raise InputError(
         f"an extension needs the nvcc of CUDA {cuda}, which is in no image or package that envbuild knows",
-        "Use a release of the framework with CUDA 11 or later, or a `base_image` that is a `devel` one.",
+        "Use a release of the framework with CUDA 11 or later, or set `base_image` to an nvidia/cuda `devel` image.",
     )

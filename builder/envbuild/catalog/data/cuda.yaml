@@ -9,7 +9,7 @@ sources:
   nccl: makefiles/common.mk at the tags of NVIDIA/nccl, and the device code in nvidia-nccl-cu12 2.32.7
   faults: >-
     CUDA 10: tensorflow/tensorflow issues 44832 and 43718, NVlabs/stylegan2-ada 61, alexanderkroner/saliency 25.
-    cuFFT: pytorch/pytorch issues 88038 and 89556. NVRTC: pytorch/pytorch issue 87595, mended for 1.13.
+    cuFFT: pytorch/pytorch issues 88038 and 89556. NVRTC: pytorch/pytorch issue 87595, fixed in 1.13.
     Those reports are from Ada; CUDA first knows Hopper in the same release.
     cuBLAS: the warning that XLA prints, and NVIDIA's patch notes as quoted in pytorch/pytorch pull request 178333.
     CUDA 13.1 has cuBLAS 13.2, and PyTorch takes the patched 13.1.1 from 2.12 on (the wheels' metadata).
@@ -46,7 +46,7 @@ toolkits:
   - {version: 13.3, driver: 610.43.02, oldest_driver: 580, sm: [75, 121], wheels: 13.3.1, date: 2026-05-26}
   - {version: 13.4, driver: 615, oldest_driver: 580, sm: [75, 121], wheels: 13.4.3, date: 2026-09-09}
   - {version: 13.5, driver: 620, oldest_driver: 580, sm: [75, 121], wheels: 13.5.0, date: 2026-11-04}
-# The newest CUDA that each driver branch knows. An unlisted branch counts as the one below it.
+# The newest CUDA that each driver branch supports. An unlisted branch counts as the one below it.
 drivers:
   {384: 9.0, 387: 9.1, 390: 9.1, 396: 9.2, 410: 10.0, 418: 10.1, 440: 10.2, 450: 11.0, 455: 11.1, 460: 11.2,
    465: 11.3, 470: 11.4, 495: 11.5, 510: 11.6, 515: 11.7, 520: 11.8, 525: 12.0, 530: 12.1, 535: 12.2,
@@ -111,7 +111,7 @@ pythons:
 # The releases of NCCL that drop GPUs.
 nccl:
   - {since: 2.28, date: 2025-09-02, lowest_sm: 60}
-# Each warns. With rules_out, the planner also looks for another stack.
+# Every fault gives a warning. With rules_out, the planner also looks for another stack.
 faults:
   - cause: gpu-too-new
     cuda: "<11"
@@ -122,13 +122,13 @@ faults:
   - cause: gpu-too-new
     cuda: ">=11,<11.8"
     sm: [89, 999]
-    effect: cuFFT does not know that GPU, so Fourier transforms can fail with CUFFT_INTERNAL_ERROR
+    effect: cuFFT does not support that GPU, so Fourier transforms can fail with CUFFT_INTERNAL_ERROR
     fix: Use CUDA 11.8 or later, if the code needs them.
   - cause: gpu-too-new
     cuda: ">=11,<11.8"
     sm: [89, 999]
     frameworks: {torch: "<1.13"}
-    effect: NVRTC does not know that GPU, so TorchScript and operations that compile at run time, such as prod, fail
+    effect: NVRTC does not support that GPU, so TorchScript and operations that compile at run time, such as prod, fail
     fix: Use PyTorch 1.13 or later, if the code needs them.
   - cause: wrong-result
     cuda: ">=12.8,<13.1"
@@ -149,13 +149,13 @@ packages:
     11: [cublas, cudart, cufft, cupti, curand, cusolver, cusparse, nvcc, nvrtc]
     12: [nvjitlink]
     13: [crt, nvvm]
-  # The wheels that cuda-toolkit pins, less "nvidia-" and the suffix of the CUDA version.
+  # The wheels that cuda-toolkit pins, without "nvidia-" and the suffix of the CUDA version.
   toolkit_wheels: [cuda-crt, cuda-cupti, cuda-nvcc, cuda-nvrtc, cuda-runtime, nvjitlink, nvtx, nvvm, cublas, cufft,
     cufile, curand, cusolver, cusparse, npp, nvjpeg]
   conda_libraries: [cuda-cudart, cuda-cupti, cuda-nvcc-tools, cuda-nvrtc, nccl, libcublas, libcufft, libcurand,
     libcusolver, libcusparse, libnvjitlink]
   conda_compiler: [cuda-nvcc-impl, cuda-cudart-dev, libcublas-dev, libcurand-dev, libcusolver-dev, libcusparse-dev]
-  # NCCL opens libibverbs and libmlx5 by name. Without them it joins nodes over TCP, and says nothing.
+  # NCCL opens libibverbs and libmlx5 by name. Without them it silently connects nodes over TCP.
   infiniband: [ibverbs-providers]
   # The variables of a profile's `env` that steer a compiler, and so also hold where extensions are compiled.
   build_variables: [MAX_JOBS, NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS, TCNN_CUDA_ARCHITECTURES, TORCH_CUDA_ARCH_LIST]

@@ -1,9 +1,9 @@
-# GPU models by compute capability. Names are as nvidia-smi prints them, less "NVIDIA" and "Laptop GPU".
+# GPU models by compute capability. Names are as nvidia-smi prints them, without "NVIDIA" and "Laptop GPU".
 sources:
   architectures: NVIDIA's data-center driver documentation; each first driver from Volta on is that of the first toolkit to target it
   on_arm: the products' names, in which G stands for NVIDIA's Grace processor; Amazon offers the T4G only with its Graviton
   computers: NVIDIA's names for them
-  other_makers: the makers' and products' names
+  other_makers: the vendors' and products' names
   models: developer.nvidia.com/cuda-gpus and /cuda-legacy-gpus; from Turing on, the names and PCI ids in NVIDIA/open-gpu-kernel-modules 595.45.04
 # first_driver and last_driver are driver branches.
 architectures:

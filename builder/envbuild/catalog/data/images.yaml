@@ -26,7 +26,7 @@ images:
   - {cuda: 13.0.0, ubuntu: 22.04, cudnn_tag: cudnn, cudnn: 9.12.0.46, older_drivers: {professional: [535, 550, 565, 570, 575]}}
   - {cuda: 13.1.2, ubuntu: 22.04, cudnn_tag: cudnn, unverified: [older_drivers]}
   - {cuda: 13.2.1, ubuntu: 22.04, cudnn_tag: cudnn, unverified: [older_drivers]}
-# Looked for in a base image's name.
+# The glibc of a base image is found by looking for these keys in its name.
 glibc:
   {ubuntu18.04: 2.27, ubuntu20.04: 2.31, ubuntu22.04: 2.35, ubuntu24.04: 2.39, bionic: 2.27, focal: 2.31,
    jammy: 2.35, noble: 2.39, debian11: 2.31, debian12: 2.36, debian13: 2.41, bullseye: 2.31, bookworm: 2.36,

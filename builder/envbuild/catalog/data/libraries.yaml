@@ -27,11 +27,11 @@ toolkit_parts:
   npp: {wheel: npp, libraries: [nppc, nppicc, nppig]}
   nvjpeg: {wheel: nvjpeg, libraries: [nvjpeg]}
   nvrtc: {wheel: cuda-nvrtc, libraries: [nvrtc]}
-# What the dispatcher of each major version loads later.
+# The parts that each major version of cuDNN loads on demand.
 cudnn_parts:
   8: [ops_infer, ops_train, cnn_infer, cnn_train, adv_infer, adv_train]
   9: [graph, ops, cnn, adv, heuristic, engines_precompiled, engines_runtime_compiled]
-# No training does without these.
+# All training needs these.
 core: [cublas, cublasLt, cudnn, cudnn_ops*, cudnn_cnn*]
 # Made for some GPUs only, and not called on the others.
 optional: [cusparseLt, nvshmem*, torch_nvshmem, cufile*, cusolverMg, mosaic_gpu_runtime, cupti, cufftw]

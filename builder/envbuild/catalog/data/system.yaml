@@ -21,7 +21,7 @@ libraries:
    libopenslide: libopenslide0, libzbar: libzbar0, libspatialindex_c: libspatialindex-dev, libgeos_c: libgeos-dev,
    libavutil: ffmpeg, libavcodec: ffmpeg, libavformat: ffmpeg, libavdevice: ffmpeg, libavfilter: ffmpeg, libswscale: ffmpeg,
    libswresample: ffmpeg}
-# Of these, a distribution has one version only.
+# A Linux distribution has only one version of each of these libraries.
 dated:
   libssl.so.1.1: {apt: libssl1.1, glibc: [2.27, 2.31], conda: openssl=1.1}
   libcrypto.so.1.1: {apt: libssl1.1, glibc: [2.27, 2.31], conda: openssl=1.1}

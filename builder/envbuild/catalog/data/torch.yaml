@@ -181,7 +181,7 @@ toolkit_extras: [cublas, cudart, cufft, cufile, cupti, curand, cusolver, cuspars
 # The other libraries are linked in statically, where no other package can use them.
 bundled: {cudart: "<2.2", cublas: ">=1.12,<2.2", cublasLt: ">=1.12,<2.2"}
 cxx11_abi: {since: 2.7, earlier_builds: [cu126]}
-# The index's pages are on the first, and link to files on the second.
+# The index's pages are on the first host, and link to files on the second.
 index_hosts: [download.pytorch.org, download-r2.pytorch.org]
 # The releases of PyTorch for which a companion has a wheel for each build.
 from_own_index: {torchvision: ">=0", torchaudio: ">=1.10"}

@@ -1,1 +1,1 @@
-"""Packages that have no wheel: reading their source, and locking what it takes to compile them."""
+"""Reads the sources of packages that have no wheel, and locks what it takes to compile them."""

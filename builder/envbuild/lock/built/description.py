@@ -1,10 +1,9 @@
-"""What a source says of itself and of its build, read without running it."""
+"""Reads a source's name, requirements and build tools without running it."""
 
 import ast
 import contextlib
 import email
 import re
-import warnings
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,6 +12,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
+from envbuild.index.outline import parse_quietly
 from envbuild.lock.built.tree import SourceTree
 from envbuild.machine.files import parse_toml
 
@@ -54,12 +54,12 @@ class BuildFiles:
 
     @property
     def description(self) -> Description | None:
-        """None where only running the setup script can tell."""
+        """Return the description, or None if only running the setup script can give it."""
         return self._from_sdist() or self._from_pyproject() or self._from_setup_call()
 
     @cached_property
     def imports(self) -> set[str]:
-        """The top-level modules that the setup script imports, anywhere."""
+        """Return the top-level modules that the setup script imports, in any scope."""
         names = []
         for node in self._nodes:
             if isinstance(node, ast.Import):
@@ -70,7 +70,7 @@ class BuildFiles:
 
     @property
     def tools(self) -> list[Requirement]:
-        """What the build needs, whether it is declared or merely imported."""
+        """Return what the build needs, whether it is declared or only imported."""
         declared = self._pyproject.get("build-system", {}).get("requires", [])
         declared = [*declared, *(self._literal("setup_requires") or [])]
         imported = [name for module, name in _USUAL_TOOLS.items() if module in self.imports]
@@ -79,11 +79,10 @@ class BuildFiles:
 
     @property
     def is_native(self) -> bool:
-        """Whether the setup script compiles something, or needs the packages that such scripts do."""
+        """Return whether the setup script compiles something, or imports what such scripts need."""
         compiles = re.search(r"Extension\b|cythonize", self.tree.texts.get("setup.py", ""))
-        return bool(
-            self.imports & {"torch", "numpy", "Cython"} or (compiles and self.tree.has(*_NATIVE_SUFFIXES))
-        )
+        imports_native = self.imports & {"torch", "numpy", "Cython"}
+        return bool(imports_native or (compiles and self.tree.has(*_NATIVE_SUFFIXES)))
 
     @property
     def uses_torchs_cuda(self) -> bool:
@@ -92,15 +91,16 @@ class BuildFiles:
     def _from_sdist(self) -> Description | None:
         if "PKG-INFO" not in self.tree.texts:
             return None
-        stated = from_metadata(self.tree.texts["PKG-INFO"])
+        metadata = from_metadata(self.tree.texts["PKG-INFO"])
         listed = next((text for name, text in self.tree.texts.items() if name.endswith("requires.txt")), None)
-        if listed is not None and not stated.requires:
-            return Description(stated.name, stated.version, *_from_requires_txt(listed))
+        if listed is not None and not metadata.requires:
+            return Description(metadata.name, metadata.version, *_from_requires_txt(listed))
         # setuptools writes requires.txt unless there are no requirements. Other tools may just have left them out.
-        if stated.requires or self.tree.has(".egg-info/PKG-INFO"):
-            return stated
+        if metadata.requires or self.tree.has(".egg-info/PKG-INFO"):
+            return metadata
         scripts = [self.tree.texts.get(name, "") for name in ("setup.py", "setup.cfg", "pyproject.toml")]
-        return stated if scripts[0] and not re.search("require|dependencies|pbr", "".join(scripts)) else None
+        may_have_requirements = re.search("require|dependencies|pbr", "".join(scripts))
+        return metadata if scripts[0] and not may_have_requirements else None
 
     def _from_pyproject(self) -> Description | None:
         project = self._pyproject.get("project", {})
@@ -115,10 +115,8 @@ class BuildFiles:
         if not is_alone or "name" not in self._keywords or None in self._keywords:
             return None
         defaults: dict[str, Any] = {"name": "", "version": "0", "install_requires": [], "extras_require": {}}
-        values = [self._literal(key) if key in self._keywords else usual for key, usual in defaults.items()]
-        if not all(map(isinstance, values, (str, str, list | tuple, dict))):
-            return None
-        return _described(*values)
+        values = [self._literal(key) if key in self._keywords else defaults[key] for key in defaults]
+        return _described(*values) if all(map(isinstance, values, (str, str, list | tuple, dict))) else None
 
     @cached_property
     def _pyproject(self) -> dict[str, Any]:
@@ -128,16 +126,14 @@ class BuildFiles:
 
     @cached_property
     def _nodes(self) -> list[ast.AST]:
-        with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return list(ast.walk(ast.parse(self.tree.texts.get("setup.py", ""))))
-        return []
+        script = parse_quietly(self.tree.texts.get("setup.py", ""))
+        return list(ast.walk(script)) if script else []
 
     @cached_property
     def _keywords(self) -> dict[str | None, ast.expr]:
         calls = [node for node in self._nodes if isinstance(node, ast.Call)]
         setups = [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == "setup"]
-        return {each.arg: each.value for each in setups[0].keywords} if len(setups) == 1 else {}
+        return {keyword.arg: keyword.value for keyword in setups[0].keywords} if len(setups) == 1 else {}
 
     def _literal(self, keyword: str) -> Any:
         with contextlib.suppress(KeyError, ValueError, TypeError):
@@ -146,7 +142,7 @@ class BuildFiles:
 
 
 def _described(name: Any, version: Any, requires: Any, extras: Any) -> Description:
-    """Takes setuptools' form, in which an extra's key may end in a colon and a marker."""
+    """Build a description from setuptools' arguments, in which an extra's key may end in a colon and a marker."""
     sections = "".join(
         f"\n[{key}]\n" + (texts if isinstance(texts, str) else "\n".join(map(str, texts)))
         for key, texts in extras.items()
@@ -156,28 +152,29 @@ def _described(name: Any, version: Any, requires: Any, extras: Any) -> Descripti
 
 
 def _from_requires_txt(text: str) -> tuple[list[str], list[str]]:
-    """The requirements with their sections as markers, and the extras."""
-    requires, extras = [], []
+    """Return the requirements, with their sections as markers, and the extras."""
+    requires = []
+    extras = []
     conditions: list[str] = []
     for line in filter(None, map(str.strip, text.splitlines())):
         if line.startswith("["):
             extra, _, marker = line[1:-1].partition(":")
-            conditions = [each for each in (marker, extra and f'extra == "{extra}"') if each]
+            conditions = [marker, extra and f'extra == "{extra}"']
             extras += [extra] if extra else []
             continue
-        requirement, _, own = line.partition(";")
-        markers = " and ".join(f"({each})" for each in (own, *conditions) if each.strip())
+        requirement, _, marker = line.partition(";")
+        markers = " and ".join(f"({part})" for part in (marker, *conditions) if part.strip())
         requires.append(f"{requirement.strip()} ; {markers}" if markers else requirement)
     return _valid(requires), list(dict.fromkeys(extras))
 
 
 def _valid(texts: list[str]) -> list[str]:
-    """Old files have `>=1.0.*`, which today's grammar refuses. What is still no requirement is passed over."""
-    found = []
+    """Return the valid requirements, after fixing the `>=1.0.*` of old files, which today's grammar refuses."""
+    valid = []
     for text in texts:
         with contextlib.suppress(InvalidRequirement):
-            found.append(str(Requirement(re.sub(r"([<>]=?\s*[\d.]+)\.\*", r"\1", str(text)))))
-    return found
+            valid.append(str(Requirement(re.sub(r"([<>]=?\s*[\d.]+)\.\*", r"\1", str(text)))))
+    return valid
 
 
 def _version(text: str) -> str:

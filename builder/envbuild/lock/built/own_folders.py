@@ -1,14 +1,13 @@
 """Tells when the requirements of a `path` extension may have changed, without running its setup script."""
 
 import ast
-import contextlib
 import re
-import warnings
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import PurePosixPath
 
 from envbuild.core.digests import digest
+from envbuild.index.outline import parse_quietly
 from envbuild.lock.built.description import BuildFiles
 from envbuild.lock.built.tree import SourceTree, from_entries
 from envbuild.machine.files import MAX_TEXT_BYTES, decode
@@ -34,7 +33,7 @@ def own_build_digests(profile: Profile) -> list[str]:
         if source.path
         for name, entry in listing(source.path, source.include, source.exclude).items()
     }
-    trees = (from_entries(_inside(folder, files), ".", "") for folder in folders)
+    trees = (from_entries(inside(folder, files), ".", "") for folder in folders)
     return [_build_digest(tree) for tree in trees if tree.is_project]
 
 
@@ -52,7 +51,7 @@ def texts_read_by_setup(tree: SourceTree) -> dict[str, str]:
         for name in wanted:
             del unread[name]
             with files[name].path.open("rb") as file:
-                texts[name] = decode(file.read(MAX_TEXT_BYTES)).replace("\r\n", "\n")
+                texts[name] = decode(file.read(MAX_TEXT_BYTES))
             strings, imported = _strings_and_modules(name, texts[name])
             words.update(word for string in strings for word in re.findall(r"[\w.-]+", string))
             modules.update(part for module in imported for part in module.split("."))
@@ -60,7 +59,7 @@ def texts_read_by_setup(tree: SourceTree) -> dict[str, str]:
     return dict(sorted(texts.items()))
 
 
-def _inside(folder: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, Entry]:
+def inside(folder: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[str, Entry]:
     return {str(path.relative_to(folder)): entry for path, entry in files.items() if folder in path.parents}
 
 
@@ -72,7 +71,7 @@ def _build_digest(tree: SourceTree) -> str:
 
 
 def _is_referred_to(path: PurePosixPath, words: set[str], modules: set[str]) -> bool:
-    """Compare part by part, since paths are often joined from their parts. A package under src/ omits that."""
+    """Return whether a file is named or imported. Parts are compared, since scripts often join paths from parts."""
     is_named = set(path.parts) - {"src"} <= words
     is_imported = path.suffix == ".py" and set(path.with_suffix("").parts) - {"src", "__init__"} <= modules
     return is_named or (is_imported and path.parts != ("__init__.py",))
@@ -82,15 +81,10 @@ def _strings_and_modules(name: str, text: str) -> tuple[list[str], list[str]]:
     """Return a file's text that may hold paths, and the modules that it imports or names in an `attr`."""
     if not name.endswith(".py"):
         return [text], re.findall(r"\battr\s*[:=]\s*[\"']?([\w.]+)", text)
-    strings: list[str] = []
-    modules: list[str] = []
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for node in ast.walk(ast.parse(text)):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                strings.append(node.value)
-            elif isinstance(node, ast.Import | ast.ImportFrom):
-                modules += [alias.name for alias in node.names]
-                modules += [node.module] if isinstance(node, ast.ImportFrom) and node.module else []
-        return strings, modules
-    return [text], []
+    if (script := parse_quietly(text)) is None:
+        return [text], []
+    nodes = list(ast.walk(script))
+    strings = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+    modules = [node.name for node in nodes if isinstance(node, ast.alias)]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module]
+    return strings, modules

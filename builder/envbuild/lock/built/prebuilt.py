@@ -1,4 +1,4 @@
-"""Looks on the pages of an extension's makers for a wheel that matches the framework, CUDA and Python."""
+"""Looks on an extension's download pages for a prebuilt wheel that matches the framework, CUDA and Python."""
 
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -21,7 +21,7 @@ from envbuild.plan.model import Plan
 def find_prebuilt(
     name: str, version: str, plan: Plan, settings: Settings, progress: Progress
 ) -> Wheel | Prebuilt:
-    """The wheel, pinned by hash, or why there is none."""
+    """Return the wheel, pinned by hash, or the reason why there is none."""
     record = distributions.named(name).compiling
     if not (record.wheel_page or record.wheel_url) or plan.framework.name != "torch":
         return "not-offered"
@@ -40,22 +40,19 @@ def find_prebuilt(
 
 
 def _candidates(name: str, version: str, plan: Plan, settings: Settings) -> Iterator[str]:
-    record, (interpreter, abi) = distributions.named(name).compiling, python_tags(plan.python)
-    torch, cuda = plan.framework.version, v(plan.cuda) if plan.cuda else None
-    words = {
-        "version": version,
-        "torch": minor(torch),
-        "tags": f"{interpreter}-{abi}-linux_{plan.platform.machine}",
-    }
+    record = distributions.named(name).compiling
+    cuda = v(plan.cuda) if plan.cuda else None
+    tags = "-".join([*python_tags(plan.python), f"linux_{plan.platform.machine}"])
+    fields = {"version": version, "torch": minor(plan.framework.version), "tags": tags}
     if record.wheel_page:
-        page = record.wheel_page.format(cuda=f"cu{cuda.major}{cuda.minor}" if cuda else "cpu", **words)
+        page = record.wheel_page.format(cuda=f"cu{cuda.major}{cuda.minor}" if cuda else "cpu", **fields)
         for link in links_on(page, network.page(settings.from_makers(page), settings)):
-            found = link.wheel_version(name, plan.python, plan.platform)
-            if found and v(found.public) == v(v(version).public):
+            linked = link.wheel_version(name, plan.python, plan.platform)
+            if linked and v(linked.public) == v(v(version).public):
                 yield link.url
     elif record.wheel_url and cuda:
         for tag in (f"{cuda.major}", f"{cuda.major}{cuda.minor}", *record.wheel_cudas.get(cuda.major, ())):
-            url = record.wheel_url.format(cuda=f"cu{tag}", cxx11=str(_has_cxx11_abi(plan)).upper(), **words)
+            url = record.wheel_url.format(cuda=f"cu{tag}", cxx11=str(_has_cxx11_abi(plan)).upper(), **fields)
             yield quote(url, safe=":/")
 
 

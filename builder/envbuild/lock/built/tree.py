@@ -19,15 +19,15 @@ _BUILD_FILE = re.compile(
 
 @dataclass(frozen=True)
 class SourceTree:
-    # What a container is given: a folder's files, or one archive.
+    # A container is given these: a folder's files, or one archive.
     entries: dict[str, Entry]
     # The archive's name, or the folder among the entries that holds the setup script.
     project: str
-    # The same for the same content.
+    # A key that is equal for equal content.
     identity: str
-    # Of all files, also those beside the project's folder.
+    # The names of all files, including those outside the project's folder.
     names: tuple[str, ...]
-    # By their paths in the project's folder.
+    # The build files, by their paths in the project's folder.
     texts: dict[str, str]
 
     def has(self, *suffixes: str) -> bool:
@@ -45,18 +45,18 @@ def from_entries(entries: dict[str, Entry], project: str, identity: str) -> Sour
 
 
 def from_archive(path: Path, file_name: str, sha256: str) -> SourceTree:
-    """Nothing is unpacked on this machine."""
+    """Read a zip or tar archive, without unpacking it on this machine."""
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as zipped:
-                names = [each.filename for each in zipped.infolist() if not each.is_dir()]
+                names = [member.filename for member in zipped.infolist() if not member.is_dir()]
                 texts = _texts(names, _top(names), lambda name: zipped.open(name).read(MAX_TEXT_BYTES))
         else:
             with tarfile.open(path) as tarred:
-                names = [each.name for each in tarred if each.isfile()]
+                names = [member.name for member in tarred if member.isfile()]
                 texts = _texts(names, _top(names), lambda name: _member(tarred, name))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{file_name} is no source archive: {error}", "Check its URL.") from error
+        raise InputError(f"{file_name} is not a zip or tar archive: {error}", "Check its URL.") from error
     entry = File(path, path.stat().st_size, is_program=False)
     return SourceTree({file_name: entry}, file_name, sha256, tuple(names), texts)
 
@@ -67,7 +67,7 @@ def _member(archive: tarfile.TarFile, name: str) -> bytes:
 
 
 def _top(names: list[str]) -> PurePosixPath:
-    """The one folder that an archive unpacks into."""
+    """Return the one folder that an archive unpacks into, or "." if it has several top-level entries."""
     tops = {PurePosixPath(name).parts[0] for name in names}
     return PurePosixPath(tops.pop() if len(tops) == 1 and len(PurePosixPath(names[0]).parts) > 1 else ".")
 

@@ -19,7 +19,7 @@ class Jax(Framework):
         return pins
 
     def own_index(self, stack: Stack) -> OwnIndex | None:
-        build, jaxlib = stack.build, stack.binary.version
+        build = stack.build
         if not (build or stack.binary).own_index:
             return None
         folder = build.name.partition(".")[0] if build else "nocuda"
@@ -27,7 +27,7 @@ class Jax(Framework):
             url=f"{JAX_INDEX}/{'jax_cuda_releases' if build else 'jax_releases'}.html",
             is_flat=True,
             package="jaxlib",
-            release=jaxlib,
+            release=stack.binary.version,
             build=build.name if build else None,
             companions=(),
             folder_url=f"{JAX_INDEX}/{folder}",
@@ -37,6 +37,5 @@ class Jax(Framework):
         )
 
     def presumed_build(self, version: str, cuda: str) -> Build:
-        return (
-            super().presumed_build(version, cuda).model_copy(update={"name": f"cuda{v(cuda).major}-plugin"})
-        )
+        build = super().presumed_build(version, cuda)
+        return build.model_copy(update={"name": f"cuda{v(cuda).major}-plugin"})

@@ -1,4 +1,4 @@
-"""Finds what a lock has lost, where its format cannot tell."""
+"""Checks that a lock of format 1 or 2 is complete. Those formats do not count their entries."""
 
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from envbuild.core.errors import InputError
 from envbuild.lock.model import Lock
 from envbuild.lock.store import RESTORE_FIX
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.markers import applies
 from envbuild.plan.model import Plan
 from envbuild.plan.request import names_framework
 from envbuild.profile.load import conda_name
@@ -17,35 +18,28 @@ from envbuild.profile.values import requirement_name
 
 
 def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
-    """`lock` must be current for the profile."""
+    """Refuse a lock that lacks something that the profile names. The lock must be current for the profile."""
     if lock.has_entry_count:
         return
-    wanted: set[str] = {canonicalize_name(each.name) for each in roots(profile, lock.plan)}
+    wanted: set[str] = {canonicalize_name(root.name) for root in roots(profile, lock.plan)}
     missing = sorted(wanted - not_from_the_lock(profile) - {wheel.name for wheel in lock.wheels})
     repositories = [source.git for source in profile.source if source.git]
     missing += repositories[len(lock.source) :]
     if missing:
-        raise InputError(f"{path} is not whole: it lacks {', '.join(missing)}", RESTORE_FIX)
+        raise InputError(f"{path} is incomplete: it lacks {', '.join(missing)}", RESTORE_FIX)
 
 
 def roots(profile: Profile, plan: Plan) -> list[Requirement]:
-    """The requirements from which all others in the image follow."""
+    """Return the requirements from which all others in the image follow."""
     framework = FRAMEWORKS[plan.framework.name]
     texts = [*framework.requirements(plan.stack())]
     texts += [text for text in profile.packages if not names_framework(text, profile)]
     texts += [name for index in profile.indexes for name in index.packages]
-    return [each for each in map(Requirement, texts) if applies(each, plan)]
+    return [root for root in map(Requirement, texts) if applies(root, plan)]
 
 
 def not_from_the_lock(profile: Profile) -> set[str]:
-    """Names that may be required and absent. An override can drop a package too, through a marker."""
+    """Return the packages that may be required and yet not locked. An override's marker can drop one too."""
     names = [*profile.exclude, *map(conda_name, profile.conda)]
     conditional = [text for text in profile.overrides if Requirement(text).marker]
     return {*map(canonicalize_name, names), *map(requirement_name, conditional)}
-
-
-def applies(requirement: Requirement, plan: Plan, extra: str = "") -> bool:
-    """Whether its marker holds in the plan's image."""
-    return requirement.marker is None or requirement.marker.evaluate(
-        plan.platform.marker_environment(plan.python, extra)
-    )

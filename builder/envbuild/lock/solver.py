@@ -1,0 +1,126 @@
+"""Runs uv until it has an answer, telling it the requirements of the sources that it may not build."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from envbuild.core.errors import EnvbuildError
+from envbuild.lock.built.description import Description
+from envbuild.lock.built.sources import Source, Sources
+from envbuild.lock.context import LockContext
+from envbuild.lock.model import Wheel
+from envbuild.lock.problem import Problem, write_stand_in
+from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, resolve
+from envbuild.plan.markers import applies
+from envbuild.profile.values import requirement_name
+
+# A resolver that backtracks can ask for one old sdist after another.
+_MAX_SDISTS = 60
+
+
+@dataclass(frozen=True)
+class Solver:
+    context: LockContext
+    # Whatever is learnt about a source is added to this problem, whose lists its copies share.
+    problem: Problem
+    sources: Sources
+    folder: Path
+    # Pages on this machine that uv reads in place of a package's index.
+    local_pages: dict[str, Place] = field(default_factory=dict)
+    # The sources that come from git, a URL or a folder, by their real names.
+    direct: dict[str, Source] = field(default_factory=dict)
+
+    def add_stand_ins(self) -> None:
+        """Replace every source with an empty wheel, so that neither uv nor the image needs git or a login."""
+        problem = self.problem
+        # Reading these may add overrides, for the URLs that they depend on in turn.
+        overrides = problem.overrides
+        problem.overrides = []
+        problem.overrides[:0] = [self._with_stand_in(text) for text in overrides]
+        problem.requirements = [self._with_stand_in(text) for text in problem.requirements]
+        for entry in self.context.profile.extensions:
+            if not entry.package:
+                problem.requirements.append(" @ ".join(self._stand_in(self.sources.of_extension(entry))))
+
+    def solve(self, problem: Problem) -> dict[str, Resolved]:
+        settings = self.context.settings
+        asked: list[tuple[str, str | None, str | None]] = []
+        while True:
+            places = {name: place.mirrored(settings) for name, place in problem.places.items()}
+            arguments = replace(problem, places=places | self.local_pages).write(self.folder)
+            try:
+                resolved = resolve(arguments, self.folder, settings, self.context.progress)
+                return {package["name"]: package for package in resolved}
+            except NoMetadataError as wanted:
+                if (wanted.name, wanted.version, wanted.url) in asked or len(asked) > _MAX_SDISTS:
+                    raise
+                asked.append((wanted.name, wanted.version, wanted.url))
+                with _blaming(wanted.name):
+                    self._add_metadata(canonicalize_name(wanted.name), wanted.version, wanted.url)
+            except UnresolvableError as error:
+                if bounds := [bound for bound in problem.bounds if requirement_name(bound) in error.packages]:
+                    error.fix += f" The plan adds {', '.join(bounds)}; `envbuild show` says why."
+                raise
+
+    def _add_metadata(self, name: str, version: str | None, url: str | None) -> None:
+        if url:
+            self._override_url(Requirement(f"{name} @ {url}"))
+            return
+        place = self.problem.places.get(name)
+        origin = place.lock_fields if place else {}
+        source = self.sources.of_index(Wheel(name=name, version=version).model_copy(update=origin))
+        description = self._without_urls(self.sources.description(source))
+        self.problem.described.append(replace(description, name=name, version=version or "0"))
+
+    def _with_stand_in(self, text: str) -> str:
+        requirement = Requirement(text)
+        if not requirement.url or requirement.url.partition("#")[0].endswith(".whl"):
+            return text
+        if not applies(requirement, self.context.draft.plan):
+            requirement.url = None
+        else:
+            with _blaming(requirement.name):
+                requirement.name, requirement.url = self._stand_in(self.sources.of_url(requirement))
+        return str(requirement)
+
+    def _stand_in(self, source: Source) -> tuple[str, str]:
+        """Return the source's real name, and the URL of an empty wheel that has its requirements."""
+        description = self.sources.description(source)
+        package = source.package.model_copy(update={"name": description.name, "version": description.version})
+        # The source is recorded first, since its requirements may lead back to it.
+        self.direct[description.name] = replace(source, package=package)
+        wheel = write_stand_in(self._without_urls(description), self.folder / "direct")
+        return description.name, wheel.as_uri()
+
+    def _without_urls(self, description: Description) -> Description:
+        requirements = list(map(Requirement, description.requires))
+        for requirement in requirements:
+            if requirement.url and applies(requirement, self.context.draft.plan):
+                requirement.name = self._override_url(requirement)
+                requirement.url = None
+        return replace(description, requires=list(map(str, requirements)))
+
+    def _override_url(self, requirement: Requirement) -> str:
+        """Turn a dependency on a URL into an override, and return its name. An entry of the profile wins."""
+        name = canonicalize_name(requirement.name)
+        if name in self.direct or name in map(canonicalize_name, self.problem.excluded):
+            return name
+        entries = (*self.context.profile.overrides, *self.context.profile.packages)
+        entry = next((text for text in entries if requirement_name(text) == name), None)
+        override = self._with_stand_in(entry or f"{name} @ {requirement.url}")
+        self.problem.overrides.append(override)
+        return requirement_name(override)
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Record in any failure which package's source was being read."""
+    try:
+        yield
+    except EnvbuildError as error:
+        error.packages = (canonicalize_name(name), *error.packages)
+        raise
