@@ -18,11 +18,11 @@ from envbuild.catalog import distributions
 from envbuild.core.errors import BadValueError, InputError
 from envbuild.core.findings import Finding
 from envbuild.core.versions import minor, v
-from envbuild.lock.wholeness import applies
 from envbuild.plan import advice
 from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.plan.markers import applies
 from envbuild.plan.model import Plan
 from envbuild.plan.request import Request, request_from_flags
 from envbuild.profile import values

@@ -11,8 +11,9 @@ from envbuild.checks.passed_record import RecordedProbe
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
+from envbuild.lock.completeness import not_from_the_lock, roots
 from envbuild.lock.model import Lock
-from envbuild.lock.wholeness import applies, not_from_the_lock, roots
+from envbuild.plan.markers import applies
 from envbuild.profile.schema import Profile
 
 

@@ -14,7 +14,7 @@ from envbuild.environment.project import Project
 from envbuild.environment.trial import EditedMeanwhileError, Trial
 from envbuild.index.client import Index
 from envbuild.lock.uv import UnresolvableError
-from envbuild.lock.wholeness import applies
+from envbuild.plan.markers import applies
 from envbuild.plan.request import names_framework
 from envbuild.profile.edit import ProfileEditor, entry_name
 from envbuild.profile.values import requirement_name

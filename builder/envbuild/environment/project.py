@@ -13,9 +13,9 @@ from envbuild.core.versions import minor
 from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.lock import model
+from envbuild.lock.completeness import require_all_of
 from envbuild.lock.model import Lock
 from envbuild.lock.store import beside, read_lock, write_lock
-from envbuild.lock.wholeness import require_all_of
 from envbuild.machine.places import cache_folder
 from envbuild.plan.advice import refusal_for_platform
 from envbuild.plan.choose import choose
