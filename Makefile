@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# `make apis` lists the standard library of each of these, oldest first.
+PYTHONS ?= $(addprefix python3.,6 7 8 9 10 11 12 13 14)
 
-.PHONY: demo test test-all test-quick test-online test-containers test-locking test-containerd test-apptainer clean bytecode lint format reference bench profiles image publish gpu-smoke
+.PHONY: demo test test-all test-quick test-online test-containers test-locking test-containerd test-apptainer clean bytecode lint format reference apis bench profiles image publish gpu-smoke
 
 demo: .venv/ready
 	$(BIN)/python scripts/demo.py
 
-# Two at a time, the longest first, since the tests with an engine mostly wait for it.
+# Runs two suites at a time, the longest first, since the tests with an engine mostly wait for it.
 test: bytecode
 	$(MAKE) --jobs=2 --keep-going test-containers test-containerd test-apptainer test-locking test-quick
 
@@ -27,7 +29,7 @@ test-containers: bytecode
 test-locking: bytecode
 	$(BIN)/pytest -p no:cacheprovider -m "not slow" tests/locking tests/remedies tests/wheels
 
-# In a process of its own, since it starts another engine.
+# Runs in a process of its own, since it starts another engine.
 test-containerd: bytecode
 	$(BIN)/pytest -p no:cacheprovider tests/containerd
 
@@ -35,11 +37,11 @@ test-containerd: bytecode
 test-apptainer: bytecode
 	$(BIN)/pytest -p no:cacheprovider -m "not slow" tests/apptainer
 
-# The bases and programs that the tests keep between runs.
+# Deletes the base images and programs that the tests keep between runs.
 clean: .venv/ready
 	PYTHONPATH=scripts $(BIN)/python -c 'import shutil; from rig.kept import FOLDER; shutil.rmtree(FOLDER, ignore_errors=True)'
 
-# As an installation has. The tests start envbuild hundreds of times.
+# Compiles the source as an installation would, since the tests start envbuild hundreds of times.
 bytecode: .venv/ready
 	$(BIN)/python -m compileall -q builder
 
@@ -56,6 +58,16 @@ format: .venv/ready
 reference: .venv/ready
 	$(BIN)/python scripts/reference.py
 
+# Regenerates the tables in builder/envbuild/apis/tables from the package index. It reads thousands of wheels.
+# `make apis LIBRARIES="numpy scipy"` regenerates only the names and messages of those libraries.
+apis: .venv/ready
+ifndef LIBRARIES
+	$(BIN)/python scripts/python_history.py $(PYTHONS)
+	$(BIN)/python scripts/header_history.py
+endif
+	$(BIN)/python scripts/name_history.py $(LIBRARIES)
+	$(BIN)/python scripts/message_history.py $(LIBRARIES)
+
 bench: bytecode
 	$(BIN)/python benchmarks/startup.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/fatbins.py
@@ -68,7 +80,7 @@ bench: bytecode
 
 # The steps of .github/workflows/images.yml. PROFILE names a shipped profile; FLAGS and ENVBUILD_* pass through.
 profiles: .venv/ready
-	@$(BIN)/envbuild list --json | $(BIN)/python -c 'import json, sys; print(json.dumps([each["name"] for each in json.load(sys.stdin)]))'
+	@$(BIN)/envbuild list --json | $(BIN)/python -c 'import json, sys; print(json.dumps([profile["name"] for profile in json.load(sys.stdin)]))'
 
 image: .venv/ready
 	$(BIN)/envbuild lock "$$PROFILE" $(FLAGS)

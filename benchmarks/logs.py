@@ -1,4 +1,4 @@
-"""`explain` on large and awkward logs: its memory, and its time for ten times the bytes."""
+"""Measures the memory of `explain` on large and awkward logs, and how its time grows with their size."""
 
 import itertools
 import tempfile
@@ -12,8 +12,8 @@ STEP = (
     "2026-01-02 03:04:05 [rank0]: epoch 3 step {0} loss {1:.4f} lr 3e-4 gpu mem 31.2 GB | torch.compile on\n"
 )
 FAILURE = "ImportError: cannot import name 'AdamW' from 'transformers'\n"
-# Every phrase begun and never ended, on one line.
-NEAR_MISSES = " ".join(phrase[:-2].replace("{...}", " ") for each in signatures() for phrase in each.match)
+# One line with the start of every phrase, but never its end.
+NEAR_MISSES = " ".join(phrase[:-2].replace("{...}", " ") for row in signatures() for phrase in row.match)
 LOGS: dict[str, tuple[int, Callable[[], Iterable[str]]]] = {
     "a training log": (10**9, lambda: (STEP.format(step, 1 / step) for step in itertools.count(1))),
     "a training log with failures": (
@@ -46,11 +46,11 @@ def explain(texts: Iterable[str], size: int) -> tuple[float, float]:
 def main() -> None:
     print("   MB  MB/s  peak MB  x the time of a tenth")
     for name, (size, texts) in LOGS.items():
-        (tenth, _), (whole, memory) = explain(texts(), size // 10), explain(texts(), size)
-        print(
-            f"{size / 1e6:5.0f} {size / 1e6 / whole:5.1f} {memory:8.0f} {whole / tenth:5.1f}  {name}",
-            flush=True,
-        )
+        tenth_seconds, _ = explain(texts(), size // 10)
+        seconds, memory = explain(texts(), size)
+        megabytes = size / 1e6
+        figures = f"{megabytes:5.0f} {megabytes / seconds:5.1f} {memory:8.0f} {seconds / tenth_seconds:5.1f}"
+        print(f"{figures}  {name}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,19 +1,28 @@
-"""Writes explain's table of the releases that raise each message: message_history.py [DISTRIBUTION…]
+"""Writes the table of the releases that raise each message: message_history.py [DISTRIBUTION…]
 
 It reads the same releases as name_history.py, and runs none of them. docs/explain.md describes the table.
 """
 
 import gzip
 import re
-import sys
 import zipfile
 from collections.abc import Iterator
 
 from envbuild.apis.messages import FEWEST_WORDS, MOST_WORDS, TABLE, digest, words_of
+from envbuild.apis.tables import table_path
 from envbuild.index.client import Index
 from envbuild.index.modules import WheelModules
 from envbuild.machine.settings import load_settings
-from name_history import FOLDER, LIBRARIES, PRIVATE_FOLDERS, READ_AHEAD_BYTES, sampled, spans_text
+from name_history import (
+    LIBRARIES,
+    PRIVATE_FOLDERS,
+    archives,
+    chosen_libraries,
+    presence_in,
+    sampled,
+    spans_text,
+    write_rows,
+)
 
 _STRING = r"""[rf]{0,2}(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 # Parsing every file of every release would take hours.
@@ -24,16 +33,17 @@ _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%(?:\(\w+\))?[\d.]*[a-z]")
 
 
 def digests_in(source: str) -> Iterator[str]:
-    """Of the first run of fixed words in each message that the source raises."""
+    """Yield the digest of the first run of fixed words in each message that the source raises."""
     for literals in _MESSAGE.findall(source):
-        text = "".join(each.lstrip("rf")[1:-1] for each in re.findall(_STRING, literals))
+        text = "".join(part.lstrip("rf")[1:-1] for part in re.findall(_STRING, literals))
         runs = map(words_of, _PLACEHOLDER.split(re.sub(r"\\[nt]", " ", text)))
         if words := next((run for run in runs if len(run) >= FEWEST_WORDS), None):
             yield digest(words[:MOST_WORDS])
 
 
-def _sources(archive: zipfile.ZipFile, modules: list[str]) -> list[zipfile.ZipInfo]:
-    """In the wheel's order, which takes the fewest requests."""
+def _digests_of(
+    archive: zipfile.ZipFile, modules: list[str], by_checksum: dict[int, list[str]]
+) -> Iterator[str]:
     entries = [
         entry
         for module, files in WheelModules(archive).files.items()
@@ -41,35 +51,33 @@ def _sources(archive: zipfile.ZipFile, modules: list[str]) -> list[zipfile.ZipIn
         for entry in files
         if entry.filename.endswith(".py")
     ]
-    return sorted(entries, key=lambda entry: entry.header_offset)
+    # Reading in the wheel's order takes the fewest requests.
+    for entry in sorted(entries, key=lambda entry: entry.header_offset):
+        if entry.CRC not in by_checksum:
+            by_checksum[entry.CRC] = list(digests_in(archive.read(entry).decode(errors="replace")))
+        yield from by_checksum[entry.CRC]
 
 
 def rows(index: Index, name: str) -> list[str]:
-    library = LIBRARIES[name]
-    releases = sampled(index.releases(name), library)
-    presence: dict[str, int] = {}
+    releases = sampled(index.releases(name), LIBRARIES[name])
+    modules = LIBRARIES[name].modules.split()
     by_checksum: dict[int, list[str]] = {}
-    for at, release in enumerate(releases.values()):
-        with index.opened(release, READ_AHEAD_BYTES) as archive:
-            for entry in _sources(archive, library.modules.split()):
-                if entry.CRC not in by_checksum:
-                    by_checksum[entry.CRC] = list(digests_in(archive.read(entry).decode(errors="replace")))
-                for key in by_checksum[entry.CRC]:
-                    presence[key] = presence.get(key, 0) | 1 << at
+    presence = presence_in(
+        _digests_of(archive, modules, by_checksum) for archive in archives(index, releases)
+    )
     return [f"{key} {name} {spans_text(bits, list(releases))}\n" for key, bits in sorted(presence.items())]
 
 
 def main() -> None:
-    if unknown := set(sys.argv[1:]) - set(LIBRARIES):
-        sys.exit(f"Add {', '.join(sorted(unknown))} to LIBRARIES in name_history.py first.")
-    index, path = Index(load_settings({})), FOLDER / f"{TABLE}.txt.gz"
+    index = Index(load_settings({}))
+    path = table_path(TABLE)
     table = gzip.decompress(path.read_bytes()).decode().splitlines(keepends=True) if path.exists() else []
-    for name in sys.argv[1:] or LIBRARIES:
+    for name in chosen_libraries():
         new = rows(index, name)
         table = [row for row in table if row.split()[1] != name] + new
         # Rows that differ only in their digest stand together, which halves the file.
         table.sort(key=lambda row: row.split()[1:])
-        path.write_bytes(gzip.compress("".join(table).encode(), mtime=0))
+        write_rows(TABLE, table)
         print(f"{name}: {len(new)} messages", flush=True)
 
 

@@ -1,25 +1,25 @@
-"""Writes explain's table of the releases that have each name: name_history.py [DISTRIBUTION…]
+"""Writes the tables of the releases that have each name: name_history.py [DISTRIBUTION…]
 
-It reads the wheels' sources from the package index, and runs none of them. docs/explain.md describes the table.
+It reads the wheels' sources from the package index, and runs none of them. docs/explain.md describes them.
 """
 
 import gc
 import gzip
-import itertools
 import json
 import re
 import sys
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
+from envbuild.apis.tables import FOLDER, table_path
 from envbuild.core.versions import v
 from envbuild.index.client import Index, Release
 from envbuild.index.modules import WheelModules
 from envbuild.index.outline import Outline
+from envbuild.machine.files import write_bytes, write_text
 from envbuild.machine.settings import load_settings
 
-FOLDER = Path(__file__).parents[1] / "builder/envbuild/apis"
 READ_AHEAD_BYTES = 2**21
 
 
@@ -134,17 +134,18 @@ _TABLED_MODULES = {module for library in LIBRARIES.values() for module in librar
 
 
 def sampled(releases: list[Release], library: Library) -> dict[str, Release]:
-    """The last release of each series, so that a bound on the series holds in both directions."""
-    recent = [each for each in releases if each.url and v(each.version) >= v(library.oldest)]
-    return {".".join(map(str, v(each.version).release[: library.series_parts])): each for each in recent}
+    """Return the last release of each series, so that a bound on the series holds in both directions."""
+    recent = [release for release in releases if release.url and v(release.version) >= v(library.oldest)]
+    return {".".join(map(str, v(item.version).release[: library.series_parts])): item for item in recent}
 
 
 def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
-    """Every name of one release, as `envbuild.apis` spells them."""
-    own, read = library.modules.split(), []
+    """Yield every name of one release, spelt as `envbuild.apis.tables` describes."""
+    top_modules = library.modules.split()
+    read = []
     for module in wheel.files:
         top, *inner = module.split(".")
-        if top not in own or PRIVATE_FOLDERS & set(inner):
+        if top not in top_modules or PRIVATE_FOLDERS & set(inner):
             continue
         yield from (module, f"{module}/")
         if len(inner) < 2 or inner[0] not in library.unread.split():
@@ -158,7 +159,7 @@ def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
         annotations = {name for origin, name in imports if origin in ("typing", "__future__")}
         yield from (f"{module}.{name}" for name in wheel.names(module) - annotations)
         for origin, name in imports:
-            if origin.partition(".")[0] in _TABLED_MODULES.difference(own):
+            if origin.partition(".")[0] in _TABLED_MODULES.difference(top_modules):
                 yield from (f">{origin}", f">{origin}.{name}")
 
 
@@ -173,58 +174,73 @@ def parent_of(key: str) -> str:
 
 
 def lines(presence: dict[str, int], series: list[str]) -> Iterator[str]:
-    """`presence` has a bit for each series. What came and went with its module or class is left out."""
+    """Yield the table's rows, leaving out the names that came and went with their module or class."""
     always = 2 ** len(series) - 1
     for key, bits in sorted(presence.items()):
         if key.startswith(">"):
-            is_news = not bits >> len(series) - 1
+            needs_row = not bits >> len(series) - 1
         elif key.endswith("/"):
-            is_news = bits != presence[key[:-1]]
+            needs_row = bits != presence[key[:-1]]
         else:
-            is_news = key.endswith("#") or bits != presence.get(parent_of(key), always)
-        if is_news and not re.search(r"\.__\w+__$", key):
+            needs_row = key.endswith("#") or bits != presence.get(parent_of(key), always)
+        if needs_row and not re.search(r"\.__\w+__$", key):
             yield f"{key} {spans_text(bits, series)}\n"
 
 
+def presence_in(releases: Iterable[Iterable[str]]) -> dict[str, int]:
+    """Map each key to a bit mask of the releases that have it. The oldest release is the lowest bit."""
+    presence: dict[str, int] = {}
+    for position, keys in enumerate(releases):
+        for key in keys:
+            presence[key] = presence.get(key, 0) | 1 << position
+    return presence
+
+
 def spans_text(bits: int, series: list[str]) -> str:
-    return ",".join(_spans(bits, series))
-
-
-def _spans(bits: int, series: list[str]) -> Iterator[str]:
     edges = ["", *series[1:], ""]
-    for is_present, run in itertools.groupby(range(len(series)), lambda at: bits >> at & 1):
-        if is_present:
-            places = list(run)
-            yield f"{edges[places[0]]}-{edges[places[-1] + 1]}"
+    runs = re.finditer("1+", f"{bits:b}"[::-1])
+    return ",".join(f"{edges[run.start()]}-{edges[run.end()]}" for run in runs)
+
+
+def archives(index: Index, releases: dict[str, Release]) -> Iterator[zipfile.ZipFile]:
+    for release in releases.values():
+        with index.opened(release, READ_AHEAD_BYTES) as archive:
+            yield archive
+
+
+def write_rows(table: str, rows: Iterable[str]) -> None:
+    write_bytes(table_path(table), gzip.compress("".join(rows).encode(), mtime=0))
+
+
+def chosen_libraries() -> list[str]:
+    if unknown := set(sys.argv[1:]) - set(LIBRARIES):
+        sys.exit(f"Add {', '.join(sorted(unknown))} to LIBRARIES in scripts/name_history.py first.")
+    return sys.argv[1:] or list(LIBRARIES)
 
 
 def write_table(index: Index, name: str) -> None:
     library = LIBRARIES[name]
     releases = sampled(index.releases(name), library)
-    presence: dict[str, int] = {}
     outlines: dict[tuple[int, int], Outline] = {}
-    for at, release in enumerate(releases.values()):
-        with index.opened(release, READ_AHEAD_BYTES) as archive:
-            for key in set(keys_of(WheelModules(archive, outlines), library)):
-                presence[key] = presence.get(key, 0) | 1 << at
+    presence = presence_in(
+        keys_of(WheelModules(archive, outlines), library) for archive in archives(index, releases)
+    )
     series = list(releases)
-    text = "".join(lines(presence, series))
-    (FOLDER / f"{name}.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
-    contents = FOLDER / "contents.json"
-    known = json.loads(contents.read_text()) if contents.exists() else {}
-    known[name] = {"modules": library.modules.split(), "oldest": series[0], "newest": series[-1]}
-    rows = (f" {json.dumps(each)}: {json.dumps(known[each])}" for each in LIBRARIES if each in known)
-    contents.write_text("{\n" + ",\n".join(rows) + "\n}\n")
-    print(f"{name}: {len(series)} releases, {text.count(chr(10))} names", flush=True)
+    rows = list(lines(presence, series))
+    write_rows(name, rows)
+    path = FOLDER / "contents.json"
+    contents = json.loads(path.read_text()) if path.exists() else {}
+    contents[name] = {"modules": library.modules.split(), "oldest": series[0], "newest": series[-1]}
+    entries = (f" {json.dumps(key)}: {json.dumps(contents[key])}" for key in LIBRARIES if key in contents)
+    write_text(path, "{\n" + ",\n".join(entries) + "\n}\n")
+    print(f"{name}: {len(series)} releases, {len(rows)} names", flush=True)
 
 
 def main() -> None:
-    if unknown := set(sys.argv[1:]) - set(LIBRARIES):
-        sys.exit(f"Add {', '.join(sorted(unknown))} to LIBRARIES first.")
     # Syntax trees have no cycles, and looking for some doubles the time of parsing.
     gc.disable()
     index = Index(load_settings({}))
-    for name in sys.argv[1:] or LIBRARIES:
+    for name in chosen_libraries():
         write_table(index, name)
         gc.collect()
 

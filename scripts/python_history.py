@@ -1,13 +1,13 @@
-"""Writes explain's table of the names in Python's own library: python_history.py PYTHON…
+"""Writes the table of the names in Python's standard library: python_history.py PYTHON…
 
 Give it one interpreter of each version, oldest first. docs/explain.md describes the table.
 """
 
-import gzip
 import subprocess
 import sys
 
-from name_history import FOLDER, lines
+from envbuild.apis import PYTHON
+from name_history import lines, presence_in, write_rows
 
 # Run by each interpreter, the oldest of which is 3.6. It prints its version, and then its names.
 _LIST_NAMES = """
@@ -28,7 +28,7 @@ def describe(name):
             print(name + "." + attribute)
         if isinstance(value, type) and value.__name__ == attribute:
             print(*(attribute + "#" + member for member in ["", *public(dir(value))]), sep="\\n")
-    for inner in public(each.name for each in pkgutil.iter_modules(getattr(module, "__path__", []))):
+    for inner in public(info.name for info in pkgutil.iter_modules(getattr(module, "__path__", []))):
         if inner not in skipped:
             describe(name + "." + inner)
 
@@ -36,8 +36,8 @@ def describe(name):
 skipped = "antigravity this idlelib turtledemo turtle tkinter test tests encodings fixes pydoc_data".split()
 print("%d.%d" % sys.version_info[:2])
 library = sysconfig.get_path("stdlib")
-found = [each.name for each in pkgutil.iter_modules([library, os.path.join(library, "lib-dynload")])]
-for name in public(sorted({*found, *sys.builtin_module_names} - set(skipped))):
+names = [info.name for info in pkgutil.iter_modules([library, os.path.join(library, "lib-dynload")])]
+for name in public(sorted({*names, *sys.builtin_module_names} - set(skipped))):
     describe(name)
 """
 
@@ -45,19 +45,15 @@ for name in public(sorted({*found, *sys.builtin_module_names} - set(skipped))):
 def main() -> None:
     if len(sys.argv) < 3:
         sys.exit(__doc__)
-    presence: dict[str, int] = {}
-    series = []
-    for at, python in enumerate(sys.argv[1:]):
-        command = [python, "-I", "-S", "-W", "ignore", "-c", _LIST_NAMES]
-        version, *keys = subprocess.check_output(command, text=True).split()
-        series.append(version)
-        for key in keys:
-            presence[key] = presence.get(key, 0) | 1 << at
+    options = ["-I", "-S", "-W", "ignore", "-c", _LIST_NAMES]
+    outputs = [subprocess.check_output([python, *options], text=True).split() for python in sys.argv[1:]]
+    series = [output[0] for output in outputs]
+    presence = presence_in(output[1:] for output in outputs)
     # A constant, such as those of os and socket, depends on the system that Python was built on.
     kept = {key: bits for key, bits in presence.items() if "_" not in key or not key.split(".")[-1].isupper()}
-    text = "".join(row for row in lines(kept, series) if "# " not in row)
-    (FOLDER / "python.txt.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"Python {series[0]} to {series[-1]}: {text.count(chr(10))} names")
+    rows = [row for row in lines(kept, series) if "# " not in row]
+    write_rows(PYTHON, rows)
+    print(f"Python {series[0]} to {series[-1]}: {len(rows)} names")
 
 
 if __name__ == "__main__":

@@ -2,12 +2,16 @@ import io
 import re
 import textwrap
 import tracemalloc
+from dataclasses import asdict
+from typing import get_args
 
 import pytest
 
 from envbuild.catalog import distributions
+from envbuild.core.causes import Cause
 from envbuild.core.findings import ranked, verdict
 from envbuild.explain import reader
+from envbuild.explain.glossary import meanings
 from envbuild.explain.phrase import Phrase
 from envbuild.explain.report import explain
 from envbuild.explain.signature import signatures
@@ -29,7 +33,9 @@ SMI = """| NVIDIA-SMI 535.54.03    Driver Version: 535.54.03    CUDA Version: 12
 |   0  Tesla V100-SXM2-16GB   On   | 00000000:00:1E.0 Off |                    0 |
 """
 OWN_FRAME = '  File "train.py", line 3, in main\n    step(batch)\n'
-each_signature = pytest.mark.parametrize("signature", signatures(), ids=lambda each: each.example[:50])
+for_all_signatures = pytest.mark.parametrize(
+    "signature", signatures(), ids=lambda signature: signature.example[:50]
+)
 
 
 def findings(log, gpu=None, driver=None, framework=None, cuda=None):
@@ -38,17 +44,17 @@ def findings(log, gpu=None, driver=None, framework=None, cuda=None):
     return ranked(explain(io.BytesIO(data), KnownFacts(host, framework, cuda)).findings)
 
 
-def said(log, **given):
-    return [(each.cause, each.severity, each.message) for each in findings(log, **given)]
+def summaries(log, **facts):
+    return [(finding.cause, finding.severity, finding.message) for finding in findings(log, **facts)]
 
 
-def causes(log, **given):
-    return [each.cause for each in findings(log, **given) if each.severity != "info"]
+def causes(log, **facts):
+    return [finding.cause for finding in findings(log, **facts) if finding.severity != "info"]
 
 
-@each_signature
+@for_all_signatures
 def test_an_example_gives_its_own_signature(signature):
-    first = next(each for each in findings(signature.example) if each.cause != "unrecognised")
+    first = next(finding for finding in findings(signature.example) if finding.cause != "unrecognised")
     assert first.cause == signature.cause
     assert first.message.startswith(signature.says.partition("{")[0])
     assert not re.search(r"\{[a-z]+\}", first.message + first.fix)
@@ -56,23 +62,23 @@ def test_an_example_gives_its_own_signature(signature):
     assert len(first.remedies) >= len(signature.remedies)
 
 
-@each_signature
+@for_all_signatures
 def test_every_phrase_is_quick_to_rule_out_and_has_what_the_text_needs(signature):
     for phrase in map(Phrase, signature.match):
-        assert sum(phrase.template in each.match for each in signatures()) == 1
+        assert sum(phrase.template in other.match for other in signatures()) == 1
         assert len(phrase.anchor) >= 5, phrase
         assert set(re.findall(r"\{([a-z]+)\}", signature.says)) <= phrase.fields
         assert phrase.pattern
 
 
-@each_signature
+@for_all_signatures
 def test_a_terminal_may_wrap_an_example_anywhere(signature):
     plain = causes(signature.example)
     for width in (23, 40, 61):
         cut = "\n".join(
-            line[at : at + width]
+            line[start : start + width]
             for line in signature.example.split("\n")
-            for at in range(0, len(line), width)
+            for start in range(0, len(line), width)
         )
         assert causes(cut) == plain, cut
         assert causes(textwrap.fill(signature.example, width, break_long_words=False)) == plain
@@ -91,25 +97,26 @@ def test_a_terminal_may_wrap_an_example_anywhere(signature):
     ids=["utf-16 and crlf", "no bom", "invalid bytes", "colours", "prefixes", "quoted on a web page"],
 )
 def test_how_a_log_was_saved_makes_no_difference(spoil):
-    assert said(spoil(WITHOUT_CUDNN)) == said(WITHOUT_CUDNN)
+    assert summaries(spoil(WITHOUT_CUDNN)) == summaries(WITHOUT_CUDNN)
 
 
 def test_the_missing_cudnn_comes_first_and_tensorrt_is_harmless():
     first, *rest = findings(WITHOUT_CUDNN)
-    assert (first.cause, first.message.split()[0]) == ("library-missing", "libcudnn.so.8")
-    assert {each.severity for each in rest} == {"info"}
-    assert [each.cause for each in rest] == ["library-missing", "harmless", "harmless"]
+    assert (first.cause, first.name) == ("library-missing", "libcudnn.so")
+    assert "libcudnn.so.8" in first.message
+    assert {finding.severity for finding in rest} == {"info"}
+    assert [finding.cause for finding in rest] == ["library-missing", "harmless", "harmless"]
 
 
 def test_a_root_cause_outranks_what_stands_before_it():
     log = (
         "No GPU/TPU found\nCUDA_ERROR_NO_DEVICE\nkernel version 470.82.1 does not match DSO version 520.61.5"
     )
-    assert [each.cause for each in findings(log) if each.severity == "error"] == ["driver-mismatch"]
+    assert [finding.cause for finding in findings(log) if finding.severity == "error"] == ["driver-mismatch"]
 
 
 @pytest.mark.parametrize(
-    ("log", "given", "cause"),
+    ("log", "facts", "cause"),
     [
         (NO_KERNEL, {"gpu": "p100", "framework": "torch==2.8.0"}, "gpu-too-old"),
         (NO_KERNEL, {"gpu": "v100", "framework": "torch==2.11.0"}, "gpu-too-old"),
@@ -127,8 +134,8 @@ def test_a_root_cause_outranks_what_stands_before_it():
         (NO_KERNEL, {"gpu": "t4"}, "no-kernel-image"),
     ],
 )
-def test_the_host_decides_between_causes(log, given, cause):
-    assert causes(log, **given)[0] == cause
+def test_the_host_decides_between_causes(log, facts, cause):
+    assert causes(log, **facts)[0] == cause
 
 
 def test_without_a_host_the_candidates_are_listed():
@@ -142,16 +149,16 @@ def test_the_fix_is_a_stack_that_check_accepts(envbuild):
     (finding,) = envbuild("explain", "--json", stdin=log, status=1).json["findings"]
     (remedy,) = finding["remedies"]
     assert (remedy["action"], remedy["key"]) == ("set", "framework")
-    assert "with CUDA 11.8" in finding["fix"]
+    assert "CUDA 11.8" in finding["fix"]
     assert not envbuild("check", "--framework", remedy["value"], "--driver", "470", "--json").causes("error")
 
 
 @pytest.mark.parametrize(
-    ("line", "words", "fix"),
+    ("line", "fact", "fix"),
     [
-        ("module 'jax.random' has no attribute 'KeyArray'", "removed in jax 0.4.24", "jax.Array"),
-        ("cannot import name 'optim' from 'flax' (/x.py)", "removed in flax 0.6.0", "[flax<0.6.0]"),
-        ("No module named 'tensorflow.contrib'", "removed in tensorflow 2.0", "framework: tensorflow<2.0"),
+        ("module 'jax.random' has no attribute 'KeyArray'", "jax 0.4.24", "jax.Array"),
+        ("cannot import name 'optim' from 'flax' (/x.py)", "flax 0.6.0", "[flax<0.6.0]"),
+        ("No module named 'tensorflow.contrib'", "tensorflow 2.0", "framework: tensorflow<2.0"),
         (
             "module 'tensorflow._api.v2.train' has no attribute 'Saver'",
             "train.Saver",
@@ -161,10 +168,10 @@ def test_the_fix_is_a_stack_that_check_accepts(envbuild):
         ("module 'collections' has no attribute 'Mapping'", "python 3.10", 'python: "3.9"'),
     ],
 )
-def test_a_removed_api_names_its_release_and_replacement(line, words, fix):
+def test_a_removed_api_names_its_release_and_replacement(line, fact, fix):
     (finding,) = findings(line)
     assert finding.cause == "api-removed"
-    assert words in finding.message
+    assert fact in finding.message
     assert fix in finding.fix
 
 
@@ -176,8 +183,8 @@ def test_a_missing_name_inside_a_package_is_drift():
 
 
 def test_profile_lines_in_fixes_are_valid(write):
-    fixes = [each.fix for row in signatures() for each in findings(row.example)] + [
-        findings(f"No module named '{name}'")[0].fix for name in distributions.removed_apis()
+    fixes = [finding.fix for row in signatures() for finding in findings(row.example)] + [
+        findings(f"No module named '{name}'")[0].fix for name in distributions.replacements()
     ]
     lines = {line for fix in fixes for line in re.findall(r"`([a-z_]+: [^`]+)`", fix)}
     for line in lines:
@@ -188,7 +195,7 @@ def test_profile_lines_in_fixes_are_valid(write):
 
 
 @pytest.mark.parametrize(
-    ("log", "outcome", "found"),
+    ("log", "outcome", "expected"),
     [
         ("", "unknown", ["unrecognised"]),
         ("step 1, loss 0.3\n", "unknown", ["unrecognised"]),
@@ -207,8 +214,8 @@ def test_profile_lines_in_fixes_are_valid(write):
         (f"{WITHOUT_CUDNN}IndexError: list index out of range", "fail", ["library-missing"]),
     ],
 )
-def test_verdicts(log, outcome, found):
-    assert (verdict(findings(log)), causes(log)) == (outcome, found)
+def test_verdicts(log, outcome, expected):
+    assert (verdict(findings(log)), causes(log)) == (outcome, expected)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +236,7 @@ def test_what_healthy_runs_print_is_no_error_and_hides_no_bug(line):
 def test_a_message_is_found_across_the_edge_of_a_piece():
     line = LOADER.format("libcublas.so.11")
     for before in range(reader.PIECE_BYTES - len(line), reader.PIECE_BYTES + 1, 7):
-        assert said("." * (before - 1) + "\n" + line + "." * 50) == said(line)
+        assert summaries("." * (before - 1) + "\n" + line + "." * 50) == summaries(line)
 
 
 def test_a_wrapped_message_is_found_among_many_lines_that_are_alike():
@@ -245,17 +252,77 @@ def test_memory_does_not_grow_with_the_log(tmp_path):
     findings(NO_KERNEL)
     tracemalloc.start()
     with (tmp_path / "log").open("rb") as file:
-        found = explain(file, KnownFacts()).findings
+        results = explain(file, KnownFacts()).findings
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(found) == 40
+    assert len(results) == 40
     assert peak < (tmp_path / "log").stat().st_size / 2
 
 
 def test_no_pattern_repeats_without_a_bound():
-    for phrase in (Phrase(template) for each in signatures() for template in each.match):
+    for phrase in (Phrase(template) for row in signatures() for template in row.match):
         assert not re.search(r"[*+]|,\}", re.sub(r"\\.|\[.*?\]", "", phrase.pattern.pattern)), phrase
 
 
 def test_a_file_that_cannot_be_read_is_named(envbuild):
-    assert "cannot read absent.log" in envbuild("explain", "absent.log", status=2).err
+    assert "absent.log" in envbuild("explain", "absent.log", status=2).err
+
+
+def test_a_consequence_keeps_its_message_and_loses_its_guesses():
+    symptom = "CUBLAS_STATUS_EXECUTION_FAILED"
+    (signature,) = (row for row in signatures() if symptom in row.match)
+    (alone,) = findings(symptom)
+    _, consequence = findings(f"CUDA out of memory\n{symptom}")
+    assert alone.message == f"{signature.says} {signature.detail}"
+    assert (consequence.severity, consequence.fix) == ("info", "")
+    assert consequence.message.startswith(signature.says)
+    assert signature.detail not in consequence.message
+
+
+@pytest.mark.parametrize(
+    ("log", "name", "package"),
+    [
+        ("AttributeError: `np.NaN` was removed in the NumPy 2.0 release.", "numpy.NaN", "numpy"),
+        ("module 'torch' has no attribute 'compile'", "torch.compile", "torch"),
+        ("cannot import name 'unheard_of' from 'sklearn.utils'", "sklearn.utils.unheard_of", "scikit-learn"),
+        ("module 'collections' has no attribute 'Mapping'", "collections.Mapping", "python"),
+        ("'DataFrame' object has no attribute 'append'", "DataFrame.append", "pandas"),
+        (
+            "Trainer.__init__() got an unexpected keyword argument 'gpus'",
+            "Trainer.__init__(gpus=)",
+            "pytorch-lightning",
+        ),
+        ("No module named 'cv2'", "cv2", "opencv-python"),
+        ("No module named 'mmcv._ext'", "mmcv._ext", "mmcv"),
+        ("No matching distribution found for Jax[cuda]==0.1.2", "jax", "jax"),
+        ("ERROR: lab-1.2-cp37-none-any.whl is not a supported wheel on this platform", "lab", "lab"),
+        ("ImportError: Training requires `accelerate>=0.21.0`.", "", "accelerate"),
+        ("ImportError: libcublas.so.11: cannot open shared object file", "libcublas.so", ""),
+    ],
+)
+def test_a_finding_names_what_is_missing_without_a_version(log, name, package):
+    finding = findings(log)[0]
+    assert (finding.name, finding.package) == (name, package)
+
+
+def test_every_cause_has_a_meaning():
+    assert sorted(meanings()) == sorted(get_args(Cause))
+    assert all(entry.meaning.endswith(".") and entry.advice.endswith(".") for entry in meanings().values())
+
+
+def test_a_cause_is_explained_unless_a_file_has_its_name(envbuild, write):
+    entry = meanings()["driver-too-old"]
+    printed = envbuild("explain", "driver-too-old").out
+    assert entry.meaning in printed
+    assert entry.advice in printed
+    assert envbuild("explain", "driver-too-old", "--json").json == {
+        "cause": "driver-too-old",
+        **asdict(entry),
+    }
+    log = write("driver-too-old", "CUDA out of memory")
+    ran = envbuild("explain", log.name, "--json", cwd=log.parent, status=1)
+    assert ran.json["findings"][0]["cause"] == "out-of-memory"
+
+
+def test_a_misspelt_cause_gets_a_suggestion(envbuild):
+    assert "driver-too-old" in envbuild("explain", "driver-to-old", status=2).err

@@ -1,15 +1,15 @@
-"""Faults that are dated by a table: of Python's names, of PyTorch's headers, and of the libraries' messages."""
+"""Tests the faults that are dated by the tables of Python's names, PyTorch's headers and libraries' messages."""
 
 import pytest
 
-from offline.test_explain_remedies import SITE, findings, inside, lines, own, raised
+from offline.test_explain_remedies import SITE, findings, in_user_code, inside, lines, raised
 
 DATA_RANGE = "ValueError: Since image dtype is floating point, you must specify the data_range parameter."
 NUM_ITEMS = "TypeError: Mine.compute_loss() got an unexpected keyword argument 'num_items_in_batch'"
 
 
-def values(log, **given):
-    return [remedy.value for remedy in findings(log, **given)[0].remedies]
+def values(log, **facts):
+    return [remedy.value for remedy in findings(log, **facts)[0].remedies]
 
 
 @pytest.mark.parametrize(
@@ -25,25 +25,25 @@ def values(log, **given):
     ],
 )
 def test_a_name_of_python_gives_the_nearest_python_that_has_it(message, python):
-    assert values(own(message))[0] == python
+    assert values(in_user_code(message))[0] == python
 
 
 def test_a_python_that_has_the_name_is_not_blamed():
-    assert values(own("AttributeError: module 'math' has no attribute 'prod'"), python="3.11") == []
+    assert values(in_user_code("AttributeError: module 'math' has no attribute 'prod'"), python="3.11") == []
 
 
 def test_a_module_of_the_repository_is_not_taken_for_pythons():
-    log = own("ModuleNotFoundError: No module named 'pipes'")
+    log = in_user_code("ModuleNotFoundError: No module named 'pipes'")
     assert values(log, own_modules={"pipes": "lib"}) == ["/src:/src/lib"]
 
 
 @pytest.mark.parametrize(("code", "python"), [("match kind:", "3.10"), ("while n := read():", "3.8")])
 def test_syntax_gives_the_first_python_that_reads_it(code, python):
-    assert values(own("    ^\nSyntaxError: invalid syntax", code)) == [python]
+    assert values(in_user_code("    ^\nSyntaxError: invalid syntax", code)) == [python]
 
 
 def test_a_slip_in_the_users_syntax_is_not_the_environments():
-    assert findings(own("SyntaxError: invalid syntax", "x = = 1"))[0].cause == "unrecognised"
+    assert findings(in_user_code("SyntaxError: invalid syntax", "x = = 1"))[0].cause == "unrecognised"
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_message_is_dated_by_the_releases_that_raise_it():
 @pytest.mark.parametrize(
     "log",
     [
-        own(DATA_RANGE),
+        in_user_code(DATA_RANGE),
         inside("pandas/core.py", DATA_RANGE),
         inside(
             "transformers/hub.py", "OSError: We couldn't connect to 'a' to load this file, couldn't find it"

@@ -1,4 +1,4 @@
-"""Messages that tell little: a name without its library, a count of arguments, or a package's own words."""
+"""Tests messages that say little: a name without its library, a count of arguments, or a package's own words."""
 
 import io
 
@@ -8,8 +8,8 @@ from envbuild.explain.report import explain
 from envbuild.explain.situation import KnownFacts
 
 
-def first(log, **given):
-    return explain(io.BytesIO(log.encode()), KnownFacts(**given)).findings[0]
+def first(log, **facts):
+    return explain(io.BytesIO(log.encode()), KnownFacts(**facts)).findings[0]
 
 
 def values(finding):
@@ -80,7 +80,7 @@ def test_a_log_cannot_have_an_unknown_distribution_installed():
 
 
 def test_a_count_of_arguments_is_suspected_only_outside_the_users_code():
-    message = "TypeError: hook() takes 2 positional arguments but 3 were given"
+    message = "TypeError: hook() takes 2 positional arguments but 3 were facts"
     assert first(inside("pytorch_lightning", message)).cause == "dependency-drift"
     assert first(raised_in("train.py", message)).cause == "unrecognised"
 

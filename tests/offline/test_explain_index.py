@@ -1,4 +1,4 @@
-"""The index client and the bisection, against an index on loopback."""
+"""Tests the index client and the bisection against an index on loopback."""
 
 import http.server
 import io
@@ -12,7 +12,7 @@ import requests
 
 from command import UNREACHABLE
 from envbuild.apis import Span
-from envbuild.apis.bisection import holds, traced
+from envbuild.apis.bisection import find_spans, holds
 from envbuild.core.errors import OutsideError
 from envbuild.explain.report import explain
 from envbuild.explain.situation import KnownFacts
@@ -72,11 +72,11 @@ def test_names_are_read_without_running_anything():
 def test_bisection_finds_both_ends_and_is_remembered(folder, tmp_path):
     with served(folder) as url:
         index = Index(Settings(index_url=url))
-        assert [each.version for each in index.releases("lab")] == [f"1.{minor}" for minor in range(30)]
-        assert traced(index, "lab", "lab.passing") == [Span("1.7", "1.19")]
+        assert [release.version for release in index.releases("lab")] == [f"1.{minor}" for minor in range(30)]
+        assert find_spans(index, "lab", "lab.passing") == [Span("1.7", "1.19")]
         assert len(list((tmp_path / "cache/index").iterdir())) < 15
-        assert traced(index, "lab", "lab.never") == traced(index, "absent", "absent.a") == []
-    assert traced(index, "lab", "lab.passing") == [Span("1.7", "1.19")]
+        assert find_spans(index, "lab", "lab.never") == find_spans(index, "absent", "absent.a") == []
+    assert find_spans(index, "lab", "lab.passing") == [Span("1.7", "1.19")]
     assert all(re.fullmatch("[0-9a-f]{32}", path.name) for path in (tmp_path / "cache/index").iterdir())
 
 
@@ -94,20 +94,20 @@ def test_a_release_without_a_wheel_is_read_from_its_sources(folder):
     make_sources(folder / "unbuilt", "unbuilt", "1", "")
     with served(folder) as url:
         index = Index(Settings(index_url=url))
-        assert traced(index, "lab", "lab.early") == [Span("0.1", "0.3")]
-        # Installing it would run its set-up script, so its name alone does not earn it a remedy.
+        assert find_spans(index, "lab", "lab.early") == [Span("0.1", "0.3")]
+        # Installing it would run its setup script, so its name alone does not earn it a remedy.
         assert index.modules("unbuilt") == []
 
 
 def test_damaged_sources_are_reported(folder):
     (folder / "lab/lab-3.0.tar.gz").write_bytes(b"not an archive")
     with served(folder) as url, pytest.raises(OutsideError):
-        traced(Index(Settings(index_url=url)), "lab", "lab.passing")
+        find_spans(Index(Settings(index_url=url)), "lab", "lab.passing")
 
 
 def test_a_module_is_installed_only_from_a_wheel_that_has_it(folder):
     with served(folder) as url:
-        assert [each.value for each in findings("No module named 'lab'", url)[0].remedies] == ["lab"]
+        assert [remedy.value for remedy in findings("No module named 'lab'", url)[0].remedies] == ["lab"]
         assert findings("No module named 'wanted'", url)[0].remedies == ()
         assert "lab<1.19,>=1.7" in findings("cannot import name 'passing' from 'lab'", url)[0].fix
 
@@ -132,12 +132,12 @@ def test_a_damaged_wheel_or_cache_is_no_crash(folder, tmp_path):
         assert index.modules("lab") == ["lab"]
         for path in [*(tmp_path / "cache/index").iterdir(), *folder.glob("lab/*")]:
             path.write_text("{")
-        with pytest.raises(OutsideError, match="cannot read"):
+        with pytest.raises(OutsideError, match=r"lab-1\.29"):
             index.modules("lab")
 
 
 def test_an_index_that_fails_leaves_the_offline_answer():
-    assert [each.cause for each in findings("No module named 'lab'", UNREACHABLE)] == [
+    assert [finding.cause for finding in findings("No module named 'lab'", UNREACHABLE)] == [
         "package-missing",
         "network",
     ]
@@ -153,7 +153,8 @@ def test_the_index_is_asked_only_with_the_flag(envbuild):
 
 
 def test_only_the_bytes_that_are_read_are_fetched():
-    content, sent = bytes(range(256)) * 4000, []
+    content = bytes(range(256)) * 4000
+    sent = []
 
     class Ranges(http.server.BaseHTTPRequestHandler):
         def do_GET(self):

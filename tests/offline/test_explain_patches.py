@@ -1,4 +1,4 @@
-"""A patch that is made from a traceback must apply. Each is applied by the script that a build runs."""
+"""Checks that patches made from tracebacks apply, using the script that a build runs."""
 
 import io
 import subprocess
@@ -27,8 +27,8 @@ def run(script):
     return done.stderr.replace(str(script.parent), "/src") if done.returncode else None
 
 
-def patches_for(log, given):
-    findings = explain(io.BytesIO(log.encode()), given).findings
+def patches_for(log, facts):
+    findings = explain(io.BytesIO(log.encode()), facts).findings
     return [remedy for finding in findings for remedy in finding.remedies if isinstance(remedy, Patch)]
 
 

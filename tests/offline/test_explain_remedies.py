@@ -1,10 +1,10 @@
-"""Which remedy each kind of fault gets, and who is blamed."""
+"""Tests which remedy each kind of fault gets, and whose code is blamed."""
 
 import io
 
 import pytest
 
-from envbuild import apis as history
+from envbuild import apis
 from envbuild.core.findings import ranked, verdict
 from envbuild.explain.report import explain
 from envbuild.explain.situation import KnownFacts
@@ -18,12 +18,12 @@ OLD_DRIVER = (
 
 
 def raised(message, *frames):
-    """Each frame is a path and its line of code."""
+    """Return a traceback. A frame is given as a path and its line of code."""
     lines = "".join(f'  File "{path}", line 1, in f\n    {code}\n' for path, code in frames)
     return f"Traceback (most recent call last):\n{lines}{message}\n"
 
 
-def own(message, code="run()"):
+def in_user_code(message, code="run()"):
     return raised(message, ("/src/train.py", code))
 
 
@@ -31,13 +31,13 @@ def inside(path, message, code="run()"):
     return raised(message, ("/src/train.py", "main()"), (f"{SITE}/{path}", code))
 
 
-def findings(log, gpu=None, driver=None, **given):
+def findings(log, gpu=None, driver=None, **facts):
     host = Host.named([gpu] if gpu else [], driver)
-    return ranked(explain(io.BytesIO(log.encode()), KnownFacts(host, **given)).findings)
+    return ranked(explain(io.BytesIO(log.encode()), KnownFacts(host, **facts)).findings)
 
 
-def lines(log, **given):
-    return [remedy.profile_line for remedy in findings(log, **given)[0].remedies]
+def lines(log, **facts):
+    return [remedy.profile_line for remedy in findings(log, **facts)[0].remedies]
 
 
 def absent(module):
@@ -48,34 +48,42 @@ def absent(module):
     ("log", "cause", "remedy"),
     [
         (
-            own("ImportError: cannot import name 'AdamW' from 'transformers'"),
+            in_user_code("ImportError: cannot import name 'AdamW' from 'transformers'"),
             "api-removed",
             "transformers<4.50",
         ),
         (
-            own("ImportError: cannot import name 'LlamaTokenizer' from 'transformers'"),
+            in_user_code("ImportError: cannot import name 'LlamaTokenizer' from 'transformers'"),
             "dependency-drift",
             "transformers>=4.28",
         ),
         (
-            own("AttributeError: module 'torch' has no attribute 'compile'"),
+            in_user_code("AttributeError: module 'torch' has no attribute 'compile'"),
             "dependency-drift",
             "framework: torch>=2.0",
         ),
-        (own(absent("sklearn.cross_validation")), "api-removed", "scikit-learn<0.20"),
+        (in_user_code(absent("sklearn.cross_validation")), "api-removed", "scikit-learn<0.20"),
         (
-            own("ImportError: cannot import name 'packaging' from 'pkg_resources'"),
+            in_user_code("ImportError: cannot import name 'packaging' from 'pkg_resources'"),
             "api-removed",
             "setuptools<70",
         ),
-        (own("AttributeError: 'DataFrame' object has no attribute 'append'"), "api-removed", "pandas<2.0"),
         (
-            own("AttributeError: 'GlmModel' object has no attribute '_extract_past_from_model_output'"),
+            in_user_code("AttributeError: 'DataFrame' object has no attribute 'append'"),
+            "api-removed",
+            "pandas<2.0",
+        ),
+        (
+            in_user_code(
+                "AttributeError: 'GlmModel' object has no attribute '_extract_past_from_model_output'"
+            ),
             "api-removed",
             "transformers<4.49",
         ),
         (
-            own("TypeError: __init__() got an unexpected keyword argument 'gpus'", "pl.Trainer(gpus=1)"),
+            in_user_code(
+                "TypeError: __init__() got an unexpected keyword argument 'gpus'", "pl.Trainer(gpus=1)"
+            ),
             "api-removed",
             "pytorch-lightning<2.0",
         ),
@@ -88,24 +96,24 @@ def absent(module):
             "accelerate<1.0",
         ),
         (
-            own("ValueError: It has model type `qwen2` but Transformers does not recognize it"),
+            in_user_code("ValueError: It has model type `qwen2` but Transformers does not recognize it"),
             "dependency-drift",
             "transformers>=4.37",
         ),
         (
-            own("ImportError: Training requires `accelerate>=0.21.0`."),
+            in_user_code("ImportError: Training requires `accelerate>=0.21.0`."),
             "dependency-drift",
             "accelerate>=0.21.0",
         ),
         (
-            own("RuntimeError: module compiled against API version 0x10 but this is 0xe"),
+            in_user_code("RuntimeError: module compiled against API version 0x10 but this is 0xe"),
             "abi-mismatch",
             "numpy>=1.23,<2",
         ),
-        (own(absent("attr")), "package-missing", "packages: [attrs]"),
-        (own(absent("clip")), "package-missing", "clip @ git+https://github.com/openai/CLIP"),
-        (own(absent("cv2")), "package-missing", "packages: [opencv-python]"),
-        (own(absent("torch_scatter")), "package-missing", "extensions: [torch-scatter]"),
+        (in_user_code(absent("attr")), "package-missing", "packages: [attrs]"),
+        (in_user_code(absent("clip")), "package-missing", "clip @ git+https://github.com/openai/CLIP"),
+        (in_user_code(absent("cv2")), "package-missing", "packages: [opencv-python]"),
+        (in_user_code(absent("torch_scatter")), "package-missing", "extensions: [torch-scatter]"),
         (
             inside("mmcv/utils/ext_loader.py", absent("mmcv._ext")),
             "build-failed",
@@ -160,7 +168,7 @@ def absent(module):
             'python: "3.10"',
         ),
     ],
-    ids=lambda each: each.strip().rpartition("\n")[2][-60:],
+    ids=lambda text: text.strip().rpartition("\n")[2][-60:],
 )
 def test_the_first_remedy(log, cause, remedy):
     first = findings(log)[0]
@@ -170,8 +178,8 @@ def test_the_first_remedy(log, cause, remedy):
 
 
 def test_the_table_has_forty_libraries():
-    assert len(set(history.libraries().values())) >= 40
-    assert all(history.matching(name, r"\S+") for name in history.libraries().values())
+    assert len(set(apis.libraries().values())) >= 40
+    assert all(apis.matching(name, r"\S+") for name in apis.libraries().values())
 
 
 def test_a_calling_package_may_move_up_instead():
@@ -189,13 +197,13 @@ def test_a_package_is_patched_before_the_framework_is_held_back():
 
 
 def test_own_code_is_patched_with_its_own_name_for_the_module():
-    log = own("AttributeError: module 'numpy' has no attribute 'NaN'", "x = np.NaN + np.NaNs")
+    log = in_user_code("AttributeError: module 'numpy' has no attribute 'NaN'", "x = np.NaN + np.NaNs")
     patch = findings(log)[0].remedies[1]
     assert (patch.file, patch.value) == ("train.py", "x = np.nan + np.NaNs")
 
 
 def test_the_installed_version_tells_the_direction():
-    log = own(
+    log = in_user_code(
         "ImportError: cannot import name 'LlamaFlashAttention2' from 'transformers.models.llama.modeling_llama'"
     )
     assert lines(log, installed={"transformers": "4.50.0"}) == ["constraints: [transformers<4.48]"]
@@ -214,12 +222,17 @@ def test_the_installed_version_tells_the_direction():
 )
 def test_each_style_of_traceback_tells_who_asked(traceback):
     (finding,) = findings(f"{traceback}AttributeError: module 'numpy' has no attribute 'float'")
-    assert (finding.cause, finding.message.endswith("clip uses it.")) == ("dependency-drift", True)
+    assert finding.cause == "dependency-drift"
+    assert "clip" in finding.message
 
 
 @pytest.mark.parametrize(
     "log",
-    [own(absent("reqeusts")), own(absent("utils")), own("ImportError: Please run `pip install reqeusts`")],
+    [
+        in_user_code(absent("reqeusts")),
+        in_user_code(absent("utils")),
+        in_user_code("ImportError: Please run `pip install reqeusts`"),
+    ],
 )
 def test_a_name_that_only_looks_right_is_never_installed(log):
     assert lines(log) == []
@@ -227,8 +240,8 @@ def test_a_name_that_only_looks_right_is_never_installed(log):
 
 def test_the_repositorys_own_module_is_put_on_the_path():
     modules = {"paper": "lib", "timm": "lib/models"}
-    assert lines(own(absent("paper")), own_modules=modules) == ['env: {PYTHONPATH: "/src:/src/lib"}']
-    assert lines(own(absent("timm")), own_modules=modules) == ["packages: [timm]"]
+    assert lines(in_user_code(absent("paper")), own_modules=modules) == ['env: {PYTHONPATH: "/src:/src/lib"}']
+    assert lines(in_user_code(absent("timm")), own_modules=modules) == ["packages: [timm]"]
 
 
 def test_a_library_comes_from_conda_where_the_base_lacks_it():
@@ -239,13 +252,14 @@ def test_a_library_comes_from_conda_where_the_base_lacks_it():
 
 def test_a_mismatch_names_both_sides():
     (finding,) = findings(f"{SITE}/mmcv/_ext.so: undefined symbol: _ZN3c104cudaE", framework="torch==2.3.0")
-    assert finding.message == "mmcv was built for another torch than the installed 2.3.0."
+    assert (finding.cause, finding.package) == ("abi-mismatch", "mmcv")
+    assert all(fact in finding.message for fact in ("mmcv", "torch", "2.3.0"))
     log = "RuntimeError: operator torchvision::nms does not exist"
     assert lines(log, installed={"torch": "2.3.1+cu121"}) == ['constraints: ["torchvision>=0.18.1,<0.19.0"]']
 
 
 @pytest.mark.parametrize(
-    ("log", "given", "remedy"),
+    ("log", "facts", "remedy"),
     [
         (OLD_DRIVER, {"framework": "torch==2.1.0"}, 'cuda: "11.8"'),
         (
@@ -260,18 +274,18 @@ def test_a_mismatch_names_both_sides():
         ),
     ],
 )
-def test_the_nearest_stack_is_offered(log, given, remedy):
-    assert lines(log, **given) == [remedy]
+def test_the_nearest_stack_is_offered(log, facts, remedy):
+    assert lines(log, **facts) == [remedy]
 
 
 def test_what_ended_the_run_outranks_a_warning():
     def errors(log):
-        return [each.cause for each in findings(log) if each.severity == "error"]
+        return [finding.cause for finding in findings(log) if finding.severity == "error"]
 
-    assert errors(OLD_DRIVER + own(absent("cv2"))) == ["package-missing"]
-    assert errors(OLD_DRIVER + own("RuntimeError: No CUDA GPUs are available")) == ["driver-too-old"]
-    assert findings(OLD_DRIVER + own("ValueError: bad config"))[0].cause == "unrecognised"
-    assert findings(OLD_DRIVER + own("KeyError: 'label'"))[0].cause == "not-environment"
+    assert errors(OLD_DRIVER + in_user_code(absent("cv2"))) == ["package-missing"]
+    assert errors(OLD_DRIVER + in_user_code("RuntimeError: No CUDA GPUs are available")) == ["driver-too-old"]
+    assert findings(OLD_DRIVER + in_user_code("ValueError: bad config"))[0].cause == "unrecognised"
+    assert findings(OLD_DRIVER + in_user_code("KeyError: 'label'"))[0].cause == "not-environment"
 
 
 def test_warnings_of_working_runs_are_harmless():
@@ -288,9 +302,9 @@ def test_warnings_of_working_runs_are_harmless():
 @pytest.mark.parametrize(
     ("log", "cause"),
     [
-        (own("KeyError: 'label'"), "not-environment"),
+        (in_user_code("KeyError: 'label'"), "not-environment"),
         (
-            own("AttributeError: module 'torch.nn' has no attribute 'Relu'. Did you mean: 'ReLU'?"),
+            in_user_code("AttributeError: module 'torch.nn' has no attribute 'Relu'. Did you mean: 'ReLU'?"),
             "not-environment",
         ),
         (
@@ -300,7 +314,7 @@ def test_warnings_of_working_runs_are_harmless():
         ("KeyError: 'label'", "unrecognised"),
         (inside("lab/a.py", "NameError: name 'helper' is not defined"), "unrecognised"),
         (
-            own("AttributeError: 'Trainer' object has no attribute 'model'", "self.model.eval()"),
+            in_user_code("AttributeError: 'Trainer' object has no attribute 'model'", "self.model.eval()"),
             "unrecognised",
         ),
         (
@@ -311,7 +325,10 @@ def test_warnings_of_working_runs_are_harmless():
             ),
             "unrecognised",
         ),
-        (own("TypeError: forward() missing 1 required positional argument: 'labels'"), "unrecognised"),
+        (
+            in_user_code("TypeError: forward() missing 1 required positional argument: 'labels'"),
+            "unrecognised",
+        ),
         (
             inside("torch/nn/modules/module.py", "AttributeError: 'MyNet' object has no attribute 'module'"),
             "unrecognised",
@@ -345,18 +362,20 @@ def test_what_a_smoke_check_prints_is_named(line, cause):
 
 
 def test_an_old_python_names_the_module_in_the_line_of_code():
-    log = own("ImportError: cannot import name 'compare_ssim'", "from skimage.measure import compare_ssim")
+    log = in_user_code(
+        "ImportError: cannot import name 'compare_ssim'", "from skimage.measure import compare_ssim"
+    )
     assert lines(log) == ["constraints: [scikit-image<0.18]"]
 
 
 @pytest.mark.parametrize(
     "log",
     [
-        own("TypeError: build_lab() got an unexpected keyword argument 'tint'"),
+        in_user_code("TypeError: build_lab() got an unexpected keyword argument 'tint'"),
         "ImportError: cannot import name 'Tint' from 'lab.colours'",
         inside("lab/a.py", "AttributeError: 'list' object has no attribute 'get_tint'"),
         inside("lab/a.py", "AttributeError: 'Bench' object has no attribute 'tint'"),
-        own("AttributeError: 'MyGenerationConfig' object has no attribute 'tint'"),
+        in_user_code("AttributeError: 'MyGenerationConfig' object has no attribute 'tint'"),
     ],
 )
 def test_a_name_that_no_table_dates_is_only_a_warning(log):

@@ -1,4 +1,4 @@
-"""What the catalog knows beyond whether a framework has code for a GPU."""
+"""Tests the catalog's known faults, beyond whether a framework has code for a GPU."""
 
 import pytest
 
@@ -55,9 +55,9 @@ def test_cuda_10_still_serves_turing_and_gives_way_to_a_later_build_of_the_same_
 )
 def test_a_library_with_a_known_fault_warns(framework, cuda, gpu, named):
     choice = choose(asked(framework, gpu, "580", cuda=cuda))
-    said = " ".join(finding.message for finding in choice.findings if finding.severity == "warning")
+    warnings = " ".join(finding.message for finding in choice.findings if finding.severity == "warning")
     assert choice.fits
-    assert [name for name in ("cuBLAS", "cuFFT", "NCCL", "NVRTC") if name in said] == named
+    assert [name for name in ("cuBLAS", "cuFFT", "NCCL", "NVRTC") if name in warnings] == named
 
 
 def test_the_planner_avoids_a_fault_where_a_form_lacks_it():

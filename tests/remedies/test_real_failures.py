@@ -31,28 +31,28 @@ class Fault:
 
 
 FAULTS = {
-    "a name that a package imports has gone": Fault(
+    "a name that a package imports was removed": Fault(
         "jinja2==2.11.3", "import jinja2", "dependency-drift", "constraints: [markupsafe<2.1]"
     ),
-    "a name has not yet come": Fault(
+    "a name has not been added yet": Fault(
         "typing-extensions==4.1.1",
         "from typing_extensions import override",
         "dependency-drift",
         "constraints: [typing-extensions>=4.4]",
     ),
-    "a keyword has gone": Fault(
+    "a keyword was removed": Fault(
         "httpx==0.28.1",
         "import httpx\nhttpx.Client(proxies=None)",
         "api-removed",
         "constraints: [httpx<0.28]",
     ),
-    "a method has gone": Fault(
+    "a method was removed": Fault(
         "pillow",
         "from PIL import Image, ImageDraw\nImageDraw.Draw(Image.new('L', (9, 9))).textsize('a')",
         "api-removed",
         "constraints: [pillow<10.0]",
     ),
-    "a name has gone from a library outside the table": Fault(
+    "a name was removed from a library outside the table": Fault(
         "itsdangerous", "from itsdangerous import json", "api-removed", "itsdangerous<2.1.0", is_online=True
     ),
     "a module has another name than its distribution": Fault(
@@ -78,7 +78,7 @@ FAULTS = {
 
 
 def run(folder):
-    """Installs the profile into a new environment as a lock and a build would, and runs the script."""
+    """Install the profile into a new environment as a lock and a build would, and run the script."""
     profile = load_profile(str(folder / "p.yaml")).profile
     python = folder / "venv/bin/python"
     (folder / "constraints.txt").write_text("\n".join(profile.constraints))
@@ -89,7 +89,7 @@ def run(folder):
     steps = [[*uv, "venv", "--clear", "--python", sys.executable, "venv"]]
     if profile.packages:
         steps.append([*install, "--excludes", "excludes.txt", *profile.packages])
-    steps += [[*install, "--no-build-isolation", each.package] for each in profile.extensions]
+    steps += [[*install, "--no-build-isolation", entry.package] for entry in profile.extensions]
     steps.append([python, folder / "paper/scripts/train.py"])
     for step in steps:
         done = subprocess.run(step, cwd=folder, env=os.environ | profile.env, capture_output=True, text=True)
@@ -99,7 +99,7 @@ def run(folder):
 
 
 @pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
-def test_the_first_remedy_mends(fault, tmp_path, write):
+def test_the_first_remedy_fixes_the_failure(fault, tmp_path, write):
     if "pycocotools" in fault.packages and sys.version_info >= (3, 13):
         pytest.skip("NumPy 1 has no wheels for this Python")
     profile = write("p.yaml", f"framework: torch\npackages: [{fault.packages}]\n")
@@ -116,5 +116,5 @@ def test_the_first_remedy_mends(fault, tmp_path, write):
     first.remedies[0].apply(editor, first.message)
     profile.write_text(editor.text)
 
-    mended = run(tmp_path)
-    assert mended.returncode == 0, mended.stderr
+    fixed = run(tmp_path)
+    assert fixed.returncode == 0, fixed.stderr

@@ -1,5 +1,6 @@
 """Known one-line changes that let a repository's code run on the chosen stack."""
 
+import contextlib
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,7 +17,7 @@ from envbuild.usercode.lines import Line, Place
 from envbuild.usercode.tree import Tree
 from envbuild.usercode.usage import Usage
 
-# On one line, so that the file's line numbers stay.
+# This is one line, so that the file's line numbers do not change. Profiles and locks hold its exact text.
 _LEAVE_OWN_FOLDER = (
     "import os, sys; sys.path[:] = "
     "[at for at in sys.path if os.path.realpath(at) != os.path.dirname(os.path.realpath(__file__))]"
@@ -30,39 +31,34 @@ class Patches:
 
 
 def find_patches(tree: Tree, usage: Usage, lines: list[Line], stack: Stack, into: Path) -> Patches:
-    found = Patches()
+    patches = Patches()
     for line in lines:
         for row in distributions.named(line.name).rewrites:
-            if (
-                row.file
-                and _applies(row, stack)
-                and ranges.ends_within(line.requirement.specifier, row.releases)
-            ):
+            is_affected = ranges.ends_within(line.requirement.specifier, row.releases)
+            if row.file and is_affected and _applies(row, stack):
                 entry = {"package": line.name, "file": row.file, "replace": row.old, "with": row.new}
-                found.entries.append(Commented(entry, f"{line.text} fails with {row.when}"))
+                patches.entries.append(Commented(entry, f"{line.text} fails with {row.when}"))
     records = distributions.known().values()
     rows = [row for record in records for row in record.rewrites if not row.file and _applies(row, stack)]
     tops = {Requirement(row.when).name for row in rows}
     paths = (use.place.file for use in usage.third_party if use.imported.top.startswith(tuple(tops)))
     for path in dict.fromkeys(path for path in paths if str(path).isprintable()):
-        try:
-            _patch_source(path, tree.text(path.relative_to(into)), rows, found)
-        except InputError:
-            continue
+        with contextlib.suppress(InputError):
+            _patch_source(path, tree.text(path.relative_to(into)), rows, patches)
     if usage.entry:
-        found.entries += _unhiding(usage.entry, tree, usage, into)
-    return found
+        patches.entries += _unshadowing_patch(usage.entry, tree, usage, into)
+    return patches
 
 
-def _unhiding(entry: Path, tree: Tree, usage: Usage, into: Path) -> list[Commented]:
-    """Python searches a script's folder first. In a package, an optax.py there would hide the real optax."""
+def _unshadowing_patch(entry: Path, tree: Tree, usage: Usage, into: Path) -> list[Commented]:
+    """Take the script's folder off sys.path if a file in it, such as optax.py, would shadow a library."""
     hidden = [
         use.imported.top
         for use in usage.third_party
         if use.place.file == entry.with_name(f"{use.imported.top}.py")
     ]
     imports = usage.catalogue.modules[entry].imports
-    if not (hidden and str(entry).isprintable() and any(each.top == entry.parts[0] for each in imports)):
+    if not (hidden and str(entry).isprintable() and any(item.top == entry.parts[0] for item in imports)):
         return []
     text = tree.text(entry.relative_to(into))
     lines = re.findall(r"(?m)^(?:import|from) (?!__future__).*", text)
@@ -76,12 +72,12 @@ def _applies(row: Rewrite, stack: Stack) -> bool:
     return when.name == stack.framework and when.specifier.contains(stack.version)
 
 
-def _patch_source(path: Path, text: str, rows: list[Rewrite], found: Patches) -> None:
+def _patch_source(path: Path, text: str, rows: list[Rewrite], patches: Patches) -> None:
     for row in (row for row in rows if row.old in text):
         # A patch replaces every occurrence, so none may be the start of something longer.
-        whole = list(re.finditer(rf"{re.escape(row.old)}(?![\w,]| as )", text))
-        if len(whole) == text.count(row.old):
-            count = len(whole) if len(whole) > 1 else None
+        matches = list(re.finditer(rf"{re.escape(row.old)}(?![\w,]| as )", text))
+        if len(matches) == text.count(row.old):
+            count = len(matches) if len(matches) > 1 else None
             entry = {"file": path, "replace": row.old, "with": row.new, "count": count}
-            found.entries.append(Commented(entry, f"this fails with {row.when}"))
-            found.places |= {Place(path, text.count("\n", 0, each.start()) + 1) for each in whole}
+            patches.entries.append(Commented(entry, f"this fails with {row.when}"))
+            patches.places |= {Place(path, text.count("\n", 0, match.start()) + 1) for match in matches}

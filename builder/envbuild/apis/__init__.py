@@ -1,82 +1,142 @@
-"""Which releases of the common libraries have a name. scripts/name_history.py writes the table.
+"""Tells which releases of Python and of the common libraries have a name.
 
-A name is spelt `a.b` (an attribute or module), `a.b/` (a module, where that differs), `Class#` (a class),
-`Class#member`, `Class#method(keyword`, `#function(keyword`, or `>a.b` (an import from another library).
-A name that came and went with its module or class is not listed.
+The generated tables in `tables/` give the releases. The catalog (distributions.yaml) gives replacements, and
+corrects the tables where they are wrong. Every function here applies those corrections.
+
+Two functions serve a scan of a user's code:
+
+    >>> look_up("numpy.float")
+    Api(name='numpy.float', distribution='numpy', spans=(Span(since=None, until='1.24'),), replacement='float')
+    >>> raising_stubs({"torch": "1.12.1+cu116"})
+    ['torch.Tensor.solve', 'torch.solve']
+
+The tables are made by reading source code, so they can miss a name that compiled code or `__getattr__` provides.
+Before you report a name as missing, confirm that in the image. Where there is no image yet, use `removed_api`.
 """
 
-import gzip
-import json
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-from packaging.version import Version
+from packaging.utils import canonicalize_name
 
+from envbuild.apis import tables
+from envbuild.apis.tables import PYTHON, TORCH_HEADERS, Span, libraries, parse_spans
+from envbuild.catalog import distributions
 from envbuild.core.versions import v
 
-FOLDER = Path(__file__).parent
-# Tables of the same form that belong to no module.
-PYTHON, TORCH_HEADERS = "python", "torch-headers"
-_PIECE_CHARACTERS = 2**16
-_FIRST, _LAST = Version("0"), Version("999!0")
+__all__ = [
+    "PYTHON",
+    "TORCH_HEADERS",
+    "Api",
+    "Span",
+    "has_table",
+    "libraries",
+    "look_up",
+    "matching",
+    "modules_with_removals",
+    "raising_stubs",
+    "removed_api",
+    "spans_of",
+]
 
 
 @dataclass(frozen=True)
-class Span:
-    """From the first release with a name to the first without it. None is as far as was looked."""
-
-    since: str | None
-    until: str | None
+class Api:
+    name: str
+    # The canonical name of the distribution, or "python" for the standard library.
+    distribution: str
+    # The releases in which the name works, oldest first.
+    spans: tuple[Span, ...]
+    # A dotted name or a short piece of code to write instead. Empty if none is known.
+    replacement: str = ""
 
     @property
-    def start(self) -> Version:
-        return v(self.since) if self.since else _FIRST
+    def removed_in(self) -> str | None:
+        """Return the release since which the name has been missing, or None if the newest release has it."""
+        return self.spans[-1].until
 
-    @property
-    def end(self) -> Version:
-        return v(self.until) if self.until else _LAST
 
-    def __contains__(self, version: Version) -> bool:
-        return self.start <= version < self.end
+def look_up(name: str) -> Api | None:
+    """Return the history of a dotted name, such as `numpy.float` or `torch.Tensor.symeig`.
+
+    A name inside a removed module may be answered with that module: see `Api.name`. None means that no change
+    is known, so either every release has the name or none has. Methods are known only if the catalog lists them.
+    """
+    return _first_removed(list(_enclosing_apis(name)))
+
+
+def raising_stubs(installed: Mapping[str, str]) -> list[str]:
+    """Return the dotted names that exist but only raise, given the version of each installed distribution."""
+    names: list[str] = []
+    for distribution, version in installed.items():
+        for correction in distributions.named(canonicalize_name(distribution)).corrections:
+            if any(v(v(version).base_version) in span for span in parse_spans(correction.raises_in)):
+                names += correction.apis
+    return sorted(names)
 
 
 @cache
-def libraries() -> dict[str, str]:
-    """The distribution of each top-level module in the table."""
-    contents = json.loads((FOLDER / "contents.json").read_bytes())
-    return {module: name for name, row in contents.items() for module in row["modules"]}
+def removed_api(name: str) -> Api | None:
+    """Return the history of a name only if its removal is certain enough to bound a version unchecked.
+
+    It is certain if the catalog lists the name, or if the library's table was compared with installed releases.
+    """
+    if name.partition(".")[0] not in modules_with_removals():
+        return None
+    return _first_removed([api for api in _enclosing_apis(name) if _is_certainly_removed(api)])
 
 
-def spans_of(distribution: str, key: str) -> list[Span]:
-    return matching(distribution, re.escape(key)).get(key, [])
+@cache
+def modules_with_removals() -> frozenset[str]:
+    """Return the top-level modules for which `removed_api` can have an answer."""
+    verified = (
+        module for module, name in libraries().items() if distributions.named(name).verified_up_to != "0"
+    )
+    listed = (*distributions.replacements(), *distributions.corrections())
+    return frozenset([*verified, *(name.partition(".")[0] for name in listed)])
+
+
+def has_table(distribution: str | None) -> bool:
+    return distribution in libraries().values()
+
+
+def spans_of(table: str, key: str) -> list[Span]:
+    """Return the releases that have a key, which is spelt as `envbuild.apis.tables` describes."""
+    releases = tables.load(table).get(key, "")
+    correction = distributions.corrections().get(key) if table == _table_of(key) else None
+    return parse_spans(correction.releases if correction else releases)
 
 
 def matching(distribution: str, pattern: str) -> dict[str, list[Span]]:
-    if distribution not in libraries().values():
-        return {}
-    return {key: spans_in(spans) for key, spans in rows_of(distribution, rf"({pattern}) (\S+)")}
+    """Return the releases of each key in a library's table that matches a regular expression."""
+    rows = tables.search(distribution, rf"({pattern}) (\S+)") if has_table(distribution) else []
+    corrections = distributions.corrections()
+    return {key: parse_spans(corrections[key].releases if key in corrections else text) for key, text in rows}
 
 
-def listed(table: str, key: str) -> list[Span]:
-    return [span for _, spans in rows_of(table, rf"({re.escape(key)}) (\S+)") for span in spans_in(spans)]
+def _table_of(name: str) -> str:
+    return libraries().get(name.partition(".")[0], PYTHON)
 
 
-def rows_of(table: str, pattern: str) -> list[tuple[str, ...]]:
-    """The groups of each row that starts with the pattern."""
-    row = re.compile(rf"\n{pattern}")
-    return [found for text in _pieces(table) for found in row.findall(text)]
+def _enclosing_apis(name: str) -> Iterator[Api]:
+    """Yield the known history of the name and of each module around it, innermost first."""
+    distribution = _table_of(name)
+    while name:
+        if spans := spans_of(distribution, name):
+            yield Api(name, distribution, tuple(spans), distributions.replacements().get(name, ""))
+        name = name.rpartition(".")[0]
 
 
-def spans_in(text: str) -> list[Span]:
-    ends = (each.partition("-") for each in text.split(","))
-    return [Span(since or None, until or None) for since, _, until in ends]
+def _first_removed(apis: list[Api]) -> Api | None:
+    return min(apis, key=lambda api: (api.spans[-1].end, not api.replacement), default=None)
 
 
-def _pieces(table: str) -> Iterator[str]:
-    """Of whole lines, each after a line break. The largest table has several megabytes."""
-    with gzip.open(FOLDER / f"{table}.txt.gz", "rt", encoding="utf-8") as file:
-        while text := file.read(_PIECE_CHARACTERS):
-            yield f"\n{text}{file.readline()}"
+def _is_certainly_removed(api: Api) -> bool:
+    if api.removed_in is None:
+        return False
+    if api.name in distributions.replacements() or api.name in distributions.corrections():
+        return True
+    record = distributions.named(api.distribution)
+    is_excepted = any(f"{api.name}.".startswith(f"{prefix}.") for prefix in record.unverified)
+    return v(api.removed_in) <= v(record.verified_up_to) and not is_excepted

@@ -12,28 +12,28 @@ from envbuild.index.modules import WheelModules
 MOST_SAMPLES = 17
 
 
-def traced(index: Index, distribution: str, key: str) -> list[Span]:
-    """The run of releases around the first sample that has the name."""
-    releases = [each for each in index.releases(distribution) if each.url]
+def find_spans(index: Index, distribution: str, key: str) -> list[Span]:
+    """Return the run of releases around the first sampled release that has the key."""
+    releases = [release for release in index.releases(distribution) if release.url]
 
-    def has(at: int) -> bool:
-        return index.ask(releases[at], f"has {key}", lambda wheel: holds(wheel, key))
+    def has(position: int) -> bool:
+        return index.ask(releases[position], f"has {key}", lambda wheel: holds(wheel, key))
 
-    found = next(filter(has, _samples(len(releases))), None)
-    if found is None:
+    sample = next(filter(has, _samples(len(releases))), None)
+    if sample is None:
         return []
     places = range(len(releases))
-    first = bisect.bisect_left(places, True, 0, found, key=has)
-    after = bisect.bisect_left(places, True, found, key=lambda at: not has(at))
+    first = bisect.bisect_left(places, True, 0, sample, key=has)
+    after = bisect.bisect_left(places, True, sample, key=lambda position: not has(position))
     since = releases[first].version if first else None
     return [Span(since, releases[after].version if after < len(releases) else None)]
 
 
 def _samples(count: int) -> Iterator[int]:
-    """The newest and the oldest, and then ever finer between them."""
-    last, steps = count - 1, MOST_SAMPLES - 1
+    """Yield the positions of the newest and the oldest release, and then ever finer steps between them."""
+    steps = MOST_SAMPLES - 1
     by_coarseness = sorted(range(1, steps), key=lambda step: (-(step & -step), -step))
-    yield from dict.fromkeys(last * step // steps for step in [steps, 0, *by_coarseness] if count)
+    yield from dict.fromkeys((count - 1) * step // steps for step in [steps, 0, *by_coarseness] if count)
 
 
 def holds(wheel: WheelModules, key: str) -> bool:
@@ -44,8 +44,8 @@ def holds(wheel: WheelModules, key: str) -> bool:
         return key in wheel.files or word in wheel.names(key.rpartition(".")[0])
     mentioning = (module for module in wheel.files if wheel.mentions(module, word))
     if key.startswith(">"):
-        imports = (each for module in mentioning for each in wheel.imports(module))
+        imports = (pair for module in mentioning for pair in wheel.imports(module))
         return any(key[1:] in (origin, f"{origin}.{name}") for origin, name in imports)
-    outlines = (each for module in mentioning for _, each in wheel.outlines(module, with_details=True))
+    outlines = (pair for module in mentioning for pair in wheel.outlines(module, with_details=True))
     # A key without a class stands for a function or for any class's method.
-    return any(detail.endswith(key) for each in outlines for detail in each.details)
+    return any(detail.endswith(key) for _, outline in outlines for detail in outline.details)

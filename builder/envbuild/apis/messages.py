@@ -1,4 +1,4 @@
-"""Which releases of the common libraries raise a message. scripts/message_history.py writes the table.
+"""Tells which releases of the common libraries raise a message. scripts/message_history.py writes the table.
 
 A row holds a digest of the message's first few fixed words, the distribution, and the releases.
 """
@@ -7,10 +7,11 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from envbuild.apis import Span, rows_of, spans_in
+from envbuild.apis.tables import Span, parse_spans, search
 
 TABLE = "messages"
-FEWEST_WORDS, MOST_WORDS = 4, 6
+FEWEST_WORDS = 4
+MOST_WORDS = 6
 # Names and values may stand before a message's first fixed words.
 _LATEST_START = 12
 
@@ -32,7 +33,7 @@ def digest(words: list[str]) -> str:
 
 
 def raisers(message: str) -> list[Raised]:
-    """The libraries whose sources have this message, those that share most words with it first."""
+    """Return the libraries whose sources have this message, the longest match first."""
     words = words_of(message)
     lengths = {
         digest(words[start : start + length]): length
@@ -41,6 +42,6 @@ def raisers(message: str) -> list[Raised]:
     }
     if not lengths:
         return []
-    rows = rows_of(TABLE, rf"({'|'.join(lengths)}) (\S+) (\S+)")
-    found = [Raised(distribution, spans_in(spans), lengths[key]) for key, distribution, spans in rows]
-    return sorted(found, key=lambda each: -each.length)
+    rows = search(TABLE, rf"({'|'.join(lengths)}) (\S+) (\S+)")
+    matches = [Raised(distribution, parse_spans(spans), lengths[key]) for key, distribution, spans in rows]
+    return sorted(matches, key=lambda match: -match.length)

@@ -1,9 +1,9 @@
-"""One record for each Python distribution that envbuild knows something about."""
+"""Looks up the record of each Python distribution that envbuild knows something about."""
 
 from functools import cache
 
 from envbuild import catalog
-from envbuild.catalog.package_schema import Distribution, Distributions, RemovedApi, Repositories
+from envbuild.catalog.package_schema import Correction, Distribution, Distributions, Repositories
 
 _UNKNOWN = Distribution()
 
@@ -19,26 +19,26 @@ def known() -> dict[str, Distribution]:
 
 
 def named(name: str) -> Distribution:
-    """The record of a canonical name; an empty one where nothing is known."""
+    """Return the record of a canonical name, or an empty record if there is none."""
     return known().get(name, _UNKNOWN)
 
 
 def providers(module: str) -> list[str]:
-    """The distributions that are known to hold a top-level module, the usual one first."""
+    """Return the distributions that are known to hold a top-level module, the usual one first."""
     return list(_by_module().get(module, ()))
 
 
 @cache
 def _by_module() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+    providers: dict[str, list[str]] = {}
     for name in sorted(known(), key=lambda name: named(name).variant_of is not None):
         for module in modules_of(name):
-            found.setdefault(module, []).append(name)
-    return found
+            providers.setdefault(module, []).append(name)
+    return providers
 
 
 def needed_for(imported: str) -> str | None:
-    """The distribution that a dotted name needs where its top-level module does not tell."""
+    """Return the distribution that a dotted name needs, if its top-level module does not show that."""
     while imported and imported not in _by_dotted_name():
         imported = imported.rpartition(".")[0]
     return _by_dotted_name().get(imported)
@@ -50,13 +50,13 @@ def _by_dotted_name() -> dict[str, str]:
 
 
 def variants(name: str) -> list[str]:
-    """The distributions that install the same files as this one, itself included."""
+    """Return this distribution and all others that install the same files."""
     usual = named(name).variant_of or name
     return [usual, *(other for other, record in known().items() if record.variant_of == usual)]
 
 
 def requirement_for(name: str, version: str | None = None) -> str:
-    """How to ask for it: by git URL where PyPI has another project, or nothing, under its name."""
+    """Return its requirement, with a git URL if PyPI has nothing or another project under its name."""
     record = named(name)
     if record.git is None:
         return f"{name}=={version}" if version else name
@@ -66,18 +66,18 @@ def requirement_for(name: str, version: str | None = None) -> str:
 
 
 def modules_of(name: str) -> tuple[str, ...]:
-    """Its top-level modules. Most distributions are named after their only one."""
+    """Return its top-level modules. Most distributions are named after their only one."""
     modules = named(name).modules
     return (name.replace("-", "_"),) if modules is None else modules
 
 
 def likely_provider(module: str) -> str:
-    """A guess where no record has the module, so never install it unasked."""
+    """Return the module's distribution. Without a record this is a guess, so never install it unasked."""
     return next(iter(providers(module)), module.replace("_", "-").lower())
 
 
 def misnamed_as(written: str) -> str | None:
-    """The distribution that is meant by a name which pip would get wrong, such as sklearn."""
+    """Return the distribution that people mean by a wrong name, such as scikit-learn for sklearn."""
     return next((name for name, record in known().items() if written in record.misnamed_as), None)
 
 
@@ -86,22 +86,17 @@ def from_conda_name(written: str) -> str | None:
 
 
 @cache
-def removed_apis() -> dict[str, RemovedApi]:
-    return {
-        api: RemovedApi(
-            name=api,
-            package=name,
-            removed=removal.release,
-            use=f"{removal.moved_to}.{api.partition('.')[2]}" if removal.moved_to else use,
-        )
-        for name, record in known().items()
-        for removal in record.removed
-        for api, use in removal.apis.items()
-    }
+def replacements() -> dict[str, str]:
+    """Map each removed name that the catalog lists to the code that replaces it."""
+    listed: dict[str, str] = {}
+    for record in known().values():
+        listed |= record.replacements
+        for module, names in record.moved_to.items():
+            listed |= {name: f"{module}.{name.partition('.')[2]}" for name in names}
+    return listed
 
 
-def removed_api(name: str) -> RemovedApi | None:
-    """The name itself, or else the nearest module that it was in."""
-    while name and name not in removed_apis():
-        name = name.rpartition(".")[0]
-    return removed_apis().get(name)
+@cache
+def corrections() -> dict[str, Correction]:
+    """Map each name that the generated tables get wrong to its correction."""
+    return {name: row for record in known().values() for row in record.corrections for name in row.apis}

@@ -5,19 +5,15 @@ import datetime
 from envbuild.catalog.schema import Row, Table
 
 
-class Removal(Row):
-    # The first release without them.
-    release: str
-    # Each with its replacement, if it has one.
-    apis: dict[str, str]
-    moved_to: str | None = None
+class Correction(Row):
+    """Names whose releases the generated tables in `envbuild.apis` get wrong."""
 
-
-class RemovedApi(Row):
-    name: str
-    package: str
-    removed: str
-    use: str
+    apis: tuple[str, ...]
+    # The releases in which they work, written as in the tables: "-1.24", "1.2-1.13", or "-" for all.
+    releases: str
+    why: str
+    # The releases in which they exist but only raise.
+    raises_in: str = ""
 
 
 class Bound(Row):
@@ -32,7 +28,7 @@ class Undeclared(Row):
     """Packages that some releases import and do not declare."""
 
     releases: str
-    # The day of the first release that no longer does.
+    # The date of the first release that no longer needs them.
     until: datetime.date
     needs: tuple[str, ...]
 
@@ -42,7 +38,7 @@ class Upheaval(Row):
 
     release: str
     date: datetime.date
-    # The day by which other packages had caught up with it, if that took long.
+    # The date by which other packages had caught up with it, if that took long.
     settled: datetime.date | None = None
     # The newest Python that the release before it has wheels for, if it is compiled.
     last_python: str | None = None
@@ -54,7 +50,7 @@ class Rewrite(Row):
     when: str
     old: str
     new: str
-    # The installed file that holds the text, and the releases that have it. Without them, any user's code.
+    # The installed file that holds the text, and the releases that have it. Without them, it is the user's code.
     file: str | None = None
     releases: str = ""
 
@@ -81,7 +77,7 @@ class UnusableWheels(Row):
 
 
 class Compiling(Row):
-    """What it takes to compile a package against the framework, or to do without compiling it."""
+    """The settings for compiling a package against the framework, and the places of its prebuilt wheels."""
 
     env: dict[str, str] = {}
     tools: tuple[str, ...] = ()
@@ -125,11 +121,19 @@ class Distribution(Row):
     undeclared: tuple[Undeclared, ...] = ()
     upheavals: tuple[Upheaval, ...] = ()
     rewrites: tuple[Rewrite, ...] = ()
-    removed: tuple[Removal, ...] = ()
+    # What to write instead of each removed name. Empty if the removal is certain but nothing replaces it.
+    replacements: dict[str, str] = {}
+    # Removed names, under the module that has them now.
+    moved_to: dict[str, tuple[str, ...]] = {}
+    corrections: tuple[Correction, ...] = ()
+    # `init` relies on the table's removals up to this release, which scripts/verify_history.py has checked.
+    verified_up_to: str = "0"
+    # The exceptions: modules and names for which that check failed, and which have no correction.
+    unverified: tuple[str, ...] = ()
 
     @property
     def is_light(self) -> bool:
-        """Whether it installs from a wheel, and can be added on a hint without endangering the lock."""
+        """Return whether it installs from a wheel, so that adding it on a hint is unlikely to break the lock."""
         is_compiled = self.built_against_torch or self.compiles_at_first_use or "build-essential" in self.apt
         return not (self.heavy or self.git or is_compiled)
 

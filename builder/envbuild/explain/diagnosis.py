@@ -1,6 +1,6 @@
-"""What one message means, before the messages of a log are weighed against each other."""
+"""A diagnosis says what one message means, before the messages of a log are ranked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -8,9 +8,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from envbuild.core.causes import Cause
 from envbuild.core.remedies import AddApt, AddConda, AddPackage, Exclude, Override, Remedy, SetKey
 from envbuild.explain.hit import Hit
-from envbuild.explain.signature import Level, Signature, WrittenRemedy
+from envbuild.explain.signature import Level, Signature
 from envbuild.explain.situation import Situation
 
+USE_INIT = "Run `envbuild init REPOSITORY` to get the versions from when the code was written."
 _ACTIONS: dict[str, Callable[[str], Remedy]] = {
     kind.action: kind for kind in (AddPackage, AddApt, AddConda, Exclude, Override)
 }
@@ -20,32 +21,32 @@ _ACTIONS: dict[str, Callable[[str], Remedy]] = {
 class Diagnosis:
     cause: Cause
     level: Level
-    says: str
-    # What there is to add, once the remedies have been put into words.
+    message: str
+    # Advice that follows the description of the remedies.
     fix: str = ""
     hit: Hit | None = None
     remedies: tuple[Remedy, ...] = ()
-    # The words before the first remedy.
+    # The words that introduce the first remedy.
     lead: str = "Use"
+    # Possible reasons. They follow the message unless another diagnosis has found the reason.
+    detail: str = ""
+    # The missing name and the distribution that should have it. Neither includes a version.
+    name: str = ""
+    package: str = ""
 
 
-def plain(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """The signature's own words and remedies, with what was captured filled in."""
+def from_signature(signature: Signature, hits: list[Hit], situation: Situation) -> Diagnosis:
+    """Return the signature's own message and remedies, with the captured values filled in."""
     first = hits[0] if hits else None
     values = first.values if first else {}
     listed = {
         name: ", ".join(list(dict.fromkeys(hit.values[name] for hit in hits if name in hit.values))[:5])
         for name in values
     }
-    remedies = (_remedy(written, values, situation) for written in signature.remedies)
-    yield Diagnosis(
-        signature.cause,
-        signature.level,
-        _filled(signature.says, listed),
-        _filled(signature.fix, values),
-        first,
-        tuple(filter(None, remedies)),
-    )
+    remedies = tuple(filter(None, (_remedy(entry, values, situation) for entry in signature.remedies)))
+    message = _filled(signature.says, listed)
+    fix = _filled(signature.fix, values)
+    return Diagnosis(signature.cause, signature.level, message, fix, first, remedies, detail=signature.detail)
 
 
 def _filled(text: str, values: dict[str, str]) -> str:
@@ -54,8 +55,8 @@ def _filled(text: str, values: dict[str, str]) -> str:
     return text
 
 
-def _remedy(written: WrittenRemedy, values: dict[str, str], situation: Situation) -> Remedy | None:
-    ((action, template),) = written.items()
+def _remedy(entry: dict[str, str], values: dict[str, str], situation: Situation) -> Remedy | None:
+    ((action, template),) = entry.items()
     value = _filled(template, {name: text.replace(",", ".") for name, text in values.items()})
     if action == "constrain":
         return situation.bound(value) if parsed(value) else None
@@ -63,7 +64,7 @@ def _remedy(written: WrittenRemedy, values: dict[str, str], situation: Situation
 
 
 def parsed(text: str) -> Requirement | None:
-    """A log may hold anything where a requirement should be."""
+    """Parse a requirement from a log, which may hold anything in its place."""
     try:
         return Requirement(text)
     except InvalidRequirement:

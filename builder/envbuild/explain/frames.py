@@ -1,11 +1,11 @@
-"""The frames of the traceback that stands before a message, which tell whose code failed."""
+"""Reads the traceback before a message, which shows whose code failed."""
 
 import re
 from dataclasses import dataclass
 
 _FRAME = re.compile(
     r"File\s?\"(?P<python>[^\"]{1,300})\",\sline\b"
-    # IPython in two ages, rich and pytest.
+    # Old and new IPython, rich and pytest.
     r"|^(?:File )?(?P<other>[^\s\"]{1,300}\.py)(?::\d+(?:$|,? in |: )| in )"
     r"|^(?P<cell>Cell In ?\[\d|Input In ?\[\d|<ipython-input-|/tmp/ipykernel_)",
     re.MULTILINE,
@@ -27,18 +27,18 @@ class Frame:
 
     @property
     def installed_path(self) -> str:
-        """Relative to site-packages, and empty for a file that is not there."""
-        _, found, inner = self.path.rpartition("-packages/")
-        return _EGG.sub("", inner) if found else ""
+        """Return the path relative to site-packages, or nothing for a file outside it."""
+        _, separator, inner = self.path.rpartition("-packages/")
+        return _EGG.sub("", inner) if separator else ""
 
     @property
     def package(self) -> str:
-        """The top-level module of an installed file."""
+        """Return the top-level module of an installed file."""
         return re.split(r"[/.]", self.installed_path)[0]
 
 
 def frames_in(text: str) -> tuple[Frame, ...]:
-    """Of the last traceback in a tidy text, outermost first, less those in Python's own library."""
+    """Return the frames of the last traceback, outermost first, without those in the standard library."""
     text = text.rpartition("Traceback (most recent call last)")[2]
     starts = list(_FRAME.finditer(text))
     frames = []
@@ -46,7 +46,7 @@ def frames_in(text: str) -> tuple[Frame, ...]:
         path = (start["python"] or start["other"] or "<cell>").replace("\\", "/").replace("\n", "")
         body = text[start.end() : following.start() if following else None]
         marked = _MARKED_LINE.search(body)
-        # The last line before the message is the start of the message's own.
+        # The last line is the start of the line that holds the message.
         lines = body.split("\n")[1:-1]
         number = _LINE_NUMBER.search(text[start.start() : start.end() + 12])
         code = marked[1] if marked else next(iter(lines), "").strip()

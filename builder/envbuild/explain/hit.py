@@ -1,4 +1,4 @@
-"""A place in a log where a known message stands, with what surrounds it."""
+"""A hit is an occurrence of a known message in a log, with the text around it."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,7 +8,8 @@ from envbuild.explain.frames import Frame, frames_in
 from envbuild.explain.phrase import letters
 
 # Enough for the inner frames of a traceback, and for the package that an installer is busy with.
-_BEFORE, _AFTER = 5000, 600
+_BEFORE = 5000
+_AFTER = 600
 _SHOWN = 80
 _WARNING = re.compile(r"[Ww]arning|WARN|\bINFO\b|(?:^|: )[WI](?:\d{4})? \S")
 _RAISED = re.compile(r"(?:Error|Exception)\b:")
@@ -17,7 +18,7 @@ _RAISED = re.compile(r"(?:Error|Exception)\b:")
 @dataclass(frozen=True)
 class Hit:
     values: dict[str, str]
-    # Of the piece in the log, and within the piece.
+    # The offset of the piece in the log, and of the message in the piece.
     place: tuple[int, int]
     before: str
     text: str
@@ -27,23 +28,24 @@ class Hit:
 
     @classmethod
     def of(cls, match: re.Match[str], values: dict[str, str], piece_start: int, untidied: str) -> "Hit":
-        whole, (start, end) = match.string, match.span()
-        before, after = whole[max(start - _BEFORE, 0) : start], whole[end : end + _AFTER]
+        start, end = match.span()
+        before = match.string[max(start - _BEFORE, 0) : start]
+        after = match.string[end : end + _AFTER]
         return cls(values, (piece_start, start), before, match[0], after, untidied)
 
     @property
     def lead(self) -> str:
-        """What stands before it on its line."""
+        """Return the part of the line before the message."""
         return self.before.rpartition("\n")[2]
 
     @property
     def rest(self) -> str:
-        """What stands after it on its line."""
+        """Return the part of the line after the message."""
         return "" if self.text.endswith("\n") else self.after.partition("\n")[0]
 
     @cached_property
     def line(self) -> str:
-        """Shortened, and safe to print."""
+        """Return the message's line, shortened and safe to print."""
         lead = self.lead if len(self.lead) <= _SHOWN else "… " + self.lead[-_SHOWN:].partition(" ")[2]
         rest = self.rest if len(self.rest) < _SHOWN else f"{self.rest[:_SHOWN]} …"
         return "".join(filter(str.isprintable, " ".join((lead + self.text + rest).split())))
@@ -54,16 +56,22 @@ class Hit:
 
     @property
     def packages(self) -> list[str]:
-        """The installed packages in its traceback, innermost first."""
+        """Return the installed packages in its traceback, innermost first."""
         return list(dict.fromkeys(frame.package for frame in reversed(self.frames) if frame.package))
 
     @property
-    def is_in_package(self) -> bool:
-        return bool(self.frames and self.frames[-1].package)
+    def raising_package(self) -> str:
+        """Return the installed package that raised the error, or nothing for the user's own code."""
+        return self.frames[-1].package if self.frames else ""
+
+    @property
+    def code(self) -> str:
+        """Return the line of code that raised the error, if the log shows it."""
+        return self.frames[-1].code if self.frames else ""
 
     @cached_property
     def is_warning(self) -> bool:
-        """Whether the program printed it and went on."""
+        """Return whether the program printed the message and kept running."""
         previous = self.before[: -len(self.lead) - 1].rpartition("\n")[2]
         if _WARNING.search(self.lead + self.text):
             return True
@@ -75,7 +83,7 @@ class Hit:
         return spellings[-1] if spellings else code
 
     def is_near(self, words: str) -> bool:
-        """Compares letters alone, which do not depend on how the log was wrapped."""
+        """Look for words around the message. Only letters are compared, so wrapping makes no difference."""
         return letters(words) in self._surroundings
 
     @cached_property

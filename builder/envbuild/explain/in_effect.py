@@ -8,18 +8,18 @@ from envbuild.explain.situation import Situation
 
 
 def is_in_effect(remedy: Remedy, situation: Situation) -> bool:
-    given = situation.given
+    facts = situation.facts
     if isinstance(remedy, AddExtension):
-        return (remedy.distribution or remedy.value) in given.compiled
+        return (remedy.distribution or remedy.value) in facts.compiled
     # Without a lock, the command that reinstalls a package may still help.
-    if not (given.planned and given.installed):
+    if not (facts.planned and facts.installed):
         return False
     match remedy:
         case AddPackage(instead_of=None, excluding=None) | Constrain() | Override() | SetKey(key="framework"):
             return _is_locked(Requirement(remedy.value), situation)
         case SetKey():
             # A locked 3.10.13 is what 3.10 asks for.
-            return f"{given.planned.get(remedy.key)}.".startswith(f"{remedy.value}.")
+            return f"{facts.planned.get(remedy.key)}.".startswith(f"{remedy.value}.")
     return False
 
 

@@ -1,4 +1,4 @@
-"""The questions that explain puts to the package index, if it is allowed to."""
+"""Asks the package index about names, if the user has allowed that."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 
 class Online:
-    """Without settings, or once the index has failed, every answer is empty."""
+    """A client of the index whose answers are empty without settings, or once the index has failed."""
 
     def __init__(self, settings: Settings | None) -> None:
         self._settings = settings
@@ -26,19 +26,17 @@ class Online:
         return self._settings is not None
 
     def holds(self, distribution: str, module: str) -> bool:
-        return module in self._asking(lambda index: index.modules(distribution))
+        return module in self._ask(lambda index: index.modules(distribution))
 
     def spans(self, distribution: str, key: str) -> list[Span]:
-        """The releases that have a name, which is spelt as in the table."""
+        """Return the releases that have a key, which is spelt as in the tables."""
+        if not self.is_allowed:
+            return []
+        from envbuild.apis.bisection import find_spans
 
-        def trace(index: "Index") -> list[Span]:
-            from envbuild.apis.bisection import traced
+        return self._ask(lambda index: find_spans(index, distribution, key))
 
-            return traced(index, distribution, key)
-
-        return self._asking(trace)
-
-    def _asking(self, question: Callable[["Index"], list[Answer]]) -> list[Answer]:
+    def _ask(self, question: Callable[["Index"], list[Answer]]) -> list[Answer]:
         if not self.is_allowed or self.failure:
             return []
         try:

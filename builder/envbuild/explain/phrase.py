@@ -1,4 +1,4 @@
-"""A message's wording, as a pattern that survives wrapping. Every repeat in it is bounded, so matching is linear."""
+"""Turns a message into a pattern that survives line wrapping. All repeats are bounded, so matching is linear."""
 
 import re
 import string
@@ -30,12 +30,12 @@ _SPAN = 6
 
 
 def letters(text: str) -> bytes:
-    """The letters alone, in which neither a line break nor a timestamp can hide a phrase."""
+    """Return only the letters, so that neither a line break nor a timestamp can hide a phrase."""
     return text.encode("ascii", errors="ignore").translate(_LOWER, _NOT_LETTERS).replace(b"\n", b"")
 
 
 def distinct_letters(text: str) -> bytes:
-    """The same, less the repeats: without their numbers, most lines of a training log are alike."""
+    """Return the letters without repeated lines. Apart from numbers, most lines of a training log are alike."""
     lines = text.replace("\r", "\n").encode("ascii", errors="ignore").translate(_LOWER, _NOT_LETTERS).split()
     runs = set(zip(*(lines[start:] for start in range(_SPAN)), strict=False))
     if not runs or len(runs) * _SPAN > len(lines):
@@ -49,12 +49,12 @@ class Phrase:
 
     @cached_property
     def _parts(self) -> list[str]:
-        """Plain text and the names of fields, in turns."""
+        """Return the template's literal texts and field names, alternating."""
         return re.split(r"\{([a-z.]+)\}", self.template)
 
     @cached_property
     def anchor(self) -> bytes:
-        """A text whose `letters` lack this has no match, which is far quicker to find out."""
+        """Return letters that every match contains. Looking for them is much quicker than matching."""
         return max(map(letters, self._parts[::2]), key=len)
 
     @property
@@ -93,5 +93,5 @@ def _character(character: str) -> str:
 
 
 def captured(match: re.Match[str]) -> dict[str, str]:
-    """A GPU's name is the one field in which a line break may stand for a space."""
+    """Return the fields without line breaks. Only in a GPU's name does a line break stand for a space."""
     return {name: text.replace("\n", " " * (name == "gpu")) for name, text in match.groupdict().items()}

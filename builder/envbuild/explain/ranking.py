@@ -1,4 +1,4 @@
-"""Weighs a log's diagnoses: root causes above their consequences, and what ended the run above a warning."""
+"""Ranks diagnoses: root causes above their consequences, and the error that ended the run above warnings."""
 
 import re
 from dataclasses import replace
@@ -8,18 +8,12 @@ from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Level
 
-# With one of these, what else has failed could not have worked, wherever in the log it stands.
+# Nothing else can work with one of these, so they come first wherever they are in the log.
 _DEEPEST = ("driver-mismatch", "driver-not-loaded", "driver-too-old", "no-container-runtime", "login-needed")
-VAGUE_ABOUT_THE_GPU = (
-    "cudnn-mismatch",
-    "cuda-mismatch",
-    "gpu-not-visible",
-    "out-of-memory",
-    "cpu-only-build",
-)
-_ABOUT_THE_GPU = (
+VAGUE_GPU_CAUSES = ("cudnn-mismatch", "cuda-mismatch", "gpu-not-visible", "out-of-memory", "cpu-only-build")
+_GPU_CAUSES = (
     *_DEEPEST,
-    *VAGUE_ABOUT_THE_GPU,
+    *VAGUE_GPU_CAUSES,
     *("gpu-too-old", "gpu-too-new", "no-kernel-image", "compiler-too-new", "compiler-missing"),
     *("library-missing", "gpu-lost", "gpu-busy", "wrong-device", "shared-memory"),
 )
@@ -29,10 +23,10 @@ _FAILURES: tuple[Level, ...] = ("root", "own-code", "likely", "symptom")
 
 
 def ordered(diagnoses: list[Diagnosis], ending: Hit | None) -> list[Diagnosis]:
-    """A warning that the run survived, only to die of something else, becomes a notice."""
+    """Sort the diagnoses. A warning becomes a notice if the run went on and failed for another reason."""
     weighed = [
-        replace(each, level="notice") if _was_survived(each, diagnoses, ending) else each
-        for each in diagnoses
+        replace(diagnosis, level="notice") if _was_survived(diagnosis, diagnoses, ending) else diagnosis
+        for diagnosis in diagnoses
     ]
     return sorted(weighed, key=_importance)
 
@@ -40,24 +34,19 @@ def ordered(diagnoses: list[Diagnosis], ending: Hit | None) -> list[Diagnosis]:
 def _was_survived(warning: Diagnosis, diagnoses: list[Diagnosis], ending: Hit | None) -> bool:
     if warning.level not in _FAILURES or not (warning.hit and warning.hit.is_warning):
         return False
-    later = [
-        each
-        for each in diagnoses
-        if each.hit and each.hit.place > warning.hit.place and not each.hit.is_warning
-        if each.level in _FAILURES
-    ]
+    failures = ((other, other.hit) for other in diagnoses if other.hit and other.level in _FAILURES)
+    later = [other for other, hit in failures if hit.place > warning.hit.place and not hit.is_warning]
     if later:
-        return not any(_may_follow(each, warning) for each in later)
-    if ending is None or ending.place < warning.hit.place or warning.cause not in _ABOUT_THE_GPU:
+        return not any(_may_follow(failure, warning) for failure in later)
+    if ending is None or ending.place < warning.hit.place or warning.cause not in _GPU_CAUSES:
         return False
-    code = ending.frames[-1].code if ending.frames else ""
-    return not _MENTIONS_THE_GPU.search(f"{code} {ending.line}")
+    return not _MENTIONS_THE_GPU.search(f"{ending.code} {ending.line}")
 
 
 def _may_follow(failure: Diagnosis, warning: Diagnosis) -> bool:
     if failure.level == "symptom" or failure.cause == warning.cause:
         return True
-    return failure.cause in _ABOUT_THE_GPU and warning.cause in _ABOUT_THE_GPU
+    return failure.cause in _GPU_CAUSES and warning.cause in _GPU_CAUSES
 
 
 def _importance(diagnosis: Diagnosis) -> tuple[object, ...]:

@@ -25,22 +25,24 @@ _PREFIXES = re.compile(
 
 
 def pieces(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Each with its place in the log, in characters."""
+    """Yield each piece with its offset in the log, in characters."""
     data = stream.read(PIECE_BYTES)
     decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
-    start, text = 0, ""
+    start = 0
+    text = ""
     while data:
         kept = text[-OVERLAP:]
-        # From the start of a line, where there is one, so that no half of a version is taken for a whole.
+        # Start at the beginning of a line if possible, so that a version number is never cut in half.
         kept = kept[kept.find("\n", 0, OVERLAP // 2) + 1 :] if len(text) > OVERLAP else kept
-        start, text = start + len(text) - len(kept), kept + decoder.decode(data)
+        start += len(text) - len(kept)
+        text = kept + decoder.decode(data)
         data = stream.read(PIECE_BYTES)
-        whole_lines = text.rfind("\n", -OVERLAP // 2) + 1 if data else 0
-        yield start, _COLOURS.sub("", text[: whole_lines or None])
+        last_line_end = text.rfind("\n", -OVERLAP // 2) + 1 if data else 0
+        yield start, _COLOURS.sub("", text[: last_line_end or None])
 
 
 def tidy(text: str) -> str:
-    """With single spaces, and without what loggers put before each line."""
+    """Collapse whitespace, and remove the prefixes that loggers put before each line."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\n", "\n").replace("\xa0", " ")
     text = re.sub(r"[ \t]+", " ", text).replace("\n ", "\n")
     return re.sub(r"\s{2,}", "\n", _PREFIXES.sub("", text))

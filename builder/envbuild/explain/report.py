@@ -1,24 +1,27 @@
-"""From a log to its findings, each with its remedies as data and in words."""
+"""Turns a log into findings, each with its remedies as data and in words."""
 
 import io
+import re
 from dataclasses import dataclass, replace
 from typing import IO
 
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from envbuild.core.findings import Finding, Severity, unknown
-from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.in_effect import is_in_effect
-from envbuild.explain.ranking import VAGUE_ABOUT_THE_GPU, ordered
+from envbuild.explain.ranking import VAGUE_GPU_CAUSES, ordered
 from envbuild.explain.scan import Scanned, scan
 from envbuild.explain.signature import Level, signatures
 from envbuild.explain.situation import KnownFacts, Situation
 from envbuild.explain.stacks import with_cuda_build, with_stack
 from envbuild.plan.advice import MACHINE_CAUSES
 
-# The placeholders of a signature that name what is missing or at fault.
-_NAMING = ("module", "name", "library", "requirement")
+_SEVERITIES: dict[Level, Severity] = {"root": "error", "symptom": "error", "harmless": "info"}
+# The version in `torch==2.1`, `torch-2.1-cp311.whl` or `libcudnn.so.8`, with all that follows it.
+_VERSION_SUFFIX = re.compile(r"(?:[\[=<>!~,]|-\d|(?<=\.so)\.\d|\.$).*")
 
 
 @dataclass(frozen=True)
@@ -27,100 +30,97 @@ class Explanation:
     situation: Situation
 
 
-def explain(stream: IO[bytes], given: KnownFacts) -> Explanation:
+def explain(stream: IO[bytes], facts: KnownFacts) -> Explanation:
     scanned = scan(stream)
-    situation = Situation(given, scanned.clues)
+    situation = Situation(facts, scanned.clues)
     diagnoses = ordered(_diagnoses(scanned, situation), scanned.ending)
     first = diagnoses[0].level if diagnoses else None
-    distinct: dict[str, Finding] = {}
-    for each in diagnoses:
-        is_consequence = each.level in ("symptom", "possible", "maybe-own-code") and each.level != first
-        if each.says not in distinct and not (is_consequence and each.level != "symptom"):
-            finding = _finding(each, first, situation)
-            distinct[each.says] = _as_consequence(finding) if is_consequence else finding
-    findings = list(distinct.values())
+    by_message: dict[str, Finding] = {}
+    for diagnosis in diagnoses:
+        is_outranked_guess = diagnosis.level in ("possible", "maybe-own-code") and diagnosis.level != first
+        if diagnosis.message not in by_message and not is_outranked_guess:
+            by_message[diagnosis.message] = _finding(diagnosis, first, situation)
+    findings = list(by_message.values())
     if first is None or (first in ("notice", "harmless") and scanned.has_failure):
         message = "The log is empty." if scanned.is_empty else "No known cause of a failure was recognised."
-        fix = "Pass the whole log, stderr included. `envbuild audit` and `smoke` examine the environment itself."
+        fix = (
+            "Pass the complete log, with stderr. To examine the environment, run `envbuild audit` or `smoke`."
+        )
         evidence = scanned.ending.line if scanned.ending else ""
         findings.insert(0, replace(unknown("unrecognised", message, fix), evidence=evidence))
     if failure := situation.online.failure:
-        message = f"The index did not answer, so this rests on what is known offline: {failure.problem}."
+        message = f"The package index did not answer, so only offline data was used: {failure.problem}."
         findings.append(Finding("network", "warning", message, failure.fix))
     return Explanation(findings, situation)
 
 
-def root_causes(text: str, given: KnownFacts | None = None) -> list[Finding]:
-    """For envbuild's own logs."""
-    findings = explain(io.BytesIO(text.encode(errors="replace")), given or KnownFacts()).findings
+def root_causes(text: str, facts: KnownFacts | None = None) -> list[Finding]:
+    """Return the errors that explain the log of a program which envbuild ran."""
+    findings = explain(io.BytesIO(text.encode(errors="replace")), facts or KnownFacts()).findings
     return [finding for finding in findings if finding.severity == "error"]
 
 
 def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
-    found = _of_messages(scanned, situation) if scanned.hits or scanned.ending else []
+    diagnoses = _of_messages(scanned, situation) if scanned.hits or scanned.ending else []
     for signature in signatures():
         faulty = Requirement(signature.installed) if signature.installed else None
         if faulty and (scanned.clues.versions | situation.locked).get(faulty.name, "0") in faulty.specifier:
-            found += plain(signature, [], situation)
-    vague = [
-        each for each in found if each.level in ("likely", "symptom") and each.cause in VAGUE_ABOUT_THE_GPU
-    ]
-    if vague and all(each.level != "root" for each in found):
-        found += [
-            Diagnosis(each.cause, "root", each.message, "`{init}` chooses a stack that fits.", vague[0].hit)
-            for each in situation.obstacles
-            if each.severity == "error" and each.cause in MACHINE_CAUSES
+            diagnoses.append(from_signature(signature, [], situation))
+    unsure = (diagnosis for diagnosis in diagnoses if diagnosis.level in ("likely", "symptom"))
+    vague = next((diagnosis for diagnosis in unsure if diagnosis.cause in VAGUE_GPU_CAUSES), None)
+    if vague and all(diagnosis.level != "root" for diagnosis in diagnoses):
+        diagnoses += [
+            Diagnosis(fault.cause, "root", fault.message, "`{init}` chooses a stack that fits.", vague.hit)
+            for fault in situation.obstacles
+            if fault.severity == "error" and fault.cause in MACHINE_CAUSES
         ]
-    return found
+    return diagnoses
 
 
 def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
-    # Imported here, since a log without a fault needs none of it.
-    from envbuild.explain.decide import DECIDERS, GENERAL, of_unknown_exception
+    # This is imported late, since a log without a fault needs none of it.
+    from envbuild.explain.decide import GENERAL, decide, of_unknown_exception
 
-    # A line that a specific signature knows needs no general reading.
+    # A line that a specific signature matches is not passed to the general deciders.
     specific = [
         hit
         for signature, hits in scanned.hits.items()
         if signature.decide not in GENERAL and signature.level in ("root", "own-code", "harmless")
         for hit in hits
     ]
-    found: list[Diagnosis] = []
+    diagnoses: list[Diagnosis] = []
     for signature, hits in scanned.hits.items():
         if signature.decide in GENERAL:
             hits = [hit for hit in hits if not any(_overlap(hit, other) for other in specific)]
         if signature.level == "maybe-own-code" and signature.decide != "data":
-            hits = [hit for hit in hits if not hit.is_in_package]
+            hits = [hit for hit in hits if not hit.raising_package]
         if hits:
-            found += DECIDERS[signature.decide](signature, hits, situation)
+            diagnoses += decide(signature, hits, situation)
     ending = scanned.ending
-    if ending and not any(each.level in ("root", "own-code", "likely") for each in found):
-        # A guess from the bare message gives way to one from what the message names.
-        is_read = any(
-            each.level == "possible" and each.hit and each.hit.place >= ending.place for each in found
-        )
-        found += [
-            each
-            for each in of_unknown_exception(ending, situation)
-            if each.level != "possible" or not is_read
-        ]
-    return found
+    if ending and not any(diagnosis.level in ("root", "own-code", "likely") for diagnosis in diagnoses):
+        guessed = (diagnosis.hit for diagnosis in diagnoses if diagnosis.level == "possible")
+        has_guess = any(hit and hit.place >= ending.place for hit in guessed)
+        last = of_unknown_exception(ending, situation)
+        # A guess from a name in the message is better than one from the bare message.
+        if last and not (last.level == "possible" and has_guess):
+            diagnoses.append(last)
+    return diagnoses
 
 
 def _overlap(general: Hit, specific: Hit) -> bool:
-    (piece, start), (other_piece, other_start) = general.place, specific.place
+    piece, start = general.place
+    other_piece, other_start = specific.place
     touches = start < other_start + len(specific.text) and other_start < start + len(general.text)
     return piece == other_piece and touches
 
 
 def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) -> Finding:
-    severities: dict[Level, Severity] = {
-        "root": "error",
-        "likely": "error" if first == "likely" else "warning",
-        "symptom": "error",
-        "harmless": "info",
-    }
-    # `{init}` marks the faults that another build of the framework mends.
+    evidence = diagnosis.hit.line if diagnosis.hit else ""
+    name, package = _subject(diagnosis)
+    if diagnosis.level == "symptom" and first != "symptom":
+        message = f"{diagnosis.message} This is a consequence of the problem above."
+        return Finding(diagnosis.cause, "info", message, evidence=evidence, name=name, package=package)
+    # `{init}` marks the faults that another build of the framework fixes.
     if "{init}" in diagnosis.fix and diagnosis.cause in MACHINE_CAUSES:
         diagnosis = with_stack(diagnosis, situation)
     elif "{init}" in diagnosis.fix and diagnosis.cause == "cpu-only-build":
@@ -128,21 +128,23 @@ def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) ->
     remedies = tuple(remedy for remedy in diagnosis.remedies if not is_in_effect(remedy, situation))
     # The lead introduces the first remedy, and may not suit another.
     lead = diagnosis.lead if remedies[:1] == diagnosis.remedies[:1] else "Use"
-    options = [f"{'Otherwise' if at else lead} {remedy.in_words}." for at, remedy in enumerate(remedies)]
-    captured = diagnosis.hit.values if diagnosis.hit else {}
+    options = [f"{'Otherwise' if rank else lead} {remedy.in_words}." for rank, remedy in enumerate(remedies)]
     return Finding(
         diagnosis.cause,
-        severities.get(diagnosis.level, "warning"),
-        diagnosis.says,
+        "error" if diagnosis.level == first == "likely" else _SEVERITIES.get(diagnosis.level, "warning"),
+        f"{diagnosis.message} {diagnosis.detail}".strip(),
         " ".join([*options, diagnosis.fix.replace("{init}", situation.init_command)]).strip(),
-        evidence=diagnosis.hit.line if diagnosis.hit else "",
+        evidence=evidence,
         remedies=remedies,
-        name=".".join(captured[key] for key in _NAMING if key in captured),
+        name=name,
+        package=package,
     )
 
 
-def _as_consequence(finding: Finding) -> Finding:
-    summary = finding.message.partition(". ")[0].rstrip(".")
-    return replace(
-        finding, severity="info", message=f"{summary}: a consequence of the above.", fix="", remedies=()
-    )
+def _subject(diagnosis: Diagnosis) -> tuple[str, str]:
+    """Return the missing name and its distribution, from the decider or else from the captured fields."""
+    values = diagnosis.hit.values if diagnosis.hit else {}
+    wanted = canonicalize_name(_VERSION_SUFFIX.sub("", values.get("requirement", "")))
+    library = _VERSION_SUFFIX.sub("", values.get("library", ""))
+    dotted = ".".join(values[key] for key in ("module", "name") if key in values)
+    return diagnosis.name or library or wanted or dotted, diagnosis.package or wanted

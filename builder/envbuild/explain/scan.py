@@ -1,11 +1,11 @@
-"""One pass over a log, for the known messages and for what it tells of the machine."""
+"""Goes through a log once, collecting the known messages and the clues about the machine."""
 
 import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import IO
 
 from envbuild.explain.clues import Clues
@@ -14,7 +14,7 @@ from envbuild.explain.phrase import Phrase, captured, distinct_letters
 from envbuild.explain.reader import pieces, tidy
 from envbuild.explain.signature import Signature, signatures
 
-# Distinct values for each phrase, so that memory does not grow with the log.
+# The most distinct values that are kept for a phrase, so that memory does not grow with the log.
 MOST_HITS = 40
 _FAILURE_WORDS = (b"error", b"fatal", b"segmentation", b"aborted", b"exception", b"traceback")
 _FAILURE = re.compile(
@@ -42,38 +42,40 @@ def _phrases() -> list[tuple[Phrase, Signature]]:
 
 
 def scan(stream: IO[bytes]) -> Scanned:
-    found = Scanned()
+    scanned = Scanned()
     seen: dict[Phrase, set[tuple[str, ...]]] = defaultdict(set)
     possible: list[tuple[Phrase, Signature]] = []
-    previous, last_with_exception = b"", (0, "")
+    previous = b""
+    last_with_exception = (0, "")
     for start, piece in pieces(stream):
-        found.is_empty &= not piece.strip()
-        squeezed, text = distinct_letters(piece), cache(lambda piece=piece: tidy(piece))
+        scanned.is_empty &= not piece.strip()
+        squeezed = distinct_letters(piece)
+        text = cache(partial(tidy, piece))
         if any(word in squeezed for word in _FAILURE_WORDS):
-            found.has_failure = found.has_failure or bool(_FAILURE.search(piece))
+            scanned.has_failure = scanned.has_failure or bool(_FAILURE.search(piece))
             if "Error:" in piece or "Exception:" in piece or _IN_MODULE_OF_ERRORS.search(piece):
                 last_with_exception = start, piece
         if squeezed != previous:
-            found.clues.gather(squeezed, text)
+            scanned.clues.gather(squeezed, text)
             possible = [(phrase, signature) for phrase, signature in _phrases() if phrase.anchor in squeezed]
         previous = squeezed
         for phrase, signature in possible:
             if room := (MOST_HITS if phrase.fields else 1) - len(seen[phrase]):
                 new_hits = _new_hits(phrase, signature, piece, text(), start, seen[phrase])
                 for hit in itertools.islice(new_hits, room):
-                    found.hits.setdefault(signature, []).append(hit)
-    for hits in found.hits.values():
+                    scanned.hits.setdefault(signature, []).append(hit)
+    for hits in scanned.hits.values():
         hits.sort(key=lambda hit: hit.place)
     start, piece = last_with_exception
     for match in _EXCEPTION.finditer(tidy(piece)):
-        found.ending = Hit.of(match, {}, start, piece)
-    return found
+        scanned.ending = Hit.of(match, {}, start, piece)
+    return scanned
 
 
 def _new_hits(
     phrase: Phrase, signature: Signature, piece: str, text: str, start: int, known: set[tuple[str, ...]]
 ) -> Iterator[Hit]:
-    """Adds the values of each to `known`."""
+    """Yield the hits whose values are not in `known`, and add their values to it."""
     for match in phrase.pattern.finditer(text):
         values = captured(match)
         if tuple(values.values()) not in known:

@@ -1,4 +1,4 @@
-"""The known messages. docs/explain.md describes their fields."""
+"""Loads the signatures of the known messages. docs/explain.md describes their fields."""
 
 from functools import cache
 from pathlib import Path
@@ -9,42 +9,8 @@ from pydantic import BaseModel, ConfigDict
 
 from envbuild.core.causes import Cause
 
-# In the order in which they are reported.
+# Findings are reported in this order.
 Level = Literal["root", "own-code", "likely", "symptom", "possible", "maybe-own-code", "notice", "harmless"]
-Decider = Literal[
-    "kernels",
-    "architecture",
-    "libraries",
-    "headers",
-    "programs",
-    "names",
-    "members",
-    "keywords",
-    "arguments",
-    "jaxlib",
-    "metadata",
-    "fallback",
-    "rebuild",
-    "symbol",
-    "unavailable",
-    "requirement",
-    "python",
-    "ordinary",
-    "data",
-    "numpy",
-    "glibc",
-    "targets",
-    "display",
-    "model",
-    "undeclared",
-    "linker",
-    "cmake",
-    "syntax",
-    "registered",
-    "timm",
-]
-# One entry, from an action or a profile's key to its value, which may use what the message captured.
-WrittenRemedy = dict[str, str]
 
 
 class Signature(BaseModel):
@@ -55,11 +21,14 @@ class Signature(BaseModel):
     match: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     installed: str | None = None
-    decide: Decider | None = None
-    # For `decide: rebuild`, where the message does not show which extension it is about.
+    # The name of a function in `envbuild.explain.decide`.
+    decide: str | None = None
+    # The extension that `decide: rebuild` is about, if the message does not name it.
     module: str | None = None
     says: str = ""
-    remedies: tuple[WrittenRemedy, ...] = ()
+    detail: str = ""
+    # Each maps one action, or one key of a profile, to a value that may use the captured fields.
+    remedies: tuple[dict[str, str], ...] = ()
     fix: str = ""
     example: str
     source: str

@@ -1,4 +1,4 @@
-"""What is known of the machine and of what is installed, from the caller and then from the log."""
+"""Combines what the caller and the log say about the machine and the packages. The caller comes first."""
 
 import contextlib
 import shlex
@@ -35,11 +35,11 @@ class KnownFacts:
     installed: Mapping[str, str] = field(default_factory=dict)
     python: str | None = None
     base_image: str | None = None
-    # The repository's top-level modules, each with the folder that holds it, relative to /src.
+    # The repository's top-level modules, other with the folder that holds it, relative to /src.
     own_modules: Mapping[str, str] = field(default_factory=dict)
-    # With these, the package index may be asked.
+    # The package index is asked only if these settings are given.
     online: Settings | None = None
-    # What a lock has for the profile's keys, such as `cuda.from`, and the packages that it compiles from source.
+    # The lock's values for the profile's keys, such as `cuda.from`, and the packages that it compiles from source.
     planned: Mapping[str, str] = field(default_factory=dict)
     compiled: frozenset[str] = frozenset()
     # Returns a file's text as the image has it, or None. It takes a distribution, or None for /src, and a path.
@@ -48,37 +48,36 @@ class KnownFacts:
 
 @dataclass(frozen=True)
 class Situation:
-    given: KnownFacts
+    facts: KnownFacts
     clues: Clues
 
     @cached_property
     def host(self) -> Host:
-        stated, seen = self.given.host or Host(), self.clues.host
-        adds = (seen.gpus and not stated.gpus) or (seen.driver and not stated.driver)
-        origin = " and ".join(filter(None, [stated.origin, seen.origin if adds else ""]))
-        return Host(stated.gpus or seen.gpus, stated.driver or seen.driver, origin)
+        named = self.facts.host or Host()
+        seen = self.clues.host
+        adds = (seen.gpus and not named.gpus) or (seen.driver and not named.driver)
+        origin = " and ".join(filter(None, [named.origin, seen.origin if adds else ""]))
+        return Host(named.gpus or seen.gpus, named.driver or seen.driver, origin)
 
     @cached_property
     def online(self) -> Online:
-        return Online(self.given.online)
+        return Online(self.facts.online)
 
     @cached_property
     def locked(self) -> dict[str, str]:
-        return {canonicalize_name(name): version for name, version in self.given.installed.items()}
+        return {canonicalize_name(name): version for name, version in self.facts.installed.items()}
 
     @cached_property
     def request(self) -> Request | None:
         versions = self.clues.versions | self.locked
         # JAX's logs name TensorFlow too, and its users have that installed for data.
         order = ("torch", "jax", "tensorflow")
-        named = [name for name in order if name in versions] + [
-            name for name in order if name in self.clues.mentioned
-        ]
-        spec = self.given.framework or next(iter(named), None)
+        frameworks = (name for names in (versions, self.clues.mentioned) for name in order if name in names)
+        spec = self.facts.framework or next(frameworks, None)
         if spec is None:
             return None
         spec = f"{spec}=={versions[spec]}" if spec in versions else spec
-        cuda = self.given.cuda or self.clues.facts.get("cuda", "").replace(",", ".")
+        cuda = self.facts.cuda or self.clues.facts.get("cuda", "").replace(",", ".")
         with contextlib.suppress(ValueError):
             return request_from_flags(spec, self.host, cuda=cuda)
         return None
@@ -89,28 +88,28 @@ class Situation:
 
     @property
     def python(self) -> str | None:
-        return self.given.python or self.clues.facts.get("python", "").replace(",", ".") or None
+        return self.facts.python or self.clues.facts.get("python", "").replace(",", ".") or None
 
     def version_of(self, distribution: str) -> Version | None:
         pinned = self.request.pin if self.request and distribution == self.framework else None
-        stated = self.locked.get(distribution) or pinned or self.clues.listed.get(distribution)
+        version = self.locked.get(distribution) or pinned or self.clues.listed.get(distribution)
         with contextlib.suppress(InvalidVersion):
-            return Version(Version(stated or "").base_version)
+            return Version(Version(version or "").base_version)
         return None
 
     def bound(self, requirement: str) -> Remedy:
-        """The framework's version has a key of its own in a profile."""
+        """Return the remedy that applies a requirement. A profile has a separate key for the framework."""
         name = Requirement(requirement).name
         if name in FRAMEWORKS and self.framework in (None, name):
             return SetKey(requirement, key="framework")
-        # A bound on a package that another stands in for, as tensorflow-cpu does, would hold nothing.
-        variants = (each for each in self.locked if distributions.named(each).variant_of == name)
+        # If a variant such as tensorflow-cpu is installed, a bound on the usual name would have no effect.
+        variants = (other for other in self.locked if distributions.named(other).variant_of == name)
         installed = name if name in self.locked else next(variants, name)
         return Constrain(requirement.replace(name, installed, 1))
 
     @cached_property
     def stack(self) -> Stack | None:
-        """The build that was most likely installed."""
+        """Return the build that was most likely installed."""
         if self.request is None or self.request.pin is None:
             return None
         with contextlib.suppress(InputError):
@@ -121,7 +120,7 @@ class Situation:
 
     @cached_property
     def obstacles(self) -> list[Finding]:
-        """What the catalog has against that build."""
+        """Return the catalog's findings against that build on this host."""
         return judge(self.stack, self.host) if self.stack and self.host.is_known else []
 
     @property

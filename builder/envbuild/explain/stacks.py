@@ -1,10 +1,10 @@
-"""The way out of a fault of the GPU or the driver: the nearest stack that fits, as `check` finds it."""
+"""Adds the nearest stack that fits, as `check` finds it, to a diagnosis about the GPU or the driver."""
 
 import shlex
 from dataclasses import replace
 
 from envbuild import catalog
-from envbuild.core.remedies import Remedy, SetKey
+from envbuild.core.remedies import SetKey
 from envbuild.core.versions import v
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.situation import Situation
@@ -17,17 +17,20 @@ from envbuild.plan.stack import Stack
 
 
 def with_stack(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
-    stack, limit = _nearest(diagnosis, situation), _limit(diagnosis, situation)
+    stack = _nearest(diagnosis, situation)
+    limit = _cuda_limit(diagnosis, situation)
     if stack is None:
         return replace(diagnosis, fix=f"{diagnosis.fix} {limit}".strip())
     lead = f"The nearest stack that fits is {stack}:"
     if situation.stack is None:
         lead = f"Pass --framework NAME==VERSION for the nearest stack that fits. One that does is {stack}:"
-    return replace(diagnosis, lead=lead, remedies=(_remedy(stack, situation.stack),), fix=limit)
+    change = first_change(situation.stack, stack) if situation.stack else None
+    change = change or SetKey(f"{stack.framework}=={stack.version}", key="framework")
+    return replace(diagnosis, lead=lead, remedies=(replace(change, shell=install_command(stack)),), fix=limit)
 
 
 def with_cuda_build(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
-    """For a framework that was installed without CUDA: the same release with it, where that fits."""
+    """Offer the CUDA build of a framework that was installed without CUDA, if one fits."""
     if situation.request is None or of_host(situation.host):
         return diagnosis
     request = Request(situation.request.framework, host=situation.host)
@@ -35,7 +38,7 @@ def with_cuda_build(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
     if stack is None:
         return diagnosis
     remedy = SetKey(stack.origin, key="cuda.from", shell=install_command(stack))
-    return replace(diagnosis, lead=f"Take {stack}:", remedies=(remedy,))
+    return replace(diagnosis, lead=f"Install {stack}:", remedies=(remedy,))
 
 
 def first_cuda_for(sm: int) -> str | None:
@@ -55,14 +58,15 @@ def install_command(stack: Stack) -> str:
 
 
 def _nearest(diagnosis: Diagnosis, situation: Situation) -> Stack | None:
-    host, installed = situation.host, situation.stack
+    host = situation.host
+    installed = situation.stack
     if situation.framework is None or not host.is_known or of_host(host):
         return None
-    if installed and any(each.cause in MACHINE_CAUSES and each.blocks for each in situation.obstacles):
+    if installed and any(fault.cause in MACHINE_CAUSES and fault.blocks for fault in situation.obstacles):
         return nearest_stack(installed, host)
     request = Request(situation.framework, host=host)
     if diagnosis.cause == "gpu-too-new":
-        return _next_that_knows_the_gpu(request, installed)
+        return _first_that_supports_the_gpu(request, installed)
     if installed is None:
         return suggest(request)[0]
     # The catalog has nothing against the installed build, so only an older CUDA could do better.
@@ -70,38 +74,32 @@ def _nearest(diagnosis: Diagnosis, situation: Situation) -> Stack | None:
     return nearest if nearest and v(nearest.cuda or "0") < v(installed.cuda or "0") else None
 
 
-def _next_that_knows_the_gpu(request: Request, installed: Stack | None) -> Stack | None:
-    """Code for an earlier GPU may run on it, but whatever is compiled at run time needs its own CUDA."""
+def _first_that_supports_the_gpu(request: Request, installed: Stack | None) -> Stack | None:
+    """Return the first stack whose CUDA supports the GPU, as anything compiled at run time requires."""
     first = first_cuda_for(max((card.sm for card in request.host.cards), default=0))
     if first is None or not (installed or FRAMEWORKS[request.framework].brings_cuda):
         return None
-    later = [
-        each for each in reversed(offers(request)) if not installed or v(each.version) >= v(installed.version)
-    ]
+    oldest = v(installed.version if installed else "0")
+    later = [offer for offer in reversed(offers(request)) if v(offer.version) >= oldest]
     for choice in recommended(request, later):
-        stack, has_doubts = choice.stack, any(each.cause == "gpu-too-new" for each in choice.findings)
+        stack = choice.stack
+        has_doubts = any(finding.cause == "gpu-too-new" for finding in choice.findings)
         if stack.cuda and v(stack.cuda) >= v(first) and not has_doubts:
             is_installed = installed and (stack.version, stack.cuda) == (installed.version, installed.cuda)
             return None if is_installed else stack
     return None
 
 
-def _remedy(stack: Stack, installed: Stack | None) -> Remedy:
-    change = first_change(installed, stack) if installed else None
-    change = change or SetKey(f"{stack.framework}=={stack.version}", key="framework")
-    return replace(change, shell=install_command(stack))
-
-
-def _limit(diagnosis: Diagnosis, situation: Situation) -> str:
-    """Which CUDA anything else must be built with."""
+def _cuda_limit(diagnosis: Diagnosis, situation: Situation) -> str:
+    """Say which CUDA versions other compiled packages must be built with."""
     host = situation.host
     sms = sorted(card.sm for card in host.cards)
     if diagnosis.cause == "gpu-too-new":
         first = first_cuda_for(sms[-1]) if sms else None
-        return f"CUDA knows sm_{sms[-1]} from {first} on." if first else ""
+        return f"Support for sm_{sms[-1]} needs CUDA {first} or later." if first else ""
     if diagnosis.cause == "gpu-too-old":
         return ""
-    known = (
-        f"Driver {host.driver} knows CUDA up to {catalog.driver_cuda(host.driver)}. " if host.driver else ""
-    )
-    return f"{known}A newer driver mends it too."
+    advice = "Upgrading the driver also fixes it."
+    if host.driver:
+        return f"Driver {host.driver} supports CUDA up to {catalog.driver_cuda(host.driver)}. {advice}"
+    return advice

@@ -1,7 +1,8 @@
 # What is known of each Python distribution. The fields are described in docs/catalog.md.
 sources:
-  compiling: the packages' setup scripts and installation pages; the makers' own pages of wheels were not read
-  removed: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others
+  compiling: the packages' setup scripts and installation pages; the projects' own pages of prebuilt wheels were not read
+  replacements: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others
+  corrections: the sources in the wheels; importing the libraries with scripts/verify_history.py
   loads: the dynamic sections, strings and loading code of the wheels; for torch, pytorch/pytorch issue 97041; for torch-sparse, rusty1s/pytorch_sparse issue 304 and pull request 302
   unusable_wheels: Dao-AILab/flash-attention issues 1644, 1717 and 1783
   others: model-labelled from knowledge of the packages, and not checked row by row against their wheels
@@ -250,9 +251,10 @@ distributions:
   flax:
     brings: [optax, chex, orbax, msgpack]
     fast_moving: true
-    removed:
-      - {release: 0.4.0, apis: {flax.nn: flax.linen, flax.deprecated: flax.linen}}
-      - {release: 0.6.0, apis: {flax.optim: optax}}
+    replacements:
+      flax.nn: flax.linen
+      flax.deprecated: flax.linen
+      flax.optim: optax
     heavy: true
     bounds:
       - {releases: "<0.4.1", needs: "jax<0.3.16", why: it uses jax.tree_multimap}
@@ -325,8 +327,9 @@ distributions:
   httpx: {}
   huggingface-hub:
     fast_moving: true
-    removed:
-      - {release: 0.26, apis: {huggingface_hub.cached_download: huggingface_hub.hf_hub_download}}
+    replacements:
+      huggingface_hub.cached_download: huggingface_hub.hf_hub_download
+    verified_up_to: 2.8
     upheavals:
       - {release: 0.26, date: 2024-10-18}
   humanfriendly: {}
@@ -371,39 +374,87 @@ distributions:
   isort: {}
   jax:
     fast_moving: true
-    removed:
-      - {release: 0.2.21, apis: {jax.api: jax, jax.partial: functools.partial}}
-      - {release: 0.3.2, apis: {jax.ops.index_update: "x.at[i].set(y)", jax.ops.index_add: "x.at[i].add(y)",
-         jax.ops.index: jax.numpy.index_exp}}
-      - {release: 0.3.15, apis: {jax.test_util.JaxTestCase: ""}}
-      - {release: 0.3.16, apis: {jax.tree_multimap: jax.tree_util.tree_map,
-         jax.tree_util.tree_multimap: jax.tree_util.tree_map, jax.experimental.stax: jax.example_libraries.stax,
-         jax.experimental.optimizers: jax.example_libraries.optimizers, jax.experimental.loops: "", jax.mask: ""}}
-      - {release: 0.3.18, apis: {jax.soft_pmap: ""}}
-      - {release: 0.4.9, apis: {jax.numpy.msort: "jax.numpy.sort(a, axis=0)"}}
-      - {release: 0.4.11, apis: {jax.experimental.PartitionSpec: jax.sharding.PartitionSpec,
-         jax.experimental.maps.Mesh: jax.sharding.Mesh}}
-      - {release: 0.4.14, apis: {jax.numpy.DeviceArray: jax.Array, jax.interpreters.xla.DeviceArray: jax.Array,
-         jax.ShapedArray: jax.core.ShapedArray, jax.xla: jax.interpreters.xla, jax.pxla: jax.interpreters.pxla,
-         jax.interpreters.pxla.ShardedDeviceArray: jax.Array}}
-      - {release: 0.4.16, apis: {jax.lax.prod: math.prod, jax.numpy.product: jax.numpy.prod,
-         jax.numpy.alltrue: jax.numpy.all}}
-      - {release: 0.4.17, apis: {jax.abstract_arrays: jax.core}}
-      - {release: 0.4.24, apis: {jax.random.PRNGKeyArray: jax.Array, jax.random.KeyArray: jax.Array,
-         jax.linear_util: jax.extend.linear_util, jax.prng: jax.extend.random, jax.tree_util.register_keypaths: "",
-         jax.scipy.linalg.tril: jax.numpy.tril}}
-      - {release: 0.4.25, apis: {jax.config.config: "`from jax import config`"}}
-      - {release: 0.4.29, apis: {jax.nn.normalize: jax.nn.standardize, jax.lax.tie_in: ""}}
-      - {release: 0.4.31, apis: {jax.random.shuffle: jax.random.permutation, jax.experimental.maps: shard_map}}
-      - {release: 0.4.34, apis: {jax.xla_computation: "jax.jit(f).lower(...)"}}
-      - {release: 0.4.35, apis: {jax.experimental.host_callback: jax.experimental.io_callback}}
-      - {release: 0.4.36, apis: {jax.clear_backends: "", jax.experimental.export: jax.export}}
-      - {release: 0.6.0, apis: {jax.tree_map: jax.tree_util.tree_map, jax.tree_leaves: jax.tree_util.tree_leaves,
-         jax.tree_flatten: jax.tree_util.tree_flatten, jax.tree_unflatten: jax.tree_util.tree_unflatten,
-         jax.core.Primitive: jax.extend.core.Primitive}}
-      - {release: 0.7.0, apis: {jax.extend.ffi: jax.ffi, jax.lax.infeed: "", jax.lax.outfeed: ""}}
-      - {release: 0.8.0, apis: {jax.util: ""}}
-      - {release: 0.10.0, apis: {jax.device_put_replicated: jax.device_put, jax.device_put_sharded: jax.device_put}}
+    replacements:
+      jax.api: jax
+      jax.partial: functools.partial
+      jax.ops.index_update: "x.at[i].set(y)"
+      jax.ops.index_add: "x.at[i].add(y)"
+      jax.ops.index: jax.numpy.index_exp
+      jax.test_util.JaxTestCase: ""
+      jax.tree_multimap: jax.tree_util.tree_map
+      jax.tree_util.tree_multimap: jax.tree_util.tree_map
+      jax.experimental.stax: jax.example_libraries.stax
+      jax.experimental.optimizers: jax.example_libraries.optimizers
+      jax.experimental.loops: ""
+      jax.mask: ""
+      jax.soft_pmap: ""
+      jax.numpy.msort: "jax.numpy.sort(a, axis=0)"
+      jax.experimental.PartitionSpec: jax.sharding.PartitionSpec
+      jax.experimental.maps.Mesh: jax.sharding.Mesh
+      jax.numpy.DeviceArray: jax.Array
+      jax.interpreters.xla.DeviceArray: jax.Array
+      jax.ShapedArray: jax.core.ShapedArray
+      jax.xla: jax.interpreters.xla
+      jax.pxla: jax.interpreters.pxla
+      jax.interpreters.pxla.ShardedDeviceArray: jax.Array
+      jax.lax.prod: math.prod
+      jax.numpy.product: jax.numpy.prod
+      jax.numpy.alltrue: jax.numpy.all
+      jax.abstract_arrays: jax.core
+      jax.random.PRNGKeyArray: jax.Array
+      jax.random.KeyArray: jax.Array
+      jax.linear_util: jax.extend.linear_util
+      jax.prng: jax.extend.random
+      jax.tree_util.register_keypaths: ""
+      jax.scipy.linalg.tril: jax.numpy.tril
+      jax.config.config: "`from jax import config`"
+      jax.nn.normalize: jax.nn.standardize
+      jax.lax.tie_in: ""
+      jax.random.shuffle: jax.random.permutation
+      jax.experimental.maps: shard_map
+      jax.xla_computation: "jax.jit(f).lower(...)"
+      jax.experimental.host_callback: jax.experimental.io_callback
+      jax.clear_backends: ""
+      jax.experimental.export: jax.export
+      jax.tree_map: jax.tree_util.tree_map
+      jax.tree_leaves: jax.tree_util.tree_leaves
+      jax.tree_flatten: jax.tree_util.tree_flatten
+      jax.tree_unflatten: jax.tree_util.tree_unflatten
+      jax.core.Primitive: jax.extend.core.Primitive
+      jax.extend.ffi: jax.ffi
+      jax.lax.infeed: ""
+      jax.lax.outfeed: ""
+      jax.util: ""
+      jax.device_put_replicated: jax.device_put
+      jax.device_put_sharded: jax.device_put
+    verified_up_to: 0.10.2
+    corrections:
+      - apis: [jax.test_util.JaxTestCase]
+        releases: "-0.3.14"
+        why: "`__getattr__` provides it from 0.3.8 on"
+      - apis: [jax.numpy.product, jax.numpy.cumproduct, jax.numpy.alltrue, jax.numpy.sometrue]
+        releases: "-0.4.16"
+        why: the type stubs list it for longer than the module has it
+      - apis: [jax.experimental.host_callback]
+        releases: "-0.4.35"
+        why: the module stays, with nothing but stubs
+      - apis: [jax.experimental.host_callback.call]
+        releases: "0.2.8-0.4.35"
+        raises_in: "0.4.35-0.8.0"
+        why: a stub that only raises has taken its place
+      - apis: [jax.experimental.host_callback.id_tap]
+        releases: "-0.4.35"
+        raises_in: "0.4.35-0.8.0"
+        why: a stub that only raises has taken its place
+      - apis: [jax.extend.ffi]
+        releases: "0.4.29-0.7.0"
+        why: the module stays, but its names only raise AttributeError
+      - apis: [jax.device_put_replicated, jax.device_put_sharded]
+        releases: "0.2.7-0.10.0"
+        why: it is still listed as deprecated, but using it raises AttributeError
+      - apis: [jax.memory.Space]
+        releases: "0.7.1-"
+        why: from 0.10.0 on, jax.memory is an object and not a module
     heavy: true
     bounds:
       - {releases: "<0.4.24", needs: "scipy<1.13", why: it imports scipy.linalg.tril}
@@ -434,7 +485,7 @@ distributions:
   kaldiio: {}
   kaleido: {conda_names: [python-kaleido]}
   kaolin: {built_against_torch: true, git: "https://github.com/NVIDIAGameWorks/kaolin", tag: "v{version}"}
-  keras: {conda_names: [keras-gpu], fast_moving: true, removed: [{release: 2.13, apis: {keras.engine: keras}}], heavy: true}
+  keras: {conda_names: [keras-gpu], fast_moving: true, replacements: {keras.engine: keras}, heavy: true}
   keras-applications: {}
   keras-preprocessing: {}
   kiwisolver: {}
@@ -445,6 +496,7 @@ distributions:
   lap: {apt: [build-essential]}
   levenshtein: {modules: [Levenshtein]}
   librosa:
+    verified_up_to: 0.11
     apt: [libsndfile1]
     fast_moving: true
     bounds:
@@ -484,6 +536,9 @@ distributions:
   markdown2: {}
   markupsafe: {}
   matplotlib:
+    verified_up_to: 3.11
+    unverified: [matplotlib.URL_REGEX, matplotlib.backends, matplotlib.cbook, matplotlib.cm.LUTSIZE, matplotlib.ft2font,
+      matplotlib.projections, matplotlib.pylab, matplotlib.style.core]
     modules: [matplotlib, mpl_toolkits]
     conda_names: [matplotlib-base]
     brings: [PIL, dateutil]
@@ -561,6 +616,8 @@ distributions:
   nest-asyncio: {}
   netcdf4: {modules: [netCDF4]}
   networkx:
+    verified_up_to: 3.6
+    unverified: [networkx.utils]
     bounds:
       - {releases: "<2.6", needs: "numpy<1.24", why: it uses numpy.int}
       - {releases: "<2.4", needs: "python<3.9", why: it imports fractions.gcd}
@@ -579,13 +636,43 @@ distributions:
   numexpr: {}
   numpy:
     fast_moving: true
-    removed:
-      - {release: 1.24, apis: {numpy.float: float, numpy.int: int, numpy.object: object, numpy.str: str,
-         numpy.complex: complex, numpy.typeDict: numpy.sctypeDict}}
-      - {release: 2.0, apis: {numpy.float_: numpy.float64, numpy.complex_: numpy.complex128, numpy.string_: numpy.bytes_,
-         numpy.unicode_: numpy.str_, numpy.NaN: numpy.nan, numpy.Inf: numpy.inf, numpy.infty: numpy.inf,
-         numpy.NINF: "-numpy.inf", numpy.issubsctype: numpy.issubdtype, numpy.asfarray: numpy.asarray,
-         numpy.find_common_type: numpy.result_type, numpy.alltrue: numpy.all, numpy.mat: numpy.asmatrix}}
+    replacements:
+      numpy.float: float
+      numpy.int: int
+      numpy.object: object
+      numpy.str: str
+      numpy.complex: complex
+      numpy.typeDict: numpy.sctypeDict
+      numpy.float_: numpy.float64
+      numpy.complex_: numpy.complex128
+      numpy.string_: numpy.bytes_
+      numpy.unicode_: numpy.str_
+      numpy.NaN: numpy.nan
+      numpy.Inf: numpy.inf
+      numpy.infty: numpy.inf
+      numpy.NINF: "-numpy.inf"
+      numpy.issubsctype: numpy.issubdtype
+      numpy.asfarray: numpy.asarray
+      numpy.find_common_type: numpy.result_type
+      numpy.alltrue: numpy.all
+      numpy.mat: numpy.asmatrix
+    verified_up_to: 2.4
+    unverified: [numpy.Tester, numpy.core, numpy.emath, numpy.f2py, numpy.lib]
+    corrections:
+      - apis: [numpy.typeDict]
+        releases: "-1.24"
+        why: the type stubs list it for longer than the module has it
+      - apis: [numpy.float_, numpy.complex_, numpy.string_, numpy.unicode_, numpy.NINF, numpy.find_common_type]
+        releases: "-2.0"
+        why: the table sees it only through type stubs, which came with 1.20
+      - apis: [numpy.chararray]
+        releases: "-"
+        why: "`__getattr__` provides it"
+      - apis: [numpy.fv, numpy.ipmt, numpy.irr, numpy.mirr, numpy.nper, numpy.npv, numpy.pmt, numpy.ppmt, numpy.pv,
+          numpy.rate]
+        releases: "-1.20"
+        raises_in: "1.20-2.0"
+        why: "`__getattr__` provides a stub that only raises"
     first_wheels: {3.7: 1.14.5, 3.8: 1.17.3, 3.9: 1.19.3, 3.10: 1.21.2, 3.11: 1.23.2, 3.12: 1.26.0, 3.13: 2.1.0}
     upheavals:
       - {release: 1.24, date: 2022-12-18, last_python: 3.11, settled: 2023-06-01}
@@ -661,6 +748,7 @@ distributions:
   openpyxl: {}
   opt-einsum: {}
   optax:
+    verified_up_to: 0.2.9
     brings: [chex]
     fast_moving: true
     heavy: true
@@ -677,6 +765,12 @@ distributions:
   overrides: {}
   packaging: {}
   pandas:
+    verified_up_to: 3.1
+    unverified: [pandas.core, pandas.util]
+    corrections:
+      - apis: [pandas.SparseArray, pandas.SparseDataFrame, pandas.SparseSeries, pandas.datetime, pandas.np]
+        releases: "-2.0"
+        why: "`__getattr__` provides it in the releases of 1"
     fast_moving: true
     first_wheels: {3.7: 0.23.2, 3.8: 0.25.2, 3.9: 1.1.3, 3.10: 1.3.3, 3.11: 1.5.0, 3.12: 2.1.1, 3.13: 2.2.3}
     bounds:
@@ -698,8 +792,26 @@ distributions:
     modules: [PIL]
     misnamed_as: [pil]
     fast_moving: true
-    removed:
-      - {release: 10.0, apis: {PIL.Image.ANTIALIAS: PIL.Image.LANCZOS, PIL.Image.LINEAR: PIL.Image.BILINEAR}}
+    replacements:
+      PIL.Image.ANTIALIAS: PIL.Image.LANCZOS
+      PIL.Image.LINEAR: PIL.Image.BILINEAR
+      PIL.Image.CUBIC: PIL.Image.BICUBIC
+    verified_up_to: 13.0
+    unverified: [PIL.BlpImagePlugin, PIL.DdsImagePlugin, PIL.FtexImagePlugin, PIL.ImageCms, PIL.ImageFont,
+      PIL.IptcImagePlugin, PIL.PngImagePlugin]
+    corrections:
+      - apis: [PIL.Image.ANTIALIAS, PIL.Image.CUBIC, PIL.Image.LINEAR, PIL.Image.CONTAINER, PIL.Image.NORMAL,
+          PIL.Image.SEQUENCE]
+        releases: "-10.0"
+        why: "`__getattr__` provides it in the releases of 9"
+      - apis: [PIL.Image.ADAPTIVE, PIL.Image.AFFINE, PIL.Image.BICUBIC, PIL.Image.BILINEAR, PIL.Image.BOX,
+          PIL.Image.EXTENT, PIL.Image.FASTOCTREE, PIL.Image.FLIP_LEFT_RIGHT, PIL.Image.FLIP_TOP_BOTTOM,
+          PIL.Image.FLOYDSTEINBERG, PIL.Image.HAMMING, PIL.Image.LANCZOS, PIL.Image.LIBIMAGEQUANT,
+          PIL.Image.MAXCOVERAGE, PIL.Image.MEDIANCUT, PIL.Image.MESH, PIL.Image.NEAREST, PIL.Image.NONE,
+          PIL.Image.ORDERED, PIL.Image.PERSPECTIVE, PIL.Image.QUAD, PIL.Image.RASTERIZE, PIL.Image.ROTATE_180,
+          PIL.Image.ROTATE_270, PIL.Image.ROTATE_90, PIL.Image.TRANSPOSE, PIL.Image.TRANSVERSE, PIL.Image.WEB]
+        releases: "-"
+        why: from 9.1 on, the module provides it dynamically from an enum
     first_wheels: {3.7: 5.2.0, 3.8: 6.2.1, 3.9: 8.0.0, 3.10: 8.3.2, 3.11: 9.2.0, 3.12: 10.0.0, 3.13: 10.4.0}
     upheavals:
       - {release: 10, date: 2023-07-01, last_python: 3.11}
@@ -782,12 +894,25 @@ distributions:
   pytest: {}
   python:
     modules: []
-    removed:
-      - {release: 3.10, apis: {collections.Mapping: collections.abc.Mapping,
-         collections.MutableMapping: collections.abc.MutableMapping, collections.Iterable: collections.abc.Iterable,
-         collections.Sequence: collections.abc.Sequence, collections.Callable: collections.abc.Callable}}
-      - {release: 3.11, apis: {inspect.getargspec: inspect.getfullargspec}}
-      - {release: 3.12, apis: {imp: importlib, pkgutil.ImpImporter: importlib}}
+    replacements:
+      inspect.getargspec: inspect.getfullargspec
+      imp: importlib
+      pkgutil.ImpImporter: importlib
+    moved_to:
+      collections.abc: &abstract_classes [collections.AsyncGenerator, collections.AsyncIterable,
+        collections.AsyncIterator, collections.Awaitable, collections.ByteString, collections.Callable,
+        collections.Collection, collections.Container, collections.Coroutine, collections.Generator,
+        collections.Hashable, collections.ItemsView, collections.Iterable, collections.Iterator, collections.KeysView,
+        collections.Mapping, collections.MappingView, collections.MutableMapping, collections.MutableSequence,
+        collections.MutableSet, collections.Reversible, collections.Sequence, collections.Set, collections.Sized,
+        collections.ValuesView]
+    corrections:
+      - apis: *abstract_classes
+        releases: "-3.10"
+        why: "`__getattr__` provides it from 3.7 on"
+      - apis: [collections.abc]
+        releases: "-"
+        why: from 3.13 on, it is an alias with no file of its own
   python-box: {modules: [box]}
   python-dateutil: {modules: [dateutil]}
   python-dotenv: {modules: [dotenv]}
@@ -802,9 +927,9 @@ distributions:
   pytorch-lightning:
     brings: [tqdm, yaml]
     fast_moving: true
-    removed:
-      - {release: 1.5, apis: {pytorch_lightning.metrics: torchmetrics}}
-      - {release: 2.0, apis: {pytorch_lightning.utilities.distributed: pytorch_lightning.utilities.rank_zero}}
+    replacements:
+      pytorch_lightning.metrics: torchmetrics
+      pytorch_lightning.utilities.distributed: pytorch_lightning.utilities.rank_zero
     bounds:
       - {releases: ">=1.3,<1.5", needs: "torchmetrics<0.8", why: it imports helpers that were removed}
       - {releases: ">=1.5,<1.8", needs: "torchmetrics<0.12", why: it imports helpers that were removed}
@@ -863,6 +988,11 @@ distributions:
   schedulefree: {}
   scikit-fmm: {modules: [skfmm], apt: [build-essential]}
   scikit-image:
+    verified_up_to: 0.26
+    corrections:
+      - apis: [skimage.io.available_plugins]
+        releases: "-"
+        why: "`__getattr__` provides it"
     modules: [skimage]
     misnamed_as: [skimage]
     brings: [PIL, imageio]
@@ -873,6 +1003,8 @@ distributions:
     upheavals:
       - {release: 0.19, date: 2021-12-03, last_python: 3.9}
   scikit-learn:
+    verified_up_to: 1.9
+    unverified: [sklearn.externals.array_api_compat]
     modules: [sklearn]
     misnamed_as: [sklearn]
     fast_moving: true
@@ -884,9 +1016,16 @@ distributions:
   scikit-video: {apt: [ffmpeg], modules: [skvideo], bounds: [{releases: "", needs: "numpy<1.24", why: it uses numpy.float}]}
   scipy:
     fast_moving: true
-    removed:
-      - {release: 1.3, apis: {scipy.misc.imread: imageio.imread, scipy.misc.imsave: imageio.imwrite,
-         scipy.misc.imresize: PIL.Image.resize}}
+    replacements:
+      scipy.misc.imread: imageio.imread
+      scipy.misc.imsave: imageio.imwrite
+      scipy.misc.imresize: PIL.Image.resize
+    verified_up_to: 1.17
+    unverified: [scipy.io.harwell_boeing, scipy.sparse.linalg, scipy.special.orthogonal]
+    corrections:
+      - apis: [scipy.spatial.cKDTree]
+        releases: "-"
+        why: compiled code defines it
     needed_by: [torchvision.datasets.SVHN]
     first_wheels: {3.7: 1.1.0, 3.8: 1.3.2, 3.9: 1.5.4, 3.10: 1.7.2, 3.11: 1.9.2, 3.12: 1.11.2, 3.13: 1.14.1}
   seaborn: {conda_names: [seaborn-base]}
@@ -959,19 +1098,27 @@ distributions:
   tensorflow:
     modules: [tensorflow]
     fast_moving: true
-    removed:
-      - {release: 2.0, apis: {tensorflow.contrib: ""}}
-      - {release: 2.0, moved_to: tensorflow.compat.v1, apis: {tensorflow.Session: "", tensorflow.InteractiveSession: "",
-         tensorflow.placeholder: "", tensorflow.ConfigProto: "", tensorflow.GPUOptions: "", tensorflow.GraphDef: "",
-         tensorflow.GraphKeys: "", tensorflow.get_variable: "", tensorflow.variable_scope: "",
-         tensorflow.get_default_graph: "", tensorflow.reset_default_graph: "", tensorflow.global_variables_initializer: "",
-         tensorflow.trainable_variables: "", tensorflow.set_random_seed: "", tensorflow.random_normal: "",
-         tensorflow.random_uniform: "", tensorflow.truncated_normal: "", tensorflow.log: "", tensorflow.app: "",
-         tensorflow.flags: "", tensorflow.gfile: "", tensorflow.logging: "", tensorflow.layers: "",
-         tensorflow.enable_eager_execution: "", tensorflow.to_float: "", tensorflow.assign: "", tensorflow.python_io: "",
-         tensorflow.train.AdamOptimizer: "", tensorflow.train.GradientDescentOptimizer: "", tensorflow.train.Saver: "",
-         tensorflow.summary.FileWriter: ""}}
-      - {release: 2.16, apis: {tensorflow.estimator: Keras}}
+    replacements:
+      tensorflow.contrib: ""
+      tensorflow.estimator: Keras
+    moved_to:
+      tensorflow.compat.v1: [tensorflow.Session, tensorflow.InteractiveSession, tensorflow.placeholder,
+        tensorflow.ConfigProto, tensorflow.GPUOptions, tensorflow.GraphDef, tensorflow.GraphKeys,
+        tensorflow.get_variable, tensorflow.variable_scope, tensorflow.get_default_graph,
+        tensorflow.reset_default_graph, tensorflow.global_variables_initializer, tensorflow.trainable_variables,
+        tensorflow.set_random_seed, tensorflow.random_normal, tensorflow.random_uniform, tensorflow.truncated_normal,
+        tensorflow.log, tensorflow.app, tensorflow.flags, tensorflow.gfile, tensorflow.logging, tensorflow.layers,
+        tensorflow.enable_eager_execution, tensorflow.to_float, tensorflow.assign, tensorflow.python_io,
+        tensorflow.train.AdamOptimizer, tensorflow.train.GradientDescentOptimizer, tensorflow.train.Saver,
+        tensorflow.summary.FileWriter]
+    corrections:
+      - apis: [tensorflow.contrib]
+        releases: "-2.0"
+        why: the wheels of 2.0 have an empty folder of that name, which is not imported
+      - apis: [tensorflow.train.AdamOptimizer, tensorflow.train.GradientDescentOptimizer, tensorflow.train.Saver,
+          tensorflow.summary.FileWriter]
+        releases: "-2.0"
+        why: TensorFlow 1 keeps its modules in a folder that is not read
     heavy: true
     bounds:
       - {releases: "<2.2", needs: "keras<2.4", why: later ones need TensorFlow 2.2}
@@ -1036,11 +1183,56 @@ distributions:
   torch:
     conda_names: [pytorch, pytorch-gpu, pytorch-cpu]
     fast_moving: true
-    removed:
-      - {release: 1.8, apis: {torch.rfft: torch.fft.rfft, torch.irfft: torch.fft.irfft}}
-      - {release: 1.9, apis: {torch._six.container_abcs: collections.abc}}
-      - {release: 1.13, apis: {torch.solve: torch.linalg.solve, torch.eig: torch.linalg.eig, torch.lstsq: torch.linalg.lstsq}}
-      - {release: 2.0, apis: {torch._six: "", torch.symeig: torch.linalg.eigh}}
+    replacements:
+      torch.rfft: torch.fft.rfft
+      torch.irfft: torch.fft.irfft
+      torch._six.container_abcs: collections.abc
+      torch.solve: torch.linalg.solve
+      torch.eig: torch.linalg.eig
+      torch.lstsq: torch.linalg.lstsq
+      torch._six: ""
+      torch.symeig: torch.linalg.eigh
+      torch.matrix_rank: torch.linalg.matrix_rank
+      torch.cholesky: torch.linalg.cholesky
+      torch.qr: torch.linalg.qr
+      torch.Tensor.solve: torch.linalg.solve
+      torch.Tensor.eig: torch.linalg.eig
+      torch.Tensor.lstsq: torch.linalg.lstsq
+      torch.Tensor.symeig: torch.linalg.eigh
+      torch.Tensor.cholesky: torch.linalg.cholesky
+      torch.Tensor.qr: torch.linalg.qr
+    verified_up_to: 2.13
+    unverified: [torch.onnx.symbolic_opset9]
+    corrections:
+      - apis: [torch.solve, torch.Tensor.solve]
+        releases: "-1.12"
+        raises_in: "1.12-"
+        why: a stub that only raises has taken its place
+      - apis: [torch.eig, torch.Tensor.eig, torch.matrix_rank]
+        releases: "-1.13"
+        raises_in: "1.13-"
+        why: a stub that only raises has taken its place
+      - apis: [torch.lstsq, torch.Tensor.lstsq]
+        releases: "1.2-1.13"
+        raises_in: "1.13-"
+        why: a stub that only raises has taken its place
+      - apis: [torch.symeig, torch.Tensor.symeig]
+        releases: "-2.0"
+        raises_in: "2.0-"
+        why: a stub that only raises has taken its place
+      - apis: [torch.cholesky, torch.Tensor.cholesky, torch.qr, torch.Tensor.qr]
+        releases: "-2.14"
+        raises_in: "2.14-"
+        why: a stub that only raises has taken its place
+      - apis: [torch.multiprocessing.Pool, torch.multiprocessing.Queue, torch.multiprocessing.SimpleQueue]
+        releases: "-"
+        why: "`import *` brings it from the standard library"
+      - apis: [torch.utils.cpp_extension.BuildExtension]
+        releases: "-"
+        why: the table misses its definition from 2.13 on
+      - apis: [torch.ExcludeDispatchKeyGuard]
+        releases: "1.13-"
+        why: compiled code defines it
     misnamed_as: [pytorch]
     heavy: true
     # Its cuDNN 8.7 opens NVRTC by the bare name. Without it, 2.0.0 aborts, and later releases warn.
@@ -1109,9 +1301,9 @@ distributions:
   torchvision:
     brings: [PIL]
     fast_moving: true
-    removed:
-      - {release: 0.11, apis: {torchvision.models.utils: torch.hub}}
-      - {release: 0.17, apis: {torchvision.transforms.functional_tensor: torchvision.transforms.functional}}
+    replacements:
+      torchvision.models.utils: torch.hub
+      torchvision.transforms.functional_tensor: torchvision.transforms.functional
     unusable: {0.15.0: 0.15.1, 0.11.0: 0.11.1}
     rewrites:
       - {when: "torch>=1.9", old: "float(torchvision.__version__[:3])", new: "float(torchvision.__version__.split(\".\")[1])"}

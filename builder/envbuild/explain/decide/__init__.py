@@ -1,74 +1,72 @@
-"""Messages whose meaning depends on what they name, on whose code raised them, or on the machine."""
+"""Deciders work out what a message means from what it names, from whose code raised it, and from the machine."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 from envbuild.explain.decide import (
     compiled,
-    installing,
+    installers,
     kernels,
     libraries,
     members,
     models,
     names,
     own_code,
-    place,
     python,
     sources,
+    system,
 )
-from envbuild.explain.decide.stated import of_unknown_exception
-from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.decide.exceptions import of_unknown_exception
+from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
-from envbuild.explain.signature import Decider, Signature
+from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
-__all__ = ["DECIDERS", "GENERAL", "of_unknown_exception"]
+__all__ = ["GENERAL", "decide", "of_unknown_exception"]
 
-DECIDERS: dict[Decider | None, Callable[[Signature, list[Hit], Situation], Iterator[Diagnosis]]] = {
-    None: plain,
-    "fallback": plain,
-    "kernels": kernels.no_code_for_gpu,
-    "architecture": kernels.unknown_architecture,
-    "libraries": libraries.missing_libraries,
-    "headers": libraries.missing_headers,
-    "programs": libraries.missing_programs,
+Decider = Callable[[Signature, list[Hit], Situation], Iterable[Diagnosis]]
+
+# These handle a whole kind of message, and give way to a signature that matches one message.
+GENERAL: dict[str | None, Decider] = {
     "names": names.missing_names,
     "members": members.missing_members,
     "keywords": members.changed_keywords,
     "arguments": members.changed_arguments,
-    "jaxlib": installing.matching_jaxlib,
-    "metadata": installing.missing_distribution,
-    "symbol": compiled.undefined_symbol,
-    "rebuild": compiled.needs_rebuild,
-    "unavailable": installing.unavailable,
-    "requirement": installing.stated_requirement,
-    "python": installing.other_python,
+    "headers": libraries.missing_headers,
+    "programs": libraries.missing_programs,
+    "libraries": libraries.missing_libraries,
+    "undeclared": sources.undeclared_names,
+    "linker": sources.unlinked_libraries,
+    "syntax": python.newer_syntax,
     "ordinary": own_code.ordinary_error,
     "data": own_code.missing_data,
+    "fallback": lambda signature, hits, situation: [from_signature(signature, hits, situation)],
+}
+_SPECIFIC: dict[str | None, Decider] = {
+    None: GENERAL["fallback"],
+    "kernels": kernels.no_code_for_gpu,
+    "architecture": kernels.unknown_architecture,
+    "rebuild": compiled.needs_rebuild,
+    "glibc": system.old_glibc,
+    "display": system.no_display,
+    "cmake": sources.missing_for_cmake,
+}
+# These start from the signature's own diagnosis, and improve it from the first hit.
+_REFINERS: dict[str | None, Callable[[Diagnosis, Hit, Situation], Diagnosis]] = {
+    "jaxlib": installers.matching_jaxlib,
+    "metadata": installers.missing_distribution,
+    "unavailable": installers.unavailable,
+    "requirement": installers.stated_requirement,
+    "python": installers.other_python,
+    "symbol": compiled.undefined_symbol,
     "numpy": compiled.for_a_newer_numpy,
-    "glibc": place.old_glibc,
     "targets": kernels.no_targets,
-    "display": place.no_display,
     "model": models.unknown_model,
     "registered": models.registered_twice,
     "timm": models.unknown_to_timm,
-    "undeclared": sources.undeclared_names,
-    "linker": sources.unlinked_libraries,
-    "cmake": sources.missing_for_cmake,
-    "syntax": python.newer_syntax,
 }
-# These read a whole kind of message, and give way to a signature for a single one.
-GENERAL = (
-    "names",
-    "members",
-    "keywords",
-    "arguments",
-    "headers",
-    "programs",
-    "libraries",
-    "undeclared",
-    "linker",
-    "syntax",
-    "ordinary",
-    "data",
-    "fallback",
-)
+
+
+def decide(signature: Signature, hits: list[Hit], situation: Situation) -> Iterable[Diagnosis]:
+    if refine := _REFINERS.get(signature.decide):
+        return [refine(from_signature(signature, hits, situation), hits[0], situation)]
+    return (GENERAL | _SPECIFIC)[signature.decide](signature, hits, situation)

@@ -1,10 +1,11 @@
-"""From the releases that have a name to the bound that brings it back."""
+"""Turns the releases that have a missing name into a version bound that brings it back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from envbuild import apis as history
+from envbuild import apis
 from envbuild.apis import Span
 from envbuild.catalog import distributions
+from envbuild.core.causes import Cause
 from envbuild.core.remedies import Remedy
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.frames import Frame
@@ -12,7 +13,7 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.situation import Situation
 
-# These cannot move unless the framework does.
+# The versions of these cannot change unless torch's does.
 _TIED_TO_TORCH = ("torchvision", "torchaudio", "torchtext")
 
 
@@ -24,79 +25,72 @@ class Lack:
     distribution: str
     spans: list[Span]
     hit: Hit
-    # What to write in its place, and that as a change to the file that asked.
+    # The code to write instead, and a patch that does so in the calling file.
     replacement: str = ""
     patch: Remedy | None = None
 
+    def diagnosis(self, cause: Cause, message: str, fix: str, lead: str, *remedies: Remedy) -> Diagnosis:
+        diagnosis = Diagnosis(cause, "root", message, fix, self.hit, remedies, lead)
+        return replace(diagnosis, name=self.name, package=self.distribution)
+
 
 def asker(hit: Hit, distribution: str) -> Frame | None:
-    """The innermost frame outside the library itself, whose own frames only raise the error."""
+    """Return the innermost frame outside the library, whose own frames only raise the error."""
     modules = {*distributions.modules_of(distribution)}
-    modules |= {module for module, name in history.libraries().items() if name == distribution}
+    modules |= {module for module, name in apis.libraries().items() if name == distribution}
     return next((frame for frame in reversed(hit.frames) if frame.package not in modules), None)
 
 
 def bounded(lack: Lack, situation: Situation) -> Diagnosis | None:
-    """None if the installed release has the name after all, or every release has."""
-    installed = situation.version_of(lack.distribution)
+    """Return a diagnosis with a bound, or None if the installed release, or every release, has the name."""
+    library = lack.distribution
+    installed = situation.version_of(library)
     if not lack.spans or Span(None, None) in lack.spans:
         return None
     if installed and any(installed in span for span in lack.spans):
         return None
     earlier = [span for span in lack.spans if span.until and (not installed or span.end <= installed)]
-    later = [
-        span
-        for span in lack.spans
-        if span.since and (span.start > installed if installed else not span.until)
-    ]
-    frame = asker(lack.hit, lack.distribution)
+    later = [span for span in lack.spans if (span.start > installed if installed else not span.until)]
+    frame = asker(lack.hit, library)
     caller = frame.package if frame else ""
     who = f" {caller} uses it." if caller else ""
     if not earlier:
-        says = (
-            f"{lack.name} came with {lack.distribution} {later[0].since}, and an older one is installed.{who}"
+        message = (
+            f"{lack.name} was added in {library} {later[0].since}, and an older release is installed.{who}"
         )
-        remedy = situation.bound(_requirement(lack.distribution, later[0]))
-        fix = f"Or take an older {caller}." if caller else ""
-        return Diagnosis(
-            "dependency-drift", "root", says, fix, lack.hit, (remedy,), f"Upgrade {lack.distribution}:"
-        )
-    span = earlier[-1]
-    holding = situation.bound(_requirement(lack.distribution, span, with_floor=not installed))
-    moved_up = _caller_moved_up(lack, caller, situation)
-    others = [*filter(None, [moved_up, lack.patch])]
-    is_fixed = lack.distribution == situation.framework or lack.distribution in _TIED_TO_TORCH
-    # A framework is chosen for the GPU, so what merely uses it gives way first.
-    gives_way = bool(others and caller and is_fixed)
-    remedies = [*others, holding] if gives_way else [holding, *others]
-    remedies += [situation.bound(_requirement(lack.distribution, each)) for each in later[-1:]]
-    words = [f"Or replace it with {lack.replacement}."] if lack.replacement else []
-    if caller and not moved_up:
-        words.append(f"Or upgrade {caller}, if a later release does without it.")
-    return Diagnosis(
-        "dependency-drift" if caller else "api-removed",
-        "root",
-        f"{lack.name} was removed in {lack.distribution} {span.until}.{who}",
-        " ".join(words),
-        lack.hit,
-        tuple(remedies),
-        f"Change {caller}:" if gives_way else "Hold it back:",
+        fix = f"Or use an older release of {caller}." if caller else ""
+        upgrade = situation.bound(_requirement(library, later[0]))
+        return lack.diagnosis("dependency-drift", message, fix, f"Upgrade {library}:", upgrade)
+    downgrade = situation.bound(_requirement(library, earlier[-1], with_floor=not installed))
+    caller_upgrade = _upgrade_of_caller(lack, caller, situation)
+    others = [*filter(None, [caller_upgrade, lack.patch])]
+    # The framework is chosen to suit the GPU, so it is better to change a package that merely uses it.
+    changes_caller = bool(others and caller) and library in (situation.framework, *_TIED_TO_TORCH)
+    remedies = [*others, downgrade] if changes_caller else [downgrade, *others]
+    remedies += [situation.bound(_requirement(library, span)) for span in later[-1:]]
+    advice = [f"Or replace it with {lack.replacement}."] if lack.replacement else []
+    if caller and not caller_upgrade:
+        advice.append(f"Or upgrade {caller}, if a later release no longer uses it.")
+    message = f"{lack.name} was removed in {library} {earlier[-1].until}.{who}"
+    lead = f"Change {caller}:" if changes_caller else f"Downgrade {library}:"
+    return lack.diagnosis(
+        "dependency-drift" if caller else "api-removed", message, " ".join(advice), lead, *remedies
     )
 
 
 def _requirement(distribution: str, span: Span, with_floor: bool = True) -> str:
-    """Without the installed version, a release before the span is as likely as one after it."""
+    """Write a span as a requirement. It needs the floor if the installed release may predate the span."""
     limits = [f"<{span.until}" if span.until else "", f">={span.since}" if span.since and with_floor else ""]
     return distribution + ",".join(filter(None, limits))
 
 
-def _caller_moved_up(lack: Lack, caller: str, situation: Situation) -> Remedy | None:
-    """To the first release of the calling package that no longer imports the name."""
+def _upgrade_of_caller(lack: Lack, caller: str, situation: Situation) -> Remedy | None:
+    """Return an upgrade to the calling package's first release that no longer imports the name."""
     distribution = installed_owner(caller, situation) if caller else None
     if distribution is None or not lack.name.replace(".", "").isidentifier():
         return None
-    key = f">{lack.name}"
-    is_tabled = distribution in history.libraries().values()
-    spans = history.spans_of(distribution, key) if is_tabled else situation.online.spans(distribution, key)
+    spans = (apis.spans_of if apis.has_table(distribution) else situation.online.spans)(
+        distribution, f">{lack.name}"
+    )
     until = spans[-1].until if spans else None
     return situation.bound(f"{distribution}>={until}") if until else None

@@ -9,7 +9,7 @@ xformers: {modules: [xformers], follows_torch: true, has_sdist: true}
 vllm: {modules: [vllm], follows_torch: true}
 flash-attn:
   modules: [flash_attn, flash_attn_2_cuda, flash_attn_cuda]
-  note: Its releases page has wheels for each torch, CUDA and C++ ABI, which spare the hours of compiling.
+  note: Its releases page has wheels for each torch, CUDA and C++ ABI, which saves hours of compiling.
 mamba-ssm: {modules: [mamba_ssm, selective_scan_cuda]}
 causal-conv1d: {modules: [causal_conv1d, causal_conv1d_cuda]}
 apex:

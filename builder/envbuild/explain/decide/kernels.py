@@ -1,4 +1,4 @@
-"""Why some code does not run on a GPU: the GPU is too old or too new for it, or its compiler too new."""
+"""Decides why code does not run on a GPU: the GPU is too old or too new, or the compiler is too new."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from envbuild.catalog.gpu_names import as_capability
 from envbuild.core.causes import Cause
 from envbuild.core.remedies import SetKey
 from envbuild.explain.decide.compiled import extension_in, rebuilds
-from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
@@ -23,30 +23,29 @@ _COMMON_SMS = [75, 80, 86]
 
 
 def no_code_for_gpu(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (vague,) = plain(signature, hits, situation)
-    sms, built = [card.sm for card in situation.host.cards], _built_for(situation.clues.facts)
+    vague = from_signature(signature, hits, situation)
+    sms = [card.sm for card in situation.host.cards]
+    built = _built_for(situation.clues.facts)
     lacking = [sm for sm in sms if built and coverage(sm, built, ()) == "none"]
     beyond = [sm for sm in lacking if not min(built) < sm < max(built)]
-    obstacle = next((each for each in situation.obstacles if each.cause in _KERNEL_CAUSES), None)
+    obstacle = next((fault for fault in situation.obstacles if fault.cause in _KERNEL_CAUSES), None)
     is_covered = bool(sms) and (not lacking if built else bool(situation.stack) and not obstacle)
     if beyond:
         cause: Cause = "gpu-too-old" if beyond[0] < min(built) else "gpu-too-new"
-        says = f"This build has code for sm_{min(built)} to sm_{max(built)}, and the GPU is sm_{beyond[0]}."
-        yield replace(vague, cause=cause, says=says)
+        message = (
+            f"This build has code for sm_{min(built)} to sm_{max(built)}, and the GPU is sm_{beyond[0]}."
+        )
+        yield replace(vague, cause=cause, message=message)
     elif is_covered and signature.level == "likely":
-        says = (
-            f"PyTorch's warning is harmless: sm_{sms[0]} runs the code for an earlier GPU of its generation."
-        )
-        yield Diagnosis("harmless", "harmless", says, hit=hits[0])
+        message = f"PyTorch's warning is harmless: sm_{sms[0]} runs code for earlier GPUs of its generation."
+        yield Diagnosis("harmless", "harmless", message, hit=hits[0])
     elif obstacle:
-        yield replace(vague, cause=obstacle.cause, says=f"{vague.says} {obstacle.message}")
+        yield replace(vague, cause=obstacle.cause, message=f"{vague.message} {obstacle.message}")
     elif any("no longer supports" in hit.line for hit in hits):
-        yield replace(
-            vague, cause="gpu-too-old", says="The GPU is older than this build of PyTorch supports."
-        )
+        yield replace(vague, cause="gpu-too-old", message="The GPU is too old for this build of PyTorch.")
     elif not sms and any("PTX" in hit.line for hit in hits):
-        says = "The driver failed to compile the program's PTX, which it tries only on a GPU newer than the build."
-        yield replace(vague, cause="gpu-too-new", says=says)
+        message = "The driver failed to compile the program's PTX, which it tries only on a GPU newer than the build."
+        yield replace(vague, cause="gpu-too-new", message=message)
     else:
         yield _with_extension(_by_age(vague, sms), hits[0], sms, situation)
 
@@ -60,20 +59,20 @@ def _by_age(vague: Diagnosis, sms: list[int]) -> Diagnosis:
     if sms and (max(sms) < _TURING or min(sms) > _TURING):
         cause: Cause = "gpu-too-old" if max(sms) < _TURING else "gpu-too-new"
         age = "older" if cause == "gpu-too-old" else "newer"
-        says = f"{vague.says} Most likely sm_{sms[0]} is {age} than what it was built for."
-        return replace(vague, cause=cause, says=says)
-    says = (
-        f"{vague.says} Either the GPU is too old for the build (gpu-too-old), or too new (gpu-too-new), "
+        message = f"{vague.message} Most likely sm_{sms[0]} is {age} than what it was built for."
+        return replace(vague, cause=cause, message=message)
+    message = (
+        f"{vague.message} Either the GPU is too old for the build (gpu-too-old), or too new (gpu-too-new), "
         "or the build's compiler is newer than the driver (compiler-too-new)."
     )
     fix = "To tell which, pass --gpu, --driver, --framework NAME==VERSION and --cuda."
-    return replace(vague, says=says, fix=fix)
+    return replace(vague, message=message, fix=fix)
 
 
 def _with_extension(diagnosis: Diagnosis, hit: Hit, sms: list[int], situation: Situation) -> Diagnosis:
-    """The part without code may be an extension that was compiled on another machine."""
+    """Add the advice for an extension that was compiled for another machine's GPU."""
     capability = _dotted(sms[0]) if sms else "X.Y"
-    words = f"If the kernel is an extension's, rebuild that with TORCH_CUDA_ARCH_LIST={capability}."
+    words = f"If the kernel belongs to an extension, rebuild it with TORCH_CUDA_ARCH_LIST={capability}."
     remedies = rebuilds(extension_in(hit), situation, compiled_only=True)
     if remedies and sms:
         return replace(diagnosis, lead="Rebuild it for this GPU:", remedies=remedies, fix=words)
@@ -81,7 +80,7 @@ def _with_extension(diagnosis: Diagnosis, hit: Hit, sms: list[int], situation: S
 
 
 def unknown_architecture(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """A compiler was asked for a GPU that it does not know yet, or no longer."""
+    """Diagnose a compiler that does not support the requested GPU yet, or no longer does."""
     hit = hits[0]
     capability = as_capability(hit.values.get("capability") or f"sm_{hit.values.get('sm')}")
     if capability is None:
@@ -91,33 +90,31 @@ def unknown_architecture(signature: Signature, hits: list[Hit], situation: Situa
     cause: Cause = "gpu-too-old" if is_old else "gpu-too-new"
     cuda = last_cuda_for(sm) if is_old else first_cuda_for(sm)
     toolkit = f"CUDA {cuda} or {'earlier' if is_old else 'later'}" if cuda else "another CUDA"
-    says = f"The compiler does not know sm_{sm}, which needs {toolkit}."
+    message = f"The compiler does not support sm_{sm}, which needs {toolkit}."
     if "triton" in (hit.before[-400:] + hit.after).lower():
         remedy = SetKey("/usr/local/cuda/bin/ptxas", key="env.TRITON_PTXAS_PATH")
-        fix = f"That ptxas must be of {toolkit}. Triton brings an older one of its own."
-        yield Diagnosis(cause, "root", says, fix, hit, (remedy,))
+        fix = f"That ptxas must come from {toolkit}. Triton bundles an older one."
+        yield Diagnosis(cause, "root", message, fix, hit, (remedy,))
         return
-    own = sorted({card.sm for card in situation.host.cards} - {sm})
+    others = sorted({card.sm for card in situation.host.cards} - {sm})
     # PTX for the generation's first GPU, or else for the generation before, serves the later ones.
-    earlier = next((each for each in (90, 80, _TURING) if each < sm), _TURING)
-    targets = ";".join(map(_dotted, own)) or f"{_dotted(earlier)}+PTX"
+    earlier = next((base for base in (90, 80, _TURING) if base < sm), _TURING)
+    targets = ";".join(map(_dotted, others)) or f"{_dotted(earlier)}+PTX"
     remedies = [SetKey(targets, key="env.TORCH_CUDA_ARCH_LIST")]
     if cuda:
-        remedies.insert(1 if own or is_old else 0, SetKey(cuda, key="cuda.version"))
-    fix = f"If the build script names sm_{sm} itself, take its -gencode flag out."
-    yield Diagnosis(cause, "root", says, fix, hit, tuple(remedies))
+        remedies.insert(1 if others or is_old else 0, SetKey(cuda, key="cuda.version"))
+    fix = f"If the build script names sm_{sm} itself, remove that -gencode flag."
+    yield Diagnosis(cause, "root", message, fix, hit, tuple(remedies))
 
 
-def no_targets(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (stated,) = plain(signature, hits, situation)
+def no_targets(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
     sms = sorted({card.sm for card in situation.host.cards}) or _COMMON_SMS
-    if hits[0].is_near("compute capabilities"):
+    if hit.is_near("compute capabilities"):
         remedy = SetKey(";".join(map(str, sms)), key="env.TCNN_CUDA_ARCHITECTURES")
     else:
         remedy = SetKey(";".join(map(_dotted, sms)) + "+PTX", key="env.TORCH_CUDA_ARCH_LIST")
-    yield replace(
-        stated, remedies=(remedy,), fix="" if situation.host.cards else "Pass --gpu for its exact value."
-    )
+    fix = "" if situation.host.cards else "Pass --gpu to get the exact value for your GPU."
+    return replace(diagnosis, remedies=(remedy,), fix=fix)
 
 
 def _dotted(sm: int) -> str:

@@ -1,4 +1,4 @@
-"""Shared libraries, headers and programs that are missing, and the packages that have them."""
+"""Diagnoses missing shared libraries, headers and programs, and names the packages that have them."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from envbuild.core.causes import Cause
 from envbuild.core.remedies import AddApt, AddConda, AddPackage, Remedy, SetKey
 from envbuild.core.versions import v
 from envbuild.explain.decide.compiled import extension_in, for_another_framework, rebuilds
-from envbuild.explain.decide.sources import in_torch_headers
+from envbuild.explain.decide.sources import ADD_TOOLKIT, in_torch_headers
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Level, Signature
@@ -28,27 +28,31 @@ def missing_libraries(signature: Signature, hits: list[Hit], situation: Situatio
     for hit in hits:
         groups.setdefault(_kind_of(hit, situation), {}).setdefault(hit.values["library"], hit)
     for kind, by_name in groups.items():
-        names, (first, hit) = ", ".join(by_name), next(iter(by_name.items()))
+        names = ", ".join(by_name)
+        first, hit = next(iter(by_name.items()))
         if kind == "unused":
-            says = f"The lack of {names} is harmless. This training does without."
-            yield Diagnosis("harmless", "harmless", says, hit=hit)
+            message = f"The missing {names} is harmless. This training does not use it."
+            yield Diagnosis("harmless", "harmless", message, hit=hit)
         elif kind == "video":
-            says = f"The driver's {names} is not there. A container gets it only with the `video` capability."
+            message = (
+                f"The driver's {names} is missing. A container gets it only with the `video` capability."
+            )
             remedy = SetKey("compute,utility,video", key="env.NVIDIA_DRIVER_CAPABILITIES")
-            yield Diagnosis("no-container-runtime", "root", says, _START_WITH_GPUS, hit, (remedy,))
+            yield Diagnosis("no-container-runtime", "root", message, _START_WITH_GPUS, hit, (remedy,))
         elif kind == "driver":
-            says = f"The driver's {names} is not there. The container has no GPUs, or the machine no driver."
-            yield Diagnosis("no-container-runtime", "root", says, _START_WITH_GPUS, hit)
+            message = (
+                f"The driver's {names} is missing. The container has no GPUs, or the machine has no driver."
+            )
+            yield Diagnosis("no-container-runtime", "root", message, _START_WITH_GPUS, hit)
         elif kind == "framework":
             hint = " If it is imported before torch, `import torch` first." if first == "libc10.so" else ""
             yield for_another_framework(hit, situation, f"It needs {names}.{hint}")
         elif kind == "probed":
-            says = f"TensorFlow did not find {names}. That matters only if TensorFlow is to use the GPU."
-            yield Diagnosis(
-                "library-missing", "notice", says, "If it is, `{init}` writes a profile that has it.", hit
-            )
+            message = f"TensorFlow did not find {names}. That matters only if it should use the GPU."
+            fix = "In that case, `{init}` writes a profile that has it."
+            yield Diagnosis("library-missing", "notice", message, fix, hit)
         elif kind == "cuda":
-            yield _not_brought(first, hit, situation) or _of_cuda(list(by_name), hit, situation)
+            yield _of_the_frameworks_cuda(first, hit, situation) or _of_cuda(list(by_name), hit, situation)
         else:
             yield _of_system(list(by_name), hit, situation)
 
@@ -72,7 +76,7 @@ def _kind_of(hit: Hit, situation: Situation) -> str:
     return "cuda" if NVIDIA_LIBRARY.match(library) or library.startswith(("libnv", "libnpp")) else "system"
 
 
-def _not_brought(library: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+def _of_the_frameworks_cuda(library: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a library of the framework's own CUDA. Another CUDA or a rebuild would not supply that."""
     stack = situation.stack
     if stack is None or stack.cuda is None or not FRAMEWORKS[stack.framework].brings_cuda:
@@ -81,11 +85,9 @@ def _not_brought(library: str, hit: Hit, situation: Situation) -> Diagnosis | No
     remedy = remedy_for(name, stack.cuda)
     if remedy is None or version not in ("", f".{catalog.sonames(stack.cuda).get(name)}"):
         return None
-    says = (
-        f"{library} cannot be loaded. It is a part of CUDA {stack.cuda} that {stack.framework} did not bring."
-    )
+    message = f"{library} cannot be loaded. It is a part of CUDA {stack.cuda} that {stack.framework} did not install."
     fix = "Without a profile, its folder must also be on LD_LIBRARY_PATH."
-    return Diagnosis("library-missing", "root", says, fix, hit, (remedy,), "Add it:")
+    return Diagnosis("library-missing", "root", message, fix, hit, (remedy,), "Add it:")
 
 
 def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
@@ -93,13 +95,14 @@ def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
     toolkits = [row.version for row in catalog.cuda().toolkits]
     # The runtime compiler and NPP are numbered as cuBLAS is.
     like = "cublas" if name.startswith(("nvrtc", "npp", "nvJitLink")) else name
-    fitting = [each for each in toolkits if catalog.sonames(each).get(like) == version]
+    fitting = [cuda for cuda in toolkits if catalog.sonames(cuda).get(like) == version]
     if like != name and version in toolkits:
         fitting = [version]
     remedies: list[Remedy] = []
     release = ""
     if name.startswith("cudnn") and version:
-        release, major = f" It is part of cuDNN {version}.", version.partition(".")[0]
+        release = f" It is part of cuDNN {version}."
+        major = version.partition(".")[0]
         cuda = _cuda_major(situation)
         install = f"pip install 'nvidia-cudnn-cu{cuda}=={major}.*'"
         shell = install if int(major) >= 8 and cuda >= 11 else AddConda(f"cudnn={major}").command
@@ -108,17 +111,16 @@ def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
         release = f" It is part of CUDA {' to '.join(dict.fromkeys([fitting[0], fitting[-1]]))}."
         cuda_version = fitting[-1] if v(fitting[-1]).major < 12 else str(v(fitting[-1]).major)
         package = "cudatoolkit" if v(cuda_version).major < 12 else "cuda-libraries"
-        remedies.append(
-            SetKey(cuda_version, key="cuda.version", shell=AddConda(f"{package}={cuda_version}").command)
-        )
+        shell = AddConda(f"{package}={cuda_version}").command
+        remedies.append(SetKey(cuda_version, key="cuda.version", shell=shell))
     elif package := system().cuda_wheels.get(name, ""):
         remedies.append(AddPackage(package.format(cuda=_cuda_major(situation))))
-    says = f"{', '.join(libraries)} cannot be loaded.{release}"
+    message = f"{', '.join(libraries)} cannot be loaded.{release}"
     fix = "Its folder must be on LD_LIBRARY_PATH. `envbuild audit --path ENVIRONMENT` finds stray copies."
-    if again := rebuilds(extension_in(hit), situation, compiled_only=True):
-        says += " An extension needs it, which was built with another CUDA than the framework."
-        return Diagnosis("library-missing", "root", says, "", hit, (*again, *remedies), "Rebuild it:")
-    return Diagnosis("library-missing", "root", says, fix, hit, tuple(remedies))
+    if rebuild := rebuilds(extension_in(hit), situation, compiled_only=True):
+        message += " It is needed by an extension that was built with a different CUDA than the framework."
+        return Diagnosis("library-missing", "root", message, "", hit, (*rebuild, *remedies), "Rebuild it:")
+    return Diagnosis("library-missing", "root", message, fix, hit, tuple(remedies))
 
 
 def _cuda_major(situation: Situation) -> int:
@@ -126,17 +128,15 @@ def _cuda_major(situation: Situation) -> int:
 
 
 def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
-    glibc = catalog.glibc(situation.given.base_image or PLAIN_BASE)
-    found = [library_packages(library, glibc) for library in libraries]
-    apt = dict.fromkeys(each.apt for each in found if each.apt)
-    conda = next((each.conda for each in found if each.conda), None)
+    glibc = catalog.glibc(situation.facts.base_image or PLAIN_BASE)
+    packages = [library_packages(library, glibc) for library in libraries]
+    apt = dict.fromkeys(package.apt for package in packages if package.apt)
+    conda = next((package.conda for package in packages if package.conda), None)
     words = []
-    if apt and (
-        "cv2" in hit.packages[:1] or (hit.frames and "cv2" in hit.frames[-1].code) or "libgl1" in apt
-    ):
+    if apt and ("cv2" in hit.packages[:1] or "cv2" in hit.code or "libgl1" in apt):
         # The loader names only the first that it lacks, and OpenCV needs both.
         apt |= dict.fromkeys(("libgl1", "libglib2.0-0"))
-        words.append("If OpenCV needs it, opencv-python-headless does without.")
+        words.append("If it is OpenCV that needs it, you can use opencv-python-headless instead.")
     remedies: list[Remedy] = [AddApt(" ".join(apt))] if apt else []
     if conda:
         remedies.append(AddConda(conda))
@@ -145,39 +145,39 @@ def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosi
         words.append(f"`apt-file search {libraries[0]}` names its package for `apt`, which is often {usual}.")
     if conda or not apt:
         words.append("A copy in a conda environment or a package needs its folder on LD_LIBRARY_PATH.")
-    fix = " ".join(words)
-    says = f"The system library {', '.join(libraries)} is missing."
+    message = f"The system library {', '.join(libraries)} is missing."
     level: Level = "notice" if hit.is_warning else "root"
-    return Diagnosis("system-library-missing", level, says, fix, hit, tuple(remedies))
+    return Diagnosis("system-library-missing", level, message, " ".join(words), hit, tuple(remedies))
 
 
 def missing_headers(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     for hit in hits:
         header = hit.values["name"]
-        says = f"A package is being compiled, and the header {header} is missing."
+        message = f"A package is being compiled, and the header {header} is missing."
         if re.match(r"(?:cu(?:da|blas|sparse|solver|rand|fft|dnn|b/)|thrust/|nv/|crt/|nccl)", header):
-            fix = "Without a profile, install the whole CUDA toolkit, or start from a devel image."
-            remedy = SetKey("true", key="compilers", shell=AddConda("cuda-toolkit").command)
-            yield Diagnosis("compiler-missing", "root", f"{says} It is part of CUDA.", fix, hit, (remedy,))
+            fix = "Without a profile, install the complete CUDA toolkit, or start from a devel image."
+            yield Diagnosis(
+                "compiler-missing", "root", f"{message} It is part of CUDA.", fix, hit, (ADD_TOOLKIT,)
+            )
         elif package := header_package(header):
-            yield Diagnosis("system-library-missing", "root", says, "", hit, (AddApt(package),))
+            yield Diagnosis("system-library-missing", "root", message, "", hit, (AddApt(package),))
         elif dated := in_torch_headers(header, hit, situation):
             yield dated
         elif re.match(r"(?:ATen|c10|torch|TH\w*)/", header):
-            fix = "Take the torch of the extension's day. `envbuild init REPOSITORY` finds it."
-            yield Diagnosis("api-removed", "likely", f"{says} This torch does not have it.", fix, hit)
+            fix = "Use the torch that the extension was written for. `envbuild init REPOSITORY` finds it."
+            yield Diagnosis("api-removed", "likely", f"{message} This torch does not have it.", fix, hit)
         else:
             fix = (
                 "If the repository has submodules, run `git submodule update --init --recursive`. "
                 f"Otherwise `apt-file search {header}` names its package."
             )
-            yield Diagnosis("build-failed", "likely", says, fix, hit)
+            yield Diagnosis("build-failed", "likely", message, fix, hit)
 
 
 def missing_programs(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     for hit in hits:
         program = hit.values["name"].rpartition("/")[2]
         if package := system().programs.get(program):
-            says = f"The program {program} is missing."
+            message = f"The program {program} is missing."
             cause: Cause = "compiler-missing" if package == "build-essential" else "system-library-missing"
-            yield Diagnosis(cause, "root", says, "", hit, (AddApt(package),))
+            yield Diagnosis(cause, "root", message, "", hit, (AddApt(package),))

@@ -1,41 +1,39 @@
-"""Kinds of model, which transformers and timm look up by name."""
+"""Diagnoses unknown kinds of model, which transformers and timm look up by name."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
-from envbuild import apis as history
+from envbuild import apis
 from envbuild.core.remedies import Constrain
 from envbuild.explain.decide.bounds import Lack, bounded
-from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
-from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
 
 def in_transformers_since(model: str) -> str | None:
-    """transformers has a module for each kind of model, and exports each tokenizer."""
+    """Return the release that added a model type, which is a module, or a tokenizer, which is exported."""
     name = model.replace("-", "_")
     keys = (f"transformers.{name}", f"transformers.models.{name}")
-    spans = [span for key in keys for span in history.spans_of("transformers", key) if span.since]
+    spans = [span for key in keys for span in apis.spans_of("transformers", key) if span.since]
     return spans[-1].since if spans else None
 
 
-def unknown_model(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (stated,) = plain(signature, hits, situation)
-    since = in_transformers_since(hits[0].values["name"])
-    yield replace(stated, remedies=(Constrain(f"transformers>={since}"),) if since else ())
+def unknown_model(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
+    since = in_transformers_since(hit.values["name"])
+    remedies = (Constrain(f"transformers>={since}"),) if since else ()
+    return replace(diagnosis, remedies=remedies, package="transformers")
 
 
-def registered_twice(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (stated,) = plain(signature, hits, situation)
-    since = in_transformers_since(hits[0].values["name"])
-    yield replace(stated, remedies=(Constrain(f"transformers<{since}"),) if since else ())
+def registered_twice(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
+    since = in_transformers_since(hit.values["name"])
+    remedies = (Constrain(f"transformers<{since}"),) if since else ()
+    return replace(diagnosis, remedies=remedies, package="transformers")
 
 
-def unknown_to_timm(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Each of timm's models is a function of its name."""
-    name = hits[0].values["name"].partition(".")[0]
-    rows = history.matching("timm", rf"timm\.models\.(?:\w+\.)?{re.escape(name)}")
-    found = bounded(Lack(name, "timm", rows[min(rows, key=len)], hits[0]), situation) if rows else None
-    yield from [found] if found else plain(signature, hits, situation)
+def unknown_to_timm(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
+    """Date a timm model by the function of the same name."""
+    name = hit.values["name"].partition(".")[0]
+    rows = apis.matching("timm", rf"timm\.models\.(?:\w+\.)?{re.escape(name)}")
+    dated = bounded(Lack(name, "timm", rows[min(rows, key=len)], hit), situation) if rows else None
+    return dated or replace(diagnosis, package="timm")

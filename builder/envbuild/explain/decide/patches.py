@@ -1,4 +1,4 @@
-"""The change to the line that uses a removed name, where the records give its replacement."""
+"""Makes a patch for the line that uses a removed name, if the catalog gives a replacement."""
 
 import builtins
 import contextlib
@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from envbuild.apis import Api
 from envbuild.catalog import distributions
-from envbuild.catalog.package_schema import RemovedApi
 from envbuild.core.remedies import Patch
 from envbuild.explain.frames import Frame
 from envbuild.explain.hit import Hit
@@ -17,18 +17,18 @@ from envbuild.machine.files import MAX_TEXT_BYTES
 SOURCE_FOLDER = "/src/"
 
 
-def patch_for(api: RemovedApi, frame: Frame | None, hit: Hit, situation: Situation) -> Patch | None:
+def patch_for(api: Api, frame: Frame | None, hit: Hit, situation: Situation) -> Patch | None:
     """Return a patch for the frame's line. It is made from the file if that can be read, or else from the log."""
-    if frame is None or not frame.code or ".." in frame.path or not re.fullmatch(r"[\w.]+", api.use):
+    if frame is None or not frame.code or ".." in frame.path or not re.fullmatch(r"[\w.]+", api.replacement):
         return None
-    if frame.package:
-        # The build checks that it is installed, so a wrong guess installs nothing.
-        package, file = distributions.likely_provider(frame.package), frame.installed_path
-    elif frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path):
-        package, file = None, frame.path.removeprefix(SOURCE_FOLDER)
-    else:
+    if not (
+        frame.package or frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path)
+    ):
         return None
-    read_file = situation.given.read_file
+    # The build checks that the package is installed, so a wrong guess installs nothing.
+    package = distributions.likely_provider(frame.package) if frame.package else None
+    file = frame.installed_path or frame.path.removeprefix(SOURCE_FOLDER)
+    read_file = situation.facts.read_file
     text = read_file(package, file) if read_file else _read_here(frame, file)
     span = _find_line(text, frame) if text else None
     if text and read_file and span is None:
@@ -43,7 +43,7 @@ def patch_for(api: RemovedApi, frame: Frame | None, hit: Hit, situation: Situati
         return patch
     repeats = [line.strip() for line in text.split("\n") if code in line]
     if all(_rewritten(line, api) == line.replace(code, changed) for line in repeats):
-        # Each would fail in its turn, and cost a build.
+        # Patch every occurrence, since each would fail in turn and cost another build.
         return replace(patch, count=text.count(code))
     before, after = _unique_context(text, *span)
     return replace(patch, value=before + changed + after, replace=before + code + after)
@@ -73,7 +73,8 @@ def _find_line(text: str, frame: Frame) -> tuple[int, int] | None:
 
 def _unique_context(text: str, start: int, end: int) -> tuple[str, str]:
     """Return the text before and after a span with which it occurs only once, as a patch requires."""
-    low, high = start, end
+    low = start
+    high = end
     while not text.find(text[low:high]) == text.rfind(text[low:high]) == low:
         if low > 0:
             low = text.rfind("\n", 0, low - 1) + 1
@@ -83,13 +84,13 @@ def _unique_context(text: str, start: int, end: int) -> tuple[str, str]:
     return text[low:start], text[end:high]
 
 
-def _rewritten(code: str, api: RemovedApi) -> str | None:
+def _rewritten(code: str, api: Api) -> str | None:
     old_module, _, old_name = api.name.rpartition(".")
-    new_module, _, new_name = api.use.rpartition(".")
+    new_module, _, new_name = api.replacement.rpartition(".")
     if code.startswith(f"from {api.name} import "):
-        # Within its package a module is renamed. Elsewhere it is rewritten, and has other names.
+        # A module that moved within its package keeps its names. One that moved elsewhere may not.
         is_renamed = new_module.startswith(old_module)
-        return code.replace(api.name, api.use, 1) if is_renamed else None
+        return code.replace(api.name, api.replacement, 1) if is_renamed else None
     is_only_import = code.partition("#")[0].split() == ["from", old_module, "import", old_name]
     if is_only_import and new_module and new_name == old_name:
         return code.replace(old_module, new_module, 1)
@@ -98,11 +99,11 @@ def _rewritten(code: str, api: RemovedApi) -> str | None:
         return None
     if not new_module and hasattr(builtins, new_name):
         written = new_name
-    elif api.use.startswith(f"{old_module}."):
+    elif api.replacement.startswith(f"{old_module}."):
         # The module keeps the name that the code has for it, such as np.
-        written = used[1] + api.use.removeprefix(old_module)
+        written = used[1] + api.replacement.removeprefix(old_module)
     elif used[1] == old_module and new_module == old_module.partition(".")[0]:
-        written = api.use
+        written = api.replacement
     else:
         return None
     return re.sub(rf"(?<![\w.]){re.escape(used[0])}\b", written, code)

@@ -1,11 +1,11 @@
-"""Names and syntax of Python itself that have gone, or have not yet come."""
+"""Diagnoses names and syntax of Python itself that were removed, or have not been added yet."""
 
-import collections.abc
 import re
 from collections.abc import Iterator
 
-from envbuild import apis as history
-from envbuild.catalog.package_schema import RemovedApi
+from envbuild import apis
+from envbuild.apis import Api, Span
+from envbuild.catalog import distributions
 from envbuild.core.remedies import SetKey
 from envbuild.core.versions import minor, v
 from envbuild.explain.decide.patches import patch_for
@@ -25,48 +25,44 @@ _SYNTAX_SINCE = {
 }
 
 
-def other_python_has(
-    name: str, record: RemovedApi | None, hit: Hit, situation: Situation
-) -> Diagnosis | None:
-    """`name` is spelt as in the table of names."""
-    module, _, attribute = name.partition(".")
-    if module == "collections" and attribute in collections.abc.__all__:
-        record = RemovedApi(name=name, package="python", removed="3.10", use=f"collections.abc.{attribute}")
-    if record and record.package == "python":
-        return _gone(record, hit, situation)
-    spans = [] if module in _USUALLY_OWN else history.listed(history.PYTHON, name)
-    if not spans or (situation.python and any(v(minor(situation.python)) in span for span in spans)):
+def other_python_has(key: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a name that only other Pythons have. The key is spelt as in the tables."""
+    module = key.partition(".")[0]
+    spans = [] if module in _USUALLY_OWN else apis.spans_of(apis.PYTHON, key)
+    if not spans or Span(None, None) in spans:
         return None
-    shown, last = name.replace("#", "."), spans[-1]
-    if last.until:
-        return _gone(RemovedApi(name=shown, package="python", removed=last.until, use=""), hit, situation)
-    says = f"{shown} came with Python {last.since}, and this one is older."
-    fix = "Or import it from typing_extensions." if module == "typing" else ""
-    return Diagnosis("dependency-drift", "root", says, fix, hit, (SetKey(str(last.since), key="python"),))
-
-
-def _gone(record: RemovedApi, hit: Hit, situation: Situation) -> Diagnosis:
-    older = SetKey(f"3.{v(record.removed).minor - 1}", key="python")
-    frame = hit.frames[-1] if hit.frames else None
-    words = [f"Or replace it with {record.use}."] if record.use else []
-    if frame and frame.package:
-        words.append(f"Or upgrade {frame.package}, which uses it.")
-    says = f"{record.name} was removed in python {record.removed}."
-    remedies = (older, *filter(None, [patch_for(record, frame, hit, situation)]))
-    return Diagnosis("api-removed", "root", says, " ".join(words), hit, remedies)
+    name = key.replace("#", ".")
+    api = Api(name, apis.PYTHON, tuple(spans), distributions.replacements().get(name, ""))
+    # A path in the log may show another Python than the one that failed, so it cannot overrule the catalog.
+    if not api.replacement and situation.python and any(v(minor(situation.python)) in span for span in spans):
+        return None
+    if api.removed_in is None:
+        message = f"{name} was added in Python {spans[-1].since}, and this Python is older."
+        fix = "Or import it from typing_extensions." if module == "typing" else ""
+        newer = SetKey(str(spans[-1].since), key="python")
+        return Diagnosis("dependency-drift", "root", message, fix, hit, (newer,), package=apis.PYTHON)
+    advice = [f"Or replace it with {api.replacement}."] if api.replacement else []
+    if hit.raising_package:
+        advice.append(f"Or upgrade {hit.raising_package}, which uses it.")
+    message = f"{name} was removed in python {api.removed_in}."
+    patch = patch_for(api, hit.frames[-1] if hit.frames else None, hit, situation)
+    remedies = (SetKey(f"3.{v(api.removed_in).minor - 1}", key="python"), *filter(None, [patch]))
+    return Diagnosis("api-removed", "root", message, " ".join(advice), hit, remedies, package=apis.PYTHON)
 
 
 def newer_syntax(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """The traceback shows the line that could not be read."""
+    """Date the syntax of the line that Python could not parse."""
     hit = hits[0]
     shown = [line.strip(" ^~") for line in hit.before.split("\n")[-3:] if line.strip(" ^~")]
     line = shown[-1] if shown else ""
     since = next((python for form, python in _SYNTAX_SINCE.items() if re.search(form, line)), None)
-    package = hit.packages[0] if hit.is_in_package else ""
-    fix = f"Or take an older release of {package}." if package else ""
+    package = hit.raising_package
+    fix = f"Or use an older release of {package}." if package else ""
     if since and not (situation.python and v(minor(situation.python)) >= v(since)):
-        says = f"The line's syntax came with Python {since}, and this one is older."
-        yield Diagnosis("dependency-drift", "likely", says, fix, hit, (SetKey(since, key="python"),))
+        message = f"This syntax was added in Python {since}, and this Python is older."
+        yield Diagnosis("dependency-drift", "likely", message, fix, hit, (SetKey(since, key="python"),))
     elif package:
-        says = f"This Python cannot read {package}, whose installed release is for another one."
-        yield Diagnosis("dependency-drift", "likely", says, f"Set `python`, or take another {package}.", hit)
+        message = f"This Python cannot parse {package}, because the installed release is for another Python."
+        yield Diagnosis(
+            "dependency-drift", "likely", message, f"Set `python`, or change {package}'s version.", hit
+        )

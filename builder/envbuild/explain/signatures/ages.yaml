@@ -1,7 +1,7 @@
 # Changes between releases that no list of names shows. The fields are described in docs/explain.md.
 - cause: dependency-drift
   match: ["`rope_scaling` must be a dictionary with{...}two fields"]
-  says: The model's configuration is newer than this transformers, which knows its RoPE scaling from 4.43 on.
+  says: The model's configuration is newer than the installed transformers. Its RoPE scaling needs 4.43 or later.
   remedies: [constrain: transformers>=4.43]
   example: "ValueError: `rope_scaling` must be a dictionary with two fields, `type` and `factor`"
   source: transformers, which raises it
@@ -11,20 +11,20 @@
     - has model type `{name}` but Transformers does not recognize
     - "configuration_auto.py{...}KeyError: '{name}'"
     - "Tokenizer class {name} does not exist or is not currently imported"
-  says: The model is newer than this transformers, which does not know {name}.
-  fix: "`pip install --upgrade transformers` takes the newest."
+  says: The model is newer than the installed transformers, which does not support {name}.
+  fix: "`pip install --upgrade transformers` installs the newest release."
   example: "ValueError: The checkpoint you are trying to load has model type `qwen2` but Transformers does not recognize this architecture."
   source: transformers, which raises it
 - cause: dependency-drift
   match: ["data did not match any variant of untagged enum"]
   says: The tokenizer's file was written by a newer tokenizers than the installed one.
   remedies: [constrain: tokenizers>=0.20]
-  fix: "It moves with transformers: `pip install --upgrade transformers tokenizers`."
+  fix: "Upgrade it together with transformers: `pip install --upgrade transformers tokenizers`."
   example: "Exception: data did not match any variant of untagged enum ModelWrapper at line 1 column 3"
   source: tokenizers, which raises it
 - cause: dependency-drift
   match: ["Invalid pattern: '**' can only be an entire path component", "cached in a LocalFileSystem is not supported"]
-  says: This datasets is older than the installed fsspec.
+  says: The installed datasets is too old for the installed fsspec.
   remedies: [constrain: datasets>=2.15, constrain: fsspec<2023.10]
   example: "ValueError: Invalid pattern: '**' can only be an entire path component"
   source: fsspec and datasets, which raise it
@@ -58,7 +58,7 @@
 - cause: api-removed
   match: ["mutable default <class{...}is not allowed: use default_factory"]
   unless: ["<class 'list'>", "<class 'dict'>", "<class 'set'>"]
-  says: From Python 3.11 on, a data class may have no unhashable default, as old fairseq and Hydra do.
+  says: From Python 3.11 on, dataclasses reject unhashable defaults, which old releases of fairseq and Hydra use.
   remedies: [python: "3.10"]
   example: "ValueError: mutable default <class 'a.CommonConfig'> for field common is not allowed: use default_factory"
   source: Python's dataclasses
@@ -90,7 +90,7 @@
   match: ["cannot import name 'UnencryptedCookieSessionFactoryConfig'"]
   decide: rebuild
   module: apex
-  says: The apex on PyPI is another project than NVIDIA's.
+  says: The apex package on PyPI is an unrelated project, and not NVIDIA's apex.
   fix: Run `pip uninstall apex` first.
   example: "ImportError: cannot import name 'UnencryptedCookieSessionFactoryConfig' from 'pyramid.session'"
   source: Python's import system
@@ -103,13 +103,13 @@
     - "module 'mmcv' has no attribute 'Config'"
   says: mmcv 2 moved its runner, its configuration and most of its utilities to mmengine.
   remedies: [constrain: mmcv<2]
-  fix: With compiled operators, that is mmcv-full 1.7. Or import the name from mmengine.
+  fix: If you need the compiled operators, install mmcv-full 1.7. Or import the name from mmengine.
   example: "ModuleNotFoundError: No module named 'mmcv.runner'"
   source: Python's import system, on mmcv's modules
 - cause: dependency-drift
   match: ["TypeError: an integer is required (got type bytes)", "TypeError: code expected at least {number} arguments", "TypeError: code() takes at", "TypeError: code() argument {number} must be", "ValueError: bad marshal data"]
   level: likely
   says: Bytecode is being made or loaded for another Python, as old cloudpickle and Keras's saved Lambda layers do.
-  fix: Upgrade the package in the traceback, or set `python` to that of the code's day. The format changed in 3.8 and 3.11.
+  fix: Upgrade the package in the traceback, or set `python` to the version that the code was written for. The format changed in 3.8 and 3.11.
   example: "TypeError: code expected at least 16 arguments, got 14"
   source: Suor/whatever issue 10; Python, which raises the others

@@ -17,7 +17,7 @@
   match: [torch.utils.ffi is deprecated]
   says: The extension is built with torch.utils.ffi, which PyTorch 1.0 dropped.
   remedies: [constrain: torch<1.0]
-  fix: Or take a branch of the repository for PyTorch 1.0. torchvision.ops has NMS and RoIAlign.
+  fix: Or use a branch of the repository for PyTorch 1.0. torchvision.ops has NMS and RoIAlign.
   example: "ImportError: torch.utils.ffi is deprecated."
   source: torch, which raises it
 - cause: api-removed
@@ -45,14 +45,14 @@
 - cause: api-removed
   level: possible
   match: [view size is not compatible with input tensor's size and stride]
-  says: A tensor is not contiguous. If the code ran for its authors, their PyTorch laid it out otherwise.
+  says: A tensor is not contiguous. If the code ran for its authors, their PyTorch used another memory layout.
   fix: Replace `.view(` with `.reshape(`, or call `.contiguous()` first.
   example: "RuntimeError: view size is not compatible with input tensor's size and stride"
   source: torch, which raises it
 - cause: api-removed
   level: possible
   match: ["result type Float can't be cast to the desired output type", indices should be either on cpu or on the same device]
-  says: PyTorch 1.12 and 1.13 became stricter about the types and devices of arguments. Older code, such as YOLO's, meets this.
+  says: PyTorch 1.12 and 1.13 became stricter about the types and devices of arguments. Older code, such as YOLO's, fails this way.
   remedies: [constrain: torch<1.12]
   fix: Or convert the argument, with `.long()` or `.to(device)`.
   example: "RuntimeError: result type Float can't be cast to the desired output type long int"
@@ -67,7 +67,7 @@
   source: numpy, which raises it
 - cause: api-removed
   match: [cannot be loaded when allow_pickle=False]
-  says: From NumPy 1.16.3 on, numpy.load reads no objects unless it is told to.
+  says: From NumPy 1.16.3 on, numpy.load refuses to load Python objects by default.
   fix: Pass allow_pickle=True. That lets the file run code, so do it only for files that you trust.
   example: "ValueError: Object arrays cannot be loaded when allow_pickle=False"
   source: numpy, which raises it
@@ -119,7 +119,7 @@
 - cause: not-environment
   level: maybe-own-code
   match: [failed finding central directory, "invalid load key, '", "deserializing header: HeaderTooLarge", "deserializing header: MetadataIncompleteBuffer", pickle data was truncated]
-  says: A checkpoint is cut short, or is a web page or a Git LFS pointer.
+  says: A checkpoint is truncated, or is a web page or a Git LFS pointer.
   fix: Compare its size with the original's, and download it again, or run `git lfs pull`.
   example: "RuntimeError: PytorchStreamReader failed reading zip archive: failed finding central directory"
   source: torch, pickle and safetensors, which raise it

@@ -14,22 +14,22 @@
     - Failed to find nvcc
     - name 'bare_metal_version' is not defined
     - Cuda is not availabel
-  says: A CUDA extension is being built, and it finds no nvcc.
+  says: A CUDA extension is being built, but nvcc, the CUDA compiler, was not found.
   remedies: [compilers: "true"]
   fix: >-
     Without a profile, run `conda install -c conda-forge cuda-toolkit` in the framework's CUDA version, or start from a devel
     image, and point CUDA_HOME at the toolkit.
   example: "OSError: CUDA_HOME environment variable is not set. Please set it to your CUDA install root."
-  source: the wheel of torch 2.10.0; the set-up scripts of flash-attn and Deformable-DETR
+  source: the wheel of torch 2.10.0; the setup scripts of flash-attn and Deformable-DETR
 - cause: compiler-missing
   match: [Failed to find C compiler, No working C++ compiler found, "cannot execute 'cc1plus'", "error trying to exec 'cc1plus'", No CMAKE_CXX_COMPILER could be found]
-  says: A C or C++ compiler is needed, and there is none.
+  says: A C or C++ compiler is needed, but none was found.
   remedies: [add-apt: build-essential]
   example: "RuntimeError: Failed to find C compiler. Please specify via CC environment variable."
   source: the wheels of triton 3.1.0 and torch 2.10.0; gcc
 - cause: compiler-missing
   match: [Ninja is required to load C++ extensions]
-  says: PyTorch compiles an extension at its first use, with ninja, which is missing.
+  says: PyTorch needs ninja to compile an extension on first use, but ninja is missing.
   remedies: [add-package: ninja, add-apt: ninja-build]
   example: "RuntimeError: Ninja is required to load C++ extensions"
   source: the wheel of torch 2.10.0
@@ -38,7 +38,7 @@
   says: A package is built with CMake, which is missing.
   remedies: [add-apt: cmake build-essential]
   example: "RuntimeError: CMake must be installed to build the following extensions: dlib"
-  source: set-up scripts that follow pybind11's example
+  source: setup scripts that follow pybind11's example
 - cause: compiler-missing
   match: ["can't find Rust compiler"]
   says: A package has no wheel for this Python, and building it needs Rust.
@@ -54,14 +54,14 @@
   source: setuptools, which prints it
 - cause: build-failed
   match: ["unsupported GNU version! gcc versions later than {number}"]
-  says: gcc is newer than this nvcc accepts, which is gcc {number}.
+  says: gcc is too new for this nvcc, which supports up to gcc {number}.
   remedies: [add-conda: "gxx={number}", compilers: "true"]
   fix: "Or `apt-get install gcc-{number} g++-{number}`, and build with CC=gcc-{number} CXX=g++-{number}."
   example: "#error -- unsupported GNU version! gcc versions later than 10 are not supported!"
   source: CUDA's host_config.h
 - cause: build-failed
   match: ["is greater than the maximum required version by CUDA", parameter packs not expanded with]
-  says: gcc is newer than this nvcc can work with.
+  says: gcc is too new for this nvcc.
   remedies: [add-conda: gxx=10, compilers: "true"]
   fix: "Or `apt-get install gcc-10 g++-10`, and build with CC=gcc-10 CXX=g++-10."
   example: "std_function.h:435:145: error: parameter packs not expanded with '...':"
@@ -70,7 +70,7 @@
   match: [with a too old version of GCC, "You need C++17 to compile PyTorch", "C++17 or later compatible compiler is required"]
   says: PyTorch's headers need C++17, and the compiler is too old or is told to use C++14.
   remedies: [add-conda: gxx=11]
-  fix: If the set-up script passes -std=c++14, change that to -std=c++17.
+  fix: If the setup script passes -std=c++14, change that to -std=c++17.
   example: "#error C++17 or later compatible compiler is required to use PyTorch."
   source: PyTorch's headers
 - cause: build-failed
@@ -112,20 +112,20 @@
   match: ["arch_list[-1] += '+PTX'", Unknown compute capability. Specify the target compute capabilities]
   says: No GPU is visible while the extension is built, so it does not know what to compile for.
   example: "    arch_list[-1] += '+PTX'\nIndexError: list index out of range"
-  source: the wheel of torch 2.10.0; tiny-cuda-nn's set-up script
+  source: the wheel of torch 2.10.0; tiny-cuda-nn's setup script
 - cause: build-failed
   match: ["cannot find -lcuda\n", "cannot find -lcuda:"]
-  says: The linker finds no libcuda.so.
+  says: The linker cannot find libcuda.so.
   remedies: [env.LIBRARY_PATH: "/.singularity.d/libs:/usr/local/nvidia/lib64:/usr/local/cuda/lib64/stubs"]
-  fix: These are the driver's folders under Apptainer's --nv and on GKE, and the stub that only a whole toolkit has.
+  fix: These are the driver's folders under Apptainer's --nv and on GKE, and the stub that only a complete toolkit has.
   example: "/usr/bin/ld: cannot find -lcuda: No such file or directory"
   source: ld, which prints it
 - cause: no-container-runtime
   match: ["libcuda.so cannot found"]
-  says: Triton finds no libcuda in the loader's cache. Either the container has no GPUs, or it is Triton 2.1, which ignores LD_LIBRARY_PATH.
+  says: Triton cannot find libcuda in the loader's cache. Either the container has no GPUs, or it is Triton 2.1, which ignores LD_LIBRARY_PATH.
   fix: >-
     Start it with `envbuild run`, `docker run --gpus all` or `apptainer exec --nv`. envbuild's images patch Triton 2.1;
-    elsewhere take 2.2 or later, or run `ldconfig FOLDER` with the driver's folder.
+    elsewhere install 2.2 or later, or run `ldconfig FOLDER` with the driver's folder.
   example: "AssertionError: libcuda.so cannot found!"
   source: the wheels of triton 2.1.0 and 2.2.0
 - cause: out-of-memory
@@ -136,7 +136,7 @@
   source: gcc and nvcc, which print it
 - cause: dependency-drift
   match: ["'extras_require' must be a dictionary whose", "wheel.vendored.packaging._tokenizer.ParserSyntaxError"]
-  says: An old package is being built with a setuptools or wheel of today, which rejects its requirements.
+  says: An old package is being built with a recent setuptools or wheel, which rejects its requirements.
   remedies: [constrain: setuptools<66]
   fix: "It needs `wheel<0.40` and `pip<24.1` too. With pip, install these first, and pass --no-build-isolation."
   example: "error in gym setup command: 'extras_require' must be a dictionary whose values are strings"
@@ -169,15 +169,15 @@
   source: pypa/pip
 - cause: wheel-unavailable
   match: ["The 'sklearn' PyPI package is deprecated"]
-  says: sklearn is the name of a module. Its distribution is scikit-learn.
+  says: sklearn is the name of a module. The package to install is scikit-learn.
   remedies: [exclude: sklearn, add-package: scikit-learn]
   example: "The 'sklearn' PyPI package is deprecated, use 'scikit-learn'"
-  source: that package's set-up script
+  source: that package's setup script
 - cause: wheel-unavailable
   decide: python
   match: ["requires a different Python: {version} not in", "Python version ({version}) does not satisfy Python"]
   says: A package does not accept Python {version}.
-  fix: Or take a release of it that does.
+  fix: Or use a release of the package that supports this Python.
   example: "ERROR: Package 'a' requires a different Python: 3.8.10 not in '>=3.9'"
   source: pypa/pip and uv
 - cause: build-failed
@@ -202,8 +202,9 @@
     - "error: no instance of overloaded function"
     - "error: no suitable conversion function"
     - "error: no matching function for call to"
-  says: Building a package failed. The first error of the compiler or of its set-up script tells why.
-  fix: "If it had wheels in the code's day, set `python` and `as_of` to that day's. If it extends PyTorch, list it under `extensions`."
+  says: Building a package failed.
+  detail: The first error from the compiler or from its setup script shows why.
+  fix: "If it had wheels when the code was written, set `python` and `as_of` to that time. If it extends PyTorch, list it under `extensions`."
   example: "error: metadata-generation-failed"
   source: pypa/pip, uv and the wheel of torch 2.10.0
 - cause: compiler-missing
@@ -211,7 +212,7 @@
   level: likely
   says: nvcc cannot run the C++ compiler that it was given.
   remedies: [add-apt: build-essential]
-  fix: If the set-up script names a compiler with -ccbin, install that one or take the option out.
+  fix: If the setup script names a compiler with -ccbin, install that one or remove the option.
   example: "nvcc fatal   : Failed to preprocess host compiler properties."
   source: nvcc, which prints it
 - cause: cuda-mismatch

@@ -44,14 +44,14 @@
   source: apt 2.6; pytorch/builder issue 1025
 - cause: package-missing
   match: ["Unable to locate package {name}", "Package '{name}' has no installation candidate"]
-  says: The base image's distribution has no package {name}.
+  says: The base image's Linux distribution has no apt package named {name}.
   fix: Check the names under `apt` against that distribution.
   example: "E: Package 'libgl1-mesa-glx' has no installation candidate"
   source: apt 2.6
 - cause: no-engine
   match: [Cannot connect to the Docker daemon, permission denied while trying to connect to the docker]
   says: The Docker engine is not running, or you may not use its socket.
-  fix: "`envbuild doctor` tells which."
+  fix: "Run `envbuild doctor` to find out which."
   example: "Cannot connect to the Docker daemon at unix:///var/run/docker.sock."
   source: Docker Engine 20.10
 - cause: wrong-platform
@@ -63,14 +63,14 @@
 - cause: disk-full
   match: ["/build-temp-{...}no space left on device", "/rootfs-{...}no space left on device"]
   says: The folder in which Apptainer or Singularity unpacks an image is full.
-  fix: Name a roomier one in APPTAINER_TMPDIR or SINGULARITY_TMPDIR, or with envbuild's --scratch-dir.
+  fix: Name a folder with more space in APPTAINER_TMPDIR or SINGULARITY_TMPDIR, or with envbuild's --scratch-dir.
   example: "FATAL: while unpacking: write /tmp/build-temp-1/rootfs/lib/libm.so: no space left on device"
   source: Apptainer and SingularityCE, which print it
 - cause: disk-full
   level: likely
   match: [No space left on device]
   says: A disk is full.
-  fix: "`docker system df` shows what fills the engine's, and `df -h` the others."
+  fix: "`docker system df` shows what Docker uses, and `df -h` shows which disk is full."
   example: "OSError: [Errno 28] No space left on device"
   source: the C library's text for ENOSPC
 - cause: network
@@ -93,7 +93,7 @@
   source: uv
 - cause: network
   match: [is missing an upload date]
-  says: The package index gives no upload times, so uv passes over its files when it chooses by date.
+  says: The package index gives no upload times, so uv ignores its files when it resolves as of a date.
   fix: Name a mirror that serves `upload-time` in the JSON API (PEP 700) with `--index-url`.
   example: "warning: `wheel-0.42.0-py3-none-any.whl` is missing an upload date, but user provided: 2024-01-31T23:59:59Z"
   source: uv
@@ -105,20 +105,20 @@
   source: Docker Engine 20.10
 - cause: patch-failed
   match: ["Patch {number} failed"]
-  says: A patch does not fit the code.
+  says: A patch in the profile does not match the code.
   fix: Correct the patch in the profile, or pin the revision that it was made for.
   example: Patch 2 failed
   source: envbuild dockerfiles/scripts/apply_patches.py
 - cause: login-needed
   match: [lack of valid authentication credentials, "401 Unauthorized", "HTTP error 401 while getting"]
-  says: A server refused the request for want of a login.
+  says: A server refused the request because it needs a login.
   fix: Put it in ~/.netrc, and build with `--builder buildx`, which passes it on as a secret.
   example: "An index URL could not be queried due to a lack of valid authentication credentials (401 Unauthorized)."
   source: uv
 - cause: base-image-gone
   match: [does not have a Release file, no longer has a Release file]
   says: The base image's distribution has reached its end of life, and its package archive has moved.
-  fix: "Use a current base: `{init}` chooses one."
+  fix: "Use a current base image: `{init}` chooses one."
   example: "E: The repository 'http://archive.example.org buster Release' does not have a Release file."
   source: apt, which prints it
 - cause: gpu-not-visible
@@ -131,7 +131,8 @@
 - cause: shared-memory
   level: symptom
   match: ["NCCL error{...}unhandled system error", "ncclSystemError: System call", "NCCL error{...}internal error", "ncclInternalError: Internal check failed"]
-  says: A system call of NCCL failed. In a container, most often shared memory is too small, or the nodes cannot reach each other.
-  fix: NCCL_DEBUG=INFO tells which. Try `--ipc=host`, and between nodes `--network=host` and NCCL_SOCKET_IFNAME.
+  says: NCCL failed with a system or internal error.
+  detail: In a container, the usual reasons are too little shared memory, or nodes that cannot reach each other.
+  fix: Set NCCL_DEBUG=INFO to see which. Try `--ipc=host`, and between nodes `--network=host` and NCCL_SOCKET_IFNAME.
   example: "RuntimeError: NCCL Error 2: unhandled system error"
   source: torch, which raises it

@@ -6,26 +6,26 @@
     - cudaErrorInsufficientDriver
     - CUDA driver is too old
     - API call is not supported in the installed CUDA driver
-  says: The program was built for a newer CUDA than the driver knows.
-  fix: "Take a build for this driver: `{init}`."
+  says: The program was built for a newer CUDA than the NVIDIA driver supports.
+  fix: "Use a build for this driver: `{init}`."
   example: "UserWarning: CUDA initialization: The NVIDIA driver on your system is too old (found version 11020)."
   source: the wheels of torch 2.10.0 and nvidia-cuda-runtime-cu12 12.4.127
 - cause: driver-too-old
   match: ["unsatisfied condition: cuda>={version}"]
-  says: The image asks for a driver of CUDA {version}, so the container toolkit refuses to start it.
-  fix: "Use a base that is no newer than the driver: `{init}` chooses one."
+  says: The image requires a driver that supports CUDA {version}, so the container toolkit refuses to start it.
+  fix: "Use a base image that is no newer than the driver: `{init}` chooses one."
   example: "nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.4, please update your driver"
   source: google-deepmind/alphafold3 issue 141
 - cause: driver-too-old
   match: ["requirement error: unsatisfied condition: brand", "requirement error: unsatisfied condition: driver"]
-  says: The image's NVIDIA_REQUIRE_CUDA does not admit this driver. The message names only its last alternative.
-  fix: "Use a base that is no newer than the driver: `{init}` chooses one."
+  says: The image's NVIDIA_REQUIRE_CUDA does not allow this driver. The message names only its last alternative.
+  fix: "Use a base image that is no newer than the driver: `{init}` chooses one."
   example: "nvidia-container-cli: requirement error: unsatisfied condition: brand = tesla"
   source: NVIDIA/libnvidia-container, which prints it
 - cause: driver-too-old
   match: ["libcuda.so{...}undefined symbol: cu", "undefined symbol: cuTensorMapEncodeTiled", "undefined symbol: cuGetProcAddress"]
   says: The program calls a driver function that this driver does not have yet.
-  fix: "Take a build for this driver: `{init}`."
+  fix: "Use a build for this driver: `{init}`."
   example: "ImportError: _C.so: undefined symbol: cuTensorMapEncodeTiled"
   source: glibc's loader, which prints it
 - cause: driver-mismatch
@@ -39,12 +39,12 @@
 - cause: driver-mismatch
   match: ["Error 803:", unsupported display driver / cuda driver combination, CUDA_ERROR_SYSTEM_DRIVER_MISMATCH]
   says: "Error 803: the libcuda that was loaded does not belong to the running driver."
-  fix: Take /usr/local/cuda/compat off LD_LIBRARY_PATH, or reboot if the driver was just updated.
+  fix: Remove /usr/local/cuda/compat from LD_LIBRARY_PATH, or reboot if the driver was just updated.
   example: "Error 803: system has unsupported display driver / cuda driver combination"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
 - cause: driver-mismatch
   match: ["kernel version {version} does not match DSO version {other}"]
-  says: The running driver is {version}, and the libcuda that was loaded is of {other}.
+  says: The running driver is {version}, but the libcuda that was loaded belongs to driver {other}.
   fix: Reboot if the driver was just updated. Otherwise remove that libcuda (often in /usr/local/cuda/compat).
   example: "kernel version 450.51.6 does not match DSO version 460.32.3 -- cannot find working devices"
   source: the wheel of tensorflow 2.11.0
@@ -57,7 +57,7 @@
 - cause: driver-mismatch
   match: [CUDA driver is a stub library, CUDA_ERROR_STUB_LIBRARY, "failed call to cuInit: UNKNOWN ERROR (34)"]
   says: The libcuda that was loaded is the toolkit's stub, which is only for linking.
-  fix: Take the toolkit's stubs folder off LD_LIBRARY_PATH.
+  fix: Remove the toolkit's stubs folder from LD_LIBRARY_PATH.
   example: "Error 34: CUDA driver is a stub library"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
 - cause: driver-mismatch
@@ -79,7 +79,7 @@
     - The NVIDIA Driver was not detected
     - kernel driver does not appear to be running on this host
     - "failed call to cuInit: UNKNOWN ERROR (303)"
-  says: No driver is in reach. In a container it was started without GPUs; elsewhere the machine has no driver.
+  says: No NVIDIA driver was found. Either the container was started without GPUs, or the machine has no driver.
   fix: Start it with `envbuild run`, `docker run --gpus all` or `apptainer exec --nv`. On a cluster, use a GPU node.
   example: "RuntimeError: Found no NVIDIA driver on your system."
   source: the wheels of torch 2.10.0 and tensorflow 2.11.0
@@ -98,7 +98,7 @@
 - cause: gpu-not-visible
   level: likely
   match: [CUDA_ERROR_NO_DEVICE, no CUDA-capable device is detected, No CUDA GPUs are available, No visible GPU devices]
-  says: The driver shows this process no GPU.
+  says: No GPU is visible to this process.
   fix: Check CUDA_VISIBLE_DEVICES, the container's `--gpus` and the scheduler's allocation. `envbuild doctor` lists the GPUs.
   example: "RuntimeError: No CUDA GPUs are available"
   source: the wheels of torch 2.10.0 and nvidia-cuda-runtime-cu12 12.4.127
@@ -120,7 +120,7 @@
     - Backend 'cuda' is not in the list of known backends
     - TensorFlow was not compiled with CUDA support
   unless: ["backend 'rocm': module"]
-  says: The installed build has no CUDA. Plain `pip install jax`, and conda without a CUDA pin, give such a build.
+  says: The installed build has no CUDA support. Plain `pip install jax`, and conda without a CUDA pin, give such a build.
   fix: "`{init}` writes a profile with the CUDA build."
   example: "AssertionError: Torch not compiled with CUDA enabled"
   source: the wheel of torch 2.10.0; jax-ml/jax
@@ -146,7 +146,7 @@
 - cause: library-missing
   level: notice
   match: [Could not find cuda drivers on your machine]
-  says: TensorFlow found no CUDA runtime. That matters only if TensorFlow is to use the GPU.
-  fix: "If it is, run `pip install 'tensorflow[and-cuda]'`; `{init}` writes a profile that has it."
+  says: TensorFlow found no CUDA runtime. That matters only if it should use the GPU.
+  fix: "In that case, run `pip install 'tensorflow[and-cuda]'`; `{init}` writes a profile that has it."
   example: "Could not find cuda drivers on your machine, GPU will not be used."
   source: TensorFlow, which prints it

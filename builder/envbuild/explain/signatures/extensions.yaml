@@ -68,7 +68,7 @@
 - cause: cpu-only-build
   match: [The installed version of bitsandbytes was compiled without GPU support]
   level: likely
-  says: bitsandbytes found no CUDA library of its own for this PyTorch, and took its CPU one.
+  says: bitsandbytes found no CUDA library of its own for this PyTorch, and fell back to the CPU.
   remedies: [constrain: bitsandbytes>=0.43]
   example: "UserWarning: The installed version of bitsandbytes was compiled without GPU support."
   source: bitsandbytes, which prints it
@@ -91,7 +91,7 @@
   decide: fallback
   match: ["Error: {...}: undefined symbol:", "symbol lookup error:", "Error: dlopen({...}Symbol not found:"]
   unless: [Failed to load image Python extension, Warning]
-  says: Compiled code has met another version of a library than it was built with.
+  says: Compiled code loaded a different version of a library than it was built with.
   fix: Rebuild or reinstall the package that holds the file. `ldd FILE` shows which copies it loads; try `unset LD_LIBRARY_PATH`.
   example: "ImportError: fast.so: undefined symbol: ffi_type_pointer"
   source: glibc's loader, which prints it

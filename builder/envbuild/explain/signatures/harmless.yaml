@@ -1,10 +1,10 @@
-# Lines that look like errors and are none. The fields are described in docs/explain.md.
+# Lines that look like errors but are harmless. The fields are described in docs/explain.md.
 - &harmless
   cause: harmless
   level: harmless
   fix: ""
   match: [TF-TRT Warning, Cannot dlopen some TensorRT libraries]
-  says: The warnings about TensorRT are harmless. Training does not use it, and TensorFlow takes the GPU without it.
+  says: The warnings about TensorRT are harmless. Training does not use it, and TensorFlow uses the GPU without it.
   example: "TF-TRT Warning: Could not find TensorRT"
   source: the wheel of tensorflow 2.11.0
 - <<: *harmless
@@ -24,7 +24,7 @@
   source: the wheel of tensorflow 2.11.0
 - <<: *harmless
   match: ["Unable to initialize backend 'rocm'", "Unable to initialize backend 'tpu"]
-  says: That JAX finds no ROCm or TPU is harmless.
+  says: JAX's notes that it found no ROCm or TPU are harmless.
   example: "Unable to initialize backend 'tpu': INTERNAL: Failed to open libtpu.so"
   source: jax-ml/jax
 - <<: *harmless
@@ -44,7 +44,7 @@
   source: the wheel of jax-cuda12-pjrt 0.4.38
 - <<: *harmless
   match: [The caller indicates that this is not a failure]
-  says: That an allocation failed and "this is not a failure" is harmless. A slower algorithm is used.
+  says: The failed allocation that "is not a failure" is harmless. A slower algorithm is used.
   example: "The caller indicates that this is not a failure, but may mean that there could be performance gains"
   source: the wheel of tensorflow 2.11.0
 - <<: *harmless
@@ -54,7 +54,7 @@
   source: DeepSpeed, which prints it
 - <<: *harmless
   match: ["Failed to load image Python extension:"]
-  says: That torchvision cannot load its image extension is harmless, unless the code uses torchvision.io.
+  says: torchvision's warning about its image extension is harmless, unless the code uses torchvision.io.
   example: "UserWarning: Failed to load image Python extension: libjpeg.so.9: cannot open shared object file"
   source: the wheel of torchvision 0.20.1
 - <<: *harmless

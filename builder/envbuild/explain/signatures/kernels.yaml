@@ -16,7 +16,7 @@
     - CUBLAS_STATUS_ARCH_MISMATCH
     - invalid value for --gpu-architecture
   says: Some part of the program has no code that this GPU can run.
-  fix: "`{init}` chooses a build that has."
+  fix: "`{init}` chooses a build for this GPU."
   example: "RuntimeError: CUDA error: no kernel image is available for execution on the device"
   source: the wheels of torch 2.10.0 and nvidia-cuda-runtime-cu12 12.4.127
 - cause: no-kernel-image
@@ -27,7 +27,7 @@
     - does not include kernels for this GPU
     - The following list shows the CCs this version of PyTorch was built for
   says: PyTorch warns that it was not built for this GPU.
-  fix: "`{init}` chooses a build that was."
+  fix: "`{init}` chooses a build for this GPU."
   example: "Your installed torch==2.13.0+cu130 does not include kernels for this GPU."
   source: the wheel of torch 2.10.0; pytorch/pytorch issue 172629
 - cause: gpu-too-old
@@ -37,32 +37,32 @@
     - which is too old to be supported by the triton GPU compiler
     - requires .target sm_{number} or higher
   says: The GPU is older than this code supports.
-  fix: "Turn that feature off, or take an older release: `{init}`."
+  fix: "Turn that feature off, or use an older release: `{init}`."
   example: "The minimum required Cuda capability is 3.5."
   source: the wheels of tensorflow 2.11.0 and torch 2.10.0
 - cause: gpu-too-new
   match: ["ptxas does not support CC", ptxas too old, "requires CUDA_VERSION >= {number}", "is not a recognized processor for this target"]
-  says: The toolkit is older than the GPU, and does not know it.
-  fix: "Take a newer CUDA: `{init}`."
+  says: The CUDA toolkit is older than the GPU, and does not support it.
+  fix: "Use a newer CUDA: `{init}`."
   example: "Falling back to the CUDA driver for PTX compilation; ptxas does not support CC 8.9"
   source: the wheels of jax-cuda12-pjrt 0.4.38 and tensorflow 2.11.0
 - cause: gpu-too-new
   level: likely
   match: ["failed to get PTX kernel{...}CUDA_ERROR_NOT_FOUND", Could not find the corresponding function]
   says: XLA cannot load the kernel that it compiled. That happens when its ptxas is older than the GPU.
-  fix: "Take a newer CUDA: `{init}`."
+  fix: "Use a newer CUDA: `{init}`."
   example: 'failed to get PTX kernel "fusion" from module: CUDA_ERROR_NOT_FOUND: named symbol not found'
   source: the wheel of tensorflow 2.11.0; google-deepmind/alphafold issue 863
 - cause: gpu-too-new
   level: notice
   match: [was not built with CUDA kernel binaries compatible with compute capability]
   says: TensorFlow has no machine code for this GPU, so the driver compiles its PTX. That is slow at first, and can fail.
-  fix: "`{init}` takes a release with machine code for it, if there is one."
+  fix: "`{init}` chooses a release with machine code for it, if there is one."
   example: "TensorFlow was not built with CUDA kernel binaries compatible with compute capability 12.0."
   source: the wheel of tensorflow 2.11.0
 - cause: compiler-too-new
   match: [unsupported toolchain, UNSUPPORTED_PTX_VERSION, cudaErrorUnsupportedPtxVersion]
-  says: The driver was given PTX from a newer CUDA than it knows.
+  says: The driver was given PTX from a newer CUDA than it supports.
   fix: "Use a CUDA that is no newer than the driver's: `{init}`."
   example: "CUDA error: the provided PTX was compiled with an unsupported toolchain."
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127
@@ -75,8 +75,8 @@
   source: jax-ml/jax issues 19821 and 20133
 - cause: cuda-mismatch
   match: ["Unsupported .version {version}; current version is '{other}'"]
-  says: The ptxas that was found knows PTX up to {other}, and the framework writes {version}. It is from an older toolkit.
-  fix: Take that toolkit off PATH. `envbuild audit --path ENVIRONMENT` shows the environment's own.
+  says: The ptxas that was found supports PTX up to {other}, but the framework writes {version}. It is from an older toolkit.
+  fix: Remove that toolkit from PATH. `envbuild audit --path ENVIRONMENT` shows the environment's own.
   example: "ptxas fatal : Unsupported .version 8.3; current version is '7.5'"
   source: jax-ml/jax issue 6799
 - cause: compiler-missing
@@ -132,7 +132,7 @@
 - cause: gpu-too-new
   level: likely
   match: ["cuFFT error: CUFFT_INTERNAL_ERROR"]
-  says: cuFFT failed. That of CUDA 11.7 and before does so on Ada and Hopper GPUs, and any does when memory is full.
-  fix: "Take a build for CUDA 11.8 or later: `{init}`."
+  says: cuFFT failed. Up to CUDA 11.7 it fails on Ada and Hopper GPUs, and any version fails when the GPU's memory is full.
+  fix: "Use a build for CUDA 11.8 or later: `{init}`."
   example: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"
   source: the wheel of torch 2.10.0

@@ -19,7 +19,7 @@
 - cause: library-missing
   match: ["Unable to load {name}. Is it installed?", "The {name} library was not found"]
   says: JAX cannot load {name}. It is absent, of another major version, or hidden by LD_LIBRARY_PATH.
-  fix: "`envbuild audit --path ENVIRONMENT` tells which. `{init}` writes a profile that has it."
+  fix: "`envbuild audit --path ENVIRONMENT` shows which. `{init}` writes a profile that has it."
   example: "RuntimeError: Unable to load cuSPARSE. Is it installed?"
   source: jax-ml/jax
 - cause: library-missing
@@ -36,7 +36,7 @@
     - PyTorch was compiled against {other}{...}but linked against {version}
   says: The cuDNN that was loaded ({version}) is not one that the framework accepts. It was built with {other}.
   remedies: [cuda.cudnn: "{other}"]
-  fix: "Without a profile, install cuDNN {other} (`conda install -c conda-forge cudnn`), and take other copies off LD_LIBRARY_PATH."
+  fix: "Without a profile, install cuDNN {other} (`conda install -c conda-forge cudnn`), and remove other copies from LD_LIBRARY_PATH."
   example: "Loaded runtime CuDNN library: 8.2.1 but source was compiled with: 8.6.0."
   source: the wheels of tensorflow 2.11.0 and torch 2.10.0
 - cause: cudnn-mismatch
@@ -58,7 +58,7 @@
   says: An extension is being built with nvcc {version} for a PyTorch of CUDA {other}.
   remedies: [compilers: "true"]
   fix: >-
-    That brings the nvcc that matches. Without a profile, install the toolkit of CUDA {other} and point CUDA_HOME at it, or take
+    That installs the matching nvcc. Without a profile, install the toolkit of CUDA {other} and point CUDA_HOME at it, or use
     a PyTorch that was built for CUDA {version}.
   example: "The detected CUDA version (11.8) mismatches the version that was used to compile PyTorch (12.1)."
   source: the wheel of torch 1.12.1
@@ -73,7 +73,7 @@
   source: the wheel of torchvision 0.20.1
 - cause: cuda-mismatch
   match: [with a version of Cuda that does not match the version used to compile Pytorch]
-  says: apex wants an nvcc of the very CUDA version that PyTorch was built with.
+  says: apex needs an nvcc of exactly the CUDA version that PyTorch was built with.
   remedies: [compilers: "true"]
   fix: Without a profile, install that toolkit and point CUDA_HOME at it, or comment out the check in its setup.py.
   example: "Cuda extensions are being compiled with a version of Cuda that does not match the version used to compile Pytorch binaries."
@@ -119,7 +119,7 @@
   source: Python's subprocess, the shells and setuptools, which print it
 - cause: system-library-missing
   match: [Could not load libtorchcodec, No ffmpeg exe could be found, ffmpeg was not found but is required, Cannot find installation of real FFmpeg]
-  says: FFmpeg is missing. The package of that name on PyPI is not it.
+  says: The FFmpeg program is missing. `pip install ffmpeg` does not provide it.
   remedies: [add-apt: ffmpeg, add-conda: ffmpeg]
   fix: torchcodec must also be the release for the installed torch.
   example: "RuntimeError: No ffmpeg exe could be found."
@@ -179,7 +179,7 @@
     - CUDNN_STATUS_ALLOC_FAILED
     - Dst tensor is not initialized
     - cuda runtime error (2)
-  says: The GPU's memory is full. JAX and TensorFlow each take most of it at their start, so another process may hold it.
+  says: The GPU's memory is full. JAX and TensorFlow reserve most of it on start-up, so another process may hold it.
   fix: >-
     Lower the batch size, or look in `nvidia-smi` for other processes. To share a GPU, set
     `env: {XLA_PYTHON_CLIENT_PREALLOCATE: "false", TF_FORCE_GPU_ALLOW_GROWTH: "true"}`.
@@ -196,7 +196,7 @@
     - Unable to find a valid cuDNN algorithm to run convolution
     - ran out of memory trying to allocate
   unless: [this is not a failure]
-  says: A CUDA library could not start or find room to work. Most often the GPU's memory is already full.
+  says: A CUDA library could not start, or could not allocate its workspace. Most often the GPU's memory is already full.
   fix: >-
     Lower the batch size, or look in `nvidia-smi` for other processes. For JAX and TensorFlow, set
     `env: {XLA_PYTHON_CLIENT_PREALLOCATE: "false", TF_FORCE_GPU_ALLOW_GROWTH: "true"}`.
@@ -214,14 +214,16 @@
     - CUDNN_STATUS_MAPPING_ERROR
     - "cuDNN error: CUDNN_STATUS_SUCCESS"
     - "cuDNN error: CUDNN_STATUS_INTERNAL_ERROR"
-  says: cuDNN failed. It is of the wrong version, has no code for this GPU, or found no free memory.
-  fix: "The lines before this one tell which, and so does `envbuild audit --path ENVIRONMENT`."
+  says: cuDNN failed.
+  detail: It is the wrong version, has no code for this GPU, or ran out of memory.
+  fix: "The earlier lines of the log show which, and so does `envbuild audit --path ENVIRONMENT`."
   example: "FAILED_PRECONDITION: DNN library initialization failed. Look at the errors above for more details."
   source: the wheels of tensorflow 2.11.0 and jax-cuda12-pjrt 0.4.38
 - cause: cuda-mismatch
   level: symptom
   match: [CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_NOT_SUPPORTED, the GPU program failed to execute, Blas GEMM launch failed, Blas xGEMM launch failed]
-  says: cuBLAS failed. It is too old for this GPU, found no free memory, or met the error of an earlier kernel.
+  says: cuBLAS failed.
+  detail: It is too old for this GPU, ran out of memory, or reported the error of an earlier kernel.
   fix: Run again with CUDA_LAUNCH_BLOCKING=1, and compare versions with `envbuild check`.
   example: "failed to run cuBLAS routine: CUBLAS_STATUS_EXECUTION_FAILED"
   source: the wheel of torch 2.10.0
@@ -261,14 +263,14 @@
   match: ["OMP: Error #15: Initializing"]
   says: Two copies of the OpenMP runtime were loaded.
   remedies: [env.KMP_DUPLICATE_LIB_OK: "TRUE"]
-  fix: That only hides the clash. Taking NumPy and the framework from the same installer removes it.
+  fix: That only hides the clash. To remove it, install NumPy and the framework with the same installer.
   example: "OMP: Error #15: Initializing libiomp5.so, but found libiomp5.so already initialized."
   source: Intel's OpenMP runtime, which prints it
 - cause: cudnn-mismatch
   level: symptom
   match: [Loaded runtime CuDNN library]
   says: The cuDNN that was loaded is not one that the framework accepts.
-  fix: "Take other copies off LD_LIBRARY_PATH. `{init}` pins a cuDNN that fits."
+  fix: "Remove other copies from LD_LIBRARY_PATH. `{init}` pins a cuDNN that fits."
   example: "Loaded runtime CuDNN library: 7005"
   source: the wheel of tensorflow 2.11.0
 - cause: library-missing

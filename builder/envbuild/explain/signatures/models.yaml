@@ -2,7 +2,7 @@
 - cause: dependency-drift
   decide: registered
   match: ["'{name}' is already used by a Transformers config"]
-  says: The code brings its own {name}, which this transformers has too.
+  says: The code registers its own {name}, which the installed transformers already has.
   fix: Or pass exist_ok=True where it is registered.
   example: "ValueError: 'llava' is already used by a Transformers config, pick another name."
   source: transformers, which raises it
@@ -11,7 +11,7 @@
   decide: timm
   match: ["RuntimeError: Unknown model ({name})"]
   says: timm has no model {name}.
-  fix: If it is the repository's own, import the file that registers it. Otherwise take the timm of the code's day.
+  fix: If it is the repository's own, import the file that registers it. Otherwise use the timm release that the code was written for.
   example: "RuntimeError: Unknown model (mine)"
   source: timm, which raises it
 - cause: dependency-drift
@@ -51,8 +51,8 @@
   source: rhasspy/piper issue 118
 - cause: dependency-drift
   match: ["expected dtype object, got 'numpy.dtype[", "SystemError: initialization of _internal failed without raising"]
-  says: This numba is older than the installed NumPy.
-  fix: Run `pip install --upgrade numba`, or take the NumPy of its day. Before numba 0.57 that is `numpy<1.24`.
+  says: The installed numba is too old for the installed NumPy.
+  fix: Run `pip install --upgrade numba`, or use a NumPy from the same time. Before numba 0.57 that is `numpy<1.24`.
   example: "TypeError: expected dtype object, got 'numpy.dtype[bool_]'"
   source: open-mmlab/mmdetection3d issue 602
 - cause: package-missing

@@ -1,9 +1,9 @@
-# Faults that another environment would not mend. The fields are described in docs/explain.md.
+# Faults that another environment would not fix. The fields are described in docs/explain.md.
 - &own
   cause: not-environment
   level: own-code
   match: [device-side assert triggered, "Assertion `t >= 0 && t < n_classes` failed", "Assertion `srcIndex < srcSelectDimSize` failed"]
-  says: A kernel met an index out of range, such as a label beyond the number of classes.
+  says: A GPU kernel got an index out of range, such as a label beyond the number of classes.
   fix: Run on the CPU, or with CUDA_LAUNCH_BLOCKING=1, to see the line.
   example: "RuntimeError: CUDA error: device-side assert triggered"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127; milesial/Pytorch-UNet issue 258
@@ -13,7 +13,7 @@
     - "and weight type ({...}) should be the same"
     - "device type tensor to numpy"
     - "CUDA error: invalid device ordinal"
-  says: The code uses a tensor on another device than it needs.
+  says: A tensor is on the wrong device.
   fix: Move the model and its inputs to one device that exists.
   example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and cuda:1!"
   source: the wheel of torch 2.10.0
@@ -32,7 +32,7 @@
     - requires contracting dimensions to have the same shape
     - to match target batch_size
     - "Given groups={number}, weight of size"
-  says: Shapes do not fit together.
+  says: The shapes of two tensors do not match.
   fix: Print the shapes at the last line of your own code in the traceback.
   example: "RuntimeError: mat1 and mat2 shapes cannot be multiplied (64x10 and 20x5)"
   source: the wheels of torch 2.10.0 and tensorflow 2.11.0
@@ -87,7 +87,7 @@
     - "!_src.empty() in function"
     - "!ssize.empty() in function"
     - num_samples should be a positive integer value, but got num_samples=0
-  says: A file that the code reads is not where it looks.
+  says: A file that the code reads was not found.
   fix: Check the path, the working folder and the mounts, and that the data set was downloaded.
   example: "FileNotFoundError: [Errno 2] No such file or directory: 'data/train.csv'"
   source: Python, OpenCV and PyTorch, which raise it
@@ -99,9 +99,9 @@
   source: the wheel of torch 2.10.0
 - <<: *own
   match: ["Error(s) in loading state_dict"]
-  says: The checkpoint does not fit the model.
+  says: The checkpoint does not match the model.
   fix: >-
     Compare the configuration with the checkpoint's. Keys that differ only in `module.` were saved from DataParallel.
-    If the model is a library's, such as timm's, take that library's release of the checkpoint's day.
+    If the model comes from a library such as timm, use the release that the checkpoint was saved with.
   example: "RuntimeError: Error(s) in loading state_dict for Net:"
   source: the wheel of torch 2.10.0

@@ -1,4 +1,4 @@
-# Python packages: installing them, and mixing their years. The fields are described in docs/explain.md.
+# Python packages: installing them, and mixing old and new ones. The fields are described in docs/explain.md.
 - cause: api-removed
   decide: names
   match:
@@ -53,7 +53,7 @@
   source: jax-ml/jax issue 22713
 - cause: api-removed
   match: ["Weights only load failed"]
-  says: From PyTorch 2.6 on, torch.load reads only weights unless it is told otherwise.
+  says: From PyTorch 2.6 on, torch.load loads only weights by default.
   remedies: [env.TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD: "1", constrain: torch<2.6]
   fix: Or pass weights_only=False. Each of these lets a checkpoint run code, so do it only for files that you trust.
   example: "_pickle.UnpicklingError: Weights only load failed."
@@ -150,9 +150,9 @@
   source: jax-ml/jax
 - cause: dependency-drift
   match: ["undefined symbol: iJIT_NotifyEvent"]
-  says: conda's PyTorch met an MKL from 2024.1 on, which lacks a symbol that it links.
+  says: conda's PyTorch needs a symbol that MKL removed in 2024.1.
   remedies: [add-conda: mkl<2024.1]
-  fix: "Or take PyTorch's wheels, which need no MKL: `{init}`."
+  fix: "Or use PyTorch's wheels, which need no MKL: `{init}`."
   example: "libtorch_cpu.so: undefined symbol: iJIT_NotifyEvent"
   source: glibc's loader, which prints it
 - cause: dependency-drift
@@ -170,14 +170,14 @@
     - This version of TensorFlow Probability requires TensorFlow
     - "VersionConflict: ("
     - "is installed but {requirement} is required by"
-  says: A package has found another one in a version that it does not accept.
+  says: A package rejects the installed version of another package.
   fix: Install the version that the message names.
   example: "ImportError: tokenizers>=0.14,<0.19 is required for a normal functioning of this module, but found tokenizers==0.19.1."
   source: transformers, OpenMMLab's packages and pkg_resources, which raise it
 - cause: dependency-drift
   match: [ResolutionImpossible, have conflicting dependencies, "The conflict is caused by:", UnsatisfiableError, Could not solve for environment specs]
   says: The requirements contradict each other.
-  fix: "Set `as_of` to the code's day. `overrides` forces a version, and `exclude` drops a package."
+  fix: "Set `as_of` to the date on which the code was written. `overrides` forces a version, and `exclude` drops a package."
   example: "ERROR: ResolutionImpossible"
   source: pypa/pip; conda
 - cause: dependency-drift
@@ -198,7 +198,7 @@
     - "{requirement} was not found in the package registry"
   says: >-
     The index has no {requirement} for this Python and platform. Old releases have no wheels for new Pythons, and CUDA builds
-    with a + in their version, like all old jaxlibs, are only on their makers' own indexes.
+    with a + in their version, like all old jaxlibs, are only on the projects' own indexes.
   fix: "For a framework, `{init}` chooses the Python and the index. For another package, set `python` or `indexes`."
   example: "ERROR: No matching distribution found for tensorflow==1.15.0"
   source: pypa/pip and uv
@@ -243,7 +243,7 @@
   match: ["unsupported operand type(s) for |: 'type' and", "unsupported operand type(s) for |: '{name}' and 'NoneType'"]
   says: The code's type annotations need Python 3.10 or later.
   remedies: [python: "3.10"]
-  fix: If they are in a package, an older release of that does too.
+  fix: If they are in a package, an older release of that package also works.
   example: "TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'"
   source: Python, which raises it
 - cause: dependency-drift
@@ -251,7 +251,7 @@
   level: likely
   says: The code's type annotations need Python 3.9 or later.
   remedies: [python: "3.9"]
-  fix: If they are in a package, an older release of that does too.
+  fix: If they are in a package, an older release of that package also works.
   example: "TypeError: 'type' object is not subscriptable"
   source: Python, which raises it
 - cause: dependency-drift

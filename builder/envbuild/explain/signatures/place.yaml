@@ -1,4 +1,4 @@
-# The place where a program runs: its display, its memory and its limits. The fields are described in docs/explain.md.
+# The system that a program runs on: its display, its memory and its limits. The fields are described in docs/explain.md.
 - cause: system-library-missing
   decide: display
   match:
@@ -23,8 +23,8 @@
     - Failed to find a suitable GLXFBConfig
     - "GLEW initialization error"
     - "XOpenDisplay: cannot open display"
-  says: The program wants a display, and there is no X server here.
-  fix: Or run it under a virtual one, with `xvfb-run -a` from the apt package xvfb.
+  says: The program needs a display, but there is no X server here.
+  fix: Or run it under a virtual display, with `xvfb-run -a` from the apt package xvfb.
   example: 'pyglet.canvas.xlib.NoSuchDisplayException: Cannot connect to "None"'
   source: pyglet, GLFW, MuJoCo, Qt, Tk and SDL, which print it
 - cause: system-library-missing
@@ -68,7 +68,7 @@
 - cause: out-of-memory
   match: ["Call to ibv_reg_mr{...}failed", "Call to ibv_create_{name} failed with error Cannot allocate", "RLIMIT_MEMLOCK is"]
   says: InfiniBand could not lock memory, since the limit on locked memory is too low.
-  fix: Run `ulimit -l unlimited` first, or `docker run --ulimit memlock=-1`. NCCL_IB_DISABLE=1 does without InfiniBand.
+  fix: Run `ulimit -l unlimited` first, or `docker run --ulimit memlock=-1`. NCCL_IB_DISABLE=1 turns InfiniBand off.
   example: "NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory"
   source: NCCL and libibverbs, which print it
 - cause: resource-limit
@@ -101,16 +101,16 @@
   source: the wheel of torch 2.10.0
 - cause: driver-mismatch
   match: ["doesn't support faster communication broadband via P2P", "doesn't support faster communication via P2P", peer access is not supported between these two devices]
-  says: These GPUs cannot reach each other's memory, as NCCL tries to.
+  says: NCCL tried peer-to-peer access, which these GPUs do not support.
   remedies: [env.NCCL_P2P_DISABLE: "1"]
-  fix: Accelerate wants NCCL_IB_DISABLE=1 as well.
+  fix: Accelerate needs NCCL_IB_DISABLE=1 as well.
   example: "NCCL WARN Cuda failure 'peer access is not supported between these two devices'"
   source: the CUDA runtime's error 217; Accelerate
 - cause: wrong-platform
   level: symptom
   match: ["Illegal instruction (core dumped)"]
   says: A compiled package uses instructions that this CPU lacks, most often AVX or AVX2.
-  fix: "`python -X faulthandler` shows which import. Take conda-forge's build of it, or build it on this machine."
+  fix: "`python -X faulthandler` shows which import. Use conda-forge's build of it, or build it on this machine."
   example: "Illegal instruction (core dumped)"
   source: bash, which prints it
 - cause: wrong-platform
@@ -129,7 +129,7 @@
   level: symptom
   match: ["_cpu{...}not implemented for 'Half'", Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False]
   says: Work that was meant for a GPU is running on the CPU.
-  fix: If torch.cuda.is_available() is False, `envbuild doctor` tells why. To stay on the CPU, use float32 and map_location="cpu".
+  fix: If torch.cuda.is_available() is False, `envbuild doctor` shows why. To stay on the CPU, use float32 and map_location="cpu".
   example: "RuntimeError: \"addmm_impl_cpu_\" not implemented for 'Half'"
   source: torch, which raises it
 - cause: system-library-missing
@@ -148,9 +148,9 @@
   source: Mesa, which prints it
 - cause: resource-limit
   match: ["Error: Address already in use", "server socket has failed to listen on any local network address"]
-  says: Another process holds the port, often what is left of an earlier run.
+  says: Another process holds the port, often one left over from an earlier run.
   remedies: [env.MASTER_PORT: "29501"]
-  fix: A launcher takes it as --master_port.
+  fix: With a launcher, pass the port as --master_port.
   example: "RuntimeError: Address already in use"
   source: torch.distributed, which raises it
 - cause: system-library-missing

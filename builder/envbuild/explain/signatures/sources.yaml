@@ -9,8 +9,9 @@
     - "error: '{name}' does not name a type"
     - "error: '{name}' is not a member of"
     - "error: use of undeclared identifier '{name}'"
-  says: The compiler does not know {name}. The sources are for another release of a library, or of the compiler.
-  fix: "`envbuild init REPOSITORY` takes the versions of the code's day."
+  says: The compiler does not know {name}.
+  detail: The sources were written for another release of a library, or of the compiler.
+  fix: "Run `envbuild init REPOSITORY` to get the versions from when the code was written."
   example: 'error: identifier "nothing" is undefined'
   source: nvcc, gcc and clang, which print it
 - cause: build-failed
@@ -23,14 +24,14 @@
   match:
     - "Could NOT find {name} (missing:"
     - Could not find a package configuration file provided by "{name}"
-  says: CMake does not find {name}.
+  says: CMake cannot find {name}.
   fix: If it is installed, name its prefix in CMAKE_PREFIX_PATH.
   example: "  Could NOT find OpenGL (missing: OPENGL_INCLUDE_DIR)"
   source: CMake, which prints it
 - cause: build-failed
   match: ['no instance of overloaded function "atomicAdd"']
   says: The code needs a newer GPU than the oldest that it is being compiled for.
-  fix: Name only your GPU in TORCH_CUDA_ARCH_LIST, and take older ones out of the set-up script's -gencode options.
+  fix: Name only your GPU in TORCH_CUDA_ARCH_LIST, and remove older ones from the setup script's -gencode options.
   example: 'error: no instance of overloaded function "atomicAdd" matches the argument list'
   source: nvcc, which prints it
 - cause: build-failed
@@ -50,6 +51,6 @@
   level: possible
   decide: rebuild
   match: ["(): incompatible function arguments. The following argument types are supported"]
-  says: A compiled function was called with other arguments than it takes. Most often it is of another release than its caller.
+  says: A compiled function was called with other arguments than it takes. Most often it comes from a different release than its caller.
   example: "TypeError: fwd(): incompatible function arguments. The following argument types are supported:"
   source: pybind11, which raises it

@@ -1,4 +1,4 @@
-"""Faults of the place where a program runs, whose remedy depends on who met them."""
+"""Diagnoses a missing display or an old glibc, whose remedy depends on the library that failed."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from dataclasses import replace
 from envbuild import catalog
 from envbuild.core.remedies import AddApt, AddPackage, Remedy, SetKey
 from envbuild.core.versions import v
-from envbuild.explain.diagnosis import Diagnosis, plain
+from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
@@ -23,42 +23,44 @@ _OFF_SCREEN = {
 
 
 def no_display(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (stated,) = plain(signature, hits, situation)
+    diagnosis = from_signature(signature, hits, situation)
     text = " ".join(hit.before + hit.text + hit.rest for hit in hits)
-    setting = next((each for names, each in _OFF_SCREEN.items() if re.search(names, text, re.I)), None)
+    setting = next((pair for names, pair in _OFF_SCREEN.items() if re.search(names, text, re.I)), None)
     if setting is None:
-        yield replace(stated, remedies=(AddApt("xvfb xauth"),), fix="Then run it under `xvfb-run -a`.")
+        yield replace(diagnosis, remedies=(AddApt("xvfb xauth"),), fix="Then run it under `xvfb-run -a`.")
         return
     variable, value = setting
-    fix = stated.fix
+    fix = diagnosis.fix
     if "OpenCV" in text or "cv2" in text:
         fix += " opencv-python-headless has no Qt of its own."
-    yield replace(stated, remedies=(SetKey(value, key=f"env.{variable}"),), fix=fix, lead="Draw off screen:")
+    yield replace(
+        diagnosis, remedies=(SetKey(value, key=f"env.{variable}"),), fix=fix, lead="Render off screen:"
+    )
 
 
 def old_glibc(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    (stated,) = plain(signature, hits, situation)
+    diagnosis = from_signature(signature, hits, situation)
     needed = max(v(hit.values["version"].replace(",", ".")) for hit in hits)
     bases = (
         name for name, glibc in catalog.images().glibc.items() if "ubuntu" in name and v(glibc) >= needed
     )
     base = next(bases, "").replace("ubuntu", "ubuntu:")
-    says, fix = stated.says, "Or rebuild that package here, or take an older release of it."
+    message = diagnosis.message
+    fix = "Or rebuild that package here, or use an older release of it."
     remedies: tuple[Remedy, ...] = (SetKey(base, key="base_image"),) if base else ()
-    lead = "Take a newer base:"
+    lead = "Use a newer base image:"
     if ".singularity.d/libs" in hits[0].rest:
-        says += " It is one of the host's, which Apptainer's --nv binds into the container."
-        fix = "Or take the libGL lines out of Apptainer's nvliblist.conf."
-        if "cv2" in hits[0].packages[:1] or (hits[0].frames and "cv2" in hits[0].frames[-1].code):
+        message += " It is a library of the host that Apptainer's --nv binds into the container."
+        fix = "Or remove the libGL lines from Apptainer's nvliblist.conf."
+        if "cv2" in hits[0].packages[:1] or "cv2" in hits[0].code:
             remedies = (_headless_opencv(situation), *remedies)
-            lead = "Take the OpenCV that needs no libGL:"
-    yield replace(stated, says=says, fix=fix, remedies=remedies, lead=lead)
+            lead = "Use the OpenCV that needs no libGL:"
+    yield replace(diagnosis, message=message, fix=fix, remedies=remedies, lead=lead)
 
 
 def _headless_opencv(situation: Situation) -> Remedy:
     with_gui = "opencv-contrib-python" if "opencv-contrib-python" in situation.locked else "opencv-python"
     version = situation.locked.get(with_gui)
     headless = f"{with_gui}-headless" + (f"=={version}" if version else "")
-    return AddPackage(
-        headless, excluding=with_gui, shell=f"pip uninstall {with_gui} && pip install {headless}"
-    )
+    shell = f"pip uninstall {with_gui} && pip install {headless}"
+    return AddPackage(headless, excluding=with_gui, shell=shell)

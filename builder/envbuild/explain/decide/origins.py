@@ -1,0 +1,90 @@
+"""Diagnoses exceptions without a signature, from where they were raised and which releases have their text."""
+
+import re
+
+from envbuild import apis
+from envbuild.apis.messages import MOST_WORDS, Raised, raisers
+from envbuild.core.remedies import AddPackage
+from envbuild.explain.decide.guesses import with_upheavals
+from envbuild.explain.decide.names import ALIASES
+from envbuild.explain.diagnosis import USE_INIT, Diagnosis
+from envbuild.explain.hit import Hit
+from envbuild.explain.owners import installed_owner
+from envbuild.explain.situation import Situation
+
+_IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w(*]")
+# These come from the machine or the user's files, whoever raises them.
+_OF_THE_MACHINE = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|HTTP|URL|SSL")
+
+
+def by_its_releases(ending: Hit, situation: Situation) -> Diagnosis | None:
+    """Suggest a release without this message. Code that once ran and now fails a check usually predates it."""
+    raised = raiser(ending)
+    if raised is None:
+        return None
+    name = raised.distribution
+    installed = situation.version_of(name)
+    span = next((span for span in reversed(raised.spans) if not installed or installed in span), None)
+    if span is None or not (span.since or span.until):
+        return None
+    bounds = [f"{name}<{span.since}" if span.since else "", f"{name}>={span.until}" if span.until else ""]
+    releases = [f"from {span.since} on" if span.since else "", f"before {span.until}" if span.until else ""]
+    message = (
+        f"{name} has this message only {' and '.join(filter(None, releases))}. "
+        "If the code ran for its authors, they had another release. If it is new, follow the message."
+    )
+    remedies = tuple(map(situation.bound, filter(None, bounds)))
+    return Diagnosis("dependency-drift", "possible", message, "", ending, remedies, "Try", package=name)
+
+
+def raiser(ending: Hit) -> Raised | None:
+    """Return the library whose sources have the exception's message."""
+    if _OF_THE_MACHINE.search(ending.text):
+        return None
+    matches = raisers(" ".join(ending.after.split("\n")[:2]))
+    if ending.frames:
+        library = apis.libraries().get(ending.frames[-1].package)
+        return next((match for match in matches if match.distribution == library), None)
+    # Without a traceback, a short message or one that several libraries have could be anybody's.
+    distinctive = [match for match in matches if match.length == MOST_WORDS]
+    return distinctive[0] if len({match.distribution for match in distinctive}) == 1 else None
+
+
+def optional_import(ending: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a NameError in a package that skipped the import of an optional dependency."""
+    undefined = re.match(r"name '([A-Z]\w+)' is not defined", ending.rest.strip())
+    if not (undefined and ending.raising_package):
+        return None
+    libraries = apis.libraries()
+    present = {*situation.locked, *map(libraries.get, ending.packages)}
+    defining = [name for name in {*libraries.values()} if apis.matching(name, rf"{undefined[1]}#\S*")]
+    if len(defining) != 1 or defining[0] in present:
+        return None
+    name = undefined[1]
+    package = defining[0]
+    message = f"{ending.raising_package} uses {name}, a class of {package}, which is most likely missing."
+    remedies = (AddPackage(package),)
+    return Diagnosis("package-missing", "possible", message, "", ending, remedies, name=name, package=package)
+
+
+def while_importing(ending: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a package that fails on import. It imported for its authors, so something around it differs."""
+    if not ending.raising_package or _OF_THE_MACHINE.search(ending.text):
+        return None
+    entry = next((frame for frame in reversed(ending.frames) if not frame.package), ending.frames[0])
+    if not _IMPORT.match(entry.code):
+        return None
+    importing = [frame for frame in ending.frames if _IMPORT.match(frame.code)][-1]
+    after = ending.frames[ending.frames.index(importing) + 1 :]
+    failed = after[0] if after and after[0].package else ending.frames[-1]
+    package = installed_owner(failed.package, situation) or failed.package
+    # Suspect a library that the failing line names, or else one that the line called into.
+    words = re.findall(r"(?<![\w.])(\w+)\.", failed.code)
+    used = [ALIASES.get(word, word) for word in words] + ending.packages
+    others = (apis.libraries().get(module) for module in used if module != failed.package)
+    other = next(filter(None, others), None)
+    suspect = f"this {other}" if other else "this Python, or a package that it uses"
+    message = f"{package} fails on import. Most likely it is incompatible with {suspect}."
+    fix = f"`pip install --upgrade {package}` may fix it. {USE_INIT}"
+    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, ending, package=package)
+    return with_upheavals(diagnosis, other, situation) if other else diagnosis
