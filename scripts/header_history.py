@@ -1,6 +1,6 @@
 """Writes the table of the releases of PyTorch that have each C++ header and name: header_history.py
 
-It reads the headers in the same wheels as name_history.py. docs/explain.md describes the table.
+It reads the headers in the same wheels as name_history.py. docs/development.md describes the table.
 """
 
 import re

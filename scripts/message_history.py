@@ -1,6 +1,6 @@
 """Writes the table of the releases that raise each message: message_history.py [DISTRIBUTION…]
 
-It reads the same releases as name_history.py, and runs none of them. docs/explain.md describes the table.
+It reads the same releases as name_history.py, and runs none of them. docs/development.md describes the table.
 """
 
 import gzip

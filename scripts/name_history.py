@@ -1,6 +1,6 @@
 """Writes the tables of the releases that have each name: name_history.py [DISTRIBUTION…]
 
-It reads the wheels' sources from the package index, and runs none of them. docs/explain.md describes them.
+It reads the wheels' sources from the package index, and runs none of them. docs/development.md describes them.
 """
 
 import gc

@@ -1,6 +1,6 @@
 """Writes the table of the names in Python's standard library: python_history.py PYTHON…
 
-Give it one interpreter of each version, oldest first. docs/explain.md describes the table.
+Give it one interpreter of each version, oldest first. docs/development.md describes the table.
 """
 
 import subprocess

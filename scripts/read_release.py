@@ -1,6 +1,6 @@
 """Prints the catalog rows that can be read from a release's wheels: read_release.py WHEEL...
 
-Nothing in a wheel is executed. docs/catalog.md says how to go on.
+Nothing in a wheel is executed. docs/development.md says how to go on.
 """
 
 import datetime

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from envbuild.explain.glossary import meanings
 from pydantic import BaseModel
 
 from command_reference import command_reference, table
+from envbuild.explain.glossary import meanings
 from envbuild.machine.files import write_text
 from envbuild.machine.settings import USUAL_VARIABLES, Settings
 from envbuild.profile.json_schema import json_schema

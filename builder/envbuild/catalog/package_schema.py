@@ -1,4 +1,4 @@
-"""The shape of the data files on Python packages. docs/catalog.md explains the fields."""
+"""The shape of the data files on Python packages. docs/development.md explains the fields."""
 
 import datetime
 

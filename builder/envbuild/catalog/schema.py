@@ -1,4 +1,4 @@
-"""The shape of the catalog's data files. docs/catalog.md explains the fields."""
+"""The shape of the catalog's data files. docs/development.md explains the fields."""
 
 import datetime
 from typing import Literal

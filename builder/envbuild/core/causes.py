@@ -1,4 +1,4 @@
-"""The causes that a finding can have. docs/commands.md gives their meanings."""
+"""The causes that a finding can have. docs/reference.md gives their meanings."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""Loads the signatures of the known messages. docs/explain.md describes their fields."""
+"""Loads the signatures of the known messages. docs/development.md describes their fields."""
 
 from functools import cache
 from pathlib import Path

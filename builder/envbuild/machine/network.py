@@ -14,7 +14,7 @@ from envbuild.machine.settings import Settings
 from envbuild.machine.urls import redacted, without_login
 
 TIME_LIMIT_S = 60
-NETWORK_FIX = "Check the network, and the mirror, proxy and CA bundle settings (docs/settings.md)."
+NETWORK_FIX = "Check the network, and the mirror, proxy and CA bundle settings (docs/reference.md)."
 # Cloud storage answers 403 for a file that it does not have.
 _NOT_FOUND = (403, 404)
 

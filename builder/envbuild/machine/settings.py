@@ -140,7 +140,7 @@ class Settings(BaseModel):
                 return mirror + url.removeprefix(original)
         return url
 
-    def from_makers(self, url: str) -> str:
+    def prebuilt_url(self, url: str) -> str:
         return f"{self.wheel_mirror}/{url.partition('://')[2]}" if self.wheel_mirror else url
 
     def proxy_variables(self) -> dict[str, str]:

@@ -98,7 +98,7 @@ def substitution(request: Request, stack: Stack) -> list[Finding]:
 
 
 def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
-    """Return the sort key of a stack, in which lower is better. docs/planning.md lists the same order in words."""
+    """Return the sort key of a stack, in which lower is better. docs/checking.md lists the same order in words."""
     stack = choice.stack
     driver = request.host.driver
     if not stack.build or not stack.cuda:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cache, cached_property
 from pathlib import Path
 
-from envbuild.catalog import distributions
+from envbuild import apis
 from envbuild.machine.files import MAX_TEXT_BYTES
 from envbuild.usercode.arguments import Argument, read_arguments
 from envbuild.usercode.guards import dotted, ends_program, tests_support, unguarded_children
@@ -129,11 +129,12 @@ def _read(path: Path) -> Module:
             module.imports.append(Import(name, node.lineno, need))
             top = alias.name.partition(".")[0]
             aliases[alias.asname or top] = name if alias.asname else prefix + top
-            if need > Need.OPTIONAL and (api := distributions.removed_api(name)):
+            if need > Need.OPTIONAL and (api := apis.removed_api(name)):
                 module.removed.setdefault(api.name, node.lineno)
     # Walking every expression costs more than parsing, so search the text for a removed name first.
     aliases.pop("*", None)
-    watched = {alias: name for alias, name in aliases.items() if name.partition(".")[0] in _packages()}
+    libraries = apis.modules_with_removals()
+    watched = {alias: name for alias, name in aliases.items() if name.partition(".")[0] in libraries}
     if watched and any(
         _removed(text.decode(), watched) for text in set(_mentions(tuple(watched)).findall(source))
     ):
@@ -149,18 +150,13 @@ def _runs_code(statement: ast.stmt) -> bool:
 
 
 @cache
-def _packages() -> frozenset[str]:
-    return frozenset(name.partition(".")[0] for name in distributions.removed_apis())
-
-
-@cache
 def _mentions(aliases: tuple[str, ...]) -> re.Pattern[bytes]:
     return re.compile(rf"(?:{'|'.join(sorted(aliases, reverse=True))})(?:\.\w+)+".encode())
 
 
 def _removed(name: str, aliases: dict[str, str]) -> str | None:
     first, _, rest = name.partition(".")
-    api = distributions.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
+    api = apis.removed_api(f"{aliases[first]}.{rest}") if first in aliases else None
     return api.name if api else None
 
 

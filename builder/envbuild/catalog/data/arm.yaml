@@ -1,4 +1,4 @@
-# What exists for Linux aarch64, as changes to the other tables. The fields are described in docs/catalog.md.
+# What exists for Linux aarch64, as changes to the other tables. The fields are described in docs/development.md.
 sources:
   cuda: >-
     the nvidia-*-cu12 wheels on PyPI; the arm64 stages of NVIDIA's image recipes

@@ -1,4 +1,4 @@
-# What is known of each Python distribution. The fields are described in docs/catalog.md.
+# What is known of each Python distribution. The fields are described in docs/development.md.
 sources:
   compiling: the packages' setup scripts and installation pages; the projects' own pages of prebuilt wheels were not read
   replacements: the changelogs of JAX and Flax; NumPy's _expired_attrs_2_0.py and __init__.py; the release notes of the others

@@ -1,5 +1,5 @@
 # JAX for Linux x86_64. Releases and builds are those of jaxlib; frontends are those of jax.
-# The fields are described in docs/catalog.md.
+# The fields are described in docs/development.md.
 sources:
   index_hosts: JAX's installation page
   releases: the jaxlib-v* tags of jax-ml/jax; the wheels on PyPI from 0.11.1

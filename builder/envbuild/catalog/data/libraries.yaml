@@ -1,4 +1,4 @@
-# The shared libraries of CUDA and of the frameworks, for the audit. The fields are described in docs/catalog.md.
+# The shared libraries of CUDA and of the frameworks, for the audit. The fields are described in docs/development.md.
 sources:
   sonames: the files in NVIDIA's wheels and conda-forge's toolkits
   frameworks: the dynamic sections of the wheels; TensorFlow's dlopen_checker.cc; JAX's _check_cuda_versions; openxla/xla pull request 7884

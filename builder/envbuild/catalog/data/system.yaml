@@ -1,4 +1,4 @@
-# The operating system's packages for libraries, headers and programs. docs/explain.md describes the fields.
+# The operating system's packages for libraries, headers and programs. docs/development.md describes the fields.
 sources:
   libraries: the file lists of Debian 12, but for metapackages such as ffmpeg; that Ubuntu has the same names is unverified
   dated: the sonames of each project's releases; which distributions have the apt package is unverified

@@ -1,5 +1,5 @@
 # TensorFlow wheels for Linux x86_64.
-# The fields are described in docs/catalog.md.
+# The fields are described in docs/development.md.
 sources:
   releases: the wheels on PyPI
   builds: the tested configurations in tensorflow/docs (site/en/install/source.md at 7c3650212), and build_info.py and the metadata of the wheels

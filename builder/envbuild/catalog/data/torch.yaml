@@ -1,5 +1,5 @@
 # PyTorch wheels for Linux x86_64.
-# The fields are described in docs/catalog.md.
+# The fields are described in docs/development.md.
 sources:
   releases: the wheels on PyPI
   builds: RELEASE.md and the wheel build scripts of pytorch/pytorch and pytorch/builder; the architecture flags and metadata of the wheels on PyPI; for `superseded`, pytorch/pytorch issue 97041

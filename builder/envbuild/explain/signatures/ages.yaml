@@ -1,4 +1,4 @@
-# Changes between releases that no list of names shows. The fields are described in docs/explain.md.
+# Changes between releases that no list of names shows. The fields are described in docs/development.md.
 - cause: dependency-drift
   match: ["`rope_scaling` must be a dictionary with{...}two fields"]
   says: The model's configuration is newer than the installed transformers. Its RoPE scaling needs 4.43 or later.

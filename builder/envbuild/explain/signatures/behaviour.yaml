@@ -1,4 +1,4 @@
-# Calls that a later release refuses, and files that another release wrote. The fields are described in docs/explain.md.
+# Calls that a later release refuses, and files that another release wrote. The fields are described in docs/development.md.
 - cause: api-removed
   match: [Legacy autograd function with non-static forward method]
   unless: [UserWarning, will be removed in]

@@ -1,4 +1,4 @@
-# Compiling a package or an extension. The fields are described in docs/explain.md.
+# Compiling a package or an extension. The fields are described in docs/development.md.
 - cause: compiler-missing
   match:
     - CUDA_HOME environment variable is not set

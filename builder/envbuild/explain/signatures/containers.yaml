@@ -1,4 +1,4 @@
-# Docker, the NVIDIA Container Toolkit, apt and the network. The fields are described in docs/explain.md.
+# Docker, the NVIDIA Container Toolkit, apt and the network. The fields are described in docs/development.md.
 - cause: no-container-runtime
   match:
     - could not select device driver

@@ -1,4 +1,4 @@
-# The driver, and its meeting with CUDA. The fields are described in docs/explain.md.
+# The driver, and its meeting with CUDA. The fields are described in docs/development.md.
 - cause: driver-too-old
   match:
     - driver on your system is too old

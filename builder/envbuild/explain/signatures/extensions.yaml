@@ -1,4 +1,4 @@
-# Compiled extensions that do not load. The fields are described in docs/explain.md.
+# Compiled extensions that do not load. The fields are described in docs/development.md.
 - cause: abi-mismatch
   decide: symbol
   match:

@@ -1,4 +1,4 @@
-# Lines that look like errors but are harmless. The fields are described in docs/explain.md.
+# Lines that look like errors but are harmless. The fields are described in docs/development.md.
 - &harmless
   cause: harmless
   level: harmless

@@ -1,4 +1,4 @@
-# Code for the GPU, and the compilers that make it. The fields are described in docs/explain.md.
+# Code for the GPU, and the compilers that make it. The fields are described in docs/development.md.
 - cause: no-kernel-image
   decide: kernels
   match:

@@ -1,4 +1,4 @@
-# Shared libraries. The fields are described in docs/explain.md.
+# Shared libraries. The fields are described in docs/development.md.
 - cause: library-missing
   decide: libraries
   match:

@@ -1,4 +1,4 @@
-# Models, checkpoints and data that another release of a library had. The fields are described in docs/explain.md.
+# Models, checkpoints and data that another release of a library had. The fields are described in docs/development.md.
 - cause: dependency-drift
   decide: registered
   match: ["'{name}' is already used by a Transformers config"]

@@ -1,4 +1,4 @@
-# Faults that another environment would not fix. The fields are described in docs/explain.md.
+# Faults that another environment would not fix. The fields are described in docs/development.md.
 - &own
   cause: not-environment
   level: own-code

@@ -1,4 +1,4 @@
-# Python packages: installing them, and mixing old and new ones. The fields are described in docs/explain.md.
+# Python packages: installing them, and mixing old and new ones. The fields are described in docs/development.md.
 - cause: api-removed
   decide: names
   match:

@@ -1,4 +1,4 @@
-# The system that a program runs on: its display, its memory and its limits. The fields are described in docs/explain.md.
+# The system that a program runs on: its display, its memory and its limits. The fields are described in docs/development.md.
 - cause: system-library-missing
   decide: display
   match:

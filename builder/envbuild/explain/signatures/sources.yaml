@@ -1,4 +1,4 @@
-# What a compiler, a linker or Python does not find in the sources. The fields are described in docs/explain.md.
+# What a compiler, a linker or Python does not find in the sources. The fields are described in docs/development.md.
 - cause: build-failed
   level: symptom
   decide: undeclared

@@ -29,9 +29,9 @@ def find_prebuilt(
         return "no-match"
     try:
         for url in _candidates(name, version, plan, settings):
-            if network.exists(settings.from_makers(url), settings):
+            if network.exists(settings.prebuilt_url(url), settings):
                 progress.step(f"Downloading the prebuilt wheel of {name} {version} to record its hash")
-                sha256 = network.download(settings.from_makers(url), settings)
+                sha256 = network.download(settings.prebuilt_url(url), settings)
                 built = str(parse_wheel_filename(Link(url).file_name)[1])
                 return Wheel(name=name, version=built, url=url, sha256=[sha256], prebuilt=True)
     except OutsideError:
@@ -46,7 +46,7 @@ def _candidates(name: str, version: str, plan: Plan, settings: Settings) -> Iter
     fields = {"version": version, "torch": minor(plan.framework.version), "tags": tags}
     if record.wheel_page:
         page = record.wheel_page.format(cuda=f"cu{cuda.major}{cuda.minor}" if cuda else "cpu", **fields)
-        for link in links_on(page, network.page(settings.from_makers(page), settings)):
+        for link in links_on(page, network.page(settings.prebuilt_url(page), settings)):
             linked = link.wheel_version(name, plan.python, plan.platform)
             if linked and v(linked.public) == v(v(version).public):
                 yield link.url
