@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from envbuild.checks.facts import facts_for_repair, facts_from_lock
+from envbuild.checks.rehearsal.model import Rehearsal, RehearsalOptions
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
 from envbuild.environment.locking import LockPolicy
@@ -36,6 +37,8 @@ class ClimbOptions:
     must_exist: bool = False
     # Read the user's source and ask the package index, to find better remedies for a failure.
     seeks_remedies: bool = False
+    # None leaves the rehearsal out.
+    rehearsal: RehearsalOptions | None = None
 
 
 @dataclass
@@ -51,6 +54,8 @@ class Climb:
     environment: Environment = field(init=False)
     # The build rung sets this.
     origin: Origin | None = None
+    # The rehearsal rung sets this.
+    rehearsal: Rehearsal | None = None
 
     @cached_property
     def host(self) -> Host:

@@ -6,9 +6,10 @@ To add a check, write a module with a function from a `Climb` to findings, and g
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from envbuild.checks import image, imports, known_faults, lock, smoke, stack
+from envbuild.checks import image, imports, known_faults, lock, scan, smoke, stack
 from envbuild.checks.audit import image as audit
 from envbuild.checks.climb import Climb, Milestone
+from envbuild.checks.rehearsal import run as rehearsal
 from envbuild.core.findings import Finding, verdict
 
 
@@ -27,8 +28,10 @@ LADDER = (
     Rung("build", image.check, is_prerequisite=True),
     # Imports fail more often than the audit does, and cost less to try.
     Rung("imports", imports.check, is_prerequisite=True),
+    Rung("scan", scan.check),
     Rung("audit", audit.check),
     Rung("smoke", smoke.check),
+    Rung("rehearsal", rehearsal.check),
 )
 TOP = Milestone(len(LADDER))
 

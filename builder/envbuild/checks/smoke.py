@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from envbuild import apis
 from envbuild.checks.climb import Climb
 from envbuild.checks.command_script import missing_script
 from envbuild.checks.device import device_for, engine_host
 from envbuild.checks.passed_record import RecordedProbe
 from envbuild.checks.probes import NoReportError, Probe
+from envbuild.checks.scan_findings import scan_findings
 from envbuild.checks.tracebacks import explained
 from envbuild.core.errors import OutsideError
 from envbuild.core.findings import Finding, Severity, ranked, unknown
@@ -48,7 +50,7 @@ def check(climb: Climb) -> list[Finding]:
     device, remarks = device_for(climb.environment, host)
     probe = RecordedProbe(climb.environment, f"smoke on {device} of {host}", climb.tools)
     probe.progress.step(f"Smoke-testing {probe.name}")
-    options = SmokeOptions(device, skip=IMPORT_CHECKS, facts=climb.facts(host))
+    options = SmokeOptions(device, skip=(*IMPORT_CHECKS, "scan"), facts=climb.facts(host))
     findings = probe.record_if_passing(smoke(probe, options, probe.progress).findings)
     if probe.passed_on:
         message = f"This image passed the smoke test here on {probe.passed_on}, and was not run again."
@@ -73,8 +75,9 @@ def findings_of(report: dict[str, Any], options: SmokeOptions) -> list[Finding]:
     versions = results.get("versions", {}).get("details", {})
     spec = next((f"{name}=={versions[name]}" for name in FRAMEWORKS if name in versions), None)
     facts = replace(options.facts, framework=options.facts.framework or spec)
-    findings = []
-    for item in report["findings"]:
+    faults = results.get("scan", {}).get("details", {}).get("faults", [])
+    findings = scan_findings(faults, facts)
+    for item in (item for item in report["findings"] if not (faults and item["check"] == "scan")):
         finding = Finding(item["cause"], item["severity"], item["message"], item["fix"], check=item["check"])
         if finding.cause == "emulation":
             finding = replace(finding, inconclusive=True)
@@ -96,6 +99,7 @@ def _run(probe: Probe, options: SmokeOptions, gpus: bool, progress: Progress) ->
     arguments = [f"--{flag}={value}" for flag, value in flags.items() if value]
     arguments += [f"--only={name}" for name in options.only]
     arguments += [f"--skip={name}" for name in options.skip]
+    arguments += [f"--removed={name}" for name in apis.raising_stubs(options.facts.installed)]
     if probe.is_emulated:
         arguments.append("--emulated")
     try:

@@ -1,20 +1,29 @@
 """Turns the log of a failure in an image into a finding's cause, remedies and place."""
 
+import io
 import re
 from dataclasses import replace
 
 from envbuild.core.findings import Finding, Raised
 from envbuild.explain.frames import frames_in
-from envbuild.explain.report import root_causes
+from envbuild.explain.report import explain
 from envbuild.explain.situation import KnownFacts
 
 _SOURCE = "/src/"
 _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*(?:Error|Exception|Exit)\w*)\b", re.MULTILINE)
 
 
-def explained(finding: Finding, log: str, facts: KnownFacts) -> Finding:
-    """Add the cause that `explain` finds in the log, and the place that its last traceback shows."""
-    for cause in root_causes(log, facts)[:1]:
+def explained(finding: Finding, log: str, facts: KnownFacts, accepts_guess: bool = False) -> Finding:
+    """Add the cause that `explain` finds in the log, and the place that its last traceback shows.
+
+    With `accepts_guess`, a cause that is only possible will do, since its remedy can be tried.
+    """
+    causes = explain(io.BytesIO(log.encode(errors="replace")), facts).findings
+    errors = [cause for cause in causes if cause.severity == "error"]
+    guesses = [
+        cause for cause in causes if accepts_guess and (cause.remedies or cause.cause == "not-environment")
+    ]
+    for cause in (errors or guesses)[:1]:
         finding = replace(finding, cause=cause.cause, name=cause.name, package=cause.package)
         finding = replace(finding, fix=f"{cause.message} {cause.fix}".strip(), remedies=cause.remedies)
     if frames := frames_in(log):

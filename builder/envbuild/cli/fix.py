@@ -1,14 +1,18 @@
 """The `fix` and `revive` commands, which repair a profile."""
 
+from dataclasses import replace
 from typing import IO
 
 import click
 
+from envbuild.checks.rehearsal.model import RehearsalOptions
 from envbuild.cli import options
 from envbuild.cli.init import ProfileFlags, profile_options
 from envbuild.cli.live import live_tools
+from envbuild.cli.main import WORDS_AFTER_DASHES
 from envbuild.cli.output import Output
-from envbuild.commands.fix import FixResult, fix
+from envbuild.cli.rehearse import network, rehearsal_lines
+from envbuild.commands.fix import FixResult, Training, fix
 from envbuild.commands.revive import revive
 from envbuild.core.findings import verdict
 from envbuild.environment.project import Project
@@ -16,50 +20,83 @@ from envbuild.machine.settings import Settings
 from envbuild.repair.loop import Change
 from envbuild.repair.workbench import RepairOptions
 
-_rounds = click.option(
-    "--rounds",
-    type=click.IntRange(1),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="Try at most N times.",
+
+def _repair_options(rounds: int, network: str | None, no_rehearsal: bool) -> RepairOptions:
+    return RepairOptions(rounds, rehearsal=None if no_rehearsal else RehearsalOptions(network=network))
+
+
+_repair = options.group(
+    "repair",
+    _repair_options,
+    rounds=click.option(
+        "--rounds",
+        type=click.IntRange(1),
+        default=10,
+        metavar="N",
+        help="Try at most N times; 10 by default.",
+    ),
+    network=network,
+    no_rehearsal=click.option("--no-rehearsal", is_flag=True, help="Do not start the training."),
 )
 
 
-@options.command("revive", profile_options, _rounds, options.settings, options.report)
+@options.command("revive", profile_options, options.mounts, _repair, options.settings, options.report)
 @click.argument("repository", metavar="PATH|GIT_URL")
+@click.argument("command", nargs=-1, metavar="[-- COMMAND]")
 def revive_command(
-    repository: str, flags: ProfileFlags, rounds: int, settings: Settings, output: Output
+    repository: str,
+    command: tuple[str, ...],
+    flags: ProfileFlags,
+    mounts: tuple[str, ...],
+    repair: RepairOptions,
+    settings: Settings,
+    output: Output,
 ) -> int:
-    """Build an image for a repository, in which its training script's imports load.
+    """Build an image in which a repository's own code trains.
 
-    It writes a profile as `init` does, and then repairs it as `fix` does.
+    It writes a profile as `init` does, and then repairs it as `fix` does. The command and the mounts are kept
+    in the profile.
 
     Examples:
       envbuild revive ~/paper
-      envbuild revive https://github.com/google-research/multinerf --entry train.py --gpu a100 --driver 535
+      envbuild revive ~/paper --gpu h100 --driver 550 --mount ~/cifar:/data -- python train.py --data /data
     """
     if flags.path is None:
         raise click.UsageError("revive builds from the profile's file, so -o cannot be stdout.")
+    if len(command) > click.get_current_context().meta.get(WORDS_AFTER_DASHES, 0):
+        raise click.UsageError(f"Got an extra argument ({command[0]}). A command goes after `--`.")
+    training = Training(command, mounts)
     with live_tools(settings) as tools:
-        result = revive(repository, flags.init, flags.variant, flags.path, flags.overwrite, rounds, tools)
+        result = revive(
+            repository, flags.init, flags.variant, flags.path, flags.overwrite, repair, training, tools
+        )
     return _report(result, tools.progress.written_log, output)
 
 
-@options.command("fix", _rounds, options.project, options.settings, options.report)
+@options.command("fix", options.invocation, options.mounts, _repair, options.settings, options.report)
 @click.option("--log", type=click.File("rb"), metavar="FILE|-", help="Start from the failure in this log.")
 @click.option("--dry-run", is_flag=True, help="Show what fails and how to fix it, and change nothing.")
 def fix_command(
-    project: Project, log: IO[bytes] | None, dry_run: bool, rounds: int, settings: Settings, output: Output
+    invocation: tuple[Project, tuple[str, ...]],
+    log: IO[bytes] | None,
+    dry_run: bool,
+    mounts: tuple[str, ...],
+    repair: RepairOptions,
+    settings: Settings,
+    output: Output,
 ) -> int:
-    """Repair a profile: build and test it, edit it to fix what fails, and repeat.
+    """Repair a profile: build it, rehearse its training, edit it to fix what fails, and repeat.
 
     Examples:
       envbuild fix
       envbuild fix envbuild.yaml --log slurm-4242.out
+      envbuild fix --mount ~/cifar:/data -- python train.py --data /data
     """
+    project, command = invocation
+    if len(command) > click.get_current_context().meta.get(WORDS_AFTER_DASHES, 0):
+        raise click.UsageError(f"No profile is named {command[0]}. A command goes after `--`.")
     with live_tools(settings) as tools:
-        result = fix(project, log, RepairOptions(rounds, dry_run), tools)
+        result = fix(project, log, replace(repair, dry_run=dry_run), tools, Training(command, mounts))
     return _report(result, tools.progress.written_log, output)
 
 
@@ -73,6 +110,10 @@ def _report(result: FixResult, log: str | None, output: Output) -> int:
         lines.append(f"File: {result.file}")
     if result.entry:
         lines.append(f"The imports of {result.entry} {'load' if result.succeeded else 'have not loaded'}.")
+    if result.rehearsal:
+        lines += rehearsal_lines(result.rehearsal)
+    elif result.succeeded:
+        lines.append("Training was not seen: it was not rehearsed.")
     if result.succeeded and result.run_command and verdict(result.findings) != "fail":
         lines.append(f"Next: {result.run_command}")
     rounds = [
@@ -89,6 +130,7 @@ def _report(result: FixResult, log: str | None, output: Output) -> int:
         "file": result.file and str(result.file),
         "entry": result.entry,
         "rounds": rounds,
+        "rehearsal": result.rehearsal and result.rehearsal.as_json(),
     }
     status = output.report(result.findings, [*lines, f"Log: {log}"] if log else lines, **more, log=log)
     return status or int(not result.succeeded)

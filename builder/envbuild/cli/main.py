@@ -20,7 +20,7 @@ HELP_SECTIONS = {
     "Most used": ("revive", "run", "add", "fix", "explain"),
     "Set up step by step": ("init", "lock", "build", "remove", "diff"),
     "Ask what fits a GPU, without building": ("doctor", "suggest", "check", "show"),
-    "Test an image or environment that exists": ("audit", "smoke"),
+    "Test an image or environment that exists": ("rehearse", "smoke", "audit"),
     "Work with containers": ("shell", "ps", "logs", "exec", "stop"),
     "Use an image elsewhere": ("push", "pull", "export", "render"),
     "Other commands": ("list", "schema", "completion", "prune"),

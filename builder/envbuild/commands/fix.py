@@ -8,6 +8,7 @@ from typing import IO
 
 from envbuild.checks.facts import facts_for_repair
 from envbuild.checks.ladder import TOP, foot_of, has_passed
+from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
 from envbuild.environment.locking import environment_of
@@ -15,10 +16,13 @@ from envbuild.environment.project import Project
 from envbuild.environment.trial import EditedMeanwhileError, Trial
 from envbuild.explain.report import explain
 from envbuild.images.obtain import ensure_image
+from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import DEFAULT_NAME
+from envbuild.profile.schema import Profile
 from envbuild.repair import obstacles
 from envbuild.repair.loop import Attempt, Repair, Round
 from envbuild.repair.workbench import LadderWorkbench, RepairOptions, releases_for
+from envbuild.workspace.mounts import mounts_for, parse_mount
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,49 @@ class FixResult:
     file: Path | None = None
     # The command line that starts the profile's command in that image.
     run_command: str | None = None
+    rehearsal: Rehearsal | None = None
 
 
-def fix(project: Project, log: IO[bytes] | None, options: RepairOptions, tools: Tools) -> FixResult:
+@dataclass(frozen=True)
+class Training:
+    """The command and the mounts from the command line, which are kept in the profile."""
+
+    command: tuple[str, ...] = ()
+    # As typed: HOST:CONTAINER[:ro].
+    mounts: tuple[str, ...] = ()
+
+    def written_into(self, text: str, profile: Profile, keeps_command: bool) -> str:
+        """With `keeps_command`, a command that the profile already has stays the one for real runs."""
+        editor = ProfileEditor(text, profile)
+        if self.command and list(self.command) != (profile.rehearsal.command or profile.command):
+            key = (
+                "rehearsal.command"
+                if keeps_command and (profile.command or profile.rehearsal.command)
+                else "command"
+            )
+            editor.put(key, list(self.command), "from the command line")
+        for mount in map(parse_mount, self.mounts):
+            source = str(mount.source).replace("$", "$$") + ":ro" * mount.read_only
+            editor.put(f"mounts.{mount.target}", source, "from --mount")
+        return editor.text
+
+
+def fix(
+    project: Project,
+    log: IO[bytes] | None,
+    options: RepairOptions,
+    tools: Tools,
+    training: Training = Training(),
+) -> FixResult:
     original = Trial.of(project)
+    original = original.edited(
+        training.written_into(original.text, project.loaded.profile, keeps_command=True)
+    )
     project = original.project()
     loaded = project.loaded
+    if options.rehearsal and loaded.profile.command:
+        # A missing folder is refused before a build is spent on it.
+        mounts_for(loaded, ())
     bench = LadderWorkbench(original, options, tools)
     repair = Repair(bench)
     entry = loaded.profile.smoke.entry
@@ -63,7 +104,9 @@ def fix(project: Project, log: IO[bytes] | None, options: RepairOptions, tools: 
     succeeded = has_passed(best.milestone, "imports") if entry else best.milestone == TOP
     file = _pack_image(best.image, project, tools) if best.image and not options.dry_run else None
     run = _run_command(project) if loaded.profile.command and not options.dry_run else None
-    return FixResult(loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run)
+    return FixResult(
+        loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run, best.rehearsal
+    )
 
 
 def _run_command(project: Project) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from envbuild.adopt.options import InitOptions
-from envbuild.commands.fix import FixResult, fix
+from envbuild.commands.fix import FixResult, Training, fix
 from envbuild.commands.init import draft_profile
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
@@ -14,8 +14,11 @@ from envbuild.environment.variant import Variant
 from envbuild.lock.own_index import reach
 from envbuild.machine.files import require_new, write_text
 from envbuild.plan.frameworks import FRAMEWORKS
+from envbuild.profile.load import load_profile
+from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.repair.workbench import RepairOptions
+from envbuild.workspace.working_folder import script_of
 
 # These findings of a draft no longer matter once the imports have loaded.
 _SETTLED_BY_IMPORTS = ("undeclared-import", "no-dependency-file")
@@ -28,12 +31,20 @@ def revive(
     variant: Variant,
     path: Path,
     overwrite: bool,
-    rounds: int,
+    repair: RepairOptions,
+    training: Training,
     tools: Tools,
 ) -> FixResult:
     if path.exists() and not overwrite:
         advice = f"Continue with `envbuild fix {path}`, or pass -o with another name, or --force."
         raise InputError(f"{path} already exists", advice)
+    script = script_of(training.command) or ""
+    if (
+        options.entry is None
+        and script.endswith(".py")
+        and (Path(repository, script).is_file() or not Path(repository).is_dir())
+    ):
+        options = replace(options, entry=Path(script))
     draft = draft_profile(repository, options, path, variant, tools.settings, tools.progress.step)
     notes = []
     index = draft.plan and FRAMEWORKS[draft.plan.framework.name].own_index(draft.plan.stack())
@@ -48,11 +59,14 @@ def revive(
     if not overwrite:
         # Drafting can take long enough for the file to appear.
         require_new(path)
-    write_text(path, draft.text)
+    text = training.written_into(draft.text, Profile(), keeps_command=False)
+    # Loading refuses a command that holds a secret, before the secret is written.
+    load_profile(str(path), text)
+    write_text(path, text)
     tools.progress.step(f"Wrote {path}")
     project = Project.named(str(path), Variant())
     dispensable = frozenset(map(requirement_name, project.loaded.profile.packages)) - draft.essential
-    repair = RepairOptions(rounds, dispensable=dispensable, fixes_known_faults=True)
+    repair = replace(repair, dispensable=dispensable, fixes_known_faults=True)
     result = fix(project, None, repair, tools)
     settled: set[str] = {finding.cause for finding in result.findings}
     settled.update(_SETTLED_BY_IMPORTS if result.succeeded else ())

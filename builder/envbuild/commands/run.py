@@ -2,7 +2,7 @@
 
 import subprocess
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from envbuild.commands.containers import release_name, require_client, require_free_name
 from envbuild.core.errors import InputError, OutsideError
@@ -17,11 +17,11 @@ from envbuild.environment.project import Project
 from envbuild.host.local import only_gpus, usable_machine, whole_machine
 from envbuild.host.visible import VISIBLE_DEVICES, visible_gpus
 from envbuild.plan.model import Plan
-from envbuild.workspace.caches import Caches, cache_mounts, cache_variables
-from envbuild.workspace.kept_folders import kept_mounts, link_images_home, make_mount_points, project_folder
+from envbuild.workspace.caches import Caches, cache_variables
+from envbuild.workspace.container import all_mounts, plan_launch
+from envbuild.workspace.kept_folders import link_images_home, make_mount_points, project_folder
 from envbuild.workspace.live_source import LiveImage, printable_image, ready_image
 from envbuild.workspace.mounts import mounts_for
-from envbuild.workspace.working_folder import start_for
 
 _WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu` (a smaller one)."
 
@@ -93,21 +93,18 @@ def start_detached(words: list[str]) -> str:
 
 
 def _prepare(project: Project, request: RunRequest, tools: Tools) -> tuple[Environment, RunOptions]:
-    workspace, *others = mounts_for(project.loaded, request.mounts)
+    mounts = mounts_for(project.loaded, request.mounts)
     variables = {name for path in request.env_files for name in read_env_file(path)}
     variables |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
     environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
-    folder = Path(workspace.source or ".")
-    start = start_for(environment.profile, request.command, folder, may_move=folder == Path.cwd().resolve())
-    if start.folder != folder:
-        tools.progress.result(f"Starting in {start.folder}, where the code is. Outputs are written there.")
+    launch = plan_launch(environment, request.command, mounts, tools.progress)
     defaults = {"PYTHONUNBUFFERED": "1", **cache_variables(environment, request.caches)}
     return environment, RunOptions(
         platform=environment.lock.platform,
-        command=start.command,
+        command=launch.command,
         gpus=request.gpus or ("all" if environment.lock.plan.cuda else "none"),
         visible_gpus=None if VISIBLE_DEVICES in variables else visible_gpus(),
-        mounts=(replace(workspace, source=start.folder), *others),
+        mounts=launch.mounts,
         # A notebook server must not be open to the network by default.
         ports=tuple(f"127.0.0.1:{port}:{port}" if port.isdecimal() else port for port in request.ports),
         env=(*(f"{name}={value}" for name, value in defaults.items() if name not in variables), *request.env),
@@ -124,18 +121,7 @@ def _prepare(project: Project, request: RunRequest, tools: Tools) -> tuple[Envir
 def _with_mounts(
     options: RunOptions, image: LiveImage, environment: Environment, caches: Caches, shares_tmp: bool
 ) -> RunOptions:
-    """Add the source, the kept folders and the caches. The user's own mounts win over the last two."""
-    taken = [mount.target for mount in options.mounts]
-    kept = [
-        mount
-        for mount in (*kept_mounts(environment, shares_tmp), *cache_mounts(environment, caches))
-        if not any(map(PurePosixPath(mount.target).is_relative_to, taken))
-    ]
-    make_mount_points(kept, options.mounts)
-    by_target = {mount.target: mount for mount in (*options.mounts, *image.mounts, *kept)}
-    # A mount must come after the mounts that contain it.
-    mounts = sorted(by_target.values(), key=lambda mount: len(PurePosixPath(mount.target).parts))
-    return replace(options, mounts=tuple(mounts))
+    return replace(options, mounts=all_mounts(options.mounts, image, environment, caches, shares_tmp))
 
 
 def _require_local_engine(tools: Tools) -> None:

@@ -57,6 +57,13 @@ Cause = Literal[
     "crash",
     "timeout",
     "wrong-result",
+    # How a rehearsal ended
+    "arguments-missing",
+    "data-missing",
+    "download-needed",
+    "gpu-needed",
+    "loss-not-finite",
+    "no-training-seen",
     # What `init` changed, or could not decide
     "file-unreadable",
     "framework-moved",

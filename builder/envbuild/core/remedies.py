@@ -11,7 +11,7 @@ import yaml
 from packaging.requirements import Requirement
 
 Entry = dict[str, str | int | dict[str, str]]
-Value = str | bool | Entry
+Value = str | bool | list[str] | Entry
 
 
 class EditableProfile(Protocol):

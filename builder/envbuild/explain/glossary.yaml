@@ -151,6 +151,25 @@ How a smoke check failed:
   wrong-result:
     meaning: A computation gave wrong numbers, or is known to do so on this GPU.
     advice: Do not train with these versions. `envbuild suggest --gpu NAME` lists others that fit.
+How a rehearsal ended:
+  arguments-missing:
+    meaning: The training command needs arguments, or an answer on standard input, that it was not given.
+    advice: Pass the whole command after `--`, or put it in the profile's `command`.
+  data-missing:
+    meaning: The code looked for a file or folder that the container does not have.
+    advice: Pass it with `--mount HOST_PATH:CONTAINER_PATH`. The finding names the path.
+  download-needed:
+    meaning: The code tried to download something, and a rehearsal has no network.
+    advice: Pass `--network host`, or download the files first and mount them.
+  gpu-needed:
+    meaning: The code reached a CUDA kernel, or a half-precision operation, that the CPU cannot run.
+    advice: Run `envbuild rehearse` on the GPU machine, or pass arguments that avoid that operation.
+  loss-not-finite:
+    meaning: The loss or the weights became NaN or infinite.
+    advice: Check the data and the learning rate.
+  no-training-seen:
+    meaning: The command ended normally, and no optimizer step was seen.
+    advice: Check that it trains with these arguments, and that it does not resume a run that has finished.
 What `init` changed, or could not settle:
   file-unreadable:
     meaning: A file in the repository could not be read or parsed, and was skipped.

@@ -78,7 +78,9 @@ def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
 
 
 def portable_profile(profile: Profile) -> str:
-    keys = profile.model_dump(exclude_defaults=True, by_alias=True, exclude={"mounts", "description"})
+    keys = profile.model_dump(
+        exclude_defaults=True, by_alias=True, exclude={"mounts", "description", "rehearsal"}
+    )
     return json.dumps(keys, default=_portable)
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from . import entry, extensions, offline
 from .outcome import CheckError, Details, NotApplicableError
+from .scan.check import scan
 
 
 def run(framework: str, kind: str, subject: str, device: str, result: Path) -> None:
@@ -23,7 +24,11 @@ def run(framework: str, kind: str, subject: str, device: str, result: Path) -> N
     faulthandler.register(signal.SIGUSR1)
     try:
         details = _perform(framework, kind, subject, device)
-        outcome: Details = {"status": "passed", "summary": details.pop("summary"), "details": details}
+        outcome: Details = {
+            "status": details.pop("status", "passed"),
+            "summary": details.pop("summary"),
+            "details": details,
+        }
     except NotApplicableError as reason:
         outcome = {"status": "skipped", "summary": str(reason)}
     except CheckError as error:
@@ -48,6 +53,8 @@ def _perform(framework: str, kind: str, subject: str, device: str) -> Details:
         return extensions.imported(subject)
     if kind == "entry":
         return entry.load(entry.SOURCE / subject)
+    if kind == "scan":
+        return scan(entry.SOURCE / subject, entry.SOURCE)
     if kind == "import":
         importlib.import_module(subject)
         return {"summary": "imported"}

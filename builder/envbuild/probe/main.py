@@ -14,6 +14,7 @@ from typing import Any
 
 from . import child, extensions, installed, machine, supervisor, trials
 from .report import report
+from .scan.check import REMOVED_VARIABLE
 from .supervisor import Check
 
 FRAMEWORKS = ("jax", "torch", "tensorflow")
@@ -22,11 +23,16 @@ PREREQUISITES = ("versions", "devices")
 _COMPUTATIONS = ("jit", "convolution", "train-step", "checkpoint", "cost-analysis", "transfer", "all-reduce")
 CHECKS = (*PREREQUISITES, *_COMPUTATIONS)
 # The kinds of check that a profile adds.
-OWN_CHECKS = ("extension", "import", "entry", "script")
+OWN_CHECKS = ("extension", "import", "entry", "scan", "script")
 CONFIG = Path(__file__).resolve().parent.parent / "smoke.json"
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["--rehearse"]:
+        # Only a rehearsal brings this package along.
+        from .rehearsal.supervisor import main as rehearse
+
+        return rehearse(sys.argv[2:])
     if sys.argv[1:2] == ["--child"]:
         framework, kind, subject, device, result = sys.argv[2:]
         child.run(framework, kind, subject, device, Path(result))
@@ -55,13 +61,14 @@ def main() -> int:
     checks = [Check(kind) for kind in CHECKS if framework == "jax" or kind != "cost-analysis"]
     checks += [Check("extension", name) for name in config.get("extensions", {})]
     checks += [Check("import", module) for module in config.get("imports", [])]
-    checks += [Check("entry", config["entry"])] if config.get("entry") else []
+    checks += [Check(kind, config["entry"]) for kind in ("entry", "scan") if config.get("entry")]
     checks += [Check("script", str(options.config.parent / script)) for script in config.get("scripts", [])]
     if options.only:
         checks = [check for check in checks if check.kind in ("devices", *options.only)]
     checks = [check for check in checks if check.kind not in options.skip]
     if "all-reduce" in (options.only or ()):
         os.environ["ENVBUILD_SMOKE_CPU_RANKS"] = "2"
+    os.environ[REMOVED_VARIABLE] = " ".join(options.removed)
     # As process 1 of a container it would otherwise ignore `docker stop`.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     try:
@@ -84,6 +91,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print the report as JSON, with every check's log")
     add("--config", type=Path, default=CONFIG, help=argparse.SUPPRESS)
     add("--skip", action="append", default=[], help=argparse.SUPPRESS)
+    add("--removed", action="append", default=[], help=argparse.SUPPRESS)
     add("--audit", help=argparse.SUPPRESS)
     add("--installed", action="store_true", help=argparse.SUPPRESS)
     add("--emulated", action="store_true", help=argparse.SUPPRESS)

@@ -15,15 +15,22 @@ _FIXES = {
 
 
 def report(checks: list[dict[str, Any]], device: str, has_cuda: bool, emulated: bool) -> dict[str, Any]:
-    failed = [check for check in checks if check["status"] == "failed"]
+    failed = [check for check in checks if check["status"] == "failed" and check["kind"] != "scan"]
     crashed = [check for check in failed if emulated and _may_be_the_emulator(check)]
     findings = [finding for check in failed if check not in crashed for finding in _failures(check)]
-    verdict = "fail" if findings else "unknown" if crashed else None
+    findings += [finding for check in checks if check["kind"] == "scan" for finding in _scan_findings(check)]
+    verdict = (
+        "fail"
+        if any(finding["severity"] == "error" for finding in findings)
+        else "unknown"
+        if crashed
+        else None
+    )
     for check in crashed[:1]:
         message = f"{check['name']}: {check['summary']}. The emulator may be at fault, and not the image."
         fix = "Run the smoke test on an x86-64 machine."
         findings.append(_finding("emulation", "warning", message, fix, check["name"]))
-    for check in (check for check in checks if check["status"] == "warning"):
+    for check in (check for check in checks if check["status"] == "warning" and check["kind"] != "scan"):
         message = f"{check['name']}: {check['summary']}. Only code that compiles its model is affected."
         fix = "Train in eager mode, without torch.compile and torch.jit, or use a later release of PyTorch."
         findings.append(_finding("compile-failed", "warning", message, fix, check["name"]))
@@ -56,6 +63,24 @@ def _failures(check: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         {**_finding(cause, "error", f"{check['name']}: {part['summary']}", fix, check["name"]), "part": index}
         for index, part in enumerate(check.get("parts") or [check])
+    ]
+
+
+def _scan_findings(check: dict[str, Any]) -> list[dict[str, Any]]:
+    if "details" not in check and check["status"] == "failed":
+        # It imports modules that the code may never need, so its own crash is no fault of the image.
+        message = f"The scan did not finish: {check['summary']}."
+        return [_finding("not-verified", "warning", message, "Read this check's log.", "scan")]
+    fix = "Run `envbuild smoke --only scan` for the cause and its remedy."
+    return [
+        _finding(
+            "api-removed",
+            "error" if fault["is_certain"] else "warning",
+            f"{fault['file']}:{fault['line']}: {fault['error']}",
+            fix,
+            "scan",
+        )
+        for fault in check.get("details", {}).get("faults", [])
     ]
 
 

@@ -27,7 +27,7 @@ class Check(NamedTuple):
     @property
     def name(self) -> str:
         label = Path(self.subject).name if self.kind == "script" else self.subject
-        return f"{self.kind} {label}" if label else self.kind
+        return f"{self.kind} {label}" if label and self.kind != "scan" else self.kind
 
 
 def environment(device: str, jit_cache: Path) -> dict[str, str]:

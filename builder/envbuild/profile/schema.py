@@ -141,6 +141,15 @@ def _shell_command(value: Any) -> Any:
     return ["/bin/sh", "-c", value] if isinstance(value, str) else value
 
 
+_Command = Annotated[list[str], BeforeValidator(_shell_command, json_schema_input_type=str | list[str])]
+
+
+class Rehearsal(Section):
+    command: _Command = Field([], description="The command to rehearse, if it is not `command`.")
+    steps: int = Field(5, ge=1, description="The number of training steps to take.")
+    timeout: float = Field(300, ge=1, le=10**6, description="The time limit, in seconds.")
+
+
 class Profile(Section):
     """An envbuild profile."""
 
@@ -191,10 +200,11 @@ class Profile(Section):
         {},
         description="Folders for `run` to mount, as container path: host path. `${VARIABLE}` and `~` work.",
     )
-    command: Annotated[list[str], BeforeValidator(_shell_command, json_schema_input_type=str | list[str])] = (
-        Field([], description="The image's default command: shell text, or a list of words.")
-    )
+    command: _Command = Field([], description="The image's default command: shell text, or a list of words.")
     smoke: Smoke = Field(default_factory=Smoke, description="Extra checks for the smoke test.")
+    rehearsal: Rehearsal = Field(
+        default_factory=Rehearsal, description="How to rehearse the training. It is no part of the image."
+    )
 
     @model_validator(mode="before")
     @classmethod

@@ -38,7 +38,7 @@ def secrets_in(value: object, key: Key = ()) -> Iterator[tuple[Key, BadValueErro
         for name, inner in value.items():
             if key or name not in _LOCAL_KEYS:
                 yield from secrets_in(inner, (*key, name))
-    elif key == ("command",) and isinstance(value, list):
+    elif key in (("command",), ("rehearsal", "command")) and isinstance(value, list):
         yield from secrets_in(" ".join(map(str, value)), key)
     elif isinstance(value, list):
         for position, inner in enumerate(value):
@@ -52,7 +52,7 @@ def _error_for(text: str, key: Key) -> BadValueError | None:
         if is_secret_variable(str(key[-1]), text):
             fix = f"Remove it, and run with `envbuild run -e {key[-1]}`. A login for downloads goes in ~/.netrc."
             return BadValueError("the value is a secret, which the image would keep", fix)
-    elif key[0] in ("setup", "command"):
+    elif key[0] in ("setup", "command", "rehearsal"):
         if shell_has_secret(text):
             return BadValueError("the command holds a secret, which the image would keep", _SECRET_FIX)
     elif key[0] in ("patches", "description"):

@@ -41,8 +41,9 @@ def support_files(recipe: Recipe, channel: str) -> Context:
 
 
 def add_probe(files: Context, folder: str) -> None:
-    for module in PROBE.glob("*.py"):
-        files.add_text(f"{folder}/{module.name}", module.read_text("utf-8"))
+    # The rehearsal's hooks stay out, so that no image can send CUDA to the CPU.
+    for module in (*PROBE.glob("*.py"), *PROBE.glob("scan/*.py")):
+        files.add_text(f"{folder}/{module.relative_to(PROBE).as_posix()}", module.read_text("utf-8"))
 
 
 def _conda_list(environment: CondaEnvironment) -> str:

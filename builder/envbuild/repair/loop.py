@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from envbuild.checks.climb import Milestone
+from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.core.findings import Finding
 from envbuild.core.remedies import Remedy
 
@@ -29,6 +30,7 @@ class Attempt:
     findings: list[Finding]
     obstacles: list[Obstacle] = field(default_factory=list)
     image: str | None = None
+    rehearsal: Rehearsal | None = None
 
     def has(self, obstacle: Obstacle) -> bool:
         return any(other.finding.identity == obstacle.finding.identity for other in self.obstacles)

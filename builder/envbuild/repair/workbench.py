@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from envbuild.checks.climb import Climb, ClimbOptions, Milestone
 from envbuild.checks.facts import facts_for_repair
 from envbuild.checks.ladder import ascend, foot_of, has_passed, milestone_of
+from envbuild.checks.rehearsal.model import RehearsalOptions
 from envbuild.core.errors import EnvbuildError, InputError
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
@@ -17,8 +18,6 @@ from envbuild.repair import obstacles
 from envbuild.repair.loop import Attempt, Change, Obstacle
 from envbuild.repair.releases import Releases
 
-_CLIMB = ClimbOptions(lock_policy=LockPolicy(complete=True), seeks_remedies=True)
-
 
 @dataclass(frozen=True)
 class RepairOptions:
@@ -28,6 +27,8 @@ class RepairOptions:
     dispensable: frozenset[str] = frozenset()
     # Whether to fix the lock's known faults before a build has shown them.
     fixes_known_faults: bool = False
+    # None leaves the rehearsal out.
+    rehearsal: RehearsalOptions | None = None
 
 
 def releases_for(project: Project, tools: Tools) -> Releases | None:
@@ -46,6 +47,9 @@ class LadderWorkbench:
         self._profile = original.project().loaded.profile
         self._options = options
         self._tools = tools
+        self._climb_options = ClimbOptions(
+            lock_policy=LockPolicy(complete=True), seeks_remedies=True, rehearsal=options.rehearsal
+        )
         self._rounds_left = options.most_rounds
         self._fixes_known_faults = options.fixes_known_faults
         self._offered_faults: set[Finding] = set()
@@ -80,7 +84,7 @@ class LadderWorkbench:
                 raise
             return self._failed(foot_of("build"), error, climb.project)
         to_fix = obstacles.of_findings(climb.findings, releases_for(climb.project, self._tools))
-        return Attempt(milestone_of(climb), climb.findings, to_fix, climb.environment.tag)
+        return Attempt(milestone_of(climb), climb.findings, to_fix, climb.environment.tag, climb.rehearsal)
 
     def keep(self) -> None:
         self.best = self._last_attempted
@@ -106,7 +110,7 @@ class LadderWorkbench:
 
     def _lock(self, changes: list[Change], trial: Trial) -> Attempt | Climb:
         """Climb as far as is possible without a build. Return the failed attempt, or else the climb."""
-        climb = Climb(trial.project(), _CLIMB, self._tools)
+        climb = Climb(trial.project(), self._climb_options, self._tools)
         try:
             ascend(climb, last="known faults")
         except EnvbuildError as error:

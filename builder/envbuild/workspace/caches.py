@@ -40,6 +40,10 @@ def cache_mounts(environment: Environment, wanted: Caches) -> list[Mount]:
     return mounts
 
 
+def is_download_cache(mount: Mount) -> bool:
+    return mount.target in (str(CACHE / name) for name in _download_folders())
+
+
 def cache_variables(environment: Environment, wanted: Caches) -> dict[str, str]:
     plan = environment.lock.plan
     stack = f"{plan.framework.name}{plan.framework.version}-py{plan.python}-cuda{plan.cuda or ''}"

@@ -24,12 +24,22 @@ def stated_mounts(
     for target, source in loaded.profile.mounts.items():
         wanted[target] = source.removesuffix(":ro"), source.endswith(":ro"), loaded.place("mounts", target)
     for flag in flags:
-        source, _, target = flag.removesuffix(":ro").removesuffix(":rw").rpartition(":")
-        if not source or not target.startswith("/"):
-            fix = "Write it like /scratch:/data."
-            raise InputError(f"--mount {flag} is not HOST_PATH:CONTAINER_PATH", fix)
-        wanted[target.rstrip("/") or "/"] = source.replace("$", dollar), flag.endswith(":ro"), "--mount"
+        source, target, read_only = _split(flag)
+        wanted[target] = source.replace("$", dollar), read_only, "--mount"
     return wanted
+
+
+def parse_mount(flag: str) -> Mount:
+    """Return the mount that a --mount names, with an absolute source that exists."""
+    source, target, read_only = _split(flag)
+    return Mount(_existing(source.replace("$", "$$"), "--mount"), target, read_only)
+
+
+def _split(flag: str) -> tuple[str, str, bool]:
+    source, _, target = flag.removesuffix(":ro").removesuffix(":rw").rpartition(":")
+    if not source or not target.startswith("/"):
+        raise InputError(f"--mount {flag} is not HOST_PATH:CONTAINER_PATH", "Write it like /scratch:/data.")
+    return source, target.rstrip("/") or "/", flag.endswith(":ro")
 
 
 def _existing(source: str, place: str) -> Path:

@@ -1,0 +1,71 @@
+"""Reads the failure that ended a rehearsal out of its record, as it would look in a real run from /src."""
+
+import re
+from dataclasses import dataclass
+
+from envbuild.explain.frames import Frame, frames_in
+from envbuild.probe.rehearsal.record import Record
+
+_TRACEBACK = "Traceback (most recent call last)"
+# The folders in which the code may run: see dockerfiles/scripts/start.py.
+_CODE_FOLDER = r"/(?:workspace|src)/(?:envbuild-runs/[^/]+/)?"
+_HOOK_FRAME = re.compile(r'^ *File "[^"]*/envbuild_probe/[^"]*", line \d+.*\n(?: {4,}.*\n)*', re.MULTILINE)
+_EXCEPTION = re.compile(
+    r"^(?:\[rank\d+\]: )?((?:\w+\.)*(\w*(?:Error|Exception|Iteration))\b.*)", re.MULTILINE
+)
+_RANK = re.compile(r"^\[rank\d+\]: ", re.MULTILINE)
+_LONGEST_SUMMARY = 400
+_LAST_LINES = 15
+
+
+@dataclass(frozen=True)
+class Failure:
+    # The traceback without the rehearsal's own frames, or else the end of the output.
+    log: str
+    # The exception's class, without its module. Empty if there is no traceback.
+    exception: str
+    # The exception with its whole message, or else the last lines of the output.
+    text: str
+    frames: tuple[Frame, ...]
+    # Whether the rehearsal's own code raised it.
+    is_in_hook: bool
+
+    @property
+    def summary(self) -> str:
+        lines = self.text.strip().splitlines() or ["it printed nothing"]
+        return " ".join(lines[:3] if self.exception else lines[-1:])[:_LONGEST_SUMMARY].rstrip(".")
+
+    @property
+    def users_frames(self) -> list[Frame]:
+        return [frame for frame in self.frames if frame.path.startswith("/src/")]
+
+    @property
+    def is_in_imports(self) -> bool:
+        first = self.users_frames[:1]
+        return any(
+            frame.function == "<module>" and frame.code.startswith(("import ", "from ")) for frame in first
+        )
+
+
+def failure_in(record: Record) -> Failure:
+    raw = _RANK.sub("", record.traceback or record.output)
+    last_frame = raw.rpartition('  File "')[2]
+    is_in_hook = "/envbuild_probe/" in last_frame.partition("\n")[0] and "original" not in last_frame
+    log = re.sub(
+        rf'File "(?:{_CODE_FOLDER}|(?:\./)?(?=\w))(?=[^"]*\.py")', 'File "/src/', _HOOK_FRAME.sub("", raw)
+    )
+    _, has_traceback, last = log.rpartition(_TRACEBACK)
+    exception = _EXCEPTION.search(last) if has_traceback else None
+    if exception is None:
+        return Failure(log, "", "\n".join(log.strip().splitlines()[-_LAST_LINES:]), (), is_in_hook=False)
+    return Failure(log, exception[2], last[exception.start(1) :], frames_in(log), is_in_hook)
+
+
+def in_workspace(path: str) -> str:
+    """Return a container's path as it is when the code runs in the working folder itself, and in no copy."""
+    return re.sub(r"^/workspace/envbuild-runs/[^/]+/", "/workspace/", path)
+
+
+def as_written(path: str) -> str:
+    """Return a container's path relative to the code's folder, if it lies in that."""
+    return re.sub(f"^{_CODE_FOLDER}", "", path)

@@ -1,0 +1,44 @@
+"""Python imports this at the start of each of the command's processes, through a .pth file."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import sys
+import traceback
+from types import TracebackType
+
+from . import (  # noqa: F401 - importing a module registers its patches
+    jax_training,
+    keras_training,
+    loggers,
+    lookups,
+    patching,
+    tensorflow_training,
+    torch_training,
+    trainers,
+    writes,
+)
+from .events import SETTINGS, emit
+
+if SETTINGS.redirects:
+    from . import other_redirects, torch_redirect  # noqa: F401
+
+_LONGEST_TRACEBACK = 50_000
+
+
+def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """A launcher such as torchrun prints a traceback of its own last, so the real one is reported apart."""
+    frames = [frame for frame, _ in traceback.walk_tb(trace) if patching.is_users(frame)]
+    if frames:
+        text = "".join(traceback.format_exception(kind, error, trace))
+        # Before 3.9, a script's path is relative.
+        for path in {frame.f_code.co_filename for frame in frames}:
+            text = text.replace(f'File "{path}"', f'File "{os.path.abspath(path)}"')
+        emit("exception", traceback=text[-_LONGEST_TRACEBACK:], folder=os.getcwd())
+    sys.__excepthook__(kind, error, trace)
+
+
+faulthandler.enable()
+sys.excepthook = _report
+patching.install()

@@ -1,0 +1,65 @@
+"""Cuts a `for` loop over a data loader short, so that the code soon reaches its evaluation and its checkpoint."""
+
+from __future__ import annotations
+
+import dis
+import sys
+import time
+from typing import Any, Callable, NamedTuple
+
+from .events import SETTINGS, emit
+from .patching import package_of
+from .training import TRAINING
+
+# A short evaluation is left complete, since code often expects a prediction for every example.
+EVALUATION_SECONDS = 10
+# Later epochs only have to bring a save nearer.
+_STEPS_IN_LATER_EPOCHS = 2
+_FOR_ITER = dis.opmap["FOR_ITER"]
+
+
+class _Start(NamedTuple):
+    steps: int
+    backward_passes: int
+    time: float
+    # Tells whether gradients are switched off.
+    is_inference: Callable[[], bool]
+
+
+def watch(iterator: Any, is_inference: Callable[[], bool] = bool) -> Any:
+    """Let the iterator end early. It keeps its class, since code may reach for its other methods."""
+    kind = type(iterator)
+    if SETTINGS.cuts and hasattr(iterator, "__dict__"):
+        iterator._envbuild_start = _Start(
+            TRAINING.steps, TRAINING.backward_passes, time.monotonic(), is_inference
+        )
+        if not hasattr(kind.__next__, "_envbuild_original"):
+            kind.__next__ = _ending_early(kind.__next__)
+    return iterator
+
+
+def _ending_early(original: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def next_batch(iterator: Any) -> Any:
+        start = getattr(iterator, "_envbuild_start", None)
+        caller = sys._getframe(1)
+        # Code that calls next() itself has counted the batches, and expects no end. Keras is stopped otherwise.
+        is_loop = caller.f_code.co_code[caller.f_lasti] == _FOR_ITER and "keras" not in package_of(caller)
+        what = _overdue(start) if start and is_loop else None
+        if what:
+            emit("cut", what=what)
+            raise StopIteration
+        return original(iterator)
+
+    next_batch._envbuild_original = original  # type: ignore[attr-defined]
+    return next_batch
+
+
+def _overdue(start: _Start) -> str | None:
+    """Return "epoch" or "evaluation" if the loop has gone on long enough."""
+    steps = TRAINING.steps - start.steps
+    if steps >= (SETTINGS.steps if start.steps < SETTINGS.steps else _STEPS_IN_LATER_EPOCHS):
+        return "epoch"
+    is_training = steps or TRAINING.backward_passes > start.backward_passes
+    # Before the first step, such a loop may be preparing the data.
+    is_evaluation = not is_training and (start.steps or start.is_inference())
+    return "evaluation" if is_evaluation and time.monotonic() - start.time > EVALUATION_SECONDS else None

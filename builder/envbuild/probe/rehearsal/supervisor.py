@@ -1,0 +1,196 @@
+"""Runs the user's command with the hooks, stops it once it has shown enough, and prints the record as JSON."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import IO
+
+from ..offline import deny_internet_sockets
+from . import loggers
+from .events import SETTINGS
+from .record import Record, Recorder
+
+# Starts the lines that tell the user of progress. All other lines are the command's own.
+PROGRESS_MARK = "envbuild-rehearsal: "
+# How long training may go on after the steps that were asked for, to reach a checkpoint or get past one.
+PATIENCE_SECONDS = 20
+# Evaluation often follows a save, and has passed once training goes on.
+_STEPS_AFTER_CHECKPOINT = 2
+_SHARE_OF_FREE_MEMORY = 0.8
+_POLL_SECONDS = 0.02
+_MEMORY_POLL_SECONDS = 0.5
+_KEPT_BYTES = 60_000
+_MOST_RELAYED_BYTES = 4 * 2**20
+_WITHOUT_GPU = {
+    "CUDA_VISIBLE_DEVICES": "",
+    "JAX_PLATFORMS": "cpu",
+    # torch.compile would need a C++ compiler for the CPU, and would show nothing about the GPU.
+    "TORCHDYNAMO_DISABLE": "1",
+    "TORCH_COMPILE_DISABLE": "1",
+    "ACCELERATE_MIXED_PRECISION": "no",
+}
+_WITHOUT_NETWORK = {
+    # Without these, the Hugging Face libraries retry for minutes before they use their cache.
+    "HF_HUB_OFFLINE": "1",
+    "TRANSFORMERS_OFFLINE": "1",
+    "HF_DATASETS_OFFLINE": "1",
+    "GLOO_SOCKET_IFNAME": "lo",
+}
+
+
+def main(command: list[str]) -> int:
+    if os.environ.get("ENVBUILD_DENY_SOCKETS"):
+        deny_internet_sockets()
+    Path(SETTINGS.events_file).touch()
+    started = time.monotonic()
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=_environment(),
+        start_new_session=True,
+    )
+    output = bytearray()
+    relay = threading.Thread(target=_relay, args=(process.stdout, output), daemon=True)
+    relay.start()
+    try:
+        record = _Watch(process).until_the_end()
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    record.seconds = round(time.monotonic() - started, 1)
+    # A process that left the session may hold the pipe open.
+    relay.join(timeout=1)
+    record.output = output.decode(errors="replace")
+    print(json.dumps(dataclasses.asdict(record)), flush=True)
+    return 0
+
+
+def _environment() -> dict[str, str]:
+    """Install the hooks in a user site of their own. Unlike PYTHONPATH, no training script replaces it."""
+    base = Path(SETTINGS.folder, "user")
+    site = base / f"lib/python{sys.version_info[0]}.{sys.version_info[1]}/site-packages"
+    site.mkdir(parents=True)
+    (site / "envbuild_probe").symlink_to(Path(__file__).resolve().parents[1])
+    (site / "envbuild_rehearsal.pth").write_text("import envbuild_probe.rehearsal.hooks\n")
+    env = {**os.environ, **loggers.VARIABLES, "PYTHONUSERBASE": str(base), "PYTHONUNBUFFERED": "1"}
+    env.pop("PYTHONNOUSERSITE", None)
+    env.update(_WITHOUT_GPU if SETTINGS.redirects else {})
+    env.update(_WITHOUT_NETWORK if SETTINGS.is_offline else {})
+    return env
+
+
+def _relay(pipe: IO[bytes], kept: bytearray) -> None:
+    relayed = 0
+    for chunk in iter(lambda: os.read(pipe.fileno(), 65536), b""):
+        kept += chunk
+        del kept[:-_KEPT_BYTES]
+        relayed += len(chunk)
+        if relayed < _MOST_RELAYED_BYTES:
+            os.write(2, chunk.replace(b"\r", b"\n"))
+
+
+class _Watch:
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+        self._recorder = Recorder(SETTINGS.steps)
+        self._record = self._recorder.record
+        self._deadline = time.monotonic() + SETTINGS.timeout
+        self._memory_limit = _SHARE_OF_FREE_MEMORY * _kilobytes(Path("/proc/meminfo"), "MemAvailable")
+        self._next_memory_check = 0.0
+        # When the steps that were asked for were done, and when a checkpoint had been seen too.
+        self._trained_at: float | None = None
+        self._saved_at: float | None = None
+        self._steps_at_save: int | None = None
+        self._last_step_at = 0.0
+
+    def until_the_end(self) -> Record:
+        unread = b""
+        with open(SETTINGS.events_file, "rb", buffering=0) as events:
+            while True:
+                status = self._process.poll()
+                *lines, unread = (unread + events.readall()).split(b"\n")
+                for line in lines:
+                    self._add(json.loads(line))
+                ending = "exited" if status is not None else self._reason_to_stop()
+                if ending:
+                    break
+                time.sleep(_POLL_SECONDS)
+        if status == 0:
+            self._recorder.judge_written_files()
+        self._record.ending = ending
+        self._record.status = status or 0
+        return self._record
+
+    def _add(self, event: dict[str, object]) -> None:
+        record = self._record
+        steps = record.steps
+        saved = list(record.checkpoints)
+        self._recorder.add(event)
+        now = time.monotonic()
+        if record.steps > steps:
+            self._last_step_at = now
+            if record.steps <= SETTINGS.steps:
+                loss = record.losses[steps : steps + 1]
+                _tell(f"step {record.steps}" + "".join(f", loss {value:.4g}" for value in loss))
+        if record.checkpoints and not saved:
+            self._steps_at_save = steps
+            _tell("saved a checkpoint")
+        if record.steps >= SETTINGS.steps:
+            self._trained_at = self._trained_at or now
+            self._saved_at = self._saved_at or (now if record.checkpoints else None)
+
+    def _reason_to_stop(self) -> str | None:
+        now = time.monotonic()
+        if self._record.not_finite:
+            return "not-finite"
+        if self._saved_at and self._steps_at_save is not None:
+            last_step = max(self._steps_at_save + _STEPS_AFTER_CHECKPOINT, SETTINGS.steps + 1)
+            if self._record.steps >= last_step or now > self._saved_at + PATIENCE_SECONDS:
+                return "enough"
+        # Only a step ends the wait for a checkpoint, since an evaluation or a save may be under way.
+        elif self._trained_at and self._last_step_at > self._trained_at + PATIENCE_SECONDS:
+            return "enough"
+        if now > self._deadline:
+            return "timeout"
+        if now > self._next_memory_check:
+            self._next_memory_check = now + _MEMORY_POLL_SECONDS
+            if self._exceeds_memory():
+                return "memory"
+        return None
+
+    def _exceeds_memory(self) -> bool:
+        processes = [path for path in Path("/proc").glob("[0-9]*") if _session_of(path) == self._process.pid]
+        # The first figure is quick to read, but counts the pages that forked workers share once for each worker.
+        return all(
+            sum(_kilobytes(process / file, field) for process in processes) > self._memory_limit
+            for file, field in (("status", "VmRSS"), ("smaps_rollup", "Pss"))
+        )
+
+
+def _session_of(process: Path) -> int | None:
+    with contextlib.suppress(OSError):
+        return os.getsid(int(process.name))
+    return None
+
+
+def _kilobytes(file: Path, field: str) -> int:
+    with contextlib.suppress(OSError):
+        for amount in re.findall(rf"(?m)^{field}:\s+(\d+)", file.read_text()):
+            return int(amount)
+    return 0
+
+
+def _tell(text: str) -> None:
+    os.write(2, f"\n{PROGRESS_MARK}{text}\n".encode())
