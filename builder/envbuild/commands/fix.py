@@ -19,6 +19,7 @@ from envbuild.images.obtain import ensure_image
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import DEFAULT_NAME
 from envbuild.profile.schema import Profile
+from envbuild.profile.secrets import secrets_in
 from envbuild.repair import obstacles
 from envbuild.repair.loop import Attempt, Repair, Round
 from envbuild.repair.workbench import LadderWorkbench, RepairOptions, releases_for
@@ -48,6 +49,11 @@ class Training:
     command: tuple[str, ...] = ()
     # As typed: HOST:CONTAINER[:ro].
     mounts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Refuse a command that holds a secret before it is written anywhere."""
+        for _, error in secrets_in({"command": list(self.command)}):
+            raise error.at("COMMAND")
 
     def written_into(self, text: str, profile: Profile, keeps_command: bool) -> str:
         """With `keeps_command`, a command that the profile already has stays the one for real runs."""

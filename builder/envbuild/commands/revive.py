@@ -14,7 +14,6 @@ from envbuild.environment.variant import Variant
 from envbuild.lock.own_index import reach
 from envbuild.machine.files import require_new, write_text
 from envbuild.plan.frameworks import FRAMEWORKS
-from envbuild.profile.load import load_profile
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.repair.workbench import RepairOptions
@@ -59,10 +58,7 @@ def revive(
     if not overwrite:
         # Drafting can take long enough for the file to appear.
         require_new(path)
-    text = training.written_into(draft.text, Profile(), keeps_command=False)
-    # Loading refuses a command that holds a secret, before the secret is written.
-    load_profile(str(path), text)
-    write_text(path, text)
+    write_text(path, training.written_into(draft.text, Profile(), keeps_command=False))
     tools.progress.step(f"Wrote {path}")
     project = Project.named(str(path), Variant())
     dispensable = frozenset(map(requirement_name, project.loaded.profile.packages)) - draft.essential
