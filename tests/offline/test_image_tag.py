@@ -9,6 +9,7 @@ from envbuild.render.recipe import image_tag
 CHANGES = {
     "description": "text",
     "mounts": "{/data: .}",
+    "rehearsal": "{steps: 2, command: train}",
     "framework": "torch",
     "target": "{gpu: h100}",
     "platform": "linux/arm64",
@@ -45,4 +46,4 @@ def test_only_the_keys_that_reach_the_image_change_its_tag(write):
     write("r.txt", "six")
     assert {*CHANGES, *INDIRECT} == set(Profile.model_fields)
     without_effect = {key for key, value in CHANGES.items() if identity({key: value}) == identity({})}
-    assert without_effect == {"description", "mounts"}
+    assert without_effect == {"description", "mounts", "rehearsal"}

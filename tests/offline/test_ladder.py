@@ -13,13 +13,13 @@ ERROR = Finding("check-failed", "error", "It failed.")
 
 @pytest.fixture
 def climbed(monkeypatch):
-    def climb_with(failing, last="d"):
+    def climb_with(failing, last="d", **positions):
         def rung(name):
             return ladder.Rung(name, lambda climb: [ERROR] if name in failing else [], name in "ab")
 
         monkeypatch.setattr(ladder, "LADDER", tuple(map(rung, "abcd")))
         monkeypatch.setattr(ladder, "TOP", Milestone(4))
-        climb = Climb(None, ClimbOptions(), None, positions={"c": 7})
+        climb = Climb(None, ClimbOptions(), None, positions=positions)
         ladder.ascend(climb, last)
         return "".join(climb.results), ladder.milestone_of(climb)
 
@@ -29,12 +29,13 @@ def climbed(monkeypatch):
 def test_only_a_failed_prerequisite_ends_the_climb(climbed):
     assert climbed("") == ("abcd", Milestone(4))
     assert climbed("b") == ("ab", Milestone(1))
-    assert climbed("cd") == ("abcd", Milestone(2, 7))
+    assert climbed("cd") == ("abcd", Milestone(2))
+    assert climbed("", c=(7,)) == ("abcd", Milestone(2, (7,)))
     assert climbed("", last="a") == ("a", Milestone(1))
 
 
 def test_a_higher_rung_is_further_than_any_position_on_a_lower_one():
-    assert Milestone(2, 0) < Milestone(2, 99) < Milestone(3, 0)
+    assert Milestone(2) < Milestone(2, (5, 10)) < Milestone(2, (5, 11)) < Milestone(3)
 
 
 def failure(module, line=7, release="1.0"):

@@ -27,6 +27,12 @@ class Bench:
         self.attempts.append("".join(change.why for change in changes))
         return self._outcome(changes)
 
+    def confirm(self, changes):
+        return self.attempt(changes)
+
+    def search(self, kept, obstacle):
+        return None
+
     def keep(self):
         self.kept = self.attempts[-1]
 
@@ -98,3 +104,28 @@ def test_the_profile_that_stays_holds_no_change_that_did_not_help():
 def test_from_a_dead_end_it_goes_back_and_tries_the_next_remedy():
     faults = (IMPORTS, "one", "ac", "ac", None), (BUILD, "gcc", "b", "", "a")
     assert repaired(*faults) == (TOP, ["", "a", "ab", "c"], "c", "ab")
+
+
+def test_attempts_that_end_before_a_build_use_up_few_rounds():
+    faults = [(LOCK, name, name, name, before) for before, name in zip([None, *"abcd"], "abcde", strict=True)]
+    assert repaired(*faults, rounds=2)[:3] == (TOP, ["", "a", "ab", "abc", "abcd", "abcde"], "abcde")
+
+
+def test_without_a_known_remedy_an_experiment_finds_one():
+    bench = Bench((IMPORTS, "one", "", "x", None))
+    bench.search = lambda kept, obstacle: Change((AddPackage("x"),), "x")
+    assert (Repair(bench).run(10).milestone, bench.kept) == (TOP, "x")
+
+
+def test_a_failure_that_only_the_real_image_shows_is_repaired_too():
+    class Hiding(Bench):
+        def attempt(self, changes):
+            seen = super().attempt(changes)
+            return Attempt(TOP, [], is_provisional=True) if changes else seen
+
+        def confirm(self, changes):
+            return super().attempt(changes)
+
+    bench = Hiding((IMPORTS, "one", "a", "a", None), (IMPORTS, "hidden", "b", "b", "a"))
+    best = Repair(bench).run(10)
+    assert (best.milestone, best.is_provisional, bench.attempts) == (TOP, False, ["", "a", "a", "ab", "ab"])

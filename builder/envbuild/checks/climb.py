@@ -14,6 +14,7 @@ from envbuild.explain.situation import KnownFacts
 from envbuild.host import Host
 from envbuild.host.local import this_machine
 from envbuild.images.obtain import Origin
+from envbuild.images.trial_layer import TrialLayer
 
 
 @dataclass(frozen=True, order=True)
@@ -23,7 +24,7 @@ class Milestone:
     # The number of rungs that passed before the first one failed.
     height: int
     # The progress within the next rung, such as the number of steps trained.
-    position: int = 0
+    position: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,14 @@ class Climb:
     tools: Tools
     # The findings of each rung that has been tried, in the ladder's order.
     results: dict[str, list[Finding]] = field(default_factory=dict)
-    # A rung that can fail part of the way records its progress here, by its name.
-    positions: dict[str, int] = field(default_factory=dict)
+    # A rung that got only part of the way records its progress here, even if nothing failed.
+    positions: dict[str, tuple[int, ...]] = field(default_factory=dict)
     # The lock rung sets this.
     environment: Environment = field(init=False)
     # The build rung sets this.
     origin: Origin | None = None
+    # In a trial, this may stand in for the environment's own image.
+    layer: TrialLayer | None = None
     # The rehearsal rung sets this.
     rehearsal: Rehearsal | None = None
 

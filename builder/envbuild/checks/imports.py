@@ -16,7 +16,7 @@ def check(climb: Climb) -> list[Finding]:
         return []
     host = engine_host(climb.tools)
     device, _ = device_for(environment, host)
-    probe = RecordedProbe(environment, f"imports on {device} of {host}", climb.tools)
+    probe = RecordedProbe(environment, f"imports on {device} of {host}", climb.tools, climb.layer)
     probe.progress.step(f"Loading the imports in {probe.name}")
     options = SmokeOptions(device, only=IMPORT_CHECKS, skip=("devices",), facts=climb.facts(host))
     return probe.record_if_passing(smoke(probe, options, probe.progress).findings)

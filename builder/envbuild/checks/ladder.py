@@ -57,6 +57,7 @@ def ascend(climb: Climb, last: str = LADDER[-1].name) -> None:
 def milestone_of(climb: Climb) -> Milestone:
     """Return the first rung that failed or was not completed, with the progress within it."""
     for height, rung in enumerate(LADDER):
-        if rung.name not in climb.results or verdict(climb.results[rung.name]) == "fail":
-            return Milestone(height, climb.positions.get(rung.name, 0))
+        is_partial = rung.name not in climb.results or rung.name in climb.positions
+        if is_partial or verdict(climb.results[rung.name]) == "fail":
+            return Milestone(height, climb.positions.get(rung.name, ()))
     return TOP

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import json
+from dataclasses import replace
 from typing import Any
 
 from envbuild.checks.probes import OnLine, probe_files, probe_in
@@ -11,6 +12,7 @@ from envbuild.core.findings import Finding, verdict
 from envbuild.core.progress import Progress
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
+from envbuild.images.trial_layer import TrialLayer
 from envbuild.machine.files import write_text
 from envbuild.machine.places import cache_entry
 
@@ -18,11 +20,21 @@ from envbuild.machine.places import cache_entry
 class RecordedProbe:
     """A probe that answers from its record if this image has passed the same probe for the same purpose."""
 
-    def __init__(self, environment: Environment, purpose: str, tools: Tools) -> None:
-        self.inner = probe_in(environment, tools)
+    def __init__(
+        self, environment: Environment, purpose: str, tools: Tools, layer: TrialLayer | None = None
+    ) -> None:
+        self.inner = replace(probe_in(layer.base if layer else environment, tools), layer=layer)
         self.name = self.inner.name
         self.is_emulated = self.inner.is_emulated
-        key = digest([self.inner.image.id, probe_files().digest(), tools.engine.address, purpose])
+        key = digest(
+            [
+                self.inner.image.id,
+                probe_files().digest(),
+                tools.engine.address,
+                purpose,
+                layer and environment.tag,
+            ]
+        )
         self._record = cache_entry("passed", key)
         self._answers: dict[str, Any] = {}
         self.passed_on: datetime.date | None = None

@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
@@ -17,6 +17,7 @@ from envbuild.engine.protocols import Engine, Image, Job, JobResult
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
 from envbuild.images.obtain import built_image
+from envbuild.images.trial_layer import TrialLayer
 from envbuild.render.context import Context
 from envbuild.render.support_files import PROBE, add_probe
 
@@ -52,6 +53,7 @@ class ImageProbe:
     name: str
     image: Image
     platform: Platform
+    layer: TrialLayer | None = None
 
     @classmethod
     def of(cls, name: str, platform: Platform, tools: Tools) -> "ImageProbe":
@@ -64,6 +66,8 @@ class ImageProbe:
     def ask(self, arguments: list[str], gpus: bool = False, on_stderr: OnLine | None = None) -> Any:
         command = ["/bin/sh", "-c", _START, "envbuild-smoke", *arguments]
         job = Job(self.name, self.platform, command, gpus, files=probe_files())
+        if self.layer:
+            job = replace(job, env=self.layer.variables, mounts=(self.layer.mount,))
         return _answer(self.engine.runner.run(job, on_stderr))
 
 

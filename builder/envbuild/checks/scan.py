@@ -10,7 +10,7 @@ from envbuild.core.findings import Finding
 def check(climb: Climb) -> list[Finding]:
     if not climb.environment.profile.smoke.entry:
         return []
-    probe = RecordedProbe(climb.environment, "scan", climb.tools)
+    probe = RecordedProbe(climb.environment, "scan", climb.tools, climb.layer)
     probe.progress.step("Scanning the code for names that the packages lack")
     options = SmokeOptions(
         "cpu", only=("scan",), skip=("devices",), facts=climb.facts(engine_host(climb.tools))

@@ -48,7 +48,7 @@ def check(climb: Climb) -> list[Finding]:
     """Run the smoke rung: the framework must compute, and the image must have its command's script."""
     host = engine_host(climb.tools)
     device, remarks = device_for(climb.environment, host)
-    probe = RecordedProbe(climb.environment, f"smoke on {device} of {host}", climb.tools)
+    probe = RecordedProbe(climb.environment, f"smoke on {device} of {host}", climb.tools, climb.layer)
     probe.progress.step(f"Smoke-testing {probe.name}")
     options = SmokeOptions(device, skip=(*IMPORT_CHECKS, "scan"), facts=climb.facts(host))
     findings = probe.record_if_passing(smoke(probe, options, probe.progress).findings)

@@ -1,5 +1,7 @@
 """The `fix` and `revive` commands, which repair a profile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO
 
@@ -9,7 +11,7 @@ from envbuild.checks.rehearsal.model import RehearsalOptions
 from envbuild.cli import options
 from envbuild.cli.init import ProfileFlags, profile_options
 from envbuild.cli.live import live_tools
-from envbuild.cli.main import WORDS_AFTER_DASHES
+from envbuild.cli.main import PARTIAL_RESULT, WORDS_AFTER_DASHES
 from envbuild.cli.output import Output
 from envbuild.cli.rehearse import network, rehearsal_lines
 from envbuild.commands.fix import FixResult, Training, fix
@@ -17,7 +19,7 @@ from envbuild.commands.revive import revive
 from envbuild.core.findings import verdict
 from envbuild.environment.project import Project
 from envbuild.machine.settings import Settings
-from envbuild.repair.loop import Change
+from envbuild.repair.loop import Change, Round
 from envbuild.repair.workbench import RepairOptions
 
 
@@ -66,9 +68,17 @@ def revive_command(
     if len(command) > click.get_current_context().meta.get(WORDS_AFTER_DASHES, 0):
         raise click.UsageError(f"Got an extra argument ({command[0]}). A command goes after `--`.")
     training = Training(command, mounts)
-    with live_tools(settings) as tools:
+    with live_tools(settings) as tools, _kept_rounds() as rounds:
         result = revive(
-            repository, flags.init, flags.variant, flags.path, flags.overwrite, repair, training, tools
+            repository,
+            flags.init,
+            flags.variant,
+            flags.path,
+            flags.overwrite,
+            repair,
+            training,
+            rounds,
+            tools,
         )
     return _report(result, tools.progress.written_log, output)
 
@@ -95,8 +105,8 @@ def fix_command(
     project, command = invocation
     if len(command) > click.get_current_context().meta.get(WORDS_AFTER_DASHES, 0):
         raise click.UsageError(f"No profile is named {command[0]}. A command goes after `--`.")
-    with live_tools(settings) as tools:
-        result = fix(project, log, replace(repair, dry_run=dry_run), tools, Training(command, mounts))
+    with live_tools(settings) as tools, _kept_rounds() as rounds:
+        result = fix(project, log, replace(repair, dry_run=dry_run), Training(command, mounts), rounds, tools)
     return _report(result, tools.progress.written_log, output)
 
 
@@ -116,24 +126,37 @@ def _report(result: FixResult, log: str | None, output: Output) -> int:
         lines.append("Training was not seen: it was not rehearsed.")
     if result.succeeded and result.run_command and verdict(result.findings) != "fail":
         lines.append(f"Next: {result.run_command}")
-    rounds = [
-        {
-            "findings": [finding.as_json() for finding in repair_round.findings],
-            "applied": _remedies_json(repair_round.applied),
-            "taken_back": _remedies_json(repair_round.taken_back),
-        }
-        for repair_round in result.rounds
-    ]
     more = {
         "path": result.path and str(result.path),
         "image": result.image,
         "file": result.file and str(result.file),
         "entry": result.entry,
-        "rounds": rounds,
+        "rounds": _rounds_json(result.rounds),
         "rehearsal": result.rehearsal and result.rehearsal.as_json(),
     }
     status = output.report(result.findings, [*lines, f"Log: {log}"] if log else lines, **more, log=log)
     return status or int(not result.succeeded)
+
+
+@contextmanager
+def _kept_rounds() -> Iterator[list[Round]]:
+    """Yield a list for the rounds, which is printed even if the command fails or is interrupted."""
+    rounds: list[Round] = []
+    try:
+        yield rounds
+    finally:
+        PARTIAL_RESULT["rounds"] = _rounds_json(rounds)
+
+
+def _rounds_json(rounds: list[Round]) -> list[dict[str, object]]:
+    return [
+        {
+            "findings": [finding.as_json() for finding in repair_round.findings],
+            "applied": _remedies_json(repair_round.applied),
+            "taken_back": _remedies_json(repair_round.taken_back),
+        }
+        for repair_round in rounds
+    ]
 
 
 def _remedies_json(changes: list[Change]) -> list[dict[str, object]]:

@@ -40,6 +40,8 @@ _RELATIVES = {
 RUN_FAILED = 125
 # Click drops the `--` that separates a profile from a command, so its position is kept under this key.
 WORDS_AFTER_DASHES = "envbuild.words_after_dashes"
+# What a command has found so far. With --json, it is printed beside an error.
+PARTIAL_RESULT: dict[str, object] = {}
 
 
 class LazyGroup(click.Group):
@@ -103,6 +105,9 @@ def main() -> NoReturn:
         sys.exit(cli.main(prog_name="envbuild", standalone_mode=False) or 0)
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
+        if PARTIAL_RESULT and "--json" in arguments:
+            interrupted = {"message": "interrupted", "fix": "Continue with `envbuild fix`.", "remedies": []}
+            click.echo(json.dumps({"error": interrupted, **PARTIAL_RESULT}, indent=2))
         sys.exit(130)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -116,7 +121,7 @@ def main() -> NoReturn:
         if "--json" in arguments:
             remedies = [remedy.as_json() for remedy in failure.remedies]
             details = {"message": message, "fix": fix, "remedies": remedies}
-            click.echo(json.dumps({"error": details}, indent=2))
+            click.echo(json.dumps({"error": details, **PARTIAL_RESULT}, indent=2))
         else:
             click.echo(f"{click.style('error:', fg='red', bold=True)} {message}\n  fix: {fix}", err=True)
         command = next((word for word in arguments if not word.startswith("-")), None)

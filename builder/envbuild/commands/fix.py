@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from envbuild.checks.facts import facts_for_repair
-from envbuild.checks.ladder import TOP, foot_of, has_passed
+from envbuild.checks.ladder import foot_of, has_passed
 from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
@@ -75,9 +75,11 @@ def fix(
     project: Project,
     log: IO[bytes] | None,
     options: RepairOptions,
+    training: Training,
+    rounds: list[Round],
     tools: Tools,
-    training: Training = Training(),
 ) -> FixResult:
+    """Repair the profile. Each round is added to `rounds` as it ends, so that a failure loses none."""
     original = Trial.of(project)
     original = original.edited(
         training.written_into(original.text, project.loaded.profile, keeps_command=True)
@@ -88,11 +90,18 @@ def fix(
         # A missing folder is refused before a build is spent on it.
         mounts_for(loaded, ())
     bench = LadderWorkbench(original, options, tools)
-    repair = Repair(bench)
+    repair = Repair(bench, rounds)
     entry = loaded.profile.smoke.entry
     start = _attempt_from_log(log, project, tools) if log else None
+    if start and options.rehearsal and loaded.profile.command and not options.dry_run:
+        # A failure that shows here too is repaired as any other is, and its repair is confirmed.
+        causes = {obstacle.finding.cause for obstacle in start.obstacles}
+        seen = bench.attempt([]).obstacles
+        start = (
+            None if seen and (not causes or causes & {obstacle.finding.cause for obstacle in seen}) else start
+        )
     if start and (options.dry_run or not any(obstacle.changes for obstacle in start.obstacles)):
-        return FixResult(loaded.path, start.findings, None, entry, [Round(start.findings)])
+        return FixResult(loaded.path, start.findings, None, None, [Round(start.findings)])
     try:
         best = repair.run(1 if options.dry_run else options.most_rounds, start)
     except BaseException:
@@ -103,11 +112,11 @@ def fix(
         raise
     if not options.dry_run:
         _save(bench.best, repair.rounds)
-    findings = [*best.findings, *_history(repair.rounds, best, options)]
+    findings = [*best.findings, *_history(repair, bench, best, options)]
     if start and best is not start:
         message = "The failure in the log was not reproduced. Run your code again to confirm the fix."
         findings.append(Finding("not-verified", "warning", message))
-    succeeded = has_passed(best.milestone, "imports") if entry else best.milestone == TOP
+    succeeded = has_passed(best.milestone, "imports") if entry else has_passed(best.milestone, "smoke")
     file = _pack_image(best.image, project, tools) if best.image and not options.dry_run else None
     run = _run_command(project) if loaded.profile.command and not options.dry_run else None
     return FixResult(
@@ -149,13 +158,18 @@ def _attempt_from_log(log: IO[bytes], project: Project, tools: Tools) -> Attempt
     return Attempt(foot_of("build"), findings, first)
 
 
-def _history(rounds: list[Round], best: Attempt, options: RepairOptions) -> list[Finding]:
+def _history(repair: Repair, bench: LadderWorkbench, best: Attempt, options: RepairOptions) -> list[Finding]:
     if not best.obstacles or options.dry_run:
         return []
-    changes = (change for repair_round in rounds for change in repair_round.taken_back)
+    changes = (change for repair_round in repair.rounds for change in repair_round.taken_back)
     tried = "; ".join(remedy.profile_line for change in changes for remedy in change.remedies)
     message = f"These changes did not help and were undone: {tried}." if tried else "No other fix is known."
-    if len(rounds) >= options.most_rounds:
-        message = f"Stopped after {len(rounds)} rounds. {message if tried else ''}".strip()
+    if repair.is_out_of_rounds:
+        message = f"Stopped after {len(repair.rounds)} rounds. {message if tried else ''}".strip()
+    elif cleared := bench.cleared.get(best.obstacles[0].finding.identity):
+        message += (
+            f" No earlier or later release of {', '.join(cleared)} got past the failure,"
+            " which suggests that the fault is in the code or the data."
+        )
     fix = "The profile has the changes that worked best. Edit it, and run `envbuild fix` again."
     return [Finding("not-fixed", "info", message, fix)]

@@ -16,6 +16,7 @@ from envbuild.machine.files import require_new, write_text
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
+from envbuild.repair.loop import Round
 from envbuild.repair.workbench import RepairOptions
 from envbuild.workspace.working_folder import script_of
 
@@ -32,6 +33,7 @@ def revive(
     overwrite: bool,
     repair: RepairOptions,
     training: Training,
+    rounds: list[Round],
     tools: Tools,
 ) -> FixResult:
     if path.exists() and not overwrite:
@@ -55,6 +57,12 @@ def revive(
         draft = draft_profile(repository, options, path, variant, tools.settings, tools.progress.step)
     if draft.plan is None:
         return FixResult(None, draft.findings)
+    if training.command:
+        # The draft's own command goes, with its comment and its warning about missing arguments.
+        findings = [finding for finding in draft.findings if finding.cause != "arguments-missing"]
+        draft = replace(
+            draft, entries=[entry for entry in draft.entries if entry[0] != "command"], findings=findings
+        )
     if not overwrite:
         # Drafting can take long enough for the file to appear.
         require_new(path)
@@ -63,7 +71,7 @@ def revive(
     project = Project.named(str(path), Variant())
     dispensable = frozenset(map(requirement_name, project.loaded.profile.packages)) - draft.essential
     repair = replace(repair, dispensable=dispensable, fixes_known_faults=True)
-    result = fix(project, None, repair, tools)
+    result = fix(project, None, repair, Training(), rounds, tools)
     settled: set[str] = {finding.cause for finding in result.findings}
     settled.update(_SETTLED_BY_IMPORTS if result.succeeded else ())
     findings = [*result.findings, *notes, *(note for note in draft.findings if note.cause not in settled)]

@@ -1,7 +1,7 @@
 """A finding is one result of a check. A list of findings has a verdict."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from envbuild.core.causes import Cause
@@ -19,6 +19,8 @@ class Raised:
     # The installed top-level module whose code raised it. Empty for the user's own code.
     module: str
     function: str
+    # The installed top-level modules in the traceback, innermost first.
+    modules: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

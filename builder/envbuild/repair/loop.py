@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from envbuild.checks.climb import Milestone
+from envbuild.checks.ladder import foot_of
 from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.core.findings import Finding
 from envbuild.core.remedies import Remedy
@@ -31,6 +32,8 @@ class Attempt:
     obstacles: list[Obstacle] = field(default_factory=list)
     image: str | None = None
     rehearsal: Rehearsal | None = None
+    # Whether it ran on a stand-in for its image, so that its result has to be confirmed.
+    is_provisional: bool = False
 
     def has(self, obstacle: Obstacle) -> bool:
         return any(other.finding.identity == obstacle.finding.identity for other in self.obstacles)
@@ -54,6 +57,12 @@ class Workbench(Protocol):
 
     def attempt(self, changes: list[Change]) -> Attempt: ...
 
+    def confirm(self, changes: list[Change]) -> Attempt:
+        """Make an attempt on the real image, with every check."""
+
+    def search(self, kept: list[Change], obstacle: Obstacle) -> Change | None:
+        """Look for a change by experiment, when no known remedy is left."""
+
     def keep(self) -> None:
         """Record the profile and lock of the last attempt as the best so far."""
 
@@ -73,23 +82,46 @@ class Repair:
     _kept: list[Change] = field(default_factory=list)
     _tried: set[tuple[Remedy, ...]] = field(default_factory=set)
     _best: _Best = field(init=False)
+    _rounds_left: float = 0
 
     def run(self, most_rounds: int, start: Attempt | None = None) -> Attempt:
         """Return the best attempt. `start` is a failure that was seen elsewhere, and costs no round."""
         current = start or self.bench.attempt([])
         self._keep(_Best(current, []))
         self.rounds.append(Round(current.findings))
-        while current.obstacles and len(self.rounds) < most_rounds + bool(start):
+        self._rounds_left = most_rounds - (0 if start else _cost(current))
+        while True:
+            self._advance(current)
+            expected = self._back_to_best()
+            if not (expected.is_provisional or self._best.has_useless_changes):
+                return expected
+            current = self.bench.confirm(self._kept)
+            self._keep(_Best(current, list(self._kept)))
+            if all(map(expected.has, current.obstacles)):
+                return current
+            # The real image has shown a failure that the stand-in hid.
+            self.rounds.append(Round(current.findings))
+
+    @property
+    def is_out_of_rounds(self) -> bool:
+        return self._rounds_left <= 0
+
+    def _advance(self, current: Attempt) -> None:
+        while current.obstacles and not self.is_out_of_rounds:
             if chosen := self._choose(current):
                 current = self._try(current, chosen)
             elif current.milestone < self._best.attempt.milestone:
                 current = self._back_to_best()
+            elif chosen := self._search(current):
+                current = self._try(current, chosen)
             else:
                 break
-        self._back_to_best()
-        if self._best.has_useless_changes:
-            self._keep(_Best(self.bench.attempt(self._kept), self._kept))
-        return self._best.attempt
+
+    def _search(self, current: Attempt) -> list[tuple[Obstacle, Change]]:
+        for obstacle in current.obstacles:
+            if change := self.bench.search(self._kept, obstacle):
+                return [(obstacle, change)]
+        return []
 
     def _keep(self, best: _Best) -> None:
         self._best = best
@@ -137,6 +169,7 @@ class Repair:
         changes = [change for _, change in chosen]
         after = self.bench.attempt([*self._kept, *changes])
         self.rounds.append(Round(after.findings))
+        self._rounds_left -= _cost(after)
         # A new package that fails to build is no setback yet, because its build may have a fix too.
         untried = (change for new in after.obstacles for change in self._untried(new, self._kept + changes))
         is_setback = after.milestone < current.milestone and not any(untried)
@@ -150,3 +183,8 @@ class Repair:
         if after.milestone > best or (after.milestone == best and len(useless) < len(changes)):
             self._keep(_Best(after, list(self._kept), has_useless_changes=bool(useless)))
         return current if is_setback else after
+
+
+def _cost(attempt: Attempt) -> float:
+    """An attempt that ends before its build takes seconds, and so uses up only a part of a round."""
+    return 1 if attempt.milestone >= foot_of("build") else 0.25

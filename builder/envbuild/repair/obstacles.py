@@ -47,6 +47,10 @@ def _changes(remedies: tuple[Remedy, ...], why: str, releases: Releases | None) 
     return [dated for change in changes for dated in releases.in_reach(change)] if releases else changes
 
 
+def is_machine_fault(error: EnvbuildError, facts: KnownFacts) -> bool:
+    return any(cause.cause in _MACHINE_CAUSES for cause in root_causes(error.tool_output, facts)[:1])
+
+
 def of_error(
     error: EnvbuildError,
     profile: Profile,
@@ -56,8 +60,7 @@ def of_error(
 ) -> Obstacle | None:
     """Return None for a failure that no change to a profile can fix, such as a network error."""
     cause = next(iter(root_causes(error.tool_output, facts)), None)
-    is_machine_fault = cause is not None and cause.cause in _MACHINE_CAUSES
-    if (is_machine_fault or not error.packages) and not (cause and cause.remedies):
+    if not (cause and cause.remedies) and (not error.packages or is_machine_fault(error, facts)):
         return None
     is_conflict = isinstance(error, UnresolvableError)
     usual: Cause = "dependency-drift" if is_conflict else "build-failed"

@@ -34,6 +34,15 @@ class Releases:
         releases = _published_by(self._date_limit(name), self._releases(name))
         return next((release for release in reversed(releases) if release.version in wanted), None)
 
+    def installable(self, name: str) -> list[Release]:
+        """Return the releases that have a wheel for this Python, or that were published only as source."""
+        python = minor(self.plan.python)
+        return [
+            release
+            for release in self._releases(name)
+            if not release.wheels or self._has_wheel(release, python)
+        ]
+
     def with_a_wheel(self, name: str, failed: Release) -> list[Change]:
         """Return ways to avoid building a release: a nearby release with a wheel, or a Python that has one."""
         python = minor(self.plan.python)

@@ -1,6 +1,7 @@
 """Turns the record of a rehearsal into findings, and into a statement of how far it got."""
 
 import signal
+import sys
 from dataclasses import replace
 
 from envbuild.checks.rehearsal.failure import Failure, as_written, failure_in
@@ -56,6 +57,7 @@ def judge(record: Record, settings: Settings, facts: KnownFacts, has_cuda: bool)
         list(map(as_written, record.checkpoints)),
         record.seconds,
         has_trained=problem is None,
+        position=_position(record, failure),
         untested=_untested(record, settings),
         findings=findings,
     )
@@ -66,6 +68,12 @@ def _reached(record: Record, failure: Failure | None) -> Reached:
         return "checkpoint" if record.checkpoints else "step"
     has_not_started = record.status in _NOT_FOUND or "can't open file" in record.output
     return "nothing" if failure and (failure.is_in_imports or has_not_started) else "imports"
+
+
+def _position(record: Record, failure: Failure | None) -> tuple[int, ...]:
+    # A run that nothing broke off has come further than any line.
+    lines = [frame.line or 0 for frame in failure.users_frames] if failure else [sys.maxsize]
+    return (int(_reached(record, failure) != "nothing"), record.steps, *lines)
 
 
 def _when(record: Record) -> str:

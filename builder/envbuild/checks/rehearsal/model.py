@@ -36,14 +36,11 @@ class Rehearsal:
     seconds: float
     # Whether it took steps, and then ended or was stopped with nothing wrong and nothing lacking.
     has_trained: bool
+    # Greater for a rehearsal that came further: the steps, and then the lines of the user's code where it ended.
+    position: tuple[int, ...]
     # What a real run does and this one did not, in words.
     untested: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-
-    @property
-    def position(self) -> int:
-        """Return a number that is greater for a rehearsal that came further."""
-        return int(self.reached != "nothing") + self.steps + bool(self.checkpoints) + bool(self.more_steps)
 
     def as_json(self) -> dict[str, object]:
         keys = ("reached", "device", "steps", "more_steps", "losses", "checkpoints", "seconds", "untested")

@@ -21,6 +21,7 @@ from envbuild.engine.run_command import Mount
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
 from envbuild.explain.situation import KnownFacts
+from envbuild.images.trial_layer import TrialLayer
 from envbuild.probe.rehearsal import events
 from envbuild.probe.rehearsal.record import Record
 from envbuild.probe.rehearsal.supervisor import PROGRESS_MARK
@@ -58,8 +59,10 @@ def check(climb: Climb) -> list[Finding]:
         message = "The training was not rehearsed, since the engine is on another machine."
         return [Finding("not-verified", "warning", message, "Run `envbuild rehearse` there.", check=CHECK)]
     facts = climb.facts(engine_host(climb.tools))
-    climb.rehearsal = rehearse(climb.environment, options, facts, climb.tools)
-    climb.positions[CHECK] = climb.rehearsal.position
+    environment = climb.layer.base if climb.layer else climb.environment
+    climb.rehearsal = rehearse(environment, options, facts, climb.tools, climb.layer)
+    if not climb.rehearsal.has_trained:
+        climb.positions[CHECK] = climb.rehearsal.position
     return climb.rehearsal.findings
 
 
@@ -70,7 +73,11 @@ def require_command(loaded: LoadedProfile, options: RehearsalOptions) -> None:
 
 
 def rehearse(
-    environment: Environment, options: RehearsalOptions, facts: KnownFacts, tools: Tools
+    environment: Environment,
+    options: RehearsalOptions,
+    facts: KnownFacts,
+    tools: Tools,
+    layer: TrialLayer | None = None,
 ) -> Rehearsal:
     wanted = environment.profile.rehearsal
     has_cuda = bool(environment.plan.cuda)
@@ -86,6 +93,9 @@ def rehearse(
         is_offline=options.network in (None, "none"),
     )
     workspace = _workspace(environment, options, tools)
+    if layer:
+        workspace = replace(workspace, mounts=(*workspace.mounts, layer.mount))
+        options = replace(options, env=(*options.env, *map("=".join, layer.variables.items())))
     tools.progress.step(f"Rehearsing the training on the {device.upper()}")
     record = _record(environment, workspace, options, settings, tools)
     rehearsal = judge(record, settings, facts, has_cuda)

@@ -60,8 +60,8 @@ def _note_gradient(source: object, loss: Any, checksum: Any) -> None:
 
 
 def _is_weights(function: Any, position: int, argument: Any) -> bool:
-    if not hasattr(argument, "shape"):
-        return not isinstance(argument, (int, float))
+    if not hasattr(argument, "shape") and not isinstance(argument, (int, float)):
+        return True
     names = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_varnames", ())
     return bool(_NAMES_OF_WEIGHTS.fullmatch("".join(names[position : position + 1])))
 

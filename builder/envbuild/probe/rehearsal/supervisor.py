@@ -80,10 +80,14 @@ def main(command: list[str]) -> int:
 def _environment() -> dict[str, str]:
     """Install the hooks in a user site of their own. Unlike PYTHONPATH, no training script replaces it."""
     base = Path(SETTINGS.folder, "user")
-    site = base / f"lib/python{sys.version_info[0]}.{sys.version_info[1]}/site-packages"
-    site.mkdir(parents=True)
-    (site / "envbuild_probe").symlink_to(Path(__file__).resolve().parents[1])
-    (site / "envbuild_rehearsal.pth").write_text("import envbuild_probe.rehearsal.hooks\n")
+    inner = f"lib/python{sys.version_info[0]}.{sys.version_info[1]}/site-packages"
+    (base / inner).mkdir(parents=True)
+    (base / inner / "envbuild_probe").symlink_to(Path(__file__).resolve().parents[1])
+    lines = ["import envbuild_probe.rehearsal.hooks"]
+    # A repair puts the packages that it is trying into a user site too.
+    if os.environ.get("PYTHONUSERBASE") and not os.environ.get("PYTHONNOUSERSITE"):
+        lines.append(f"import site; site.addsitedir({os.environ['PYTHONUSERBASE'] + '/' + inner!r})")
+    (base / inner / "envbuild_rehearsal.pth").write_text("\n".join([*lines, ""]))
     env = {**os.environ, **loggers.VARIABLES, "PYTHONUSERBASE": str(base), "PYTHONUNBUFFERED": "1"}
     env.pop("PYTHONNOUSERSITE", None)
     env.update(_WITHOUT_GPU if SETTINGS.redirects else {})

@@ -1,0 +1,133 @@
+"""How a rehearsal ends, and what is made of it. The real supervisor runs plain Python programs, with no engine."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from envbuild.checks.rehearsal.judge import judge, may_come_from_a_cut
+from envbuild.explain.situation import KnownFacts
+from envbuild.probe.rehearsal import events
+from envbuild.probe.rehearsal.record import Record
+from envbuild.render.support_files import PROBE
+
+# A virtualenv has no user site, through which the hooks are loaded.
+PYTHON = sys._base_executable
+# No framework is installed here, so the programs report their steps as the frameworks' hooks do.
+HEADER = """import argparse, glob, os, pickle, socket, sys, time
+from envbuild_probe.rehearsal.training import TRAINING
+def step(loss=1.0): TRAINING.note_step("optimizer", loss)
+"""
+
+
+@pytest.fixture
+def rehearsed(write, tmp_path):
+    def rehearse(program, timeout=20, command=(PYTHON, "train.py")):
+        write("code/train.py", HEADER + program)
+        settings = events.Settings(str(tmp_path), 3, timeout, redirects=True, cuts=True, is_offline=True)
+        env = os.environ | {events.VARIABLE: json.dumps(settings._asdict())}
+        supervisor = [PYTHON, "-I", PROBE, "--rehearse", *command]
+        done = subprocess.run(
+            supervisor, cwd=tmp_path / "code", env=env, capture_output=True, text=True, check=True
+        )
+        record = Record(**json.loads(done.stdout.replace(str(tmp_path / "code"), "/workspace")))
+        return judge(record, settings, KnownFacts(), has_cuda=False)
+
+    return rehearse
+
+
+def outcome(rehearsal):
+    problems = [
+        (finding.severity, finding.cause) for finding in rehearsal.findings if finding.severity != "info"
+    ]
+    assert rehearsal.has_trained == (not problems)
+    return rehearsal.reached, *problems
+
+
+def save(name):
+    return f"with open('{name}', 'wb') as file: pickle.dump([1], file)"
+
+
+def test_it_stops_by_itself_soon_after_a_checkpoint(rehearsed):
+    rehearsal = rehearsed(
+        f"for n in range(10**9):\n step(n); time.sleep(0.01)\n if n == 5:\n  {save('model.pkl')}"
+    )
+    assert (outcome(rehearsal), rehearsal.checkpoints) == (("checkpoint",), ["model.pkl"])
+    assert (rehearsal.steps, rehearsal.losses, rehearsal.more_steps < 100) == (3, [0, 1, 2], True)
+
+
+@pytest.mark.parametrize(
+    ("program", "expected"),
+    [
+        ("", ("imports", ("warning", "no-training-seen"))),
+        (f"{save('model.pkl')}\nstep()", ("step",)),
+        (f"step()\n{save('losses.pkl')}", ("step",)),
+        ("import absent_module", ("nothing", ("error", "package-missing"))),
+        ("step(float('nan'))", ("step", ("error", "loss-not-finite"))),
+        ("step(); sys.exit(3)", ("step", ("error", "unrecognised"))),
+        ("step(); open('absent/log.txt', 'w')", ("step", ("error", "not-environment"))),
+        ("input('Overwrite?')", ("imports", ("warning", "arguments-missing"))),
+        ("print(sys.argv[1])", ("imports", ("warning", "arguments-missing"))),
+        ("socket.create_connection(('localhost', 9))", ("imports", ("error", "unrecognised"))),
+        ("raise OSError(101, 'Network is unreachable')", ("imports", ("warning", "download-needed"))),
+        ("step(); raise RuntimeError('input must be a CUDA tensor')", ("step", ("warning", "gpu-needed"))),
+        (
+            "raise RuntimeError('\"addmm\" not implemented for \\'Half\\'')",
+            ("imports", ("warning", "gpu-needed")),
+        ),
+        ("os.kill(os.getpid(), 9)", ("imports", ("warning", "out-of-memory"))),
+    ],
+)
+def test_each_ending_has_its_cause(rehearsed, program, expected):
+    assert outcome(rehearsed(program)) == expected
+
+
+@pytest.mark.parametrize(
+    ("program", "path", "mount"),
+    [
+        ("open('data/train.csv')", "/workspace/data/train.csv", "/workspace/data"),
+        ("os.listdir('/no/such/images')", "/no/such/images", "/no/such/images"),
+        ("glob.glob('data/*/*.png')[0]", "/workspace/data/*/*.png", "/workspace/data"),
+        ("assert os.path.isdir('sets/a')", "/workspace/sets/a", "/workspace/sets/a"),
+    ],
+)
+def test_missing_data_is_named_with_its_mount(rehearsed, program, path, mount):
+    (finding,) = rehearsed(program).findings
+    assert (finding.cause, finding.name, finding.file, finding.line) == ("data-missing", path, "train.py", 4)
+    assert f"--mount HOST_PATH:{mount}`" in finding.fix
+
+
+@pytest.mark.parametrize("required", [True, False])
+def test_missing_arguments_are_named(rehearsed, required):
+    parser = f"p = argparse.ArgumentParser(); p.add_argument('--data', required={required})\n"
+    (finding,) = rehearsed(f"{parser}os.path.join(p.parse_args().data, 'a')").findings
+    assert (finding.cause, finding.name) == ("arguments-missing", "--data")
+
+
+def test_an_error_after_a_checkpoint_fails_with_its_place_even_if_the_shell_goes_on(rehearsed):
+    command = ("sh", "-c", f"PYTHONPATH=. {PYTHON} train.py; true")
+    rehearsal = rehearsed(f"step()\n{save('last.ckpt')}\nstep()\nraise KeyError('a')", command=command)
+    finding = rehearsal.findings[0]
+    assert (rehearsal.reached, finding.severity, finding.file, finding.line) == (
+        "checkpoint",
+        "error",
+        "train.py",
+        7,
+    )
+
+
+def test_the_time_limit_ends_it(rehearsed):
+    assert outcome(rehearsed("step(); time.sleep(60)", timeout=1)) == ("step", ("warning", "timeout"))
+
+
+@pytest.mark.parametrize(
+    ("cuts", "exception", "is_suspect"),
+    [([], "IndexError", False), (["epoch"], "IndexError", True), (["evaluation"], "AttributeError", False)],
+)
+def test_only_some_failures_may_come_from_a_shortened_loop(cuts, exception, is_suspect):
+    traceback = (
+        f'Traceback (most recent call last):\n  File "/src/a.py", line 1, in f\n    f()\n{exception}: x\n'
+    )
+    assert may_come_from_a_cut(Record(steps=5, cuts=cuts, traceback=traceback)) == is_suspect
