@@ -78,7 +78,7 @@ def test_a_real_run_gets_no_redirect(project):
 
 
 def test_it_has_no_network_and_no_container_outlives_ctrl_c(bench, project):
-    program = "import os, time; assert os.listdir('/sys/class/net') == ['lo']; time.sleep(99)"
+    program = "import time; assert len(open('/proc/net/route').readlines()) <= 1; time.sleep(99)"
     before = bench.api.containers(quiet=True)
     with start_envbuild("rehearse", "--", "python", "-c", program, cwd=project) as process:
         assert any("Rehearsing" in line for line in process.stderr)

@@ -26,7 +26,7 @@ PROGRESS_MARK = "envbuild-rehearsal: "
 PATIENCE_SECONDS = 20
 # Evaluation often follows a save, and has passed once training goes on.
 _STEPS_AFTER_CHECKPOINT = 2
-_SHARE_OF_FREE_MEMORY = 0.8
+_SHARE_OF_FREE_MEMORY = 0.9
 _POLL_SECONDS = 0.02
 _MEMORY_POLL_SECONDS = 0.5
 _KEPT_BYTES = 60_000

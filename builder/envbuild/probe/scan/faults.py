@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import linecache
+import traceback
 import warnings
 from pathlib import Path
 from typing import Any, Iterator, NamedTuple
@@ -36,10 +37,22 @@ def find_faults(entry: Path, root: Path, removed: list[str]) -> list[dict[str, A
             for site in (site for site in scope.sites if not program.is_dead(site.node, scope)):
                 is_certain = site.is_unconditional and scope in program.certain
                 found += [
-                    _placed(fault, site.node, scope, root, is_certain) for fault in scanner.at(site, scope)
+                    _placed(fault, site.node, scope, root, is_certain)
+                    for fault in _safely(scanner.at(site, scope))
                 ]
-            found += [_placed(fault, scope.node, scope, root, False) for fault in scanner.in_override(scope)]
+            found += [
+                _placed(fault, scope.node, scope, root, False)
+                for fault in _safely(scanner.in_override(scope))
+            ]
     return found
+
+
+def _safely(faults: Iterator[Fault]) -> Iterator[Fault]:
+    """A library's object may raise anything when it is inspected. The scan then knows nothing about that use."""
+    try:
+        yield from faults
+    except Exception:
+        traceback.print_exc()
 
 
 def _placed(fault: Fault, node: ast.AST, scope: Scope, root: Path, is_certain: bool) -> dict[str, Any]:

@@ -64,9 +64,10 @@ def look_up(name: str) -> Lookup:
 
 def removal_message(function: object) -> str:
     """Return the message of a function that only raises because it has been removed, or else nothing."""
+    function = inspect.unwrap(function) if isinstance(function, FunctionType) else None
     if not isinstance(function, FunctionType):
         return ""
-    code = inspect.unwrap(function).__code__
+    code = function.__code__
     operations = [instruction.opname for instruction in dis.get_instructions(code)]
     # Python 3.7 to 3.9 add a `return None` after the last `raise`.
     before = operations[: operations.index("RAISE_VARARGS")] if "RAISE_VARARGS" in operations else ["RETURN"]
