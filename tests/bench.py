@@ -19,6 +19,10 @@ from rig.system import program
 
 
 class Bench:
+    def __init__(self, is_private):
+        # A private engine is deleted with all its images, which is faster than removing them one by one.
+        self._is_private = is_private
+
     def __enter__(self):
         self.api = Client().api
         self.docker = program("docker", "docker.io")
@@ -29,11 +33,13 @@ class Bench:
         return self
 
     def __exit__(self, *failure):
+        self._scratch.cleanup()
+        if self._is_private:
+            return
         # The resolver's images are in no command's output.
         tags = (tag for image in self.api.images(name="envbuild/resolver") for tag in image["RepoTags"] or [])
         self.made += [tag for tag in tags if tag not in self._before]
         self.remove(self.made)
-        self._scratch.cleanup()
 
     def remove(self, references):
         for reference in [image for image in reversed(self.made) if image in references]:

@@ -37,7 +37,7 @@ ctypes.CDLL("libsndfile.so.1")
 if __name__ == "__main__":
     weight = 0.0
     for _ in range(20):
-        slope = jax.grad(lambda each: (each - fastops.slope()) ** 2)(weight)
+        slope = jax.grad(lambda value: (value - fastops.slope()) ** 2)(weight)
         weight = jax.tree_multimap(lambda old, step: old - 0.25 * step, weight, slope)
     print(f"learnt {weight:.1f}")
 """,
@@ -52,7 +52,9 @@ def revived(user, tmp_path_factory):
     commit(folder := tmp_path_factory.mktemp("paper"), FILES, day="2024-01-31")
     user.take(folder, "paper")
     compilers = {name: MODULES[name] for name in ("CC", "CXX")}
-    return json.loads(user.run(f"cd paper && envbuild revive . --cpu {BASE} --json", **compilers))
+    return json.loads(
+        user.run(f"cd paper && envbuild revive . --cpu --no-rehearsal {BASE} --json", **compilers)
+    )
 
 
 def images(user):
@@ -81,8 +83,10 @@ def test_run_takes_an_edit_with_no_build_and_smoke_needs_no_network(user, revive
     assert (edited, images(user)) == ("found 3.0\n", [Path(revived["file"])])
     earlier = f"--image {revived['image']}"
     assert earlier in user.run(f"cd paper; touch output.txt; envbuild smoke {BASE} --json || true")
-    checks = json.loads(user.run(f"envbuild smoke {earlier} --json", HTTPS_PROXY="http://127.0.0.1:9"))
-    assert {each["name"]: each["status"] for each in checks["checks"]}["entry train.py"] == "passed"
+    checks = json.loads(
+        user.run(f"envbuild smoke {earlier} --only entry --json", HTTPS_PROXY="http://127.0.0.1:9")
+    )
+    assert {check["name"]: check["status"] for check in checks["checks"]}["entry train.py"] == "passed"
 
 
 def test_the_sif_alone_runs_the_profiles_command_in_any_folder(user, revived):
@@ -108,7 +112,7 @@ def test_a_killed_build_leaves_no_image_and_the_next_command_clears_its_scratch(
     before = images(user)
     user.run('printf "%s" "$TEXT" > other.yaml', TEXT=f"{SMALL}base_image: {PLAIN_BASE}\n")
     with user.start("exec envbuild build other.yaml") as build:
-        assert any("] The framework" in line for line in build.stderr)
+        assert any("] Python" in line for line in build.stderr)
         os.killpg(build.pid, signal.SIGKILL)
     assert images(user) == before
     scratch = Path(user.env["TMPDIR"])
@@ -128,7 +132,7 @@ def test_an_exported_folder_builds_with_apptainer_alone(user, revived):
 @pytest.mark.slow
 def test_the_k80_profile_passes_its_smoke_test(user):
     built = json.loads(user.run(f"envbuild build k80-cuda11.4-tf2.11 --cuda-from conda {BASE} --json"))
-    causes = [each["cause"] for each in built["findings"] if each["severity"] != "info"]
+    causes = [finding["cause"] for finding in built["findings"] if finding["severity"] != "info"]
     # With CUDA from conda-forge, ptxas is newer than the K80's last driver.
     assert (built["verdict"], causes) == ("warning", ["compiler-too-new", "gpu-not-exercised"])
 

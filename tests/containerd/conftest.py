@@ -12,5 +12,5 @@ def bench(isolated):
     if not can_start_private_engine():
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("only root can start this engine, and only where Docker has no bridge of its own")
-    with private_engine(containerd_store=True), Bench() as made:
+    with private_engine(containerd_store=True), Bench(is_private=True) as made:
         yield made

@@ -13,8 +13,8 @@ def bench(isolated):
     """A real engine with the plain base. Every image that the tests make is removed afterwards."""
     with contextlib.ExitStack() as stack:
         try:
-            stack.enter_context(any_engine())
-            made = stack.enter_context(Bench())
+            is_private = stack.enter_context(any_engine())
+            made = stack.enter_context(Bench(is_private))
         except RigError as error:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
         yield made

@@ -50,7 +50,7 @@ def test_a_day(bench, envbuild, tmp_path):
     def here(*arguments, **options):
         return envbuild(*arguments, cwd=folder, **options)
 
-    first = here("revive", ".", "--cpu", "--base-image", bench.base, "--json").json["image"]
+    first = here("revive", ".", "--cpu", "--no-rehearsal", "--base-image", bench.base, "--json").json["image"]
     bench.made.append(first)
     assert first.startswith("envbuild/tiny-lm:")
     base = ("--base-image", bench.base)
@@ -65,7 +65,7 @@ def test_a_day(bench, envbuild, tmp_path):
     assert "+ tabulate 0.9.0" in here("add", "tabulate").out
     assert "tqdm 4.66.1 → " in here("lock", "--upgrade-package", "tqdm").out
     changes = here("diff", tmp_path / "morning.lock.yaml", "envbuild.yaml", "--json").json["changes"]
-    assert [each["name"] for each in changes] == ["tabulate", "tqdm"]
+    assert [change["name"] for change in changes] == ["tabulate", "tqdm"]
 
     waits = "import tabulate, time; print('epoch 1'); time.sleep(600)"
     name = f"day-{os.getpid()}"
@@ -81,4 +81,4 @@ def test_a_day(bench, envbuild, tmp_path):
         here("stop", "--rm", name)
     assert name not in here("ps").out
     changes = here("diff", first, second, "--json").json["changes"]
-    assert [each["name"] for each in changes] == ["tabulate", "tqdm", "source:local files"]
+    assert [change["name"] for change in changes] == ["tabulate", "tqdm", "source:local files"]

@@ -53,7 +53,7 @@ def test_two_pods_of_the_kubernetes_job_complete_an_all_reduce(large, envbuild, 
     flags = ("--image", image, "--nodes", 2, "--gpus", 0, "--", "python3", "-u", "/tmp/job.py")
     job = next(yaml.safe_load_all(envbuild("export", "kubernetes", path, *flags).out))
     (container,) = job["spec"]["template"]["spec"]["containers"]
-    env = {each["name"]: each.get("value") for each in container["env"]}
+    env = {variable["name"]: variable.get("value") for variable in container["env"]}
     words = [word.replace("$$", "$") for word in container["command"]]
 
     def pod(rank):

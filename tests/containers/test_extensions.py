@@ -49,7 +49,9 @@ def test_cuda_is_compiled_for_the_target_once_and_the_gpu_is_only_pretended(
     script = "import shutil, torch, insists; print(torch.cuda.is_available(), shutil.which('nvcc'))"
     assert bench.run(image, "python", "-c", script) == "False None\n"
     audit = envbuild("audit", "p.yaml", "--json").json
-    assert [each["machine_code"] for each in audit["libraries"] if "insists" in each["name"]] == [["sm_89"]]
+    assert [library["machine_code"] for library in audit["libraries"] if "insists" in library["name"]] == [
+        ["sm_89"]
+    ]
     assert envbuild("audit", "p.yaml", "--gpu", "v100", "--json", status=1).causes("error") == ["gpu-too-old"]
     write("code/train.py", "# An edit.")
     assert "Compiling with" not in Path(build("[{path: insists}]", "packages: [six]").json["log"]).read_text()

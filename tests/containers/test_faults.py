@@ -11,7 +11,7 @@ import pytest
 from command import start_envbuild
 from serving import commit, failing, make_wheel, served
 
-each_signal = pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+both_signals = pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 
 
 def eventually(condition):
@@ -29,12 +29,12 @@ def interrupted(arguments, when, sent):
     return process.returncode
 
 
-@each_signal
+@both_signals
 def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
     mark = uuid.uuid4().hex
 
     def steps():
-        return [each for each in bench.api.containers(all=True) if mark in each["Command"]]
+        return [container for container in bench.api.containers(all=True) if mark in container["Command"]]
 
     assert interrupted(["build", small(f"setup: ['sleep 90 # {mark}']")], steps, sent) == status
     eventually(lambda: not steps())
@@ -42,7 +42,7 @@ def test_a_signal_in_mid_build_leaves_no_container(bench, small, sent, status):
 
 
 @pytest.mark.slow
-@each_signal
+@both_signals
 def test_a_signal_in_mid_smoke_leaves_no_container(bench, envbuild, small, write, sent, status):
     write("slow.py", "import time; time.sleep(900)")
     image = bench.image(small("smoke: {scripts: [slow.py]}"))
@@ -68,7 +68,9 @@ def test_an_index_that_fails_in_mid_build(bench, envbuild, small, tmp_path, stat
         error = bench.build(profile, "--build-network", "host", status=3).json["error"]
     assert url in error["message"]
     assert "mirror" in error["fix"]
-    assert not [each for each in bench.api.containers(all=True) if "wheels/packages" in each["Command"]]
+    assert not [
+        container for container in bench.api.containers(all=True) if "wheels/packages" in container["Command"]
+    ]
     with served(tmp_path / "site", port=port):
         assert bench.image(profile, "--build-network", "host")
 

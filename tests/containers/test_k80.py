@@ -123,7 +123,11 @@ def test_the_audit_finds_what_listing_the_gpu_does_not(envbuild, with_driver, tm
         "RUN mkdir /usr/local/cuda/compat && cp /usr/lib/*/libcuda.so.1 /usr/local/cuda/compat/libcuda.so.520.61.05",
     )
     ran = envbuild("audit", "--image", broken, *K80_HOST, status=1)
-    errors = {each["cause"]: each["message"] for each in ran.json["findings"] if each["severity"] == "error"}
+    errors = {
+        finding["cause"]: finding["message"]
+        for finding in ran.json["findings"]
+        if finding["severity"] == "error"
+    }
     assert set(errors) == {"library-missing", "compiler-missing", "gpu-too-old", "driver-mismatch"}
     assert "libcudnn_cnn_train.so.8" in errors["library-missing"]
     assert "ptxas 12.4 at /opt/python/bin/ptxas" in errors["gpu-too-old"]
@@ -153,13 +157,17 @@ def test_it_has_bytecode_and_no_dead_weight(bench, image):
     assert re.findall("(?m)^# created .*site-packages.*", said) == []
 
 
-def test_the_rendered_folder_builds_with_plain_docker(bench, envbuild, mirror, image, tmp_path):
-    envbuild("render", K80, "-o", "context", *mirror)
+@pytest.mark.parametrize(
+    ("has_cuda", "verdict"), [(False, "ok"), pytest.param(True, "warning", marks=pytest.mark.slow)]
+)
+def test_the_rendered_folder_builds_with_plain_docker(bench, envbuild, mirror, tmp_path, has_cuda, verdict):
+    """Docker's own client shares no cached layer with the SDK, so every layer is built again."""
+    envbuild("render", *((K80, *mirror) if has_cuda else (bench.small,)), "-o", "context")
     plain = bench.docker_build(
         tmp_path / "context", "--network", os.environ.get("ENVBUILD_BUILD_NETWORK", "default")
     )
     said = bench.run(plain, "envbuild-smoke", "--only", "checkpoint", flags=["--user", "4321:4321"])
-    assert said.endswith("Verdict: warning (on the CPU)\n")
+    assert said.endswith(f"Verdict: {verdict} (on the CPU)\n")
 
 
 @pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=pytest.mark.slow)])

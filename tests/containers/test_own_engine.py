@@ -88,7 +88,7 @@ def test_prune_frees_its_steps_in_buildkits_cache_and_not_those_of_others(envbui
         envbuild("build", "p.yaml", "--builder", "buildx", env=env)
         envbuild("prune", "--yes")
         left = Client().api.df()["BuildCache"]
-    assert [each["Description"][-17:] for each in left if " exec " in each["Description"]] == [
+    assert [record["Description"][-17:] for record in left if " exec " in record["Description"]] == [
         "echo mine > /mine"
     ]
 

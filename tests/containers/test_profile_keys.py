@@ -52,7 +52,7 @@ print(json.dumps([model.A, model.B, opt_einsum.__doc__.split()[0], files, text])
     assert json.loads(said) == ["new", "new", "Patched.", [".gitignore", "helper.py"], text]
     config = bench.api.inspect_image(image)["Config"]
     assert "description" not in config["Labels"]["envbuild.profile"]
-    assert not [each for each in config["Env"] if "CERT" in each or "PROXY" in each.upper()]
+    assert not [variable for variable in config["Env"] if "CERT" in variable or "PROXY" in variable.upper()]
     assert str(tmp_path / "tools") not in str(config["Labels"])
 
 
@@ -78,7 +78,9 @@ def test_a_failing_step_is_named_with_its_last_lines_and_leaves_no_container(ben
     message = bench.build(profile, status=3).json["error"]["message"]
     assert "seq 1000 1100" in message.splitlines()[0]
     assert message.endswith("  1099\n  1100\n  (exit status 7)")
-    assert not [each for each in bench.api.containers(all=True) if "seq 1000" in each["Command"]]
+    assert not [
+        container for container in bench.api.containers(all=True) if "seq 1000" in container["Command"]
+    ]
 
 
 def test_packages_from_indexes_sdists_and_git(bench, small, tmp_path):
@@ -118,7 +120,7 @@ def test_nor_is_one_of_those_that_are_installed_side_by_side(bench, envbuild, sm
     profile = small()
     envbuild("lock", profile)
     lock, text = beside(profile), beside(profile).read_text()
-    (wheel,) = [each for each in read_lock(lock).wheels if each.name == name]
+    (wheel,) = [wheel for wheel in read_lock(lock).wheels if wheel.name == name]
     lock.write_text(re.sub("|".join(wheel.sha256), "f" * 64, text))
     error = bench.build(profile, status=3).json["error"]
     assert "--side-by-side" in error["message"]
@@ -136,4 +138,4 @@ print({file.locate().exists() for name in ("jax", "jaxlib") for file in m.files(
     assert "mamba" not in bench.run(image, "ls", "/tmp")
     records = bench.run(image, "ls", "/opt/python/conda-meta").split()
     locked = read_lock(beside(bench.small)).conda["python"].packages
-    assert {name.rsplit("-", 2)[0] for name in records} - {"history"} == {each.name for each in locked}
+    assert {name.rsplit("-", 2)[0] for name in records} - {"history"} == {package.name for package in locked}

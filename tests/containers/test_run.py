@@ -81,7 +81,7 @@ def test_an_ended_run_keeps_its_status_and_log_and_gives_up_its_name(bench, envb
     try:
         assert envbuild("logs", "--follow", "twice").out == "first\n"
         bench.api.wait("twice")
-        assert {each["name"]: each["exit_status"] for each in envbuild("ps", "--json").json}["twice"] == 3
+        assert {run["name"]: run["exit_status"] for run in envbuild("ps", "--json").json}["twice"] == 3
         assert "is not running" in envbuild("exec", "twice", "true", status=125).err
         saved = re.search(r"is now in (.*)", envbuild(*detached, "sleep 100").err)[1]
         assert Path(saved).read_text() == "first\n"

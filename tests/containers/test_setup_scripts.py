@@ -9,61 +9,19 @@ from command import SMALL, run_envbuild
 from envbuild.lock.conda import channel_url
 from envbuild.lock.store import beside, read_lock, write_lock
 from envbuild.machine.settings import TORCH_INDEX, Settings
+from logins import LOOKS_FOR_A_LOGIN, SECRET
 from redirecting import redirecting
 from rig.downloads import conda_programs
-from serving import commit, make_sdist, make_wheel, served
-
-SECRET = "s3cr3t-t0ken"
-LOOKS_FOR_A_LOGIN = """import glob, setuptools
-for path in [*glob.glob("/run/secrets/*"), *glob.glob("/proc/[0-9]*/environ")]:
-    try:
-        found = open(path, "rb").read()
-    except (FileNotFoundError, ProcessLookupError):
-        continue
-    assert b"s3cr3t" + b"-t0ken" not in found, f"the script was lent a login in {path}"
-"""
-# No reading of these tells their requirements, so each is run for the lock.
-SETUP = "setuptools.setup(name='{}', version='1.0', install_requires='labtools'.split(), ext_modules=[{}])\n"
-MODULE = """#include <Python.h>
-static PyModuleDef module = {PyModuleDef_HEAD_INIT, "fast", NULL, -1, NULL};
-PyMODINIT_FUNC PyInit_fast(void) { return PyModule_Create(&module); }
-"""
-
-
-def test_neither_when_it_is_described_nor_when_it_is_built_nor_in_setup(
-    bench, envbuild, small, write, tmp_path
-):
-    programs = conda_programs(["docker-buildx"])
-    env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
-    env["NETRC"] = str(write("netrc", f"machine 127.0.0.1 login me password {SECRET}\n"))
-    make_wheel(tmp_path / "site/labtools", "labtools", "1.0")
-    make_sdist(tmp_path / "site/old", "old", "1.0", {"setup.py": LOOKS_FOR_A_LOGIN + SETUP.format("old", "")})
-    commit(tmp_path / "lab", {"setup.py": LOOKS_FOR_A_LOGIN + SETUP.format("lab", "")})
-    extension = "setuptools.Extension('fast', ['fast.c'])"
-    write("code/ops/setup.py", LOOKS_FOR_A_LOGIN + SETUP.format("fast", extension))
-    write("code/ops/fast.c", MODULE)
-    write("code/look.py", LOOKS_FOR_A_LOGIN.replace(", setuptools", ""))
-    with served(tmp_path / "site", login=f"me:{SECRET}") as url:
-        profile = small(f"""
-indexes: [{{url: '{url}', packages: [labtools, old]}}]
-packages: ["lab @ git+{(tmp_path / "lab").as_uri()}"]
-source: {{path: code}}
-extensions: [{{path: ops}}]
-setup: [python look.py]
-""")
-        locking = envbuild("lock", profile, "--build-network", "host", env=env)
-        assert locking.err.count("Running the setup script") == 3
-        image = bench.image(profile, "--build-network", "host", env=env)
-    frozen = bench.run(image, "sh", "-c", "python -c 'import fast, labtools' && pip freeze").splitlines()
-    assert "old==1.0" in frozen
+from serving import make_sdist, make_wheel, served
 
 
 @pytest.mark.parametrize("builder", ["sdk", pytest.param("buildx", marks=pytest.mark.slow)])
 def test_a_mirror_with_a_token_in_its_path_is_seen_by_no_script_and_kept_in_no_layer(
     bench, envbuild, small, write, tmp_path, builder
 ):
-    programs = conda_programs(["docker-buildx"])
-    env = {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "DOCKER_CONFIG": str(tmp_path / "docker")}
+    env = {"DOCKER_CONFIG": str(tmp_path / "docker")}
+    if builder == "buildx":
+        env["PATH"] = f"{conda_programs(['docker-buildx'])}{os.pathsep}{os.environ['PATH']}"
     script = LOOKS_FOR_A_LOGIN + "setuptools.setup(name='old', version='1.0', install_requires='six'.split())"
     make_sdist(tmp_path / "site/old", "old", "1.0", {"setup.py": script})
     write("code/look.py", LOOKS_FOR_A_LOGIN.replace(", setuptools", ""))
