@@ -73,7 +73,7 @@ def test_each_kind_of_fault_is_found(scanned):
             from numpy import gone
             np.float(1), numeric.linalg.gone
             lab.grid([], range=1), lab.save("a", range=1), lab.keyword_only(1, 2)
-            lab.symeig(1), lab.recorded()
+            lab.symeig(1), lab.recorded(), np.zeros(1, gone=1), np.zeros(1, dtype=int)
             trainer = Trainer(gpus=1)
             trainer.fit(loader=1), trainer.tune()
 
@@ -84,7 +84,7 @@ def test_each_kind_of_fault_is_found(scanned):
     assert {fault["name"] for fault in faults} == {
         *("absent_module", "numpy.gone", "numpy.float", "numpy.linalg.gone", "lab.symeig", "lab.recorded"),
         *("lab.grid(range)", "lab.save(range)", "lab.keyword_only", "lab.Trainer(gpus)"),
-        *("lab.Trainer.fit(loader)", "lab.Trainer.tune", "lab.Trainer.loss(items)"),
+        *("lab.Trainer.fit(loader)", "lab.Trainer.tune", "numpy.zeros(gone)", "lab.Trainer.loss(items)"),
     }
     assert not any(fault["is_certain"] for fault in faults)
 

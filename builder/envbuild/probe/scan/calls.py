@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import inspect
+import re
 import textwrap
 from inspect import Parameter
 from types import FunctionType
@@ -13,6 +14,11 @@ from typing import Any, Iterator
 from .guards import dotted
 
 _MOST_HOPS = 4
+# PyTorch's functions take these without saying so, some of them for NumPy's users.
+_UNDOCUMENTED = re.compile(
+    "a|x|x1|x2|axis|keepdims|input|other|dim|out|size|dtype|layout|device|names|generator|requires_grad|pin_memory"
+    "|memory_format"
+)
 
 
 def source_of(value: Any) -> ast.AST | None:
@@ -30,8 +36,13 @@ def _signature(function: Any) -> inspect.Signature | None:
 def function_behind(callee: Any) -> FunctionType | None:
     """Return the Python function that receives a call's arguments, if nothing else sees them first."""
     if isinstance(callee, type):
-        is_plain = type(callee).__call__ is type.__call__ and not isinstance(callee.__new__, FunctionType)
-        callee = callee.__init__ if is_plain else None  # type: ignore[misc]
+        # Before 3.9, Generic has a `__new__` that takes anything.
+        has_new = isinstance(callee.__new__, FunctionType) and callee.__new__.__module__ != "typing"
+        if type(callee).__call__ is not type.__call__:
+            return None
+        if has_new:
+            return None if isinstance(callee.__init__, FunctionType) else callee.__new__  # type: ignore[misc,return-value]
+        callee = callee.__init__  # type: ignore[misc]
     function = getattr(callee, "__func__", callee)
     return function if isinstance(function, FunctionType) else None
 
@@ -52,6 +63,18 @@ def refuses(callee: Any, keyword: str, hops: int = _MOST_HOPS) -> bool:
         return True
     receiver = _receiver(inspect.unwrap(function), rest[0], callee)
     return hops > 0 and receiver is not None and refuses(receiver, keyword, hops - 1)
+
+
+def is_undocumented(callee: Any, keyword: str) -> bool:
+    """Tell whether a compiled function, which has no signature to ask, documents its arguments without this one."""
+    text = callee.__doc__ or "" if inspect.isbuiltin(callee) else ""
+    signature = re.match(r"\s*[\w.]+\((.*?)\)", text, re.DOTALL)
+    return bool(
+        signature
+        and "**" not in signature[1]
+        and keyword not in text
+        and not _UNDOCUMENTED.fullmatch(keyword)
+    )
 
 
 def _words_of_decorators(function: FunctionType) -> Iterator[str]:

@@ -24,6 +24,8 @@ class Fault(NamedTuple):
     error: str
     # The frames inside installed packages, for an import that fails there.
     log: str = ""
+    # False if it rests on documentation, and not on the function itself.
+    is_proven: bool = True
 
 
 def find_faults(entry: Path, root: Path, removed: list[str]) -> list[dict[str, Any]]:
@@ -63,7 +65,7 @@ def _placed(fault: Fault, node: ast.AST, scope: Scope, root: Path, is_certain: b
         "line": line,
         "function": scope.name,
         "code": linecache.getline(str(scope.path), line).strip(),
-        "is_certain": is_certain,
+        "is_certain": is_certain and fault.is_proven,
     }
 
 
@@ -161,6 +163,11 @@ class _Scanner:
 def _in_arguments(call: ast.Call, name: str, callee: Any, has_self: bool) -> Iterator[Fault]:
     function = calls.function_behind(callee)
     if function is None:
+        for keyword in (
+            word.arg for word in call.keywords if word.arg and calls.is_undocumented(callee, word.arg)
+        ):
+            error = f"TypeError: {callee.__name__}() got an unexpected keyword argument '{keyword}'"
+            yield Fault("keyword", f"{name}({keyword})", error, is_proven=False)
         return
     refused = [word.arg for word in call.keywords if word.arg and calls.refuses(callee, word.arg)]
     for keyword in refused:

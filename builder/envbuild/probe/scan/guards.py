@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import re
+from typing import Container
 
 _ASKS_FOR_SUPPORT = re.compile(
-    r"(?i:version|TYPE_CHECKING|is_\w+_available|find_spec)|^(PY[23]|platform)$|_(MAJOR|MINOR|AVAILABLE)$|^_?HAS_"
+    r"(?i:version|TYPE_CHECKING|is_\w+_available|find_spec|signature)|^(PY[23]|platform)$|_(MAJOR|MINOR|AVAILABLE)$|^_?HAS_"
 )
 _CATCHES = ("AttributeError", "ImportError", "ModuleNotFoundError", "TypeError", "Exception", "BaseException")
 _EXITS = ("sys.exit", "exit", "quit", "os._exit")
@@ -25,18 +26,23 @@ def is_exit(statement: ast.AST) -> bool:
     return isinstance(call, ast.Call) and dotted(call.func) in _EXITS
 
 
-def tests_support(test: ast.AST) -> bool:
-    """Tell whether a condition asks for a version or a feature."""
-    names = (getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(test))
-    return any(name in ("hasattr", "signature") or _ASKS_FOR_SUPPORT.search(name) for name in names)
+def tests_support(test: ast.AST, variables: Container[str]) -> bool:
+    """Tell whether a condition asks for a version or a feature. Asking one of the `variables` for one does not count."""
+    for node in ast.walk(test):
+        if isinstance(node, ast.Call) and dotted(node.func) == "hasattr" and node.args:
+            if dotted(node.args[0]).partition(".")[0] not in variables:
+                return True
+        elif _ASKS_FOR_SUPPORT.search(getattr(node, "id", None) or getattr(node, "attr", "")):
+            return True
+    return False
 
 
-def is_guard(node: ast.AST) -> bool:
+def is_guard(node: ast.AST, variables: Container[str]) -> bool:
     """Tell whether the code inside a node is prepared for another release of a library."""
     if isinstance(node, (ast.If, ast.IfExp)):
-        return tests_support(node.test)
+        return tests_support(node.test, variables)
     if isinstance(node, ast.BoolOp):
-        return tests_support(node.values[0])
+        return tests_support(node.values[0], variables)
     if isinstance(node, ast.With):
         return any("suppress" in dotted(getattr(item.context_expr, "func", None)) for item in node.items)
     return isinstance(node, ast.Try) and any(map(_recovers, node.handlers))

@@ -87,6 +87,8 @@ class _Reader:
     def __init__(self, scope: Scope, skips_annotations: bool) -> None:
         self._scope = scope
         self._skips_annotations = skips_annotations
+        # A function's parameters are all that is bound before its body is read.
+        self._parameters = set(scope.bindings)
 
     def read_block(self, block: list[ast.stmt], is_certain: bool, is_guarded: bool) -> None:
         for statement in block:
@@ -94,7 +96,9 @@ class _Reader:
             if not isinstance(statement, (*_FUNCTIONS, ast.ClassDef)) and _may_leave(statement):
                 is_certain = False
                 # As in `if not hasattr(…): return`.
-                is_guarded = is_guarded or (isinstance(statement, ast.If) and is_guard(statement))
+                is_guarded = is_guarded or (
+                    isinstance(statement, ast.If) and is_guard(statement, self._parameters)
+                )
 
     def _read(self, node: ast.AST, is_certain: bool, is_guarded: bool) -> None:
         scope = self._scope
@@ -119,7 +123,7 @@ class _Reader:
                 scope.sites.append(Site(node, is_certain))
             elif isinstance(node, ast.ExceptHandler) and node.name:
                 scope.bind(node.name, None)
-            self._read_fields(node, is_certain, is_guarded or is_guard(node))
+            self._read_fields(node, is_certain, is_guarded or is_guard(node, self._parameters))
 
     def _read_fields(self, node: ast.AST, is_certain: bool, is_guarded: bool) -> None:
         for field, value in ast.iter_fields(node):
