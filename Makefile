@@ -75,6 +75,7 @@ bench: bytecode
 	$(BIN)/python benchmarks/adopting.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/locking.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/running.py
+	PYTHONPATH=scripts $(BIN)/python benchmarks/rehearsing.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/packing.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/building.py
 

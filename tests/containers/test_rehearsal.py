@@ -70,6 +70,17 @@ def test_it_names_the_missing_data_and_then_trains_saves_and_changes_nothing(pro
     assert contents(project) == before
 
 
+def test_against_agrees_with_a_sound_patch_and_disagrees_with_a_broken_one(bench, project, rehearse):
+    def agrees(replacement, status):
+        patch = f"patches: [{{file: train.py, replace: '0.25 *', with: '{replacement}'}}]"
+        (project / "other.yaml").write_text(f"extends: envbuild.yaml\n{patch}\n")
+        ran = rehearse("--mount", "data:/workspace/data", "--against", "other.yaml", status=status)
+        bench.image(project / "other.yaml")
+        return ran.json["agrees"]
+
+    assert (agrees("0.5 * 0.5 *", status=0), agrees("0.3 *", status=1)) == (True, False)
+
+
 def test_a_real_run_gets_no_redirect(project):
     ran = run_envbuild(
         "run", "--", "python", "-c", "import jax; jax.devices('gpu')", "--debug", cwd=project, status=1

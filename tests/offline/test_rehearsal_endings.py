@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+from envbuild.checks.rehearsal.comparison import changed_defaults, compare
 from envbuild.checks.rehearsal.judge import judge, may_come_from_a_cut
+from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.explain.situation import KnownFacts
 from envbuild.probe.rehearsal import events
 from envbuild.probe.rehearsal.record import Record
@@ -131,3 +133,16 @@ def test_only_some_failures_may_come_from_a_shortened_loop(cuts, exception, is_s
         f'Traceback (most recent call last):\n  File "/src/a.py", line 1, in f\n    f()\n{exception}: x\n'
     )
     assert may_come_from_a_cut(Record(steps=5, cuts=cuts, traceback=traceback)) == is_suspect
+
+
+def test_losses_that_differ_count_only_if_the_random_numbers_do_not():
+    def seen(*losses, draws="a"):
+        return Rehearsal("step", "cpu", 2, 0, list(losses), [], 1, True, (), draws={"torch": draws})
+
+    assert compare(seen(1, 2), seen(1, 2.0001, draws="b"), None).agrees is True
+    assert compare(seen(1, 2), seen(1, 3), seen(1, 2)).agrees is False
+    assert compare(seen(1, 2), seen(1, 3, draws="b"), seen(1, 2)).agrees is None
+    assert compare(seen(1, 2), seen(1, 3), seen(1, 4)).agrees is None
+    assert compare(seen(1, 2), seen(), None).agrees is None
+    notes = changed_defaults({"torch": "2.8.0", "numpy": "1.23.5"}, {"torch": "1.12.1", "numpy": "1.21.0"})
+    assert [(note.package, "zero_grad" in note.message) for note in notes] == [("torch", True)]

@@ -1,23 +1,27 @@
 """The `rehearse` command, and the options and report that it shares with `revive` and `fix`."""
 
+from dataclasses import replace
+
 import click
 
 from envbuild.checks.rehearsal.model import Rehearsal, RehearsalOptions
 from envbuild.cli import options
 from envbuild.cli.live import live_tools
 from envbuild.cli.output import Output
-from envbuild.commands.rehearse import rehearse_project
+from envbuild.commands.rehearse import rehearse_against, rehearse_project
 from envbuild.environment.project import Project
+from envbuild.environment.variant import Variant
 from envbuild.machine.settings import Settings
 
 _MOST_SHOWN = 3
+_AGREEMENT = {True: "The losses agree.", False: "The losses differ.", None: "The runs cannot be compared."}
 
 network = click.option(
     "--network", metavar="NAME", help="Give the rehearsal a network, such as host. By default it has none."
 )
 _rehearsal = options.group(
     "rehearsal",
-    lambda **flags: flags,
+    RehearsalOptions,
     steps=click.option("--steps", type=click.IntRange(1), metavar="N", help="Steps to take; 5 by default."),
     timeout=click.option(
         "--timeout",
@@ -40,9 +44,13 @@ _rehearsal = options.group(
 
 
 @options.command("rehearse", options.invocation, _rehearsal, options.locked, options.settings, options.report)
+@click.option(
+    "--against", metavar="PROFILE", help="Also rehearse this profile, from one seed, and compare the losses."
+)
 def rehearse_command(
     invocation: tuple[Project, tuple[str, ...]],
-    rehearsal: dict[str, object],
+    against: str | None,
+    rehearsal: RehearsalOptions,
     frozen: bool,
     settings: Settings,
     output: Output,
@@ -54,13 +62,30 @@ def rehearse_command(
     Examples:
       envbuild rehearse
       envbuild rehearse --mount ~/cifar:/data -- python train.py --data /data --batch-size 2
+      envbuild rehearse --against original.yaml
     """
     project, command = invocation
+    options.refuse_together({"--against": against, "--device gpu": rehearsal.device == "gpu"})
+    wanted = replace(rehearsal, command=command)
+    comparison = None
     with live_tools(settings) as tools:
-        result = rehearse_project(project, RehearsalOptions(command, **rehearsal), frozen, tools)  # type: ignore[arg-type]
+        if against:
+            result, comparison = rehearse_against(
+                project, Project.named(against, Variant()), wanted, frozen, tools
+            )
+        else:
+            result = rehearse_project(project, wanted, frozen, tools)
+    lines = rehearsal_lines(result)
+    findings = list(result.findings)
+    data = result.as_json()
+    if comparison:
+        lines += [f"With {against}:", *rehearsal_lines(comparison.other), _AGREEMENT[comparison.agrees]]
+        findings += comparison.findings
+        data |= {"against": comparison.other.as_json(), "agrees": comparison.agrees}
     log = tools.progress.written_log
-    lines = [*rehearsal_lines(result), f"Log: {log}"]
-    status = output.report(result.findings, lines, rehearsal=result.as_json(), log=log)
+    # The comparison's keys stand both in the rehearsal's record and beside it.
+    beside = {key: data[key] for key in ("against", "agrees") if key in data}
+    status = output.report(findings, [*lines, f"Log: {log}"], rehearsal=data, **beside, log=log)
     return status or int(not result.has_trained)
 
 

@@ -60,6 +60,7 @@ Cause = Literal[
     # How a rehearsal ended
     "arguments-missing",
     "data-missing",
+    "default-changed",
     "download-needed",
     "gpu-needed",
     "loss-not-finite",

@@ -158,6 +158,9 @@ How a rehearsal ended:
   data-missing:
     meaning: The code looked for a file or folder that the container does not have.
     advice: Pass it with `--mount HOST_PATH:CONTAINER_PATH`. The finding names the path.
+  default-changed:
+    meaning: A default that alters results differs between two environments that were compared.
+    advice: Set that option in your code if the results must match.
   download-needed:
     meaning: The code tried to download something, and a rehearsal has no network.
     advice: Pass `--network host`, or download the files first and mount them.

@@ -60,6 +60,7 @@ def judge(record: Record, settings: Settings, facts: KnownFacts, has_cuda: bool)
         position=_position(record, failure),
         untested=_untested(record, settings),
         findings=findings,
+        draws=record.draws,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from envbuild.core.findings import Finding
+from envbuild.profile import schema
 
 Reached = Literal["nothing", "imports", "step", "checkpoint"]
 
@@ -21,6 +22,9 @@ class RehearsalOptions:
     mounts: tuple[str, ...] = ()
     env: tuple[str, ...] = ()
     network: str | None = None
+    is_seeded: bool = False
+    # Stands in for the profile's `rehearsal`, when it is compared with another profile.
+    defaults: schema.Rehearsal | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Rehearsal:
     # What a real run does and this one did not, in words.
     untested: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    # In a seeded run, a digest of the first random numbers of each framework.
+    draws: dict[str, str] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, object]:
         keys = ("reached", "device", "steps", "more_steps", "losses", "checkpoints", "seconds", "untested")

@@ -79,7 +79,7 @@ def rehearse(
     tools: Tools,
     layer: TrialLayer | None = None,
 ) -> Rehearsal:
-    wanted = environment.profile.rehearsal
+    wanted = options.defaults or environment.profile.rehearsal
     has_cuda = bool(environment.plan.cuda)
     device, remarks = (
         device_for(environment, engine_host(tools)) if options.device == "auto" else (options.device, [])
@@ -91,6 +91,7 @@ def rehearse(
         redirects=device == "cpu",
         cuts=True,
         is_offline=options.network in (None, "none"),
+        is_seeded=options.is_seeded,
     )
     workspace = _workspace(environment, options, tools)
     if layer:
@@ -112,7 +113,9 @@ def rehearse(
 def _workspace(environment: Environment, options: RehearsalOptions, tools: Tools) -> _Workspace:
     profile = environment.profile
     # The profile's command for a rehearsal starts where its usual one does.
-    rehearsed = profile.model_copy(update={"command": profile.rehearsal.command or profile.command})
+    rehearsed = profile.model_copy(
+        update={"command": (options.defaults or profile.rehearsal).command or profile.command}
+    )
     user_mounts = mounts_for(environment.loaded, options.mounts)
     launch = plan_launch(replace(environment, profile=rehearsed), options.command, user_mounts, Progress())
     image = ready_image(environment, launch.mounts, tools)

@@ -20,6 +20,8 @@ class Settings(NamedTuple):
     # Whether epochs and evaluations are cut short.
     cuts: bool
     is_offline: bool
+    # Whether all random numbers start from one seed.
+    is_seeded: bool = False
 
     @property
     def events_file(self) -> str:

@@ -23,6 +23,8 @@ from .events import SETTINGS, emit
 
 if SETTINGS.redirects:
     from . import other_redirects, torch_redirect  # noqa: F401
+if SETTINGS.is_seeded:
+    from . import seeding  # noqa: F401
 
 _LONGEST_TRACEBACK = 50_000
 

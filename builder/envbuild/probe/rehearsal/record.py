@@ -51,6 +51,8 @@ class Record:
     unset_options: list[str] = field(default_factory=list)
     # Libraries that could not be watched.
     unwatched: list[str] = field(default_factory=list)
+    # In a seeded run, a digest of the first random numbers of each framework.
+    draws: dict[str, str] = field(default_factory=dict)
 
 
 class Recorder:
@@ -90,6 +92,8 @@ class Recorder:
             _append(record.cuts, event["what"])
         elif kind == "host":
             _append(record.hosts, event["name"])
+        elif kind == "draws":
+            record.draws[event["library"]] = event["digest"]
         elif kind == "hook-failed":
             _append(record.unwatched, f"{event['module']} ({event['error']})")
 

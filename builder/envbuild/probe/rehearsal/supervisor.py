@@ -92,6 +92,7 @@ def _environment() -> dict[str, str]:
     env.pop("PYTHONNOUSERSITE", None)
     env.update(_WITHOUT_GPU if SETTINGS.redirects else {})
     env.update(_WITHOUT_NETWORK if SETTINGS.is_offline else {})
+    env.update({"PYTHONHASHSEED": "0"} if SETTINGS.is_seeded else {})
     return env
 
 
