@@ -67,6 +67,7 @@ ifndef LIBRARIES
 endif
 	$(BIN)/python scripts/name_history.py $(LIBRARIES)
 	$(BIN)/python scripts/message_history.py $(LIBRARIES)
+	$(BIN)/python scripts/parameter_history.py $(LIBRARIES)
 
 bench: bytecode
 	$(BIN)/python benchmarks/startup.py

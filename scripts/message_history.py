@@ -3,13 +3,11 @@
 It reads the same releases as name_history.py, and runs none of them. docs/development.md describes the table.
 """
 
-import gzip
 import re
 import zipfile
 from collections.abc import Iterator
 
 from envbuild.apis.messages import FEWEST_WORDS, MOST_WORDS, TABLE, digest, words_of
-from envbuild.apis.tables import table_path
 from envbuild.index.client import Index
 from envbuild.index.modules import WheelModules
 from envbuild.machine.settings import load_settings
@@ -19,9 +17,9 @@ from name_history import (
     archives,
     chosen_libraries,
     presence_in,
+    replace_rows,
     sampled,
     spans_text,
-    write_rows,
 )
 
 _STRING = r"""[rf]{0,2}(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
@@ -70,14 +68,10 @@ def rows(index: Index, name: str) -> list[str]:
 
 def main() -> None:
     index = Index(load_settings({}))
-    path = table_path(TABLE)
-    table = gzip.decompress(path.read_bytes()).decode().splitlines(keepends=True) if path.exists() else []
     for name in chosen_libraries():
         new = rows(index, name)
-        table = [row for row in table if row.split()[1] != name] + new
         # Rows that differ only in their digest stand together, which halves the file.
-        table.sort(key=lambda row: row.split()[1:])
-        write_rows(TABLE, table)
+        replace_rows(TABLE, name, new, order=lambda row: [*row.split()[1:], row])
         print(f"{name}: {len(new)} messages", flush=True)
 
 

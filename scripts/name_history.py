@@ -9,7 +9,7 @@ import json
 import re
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from envbuild.apis.tables import FOLDER, table_path
@@ -210,6 +210,13 @@ def archives(index: Index, releases: dict[str, Release]) -> Iterator[zipfile.Zip
 
 def write_rows(table: str, rows: Iterable[str]) -> None:
     write_bytes(table_path(table), gzip.compress("".join(rows).encode(), mtime=0))
+
+
+def replace_rows(table: str, name: str, rows: list[str], order: Callable[[str], list[str]]) -> None:
+    """Replace one distribution's rows in a table of many, whose second column names the distribution."""
+    path = table_path(table)
+    old = gzip.decompress(path.read_bytes()).decode().splitlines(keepends=True) if path.exists() else []
+    write_rows(table, sorted([row for row in old if row.split()[1] != name] + rows, key=order))
 
 
 def chosen_libraries() -> list[str]:

@@ -87,3 +87,15 @@ def test_no_patch_is_offered_for_a_line_that_the_source_no_longer_has(write):
     write("code/train.py", "import collections\n")
     profile = load_profile(str(write("p.yaml", PROFILE))).profile
     assert patches_for(log, facts_for_repair(profile, None, Host(), load_settings({}))) == []
+
+
+def test_a_renamed_keyword_is_patched_in_a_call_of_several_lines_and_nowhere_else(write, patched):
+    call = "print(save_image(\n    0,\n    range=(-1, 1),\n))\n"
+    other = "dict(\n    range=(-1, 1),\n)\n"
+    code = f"def save_image(tensor, value_range): pass\n{other}{call}"
+    log = run(write("code/train.py", code))
+    profile = load_profile(str(write("p.yaml", PROFILE))).profile
+    (patch,) = patches_for(log, facts_for_repair(profile, None, Host(), load_settings({})))
+    script = patched(patch)
+    assert run(script) is None
+    assert script.read_text() == code.replace(call, call.replace("range", "value_range"))

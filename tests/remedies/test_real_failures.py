@@ -1,5 +1,6 @@
 """Makes a real failure in a real environment, applies the first remedy to its profile, and runs it again."""
 
+import io
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 import pytest
 from uv import find_uv_bin
 
-from envbuild.explain.report import root_causes
+from envbuild.explain.report import explain
 from envbuild.explain.situation import KnownFacts
 from envbuild.machine.settings import load_settings
 from envbuild.profile.edit import ProfileEditor
@@ -16,6 +17,7 @@ from envbuild.profile.load import load_profile
 from serving import make_sdist
 
 PROTOBUF_OF_2021 = "import tensorboardX.proto.summary_pb2"
+CART_POLE = "import gym\nenv = gym.make('CartPole-v1')\n"
 NEEDS_NUMPY_TO_BUILD = (
     "import numpy, setuptools\nsetuptools.setup(name='paper-ops', version='1', py_modules=['ops'])"
 )
@@ -63,13 +65,19 @@ FAULTS = {
         "setuptools", "import pkg_resources", "dependency-drift", "packages: [setuptools<82]"
     ),
     "the repository's own package is not on the path": Fault(
-        "", "import paper.model", "package-missing", "PYTHONPATH"
+        "", "import paper.model", "not-environment", "PYTHONPATH"
     ),
     "an extension was built for NumPy 1": Fault(
         "pycocotools==2.0.7, numpy>=2", "import pycocotools.mask", "abi-mismatch", "constraints: [numpy<2]"
     ),
     "generated code predates protobuf": Fault(
         "tensorboardX==2.4, six", PROTOBUF_OF_2021, "dependency-drift", "constraints: [protobuf<3.21]"
+    ),
+    "an environment is seeded as before Gym 0.26": Fault(
+        "gym==0.26.2, numpy<2", f"{CART_POLE}env.seed(0)", "api-removed", "constraints: [gym<0.26]"
+    ),
+    "the result of reset is taken for the observation": Fault(
+        "gym==0.26.2, numpy<2", f"{CART_POLE}env.reset().shape", "api-removed", "constraints: [gym<0.26]"
     ),
     "a build imports what its environment lacks": Fault(
         "numpy, setuptools, paper-ops", "import ops", "build-failed", "extensions: [paper-ops]"
@@ -109,7 +117,8 @@ def test_the_first_remedy_fixes_the_failure(fault, tmp_path, write):
     failed = run(tmp_path)
     assert failed.returncode
 
-    first = root_causes(failed.stderr, KnownFacts(online=load_settings({}) if fault.is_online else None))[0]
+    online = load_settings({}) if fault.is_online else None
+    first = explain(io.BytesIO(failed.stderr.encode()), KnownFacts(online=online)).findings[0]
     assert first.cause == fault.cause, failed.stderr
     assert fault.remedy in first.remedies[0].profile_line
     editor = ProfileEditor(profile.read_text())

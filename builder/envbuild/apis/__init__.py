@@ -21,7 +21,7 @@ from functools import cache
 from packaging.utils import canonicalize_name
 
 from envbuild.apis import tables
-from envbuild.apis.tables import PYTHON, TORCH_HEADERS, Span, libraries, parse_spans
+from envbuild.apis.tables import PYTHON, TORCH_HEADERS, Span, joined, libraries, parse_spans
 from envbuild.catalog import distributions
 from envbuild.core.versions import v
 
@@ -31,6 +31,7 @@ __all__ = [
     "Api",
     "Span",
     "has_table",
+    "joined",
     "libraries",
     "look_up",
     "matching",

@@ -55,6 +55,17 @@ class Rewrite(Row):
     releases: str = ""
 
 
+class Rename(Row):
+    """A keyword that has a new name and the same meaning."""
+
+    # The functions and classes that take it.
+    callees: tuple[str, ...]
+    old: str
+    new: str
+    # The first release that no longer honours the old name.
+    until: str
+
+
 class Loaded(Row):
     """CUDA libraries that some releases open at run time and do not declare."""
 
@@ -125,6 +136,7 @@ class Distribution(Row):
     replacements: dict[str, str] = {}
     # Removed names, under the module that has them now.
     moved_to: dict[str, tuple[str, ...]] = {}
+    renamed_keywords: tuple[Rename, ...] = ()
     corrections: tuple[Correction, ...] = ()
     # `init` relies on the table's removals up to this release, which scripts/verify_history.py has checked.
     verified_up_to: str = "0"

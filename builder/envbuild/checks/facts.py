@@ -59,7 +59,16 @@ def facts_for_repair(profile: Profile, lock: Lock | None, host: Host, settings: 
     compiled = facts.compiled.union(map(requirement_name, with_env))
     files = _ImageFiles(profile, lock, settings)
     modules = files.modules()
+    facts = replace(facts, repository=_repository_name(profile))
     return replace(facts, compiled=compiled, own_modules=modules, online=settings, read_file=files.read)
+
+
+def _repository_name(profile: Profile) -> str | None:
+    """Return the name of the source at the top of /src, if it can be moved. A diff's paths would not follow it."""
+    top = next((source for source in profile.source if source.into == "."), None)
+    if top is None or any(patch.diff and not patch.package for patch in profile.patches):
+        return None
+    return top.path.resolve().name if top.path else PurePosixPath(top.git or "").name.removesuffix(".git")
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,9 @@ class EditableProfile(Protocol):
     def bound(self, requirement: str, why: str) -> None:
         """Limit a package to a range of versions, wherever the profile decides its version."""
 
+    def move_source(self, into: str, why: str) -> None:
+        """Move the source at the top of /src into a folder, with the profile's paths that point into it."""
+
     def drop(self, key: str, name: str) -> str | None:
         """Remove a package from a list of requirements, and return its entry if there was one."""
 
@@ -226,6 +229,19 @@ class SetKey(Remedy):
 
     def as_json(self) -> dict[str, object]:
         return {"action": self.action, "key": self.key, "value": self.value}
+
+
+class MoveSource(Remedy):
+    """Puts the repository into a folder of /src, so that its code can import it by that name."""
+
+    action = "move-source"
+
+    def apply(self, profile: EditableProfile, why: str = "") -> None:
+        profile.move_source(self.value, why)
+
+    @property
+    def profile_line(self) -> str:
+        return f"source: {{into: {in_yaml(self.value)}}}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,10 @@ _MARKED_LINE = re.compile(r"^(?:-{0,4}>|\u2771) ?\d+ [\u2502 ]*(.*?)[ \u2502]*$"
 _LINE_NUMBER = re.compile(r"(?:,\sline\s|\.py:)(\d{1,7})")
 _FUNCTION = re.compile(r" \d+, in (\S+)")
 _STANDARD_LIBRARY = re.compile(r"^<frozen|/lib(?:64)?/python\d[\d.]*/|/(?:python\d+|envs/[^/]+)/lib/", re.I)
+_FORWARDS = re.compile(
+    r"\*(?:args|input)|^raise AttributeError|__(?:getattribute|setattr)__|^return getattr\("
+)
+_WRAPPERS = re.compile(r"decorate_\w+|_(?:wrapped_)?call_impl|error_handler|__[gs]etattr__")
 _EGG = re.compile(r"^[^/]+\.egg/")
 
 
@@ -35,6 +39,15 @@ class Frame:
     def package(self) -> str:
         """Return the top-level module of an installed file."""
         return re.split(r"[/.]", self.installed_path)[0]
+
+    @property
+    def only_forwards(self) -> bool:
+        """Tell whether the frame only passes on a call or a look-up, as a decorator's does."""
+        if "hook" in self.function:
+            # A library that dispatches hooks has chosen their arguments itself.
+            return False
+        calls_model = self.installed_path.startswith("torch/nn/") and "**" in self.code
+        return calls_model or bool(_FORWARDS.search(self.code) or _WRAPPERS.fullmatch(self.function))
 
 
 def frames_in(text: str) -> tuple[Frame, ...]:

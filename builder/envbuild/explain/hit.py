@@ -1,6 +1,7 @@
 """A hit is an occurrence of a known message in a log, with the text around it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -70,6 +71,19 @@ class Hit:
         return self.frames[-1].code if self.frames else ""
 
     @cached_property
+    def caller(self) -> Frame | None:
+        """Return the innermost frame that does more than forward a call or a look-up."""
+        return next((frame for frame in reversed(self.frames) if not frame.only_forwards), None)
+
+    @property
+    def calling_package(self) -> str:
+        return self.caller.package if self.caller else ""
+
+    @property
+    def calling_code(self) -> str:
+        return self.caller.code if self.caller else ""
+
+    @cached_property
     def is_warning(self) -> bool:
         """Return whether the program printed the message and kept running."""
         previous = self.before[: -len(self.lead) - 1].rpartition("\n")[2]
@@ -85,6 +99,11 @@ class Hit:
     def is_near(self, words: str) -> bool:
         """Look for words around the message. Only letters are compared, so wrapping makes no difference."""
         return letters(words) in self._surroundings
+
+    def has_in_context(self, phrases: Iterable[str]) -> bool:
+        """Look for any of the phrases in the message or in its traceback. Only letters are compared."""
+        context = letters(self.before.rpartition("Traceback (most")[2] + self.text + self.after)
+        return any(letters(phrase) in context for phrase in phrases)
 
     @cached_property
     def _surroundings(self) -> bytes:

@@ -1,9 +1,11 @@
-"""Recognises a remedy that would leave a lock as it is, so that it is not offered."""
+"""Recognises a remedy that is already in effect, so that it is not offered."""
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from envbuild.catalog import distributions
 from envbuild.core.remedies import AddExtension, AddPackage, Constrain, Override, Remedy, SetKey
+from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
 
@@ -21,6 +23,17 @@ def is_in_effect(remedy: Remedy, situation: Situation) -> bool:
             # A locked 3.10.13 is what 3.10 asks for.
             return f"{facts.planned.get(remedy.key)}.".startswith(f"{remedy.value}.")
     return False
+
+
+def is_ruled_out(signature: Signature, situation: Situation) -> bool:
+    """Tell whether a guess blames releases that are known not to be installed."""
+    bound = next(iter(signature.remedies), {}).get("constrain")
+    if signature.level != "possible" or bound is None or signature.decide:
+        return False
+    requirement = Requirement(bound)
+    versions = filter(None, map(situation.version_of, distributions.variants(requirement.name)))
+    version = next(versions, None)
+    return version in requirement.specifier if version else bool(situation.facts.planned)
 
 
 def _is_locked(requirement: Requirement, situation: Situation) -> bool:

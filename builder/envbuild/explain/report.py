@@ -9,9 +9,10 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from envbuild.core.findings import Finding, Severity, unknown
+from envbuild.explain.consistency import consistent
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
-from envbuild.explain.in_effect import is_in_effect
+from envbuild.explain.in_effect import is_in_effect, is_ruled_out
 from envbuild.explain.ranking import VAGUE_GPU_CAUSES, ordered
 from envbuild.explain.scan import Scanned, scan
 from envbuild.explain.signature import Level, signatures
@@ -33,7 +34,7 @@ class Explanation:
 def explain(stream: IO[bytes], facts: KnownFacts) -> Explanation:
     scanned = scan(stream)
     situation = Situation(facts, scanned.clues)
-    diagnoses = ordered(_diagnoses(scanned, situation), scanned.ending)
+    diagnoses = consistent(ordered(_diagnoses(scanned, situation), scanned.ending), situation)
     first = diagnoses[0].level if diagnoses else None
     by_message: dict[str, Finding] = {}
     for diagnosis in diagnoses:
@@ -81,18 +82,22 @@ def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
     # This is imported late, since a log without a fault needs none of it.
     from envbuild.explain.decide import GENERAL, decide, of_unknown_exception
 
+    matched = {
+        signature: hits for signature, hits in scanned.hits.items() if not is_ruled_out(signature, situation)
+    }
     # A line that a specific signature matches is not passed to the general deciders.
     specific = [
         hit
-        for signature, hits in scanned.hits.items()
-        if signature.decide not in GENERAL and signature.level in ("root", "own-code", "harmless")
+        for signature, hits in matched.items()
+        if (signature.decide not in GENERAL and signature.level in ("root", "own-code", "harmless"))
+        or (signature.decide is None and signature.level == "possible")
         for hit in hits
     ]
     diagnoses: list[Diagnosis] = []
-    for signature, hits in scanned.hits.items():
+    for signature, hits in matched.items():
         if signature.decide in GENERAL:
             hits = [hit for hit in hits if not any(_overlap(hit, other) for other in specific)]
-        if signature.level == "maybe-own-code" and signature.decide != "data":
+        if signature.level == "maybe-own-code" and signature.decide in (None, "ordinary"):
             hits = [hit for hit in hits if not hit.raising_package]
         if hits:
             diagnoses += decide(signature, hits, situation)

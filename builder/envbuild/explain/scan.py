@@ -80,6 +80,7 @@ def _new_hits(
         values = captured(match)
         if tuple(values.values()) not in known:
             hit = Hit.of(match, values, start, piece)
-            if not any(map(hit.is_near, signature.unless)):
+            has_context = not signature.context or hit.has_in_context(signature.context)
+            if has_context and not any(map(hit.is_near, signature.unless)):
                 known.add(tuple(values.values()))
                 yield hit

@@ -20,6 +20,7 @@ class Signature(BaseModel):
     level: Level = "root"
     match: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
     installed: str | None = None
     # The name of a function in `envbuild.explain.decide`.
     decide: str | None = None

@@ -35,8 +35,10 @@ class KnownFacts:
     installed: Mapping[str, str] = field(default_factory=dict)
     python: str | None = None
     base_image: str | None = None
-    # The repository's top-level modules, other with the folder that holds it, relative to /src.
+    # The repository's top-level modules, each with the folder that holds it, relative to /src.
     own_modules: Mapping[str, str] = field(default_factory=dict)
+    # The name of the repository at the top of /src, by which its code may import it.
+    repository: str | None = None
     # The package index is asked only if these settings are given.
     online: Settings | None = None
     # The lock's values for the profile's keys, such as `cuda.from`, and the packages that it compiles from source.

@@ -1,12 +1,15 @@
 """Changes a profile, by its keys and the names of its packages."""
 
 import contextlib
+import re
+from collections.abc import Callable
+from pathlib import PurePosixPath
 from typing import Any
 
 from packaging.requirements import Requirement
 from packaging.specifiers import Specifier, SpecifierSet
 
-from envbuild.core.errors import BadValueError
+from envbuild.core.errors import BadValueError, InputError
 from envbuild.core.remedies import Value
 from envbuild.core.versions import v
 from envbuild.profile import values
@@ -14,6 +17,7 @@ from envbuild.profile.load import conda_name
 from envbuild.profile.schema import Profile
 from envbuild.profile.yaml_text import YamlText
 
+_SCRIPT = re.compile(r"(?<![^\s='\"])(?:\./)?\w[\w./-]*\.(?:py|sh)\b")
 _REQUIREMENT_LISTS = ("packages", "constraints", "overrides", "extensions")
 
 
@@ -105,8 +109,53 @@ class ProfileEditor:
         if not versioned:
             self.require("constraints", requirement, why)
 
+    def move_source(self, into: str, why: str) -> None:
+        data = self._yaml.data
+        sources = data.get("source") or []
+        if isinstance(sources, dict):
+            self._yaml.put(("source", "into"), into, why)
+        else:
+            tops = [index for index, source in enumerate(sources) if (source.get("into") or ".") == "."]
+            if not tops:
+                raise InputError(
+                    "the profile inherits its `source`", f"Set `into: {into}` where that is written."
+                )
+            for index in tops:
+                self._yaml.put(("source", index), sources[index] | {"into": into}, why)
+        others = [source.into for source in self._loaded.source if source.into != "."]
+
+        def moved(path: str) -> str:
+            is_elsewhere = any(map(PurePosixPath(path).is_relative_to, others))
+            return path if is_elsewhere else str(PurePosixPath(into, path))
+
+        for key, field in (("patches", "file"), ("extensions", "path")):
+            for index, entry in enumerate(self._entries(key)):
+                if isinstance(entry, dict) and field in entry and "package" not in entry:
+                    count = {"count": int(entry["count"])} if "count" in entry else {}
+                    self._yaml.put((key, index), entry | count | {field: moved(entry[field])}, "")
+        if script := (data.get("smoke") or {}).get("entry"):
+            self.put("smoke.entry", moved(script), "")
+        commands = {
+            "command": data.get("command"),
+            "rehearsal.command": (data.get("rehearsal") or {}).get("command"),
+        }
+        for key, command in commands.items():
+            if command:
+                self.put(key, _with_scripts(command, moved), "")
+        # The repository's top stays on the path, so that its plain imports and `python -m` keep working.
+        folders = (data.get("env") or {}).get("PYTHONPATH", "/src").split(":")
+        inner = [f"/src/{moved(folder[5:])}" if folder.startswith("/src/") else folder for folder in folders]
+        self.put("env.PYTHONPATH", ":".join(dict.fromkeys(["/src", f"/src/{into}", *inner])), "")
+
     def _entries(self, key: str) -> list[Any]:
         return self._yaml.data.get(key) or []
+
+
+def _with_scripts(command: str | list[str], moved: Callable[[str], str]) -> str | list[str]:
+    """Return a command with each relative path of a script changed."""
+    if isinstance(command, str):
+        return _SCRIPT.sub(lambda script: moved(script[0]), command)
+    return [str(_with_scripts(word, moved)) for word in command]
 
 
 def _identity(entry: Any) -> Any:

@@ -16,6 +16,7 @@ A name has no row if every release has it, or if it came and went with its modul
 import gzip
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -54,6 +55,17 @@ def parse_spans(text: str) -> list[Span]:
     """Parse a row's releases, such as `-0.8,0.10-0.26`."""
     ends = (span.partition("-") for span in text.split(",") if span)
     return [Span(since or None, until or None) for since, _, until in ends]
+
+
+def joined(spans: Iterable[Span]) -> list[Span]:
+    """Return the spans in order, with those that touch or overlap made into one."""
+    result: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        if not result or span.start > result[-1].end:
+            result.append(span)
+        elif span.end > result[-1].end:
+            result[-1] = Span(result[-1].since, span.until)
+    return result
 
 
 @cache

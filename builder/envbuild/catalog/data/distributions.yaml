@@ -425,8 +425,8 @@ distributions:
       jax.lax.infeed: ""
       jax.lax.outfeed: ""
       jax.util: ""
-      jax.device_put_replicated: jax.device_put
-      jax.device_put_sharded: jax.device_put
+      jax.device_put_replicated: jax.device_put and a sharding over the devices
+      jax.device_put_sharded: jax.device_put and a sharding over the devices
     verified_up_to: 0.10.2
     corrections:
       - apis: [jax.test_util.JaxTestCase]
@@ -1304,6 +1304,9 @@ distributions:
     replacements:
       torchvision.models.utils: torch.hub
       torchvision.transforms.functional_tensor: torchvision.transforms.functional
+    renamed_keywords:
+      # 0.14 and 0.15 accept it, and ignore it.
+      - {callees: [save_image, make_grid], old: range, new: value_range, until: "0.14"}
     unusable: {0.15.0: 0.15.1, 0.11.0: 0.11.1}
     rewrites:
       - {when: "torch>=1.9", old: "float(torchvision.__version__[:3])", new: "float(torchvision.__version__.split(\".\")[1])"}
@@ -1329,6 +1332,8 @@ distributions:
     compiling: {env: {NVTE_PYTORCH_FORCE_BUILD: "TRUE"}, needs_toolkit: true}
   transformers:
     brings: [tqdm, requests, filelock, regex, tokenizers]
+    renamed_keywords:
+      - {callees: [TrainingArguments, Seq2SeqTrainingArguments], old: evaluation_strategy, new: eval_strategy, until: "4.51"}
     fast_moving: true
     upheavals:
       - {release: 4, date: 2020-11-30}

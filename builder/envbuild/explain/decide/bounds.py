@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from envbuild import apis
+from envbuild import apis, catalog
 from envbuild.apis import Span
 from envbuild.catalog import distributions
 from envbuild.core.causes import Cause
 from envbuild.core.remedies import Remedy
+from envbuild.core.versions import minor, v
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.frames import Frame
 from envbuild.explain.hit import Hit
@@ -38,7 +39,47 @@ def asker(hit: Hit, distribution: str) -> Frame | None:
     """Return the innermost frame outside the library, whose own frames only raise the error."""
     modules = {*distributions.modules_of(distribution)}
     modules |= {module for module, name in apis.libraries().items() if name == distribution}
-    return next((frame for frame in reversed(hit.frames) if frame.package not in modules), None)
+    outside = [frame for frame in reversed(hit.frames) if frame.package not in modules]
+    return next((frame for frame in outside if not (frame.package and frame.only_forwards)), None)
+
+
+def library_of(module: str) -> str | None:
+    """Return the table that has a module's classes. lightning is the same code as pytorch-lightning."""
+    return apis.libraries().get("pytorch_lightning" if module == "lightning" else module)
+
+
+def libraries_in(hit: Hit) -> list[str]:
+    return list(filter(None, map(library_of, hit.packages)))
+
+
+def calling_library(hit: Hit) -> str | None:
+    return library_of(hit.calling_package)
+
+
+def is_plausible(distribution: str, situation: Situation) -> bool:
+    """Tell whether a distribution may be installed. Without a lock, any may be."""
+    return not situation.facts.planned or not situation.locked.keys().isdisjoint(
+        distributions.variants(distribution)
+    )
+
+
+def bound_for(library: str, span: Span, hit: Hit, situation: Situation) -> Remedy:
+    """Return the remedy that installs one of a library's releases in the span."""
+    if library == "pytorch-lightning" and "lightning" in hit.packages and span.end > v("1.8"):
+        library = "lightning"
+    if library in _TIED_TO_TORCH and "torch" in situation.locked:
+        # The locked torch admits one release of it, so only another torch can bring another.
+        companions = catalog.framework("torch").companions[library]
+        torches = {
+            v(release): torch.removeprefix("==") for release, torch in companions.items() if "==" in torch
+        }
+        since, until = (
+            next((minor(torches[release]) for release in torches if edge and release >= v(edge)), None)
+            for edge in (span.since, span.until)
+        )
+        if since or until:
+            return situation.bound(_requirement("torch", Span(since, until)))
+    return situation.bound(_requirement(library, span))
 
 
 def bounded(lack: Lack, situation: Situation) -> Diagnosis | None:
@@ -59,28 +100,32 @@ def bounded(lack: Lack, situation: Situation) -> Diagnosis | None:
             f"{lack.name} was added in {library} {later[0].since}, and an older release is installed.{who}"
         )
         fix = f"Or use an older release of {caller}." if caller else ""
-        upgrade = situation.bound(_requirement(library, later[0]))
+        upgrade = bound_for(library, later[0], lack.hit, situation)
         return lack.diagnosis("dependency-drift", message, fix, f"Upgrade {library}:", upgrade)
-    downgrade = situation.bound(_requirement(library, earlier[-1], with_floor=not installed))
+    # The floor is needed if the installed release may predate the span.
+    last = Span(None if installed else earlier[-1].since, earlier[-1].until)
+    downgrade = bound_for(library, last, lack.hit, situation)
     caller_upgrade = _upgrade_of_caller(lack, caller, situation)
     others = [*filter(None, [caller_upgrade, lack.patch])]
     # The framework is chosen to suit the GPU, so it is better to change a package that merely uses it.
     changes_caller = bool(others and caller) and library in (situation.framework, *_TIED_TO_TORCH)
-    remedies = [*others, downgrade] if changes_caller else [downgrade, *others]
-    remedies += [situation.bound(_requirement(library, span)) for span in later[-1:]]
+    spares_torch = bool(lack.patch) and library in _TIED_TO_TORCH and "torch" in situation.locked
+    remedies = [*others, downgrade] if changes_caller or spares_torch else [downgrade, *others]
+    remedies += [bound_for(library, span, lack.hit, situation) for span in later[-1:]]
     advice = [f"Or replace it with {lack.replacement}."] if lack.replacement else []
     if caller and not caller_upgrade:
         advice.append(f"Or upgrade {caller}, if a later release no longer uses it.")
     message = f"{lack.name} was removed in {library} {earlier[-1].until}.{who}"
-    lead = f"Change {caller}:" if changes_caller else f"Downgrade {library}:"
+    if later:
+        message += f" It is back from {later[-1].since} on."
+    lead = f"Change {caller or 'the code'}:" if changes_caller or spares_torch else f"Downgrade {library}:"
     return lack.diagnosis(
         "dependency-drift" if caller else "api-removed", message, " ".join(advice), lead, *remedies
     )
 
 
-def _requirement(distribution: str, span: Span, with_floor: bool = True) -> str:
-    """Write a span as a requirement. It needs the floor if the installed release may predate the span."""
-    limits = [f"<{span.until}" if span.until else "", f">={span.since}" if span.since and with_floor else ""]
+def _requirement(distribution: str, span: Span) -> str:
+    limits = [f"<{span.until}" if span.until else "", f">={span.since}" if span.since else ""]
     return distribution + ",".join(filter(None, limits))
 
 

@@ -4,7 +4,13 @@ import re
 
 from envbuild.core.remedies import Remedy
 from envbuild.explain.decide.models import in_transformers_since
-from envbuild.explain.decide.origins import by_its_releases, optional_import, raiser, while_importing
+from envbuild.explain.decide.origins import (
+    between_packages,
+    by_its_releases,
+    optional_import,
+    raiser,
+    while_importing,
+)
 from envbuild.explain.decide.requirements import stated_need
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
@@ -28,7 +34,14 @@ _BARE_KEY = re.compile(r"'([a-z][\w-]{2,40})'")
 
 def of_unknown_exception(ending: Hit, situation: Situation) -> Diagnosis | None:
     """Try the ways of reading an exception, the surest first, and return the first result."""
-    readings = (stated_need, _from_wording, optional_import, while_importing, by_its_releases)
+    readings = (
+        stated_need,
+        _from_wording,
+        optional_import,
+        while_importing,
+        by_its_releases,
+        between_packages,
+    )
     return next(filter(None, (read(ending, situation) for read in readings)), None)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from envbuild.catalog.gpu_names import as_capability
 from envbuild.core.causes import Cause
 from envbuild.core.remedies import SetKey
+from envbuild.core.versions import v
 from envbuild.explain.decide.compiled import extension_in, rebuilds
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
@@ -119,3 +120,14 @@ def no_targets(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosi
 
 def _dotted(sm: int) -> str:
     return f"{sm // 10}.{sm % 10}"
+
+
+def division_in_cublas(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """Diagnose SIGFPE, unless the GPU or the version of cuBLAS is known not to have that fault."""
+    cards = [card for card in situation.host.cards if card.kind]
+    is_h20 = any(re.match(r"H20\b", card.name) for card in cards)
+    cublas = situation.version_of("nvidia-cublas-cu12")
+    cuda = situation.stack.cuda if situation.stack else situation.facts.cuda
+    is_spared = cublas >= v("12.3") if cublas else bool(cuda) and not re.match(r"12\.[012]\b|12$", cuda or "")
+    if not is_spared and (is_h20 or not cards):
+        yield replace(from_signature(signature, hits, situation), level="root" if is_h20 else "possible")

@@ -9,11 +9,21 @@ from difflib import get_close_matches
 from envbuild import apis
 from envbuild.apis import Span
 from envbuild.core.causes import Cause
-from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.bounds import (
+    Lack,
+    bounded,
+    calling_library,
+    is_plausible,
+    libraries_in,
+    library_of,
+)
+from envbuild.explain.decide.calls import by_parameters, is_hook
 from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.decide.python import other_python_has
-from envbuild.explain.decide.subclasses import calling_library, too_old_or_too_new
+from envbuild.explain.decide.renames import renamed_keyword
+from envbuild.explain.decide.spelling import count_words, misspelling
+from envbuild.explain.decide.subclasses import too_old_or_too_new
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
@@ -42,37 +52,71 @@ def _missing_member(
         return of_python
     if owner in _NOT_OF_A_LIBRARY:
         # A package was handed an older form of its data, such as a list for a cache.
-        suspect = _raised_in(hit) if owner != "NoneType" and _words(member) > 1 else ""
+        suspect = _raised_in(hit) if owner != "NoneType" and count_words(member) > 1 else ""
         return _suspected(shown, suspect, hit, situation) if suspect else None
     for lack in _lacks([owner], member, shown, hit, situation):
         if dated := too_old_or_too_new(lack, situation, may_be_subclass=True):
             return dated
     if dated := _asked_by_library(rf"\w*#{re.escape(member)}", member, shown, hit, situation):
         return dated
-    if suspect := _raised_in(hit) or _library_with_similar_class(owner):
+    if guess := _of_a_related_class(owner, member, hit, situation):
+        return guess
+    similar = _library_with_similar_class(owner)
+    members = (key.partition("#")[2] for key in apis.matching(similar, r"\w+#\w+"))
+    if similar and (misspelt := misspelling(member, similar, members, hit)):
+        return misspelt
+    if suspect := _raised_in(hit) or similar:
         return _suspected(shown, suspect, hit, situation)
     if hit.frames or not may_guess:
         return None
     # Without a traceback, nothing shows that the class is the user's own.
-    guess = by_name_alone(rf"\w+#{re.escape(member)}", hit, situation) if _words(member) > 1 else None
+    guess = by_name_alone(rf"\w+#{re.escape(member)}", hit, situation) if count_words(member) > 1 else None
     return guess or _suspected(shown, "", hit, situation)
 
 
+def _of_a_related_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Guess from a library's base class whose name ends with the same word, as every tokenizer's does."""
+    kind = re.search(r"[A-Z][a-z]{3,}$", owner.removesuffix("Fast"))
+    if kind is None or count_words(member) < 2:
+        return None
+    bases = [rf"Pre[Tt]rained{kind[0]}\w*", rf"\w*{kind[0]}(?:Base|Mixin)", *_endings(owner)]
+    for library in dict.fromkeys([*libraries_in(hit), *apis.libraries().values()]):
+        pattern = rf"(?:{'|'.join(bases)})#{re.escape(member)}"
+        if is_plausible(library, situation) and (rows := apis.matching(library, pattern)):
+            lack = Lack(f"{owner}.{member}", library, _of_the_base_class(list(rows.values())), hit)
+            if dated := too_old_or_too_new(lack, situation, may_be_subclass=True):
+                message = f"{owner} may be based on a class of {library}. {dated.message}"
+                return replace(dated, level="possible", message=message)
+    return None
+
+
 def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    return filter(None, (_changed_keyword(hit, situation) for hit in hits[:MOST_LOOKED_UP]))
+    for hit in hits[:MOST_LOOKED_UP]:
+        # A decorator that binds the arguments itself does not name the function, but the calling line may.
+        called = re.findall(rf"(\w+)\([^()]*\b{re.escape(hit.values['name'])}=", hit.calling_code)
+        if "module" in hit.values or called:
+            named = replace(hit, values={"module": "".join(called[:1])} | hit.values)
+            diagnosis = _changed_keyword(named, situation)
+        else:
+            diagnosis = by_name_alone(rf"#\w+\({re.escape(hit.values['name'])}", hit, situation)
+        if diagnosis:
+            yield diagnosis
 
 
 def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
-    *qualifiers, function = hit.values["module"].split(".")
+    owners, function = _callee(hit)
     keyword = hit.values["name"]
-    owners = qualifiers[-1:]
-    if not owners:
-        # Before Python 3.10 the message does not name the class, but the line that called it may.
-        called = re.findall(r"\b([A-Z]\w+)\(", " ".join(frame.code for frame in hit.frames[-3:]))
-        owners = called[::-1] if function == "__init__" else [""]
     shown = f"{'.'.join([*filter(None, owners[:1]), function])}({keyword}=)"
     is_required = "required" in hit.text
     is_method = function != "__init__" and (any(owners) or function.startswith("_") or bool(hit.frames))
+    if not is_required and (renamed := renamed_keyword(owners, function, keyword, shown, hit, situation)):
+        return renamed
+    by_history = by_parameters(next(iter(owners), ""), function, hit, situation)
+    # The tables of names know more libraries, but not which parameters are required, nor the code's own classes.
+    if by_history:
+        is_foreign = any(owners) and not by_history.name.startswith(f"{owners[0]}.")
+        if is_required or is_foreign or (is_hook(by_history.name) and not hit.frames):
+            return replace(by_history, name=shown)
     for lack in _lacks(owners, f"{function}({keyword}", shown, hit, situation):
         dated = (
             _newly_required(lack, situation)
@@ -81,6 +125,8 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
         )
         if dated:
             return dated
+    if by_history:
+        return replace(by_history, name=shown)
     pattern = rf"\w*#\w+\({re.escape(keyword)}"
     if (
         is_method
@@ -89,7 +135,7 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
     ):
         return dated
     # A wrong keyword is not the user's fault if an installed package passes it.
-    if (caller := hit.raising_package) and not re.search(r"\*\*|\*args", hit.code):
+    if (caller := hit.calling_package) and "**" not in hit.calling_code:
         message = (
             f"{caller} calls {shown}, which the installed release of the called package does not accept."
         )
@@ -98,15 +144,32 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
         )
     if function in _CALLED_BY_TORCH and hit.frames:
         return None
+    library = _library_with_similar_class(owners[0]) if owners else ""
+    if library and (misspelt := misspelling(keyword, library, (), hit)):
+        return misspelt
     may_guess = not (any(owners) or is_required or function in _CALLED_BY_TORCH)
     if may_guess and (guess := by_name_alone(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)):
         return replace(guess, name=shown)
     return _suspected(shown, next(iter(_called_modules(hit)), _raised_in(hit)), hit, situation)
 
 
+def _callee(hit: Hit) -> tuple[list[str], str]:
+    """Return the classes that the refusing function may belong to, and its name."""
+    *qualifiers, function = hit.values["module"].split(".")
+    if qualifiers:
+        return qualifiers[-1:], function
+    # Before Python 3.10 the message does not name the class, but the line that called it may.
+    called = re.findall(r"\b([A-Z]\w+)\(", " ".join(frame.code for frame in hit.frames[-3:]))
+    return called[::-1] if function in ("__init__", "__new__") else [""], function
+
+
 def changed_arguments(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Diagnose a wrong number of arguments. The message names none of them, so only the traceback helps."""
+    """Diagnose a wrong number of arguments."""
     hit = hits[0]
+    owners, name = _callee(hit)
+    if dated := by_parameters(next(iter(owners), ""), name, hit, situation):
+        yield dated
+        return
     function = hit.values["module"]
     suspect = _raised_in(hit) or next((name for name in _called_modules(hit) if name in apis.libraries()), "")
     if suspect or not hit.frames:
@@ -118,7 +181,7 @@ def _asked_by_library(
 ) -> Diagnosis | None:
     """Date a name by its first appearance, in any class, in the library that asks for it."""
     library = calling_library(hit)
-    rows = apis.matching(library, pattern) if library and _words(name) > 1 else {}
+    rows = apis.matching(library, pattern) if library and count_words(name) > 1 else {}
     if not library or not rows:
         return None
     first = min((spans[0] for spans in rows.values()), key=lambda span: span.start)
@@ -127,14 +190,17 @@ def _asked_by_library(
 
 
 def _raised_in(hit: Hit) -> str:
-    """Return the package that raised the error, except for torch.nn, which only forwards to the user's model."""
-    return "" if hit.frames and hit.frames[-1].installed_path.startswith("torch/nn/") else hit.raising_package
+    """Return the package that made the failing call. torch.nn only ever calls the user's model."""
+    return "" if hit.caller and hit.caller.installed_path.startswith("torch/nn/") else hit.calling_package
+
+
+def _endings(owner: str) -> list[str]:
+    return [owner[start:] for start, letter in enumerate(owner) if letter.isupper()]
 
 
 def _library_with_similar_class(owner: str) -> str:
     """Return a library that has a class whose name this class's name ends with."""
-    endings = (owner[start:] for start, letter in enumerate(owner) if letter.isupper())
-    classes = "|".join(re.escape(ending) for ending in endings if _words(ending) > 1)
+    classes = "|".join(ending for ending in _endings(owner) if count_words(ending) > 1)
     libraries = dict.fromkeys(apis.libraries().values()) if classes else {}
     return next((library for library in libraries if apis.matching(library, f"(?:{classes})#")), "")
 
@@ -151,7 +217,7 @@ def _suspected(shown: str, package: str, hit: Hit, situation: Situation) -> Diag
     distribution = apis.libraries().get(package, package)
     if apis.has_table(distribution):
         fix = f"If the code is newer than the library, upgrade {distribution}. {fix}"
-    cause: Cause = "dependency-drift" if hit.raising_package else "api-removed"
+    cause: Cause = "dependency-drift" if hit.calling_package else "api-removed"
     diagnosis = Diagnosis(cause, "possible", message, fix, hit, name=shown, package=distribution)
     return with_upheavals(diagnosis, distribution, situation)
 
@@ -160,9 +226,9 @@ def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situ
     """Yield the name's possible histories from the tables, the surest first, and then from the index."""
     tabled = apis.libraries()
     modules = [*_called_modules(hit), *hit.packages]
-    involved = list(dict.fromkeys(tabled[module] for module in modules if module in tabled))
+    involved = list(dict.fromkeys(filter(None, map(library_of, modules))))
     # The repository's own Trainer or Config is not a library's.
-    is_own_call = not hit.raising_package and f"self.{member}" in hit.code
+    is_own_call = not hit.calling_package and f"self.{member}" in hit.calling_code
     inherited = []
     for library in dict.fromkeys([*involved, *tabled.values()]):
         rows = apis.matching(library, rf"\w*#{re.escape(member)}")
@@ -182,32 +248,32 @@ def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situ
 
 def _is_distinctive(owner: str, member: str, spans: list[Span]) -> bool:
     """Return whether the names alone point to a library that the traceback does not show."""
-    return _words(owner) > 1 or _words(member) > 2 or bool(owner and spans[-1].until)
+    return count_words(owner) > 1 or count_words(member) > 2 or bool(owner and spans[-1].until)
 
 
 def _may_inherit(library: str, owners: list[str], member: str, is_involved: bool) -> bool:
     """Return whether the member may be inherited from the library. A short name could belong to any class."""
-    if any(_words(owner) > 1 and apis.spans_of(library, f"{owner}#") for owner in owners):
-        return _words(member.removeprefix("__init__")) >= 2
+    if any(count_words(owner) > 1 and apis.spans_of(library, f"{owner}#") for owner in owners):
+        return count_words(member.removeprefix("__init__")) >= 2
     # Every model has these, and PyTorch's frames are in every model's traceback.
     if member.startswith(("forward(", "__call__(", "__init__(")):
         return False
-    return _words(member) >= (3 if is_involved else 4)
+    return count_words(member) >= (3 if is_involved else 4)
 
 
 def _of_the_base_class(by_class: list[list[Span]]) -> list[Span]:
     """Return the spans of the class that had the member first. Other classes may keep a copy for longer."""
-    return min(by_class, key=lambda spans: (spans[0].start, spans[-1].until is not None, spans[-1].end))
-
-
-def _words(name: str) -> int:
-    return len(re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z\d]+", name))
+    base = min(by_class, key=lambda spans: (spans[0].start, spans[-1].until is not None, spans[-1].end))
+    # A member that appears in another class just as it leaves this one has only moved.
+    while heirs := [spans for spans in by_class if base[-1].until and spans[0].since == base[-1].until]:
+        base = apis.joined([*base, *max(heirs, key=lambda spans: spans[-1].end)])
+    return base
 
 
 def _called_modules(hit: Hit) -> list[str]:
     """Return the modules named in the failing call, which has no frame of its own in the traceback."""
     function = re.escape(hit.values["module"].removesuffix(".__init__").rpartition(".")[2])
-    called = re.findall(rf"(?<![\w.])([a-z]\w+)\.(?:[\w.]+\.)?{function}\(", hit.code)
+    called = re.findall(rf"(?<![\w.])([a-z]\w+)\.(?:[\w.]+\.)?{function}\(", hit.calling_code)
     return [ALIASES.get(name, name).partition(".")[0] for name in called if name != "self"]
 
 

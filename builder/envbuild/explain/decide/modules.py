@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from envbuild import apis
 from envbuild.catalog import distributions
-from envbuild.core.remedies import AddPackage, SetKey
+from envbuild.core.remedies import AddPackage, MoveSource, SetKey
 from envbuild.explain.decide.compiled import as_extension
 from envbuild.explain.decide.installers import package_being_built
 from envbuild.explain.decide.patches import SOURCE_FOLDER
@@ -35,7 +35,7 @@ def missing_module(name: str, hit: Hit, situation: Situation) -> Diagnosis:
             f"This Python lacks the standard module {name}. It is too old, or was built without a library."
         )
         return Diagnosis("package-missing", level, message, "envbuild's images have a complete Python.", hit)
-    if local := _of_the_repository(top, hit, situation):
+    if local := _of_its_own_name(top, hit, situation) or _of_the_repository(top, hit, situation):
         return local
     distribution = apis.libraries().get(name, "")
     if until := next((span.until for span in apis.spans_of(distribution, name)[-1:]), None):
@@ -63,6 +63,22 @@ def is_usual_folder(module: str) -> bool:
     return bool(_USUAL_FOLDERS.fullmatch(module))
 
 
+def _of_its_own_name(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a repository that imports itself as a package, by the name of its folder."""
+    facts = situation.facts
+    if module.lower() != (facts.repository or "").lower().replace("-", "_") or module in facts.own_modules:
+        return None
+    imported = re.findall(rf"\b{module}(?:\.| import \(?)(\w+)", hit.code)
+    # A repository may also be named after a library that it uses.
+    if distributions.providers(module) and not any(facts.own_modules.get(name) == "." for name in imported):
+        return None
+    message = (
+        f"The repository imports itself as the package {module}, so it must be in a folder of that name."
+    )
+    fix = "Without a profile, put the folder above the repository on PYTHONPATH."
+    return Diagnosis("package-missing", "root", message, fix, hit, (MoveSource(module),))
+
+
 def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a module that the caller, the traceback or its name shows to be the repository's own."""
     folder = own_folder(module, situation)
@@ -70,7 +86,9 @@ def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis
     if root is None and not distributions.providers(module):
         paths = (frame.path for frame in hit.frames if not frame.package)
         root = next((path.rpartition(f"/{module}/")[0] for path in paths if f"/{module}/" in path), None)
-    if root is None and not is_usual_folder(module):
+    # A pickle names the modules of the code that wrote it.
+    is_pickled = hit.has_in_context(["unpickler.load", "find_class"]) and not distributions.providers(module)
+    if root is None and not (is_usual_folder(module) or is_pickled):
         return None
     message = (
         f"{module} is {'' if root else 'most likely '}the repository's own, and is not on Python's path."
@@ -79,7 +97,12 @@ def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis
     # The variable replaces the image's own value, so it must keep /src.
     path = f"/src:{root}" if root and root.startswith(SOURCE_FOLDER) else root
     remedies = (SetKey(path, key="env.PYTHONPATH"),) if path else ()
-    return Diagnosis("package-missing", "likely", message, fix, hit, remedies)
+    if is_pickled:
+        fix += f" The checkpoint names {module}, so that must be importable under the same name as when it was saved."
+    # Python's path is part of an image. Anywhere else it depends on how the user starts the script.
+    if situation.locked or situation.facts.own_modules or (root or "").startswith("/src"):
+        return Diagnosis("package-missing", "likely", message, fix, hit, remedies)
+    return Diagnosis("not-environment", "own-code", message, fix, hit, remedies)
 
 
 def _lacking_in_build(module: str, hit: Hit) -> Diagnosis:

@@ -15,6 +15,7 @@ from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
 from envbuild.explain.decide.modules import is_usual_folder, missing_module
 from envbuild.explain.decide.patches import patch_for
 from envbuild.explain.decide.python import other_python_has
+from envbuild.explain.decide.spelling import misspelling
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner, own_folder
@@ -86,9 +87,14 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         return missing_module(name, hit, situation)
     if hit.is_near("circular import") and not hit.raising_package:
         return None
+    if "get attribute" in hit.text and (top == "__main__" or is_usual_folder(top)):
+        message = f"A checkpoint holds a {hit.values['name']}, which {hit.values['module']} no longer has."
+        fix = "Define or import that class there, or use the code that saved the checkpoint."
+        return Diagnosis("not-environment", "own-code", message, fix, hit)
     distribution = None if is_own else installed_owner(name, situation)
     if distribution is None:
         is_folder = is_own or is_usual_folder(top) or top in distributions.repositories().namespaces
+        is_folder |= any(f"/{top}/" in frame.path for frame in hit.frames if not frame.package)
         if is_module and is_folder:
             return missing_module(name, hit, situation)
         return _undated(name, top, hit, situation)
@@ -146,6 +152,7 @@ def _lack(name: str, is_module: bool, distribution: str, hit: Hit, situation: Si
 def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a name that no release is known to have, from the traceback alone."""
     top = name.partition(".")[0]
+    is_submodule = hit.text.lower().startswith("no")
     frame = asker(hit, package)
     fix = USE_INIT
     if not situation.online.is_allowed:
@@ -161,17 +168,46 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
     if frame and frame.package:
         message = f"{frame.package} uses {name}, which this release of {package} does not have."
         return Diagnosis("dependency-drift", "likely", message, fix, hit)
-    if "Did you mean" in hit.rest and apis.has_table(package):
-        message = f"No known release of {package} has {name}, so it is most likely misspelt."
-        return Diagnosis("not-environment", "maybe-own-code", message, "Correct the name.", hit)
-    # Python names a missing submodule only if it has found the package.
-    is_installed = "-packages/" in hit.rest or hit.text.lower().startswith("no") or apis.has_table(package)
-    if is_installed or distributions.named(package).fast_moving:
+    if unheard_of := _in_no_release(name, package, fix, hit):
+        return unheard_of
+    is_installed = "-packages/" in hit.rest or package in situation.locked or apis.has_table(package)
+    # Python names a missing submodule only if it has found the package, which may be the repository's own.
+    if (
+        is_installed
+        or distributions.named(package).fast_moving
+        or (is_submodule and distributions.providers(top))
+    ):
         message = f"This release of {package} has no {name}. The code is for an older or a newer one."
         return Diagnosis("api-removed", "likely", message, fix, hit)
+    if is_submodule:
+        message = f"{top} was found, but it has no {name}. It is another release, or another project's {top}."
+        fix = f"If it is the repository's own, run `pip install -e .` there, or set PYTHONPATH. {fix}"
+        return Diagnosis("api-removed", "possible", message, fix, hit)
     # A path in the message would have shown the module to be the repository's own.
     is_foreign = distributions.providers(top) or (name.count(".") > 1 and not is_usual_folder(top))
     if is_foreign and "/" not in hit.rest:
         message = f"The installed {package} has no {name}. Most likely the code is for another release of it."
         return Diagnosis("api-removed", "possible", message, fix, hit)
     return None
+
+
+def _in_no_release(name: str, package: str, fix: str, hit: Hit) -> Diagnosis | None:
+    """Diagnose a name that is nowhere in its library's table. No bound can bring that."""
+    module, _, last = name.rpartition(".")
+    rows = apis.matching(package, rf"{re.escape(module)}\.\S+")
+    siblings = {key.split(".")[name.count(".")].rstrip("/") for key in rows}
+    if not apis.has_table(package) or last in siblings:
+        return None
+    if misspelt := misspelling(last, package, siblings, hit):
+        return misspelt
+    # Hugging Face's package has the name that many repositories give a folder of their own.
+    if module == "datasets":
+        message = (
+            f"No known release of datasets has {name}. Most likely it hides the repository's own folder."
+        )
+        fix = "Add an __init__.py to that folder and put the repository's root on PYTHONPATH, or uninstall datasets."
+        return Diagnosis("not-environment", "own-code", message, fix, hit)
+    message = (
+        f"No known release of {package} has {name}. It is misspelt, or from a very old release or a fork."
+    )
+    return Diagnosis("api-removed", "possible", message, fix, hit)

@@ -1,6 +1,7 @@
 """Diagnoses exceptions without a signature, from where they were raised and which releases have their text."""
 
 import re
+from itertools import takewhile
 
 from envbuild import apis
 from envbuild.apis.messages import MOST_WORDS, Raised, raisers
@@ -11,10 +12,12 @@ from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
 from envbuild.explain.situation import Situation
+from envbuild.plan.frameworks import FRAMEWORKS
 
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w(*]")
 # These come from the machine or the user's files, whoever raises them.
 _OF_THE_MACHINE = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|HTTP|URL|SSL")
+_OF_AN_INTERFACE = re.compile(r"(?:Type|Attribute|Value|Key|Name|NotImplemented)Error")
 
 
 def by_its_releases(ending: Hit, situation: Situation) -> Diagnosis | None:
@@ -47,6 +50,8 @@ def raiser(ending: Hit) -> Raised | None:
         return next((match for match in matches if match.distribution == library), None)
     # Without a traceback, a short message or one that several libraries have could be anybody's.
     distinctive = [match for match in matches if match.length == MOST_WORDS]
+    # lightning is the same code as pytorch-lightning, which has the longer history.
+    distinctive = [match for match in distinctive if match.distribution != "lightning"] or distinctive
     return distinctive[0] if len({match.distribution for match in distinctive}) == 1 else None
 
 
@@ -88,3 +93,18 @@ def while_importing(ending: Hit, situation: Situation) -> Diagnosis | None:
     fix = f"`pip install --upgrade {package}` may fix it. {USE_INIT}"
     diagnosis = Diagnosis("dependency-drift", "possible", message, fix, ending, package=package)
     return with_upheavals(diagnosis, other, situation) if other else diagnosis
+
+
+def between_packages(ending: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose an error that arose where one installed package called another, with none of the user's code between."""
+    frames = [frame for frame in ending.frames if not frame.only_forwards]
+    installed = takewhile(lambda frame: frame.package, reversed(frames))
+    callee, caller, *_ = [*dict.fromkeys(frame.package for frame in installed), "", ""]
+    # A framework's errors are mostly about the user's model or data, whoever passes those on.
+    if not caller or {callee, caller} & {*FRAMEWORKS} or not _OF_AN_INTERFACE.search(ending.text):
+        return None
+    message = f"{callee} failed on a call from {caller}. Their releases may not suit each other."
+    fix = f"Upgrade {caller}, or use a {callee} from the time of this {caller}. {USE_INIT}"
+    package = installed_owner(callee, situation) or callee
+    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, ending, package=package)
+    return with_upheavals(diagnosis, package, situation)

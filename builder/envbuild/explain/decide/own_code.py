@@ -2,18 +2,35 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
+_FRAMEWORKS = ("torch", "jax", "jaxlib", "tensorflow", "keras")
+_IF_IT_RAN = (
+    "If the code ran for its authors, use the versions they had: `envbuild init REPOSITORY` finds them."
+)
 _OF_THE_ENVIRONMENT = re.compile(r"-packages/|\.so\b|/bin/|/usr/|/tmp/|^'?[\w+-]+'")
 
 
 def ordinary_error(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     if relevant := [hit for hit in hits if hit.frames]:
         yield from_signature(signature, relevant, situation)
+
+
+def misuse(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """Diagnose a call that the framework refuses. If a package made the call, the versions are suspect."""
+    diagnosis = from_signature(signature, hits, situation)
+    caller = next((frame for frame in reversed(hits[0].frames) if frame.package not in _FRAMEWORKS), None)
+    if caller is None or not caller.package:
+        yield replace(diagnosis, fix=f"{diagnosis.fix} {_IF_IT_RAN}")
+        return
+    message = f"{diagnosis.message} The call came from {caller.package}, which may not suit this release."
+    fix = f"{_IF_IT_RAN} If the code is new, check the model and the data that it passes to {caller.package}."
+    yield replace(diagnosis, cause="dependency-drift", level="possible", message=message, fix=fix)
 
 
 def missing_data(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:

@@ -1,5 +1,6 @@
-"""Makes a patch for the line that uses a removed name, if the catalog gives a replacement."""
+"""Makes a patch for the line that uses a removed name or keyword, if the catalog gives a replacement."""
 
+import ast
 import builtins
 import contextlib
 import re
@@ -8,10 +9,12 @@ from pathlib import Path
 
 from envbuild.apis import Api
 from envbuild.catalog import distributions
+from envbuild.catalog.package_schema import Rename
 from envbuild.core.remedies import Patch
 from envbuild.explain.frames import Frame
 from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
+from envbuild.index.outline import parse_quietly
 from envbuild.machine.files import MAX_TEXT_BYTES
 
 SOURCE_FOLDER = "/src/"
@@ -19,19 +22,11 @@ SOURCE_FOLDER = "/src/"
 
 def patch_for(api: Api, frame: Frame | None, hit: Hit, situation: Situation) -> Patch | None:
     """Return a patch for the frame's line. It is made from the file if that can be read, or else from the log."""
-    if frame is None or not frame.code or ".." in frame.path or not re.fullmatch(r"[\w.]+", api.replacement):
+    if frame is None or not re.fullmatch(r"[\w.]+", api.replacement) or not _is_patchable(frame):
         return None
-    if not (
-        frame.package or frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path)
-    ):
-        return None
-    # The build checks that the package is installed, so a wrong guess installs nothing.
-    package = distributions.likely_provider(frame.package) if frame.package else None
-    file = frame.installed_path or frame.path.removeprefix(SOURCE_FOLDER)
-    read_file = situation.facts.read_file
-    text = read_file(package, file) if read_file else _read_here(frame, file)
+    package, file, text = _file_of(frame, situation)
     span = _find_line(text, frame) if text else None
-    if text and read_file and span is None:
+    if text and situation.facts.read_file and span is None:
         # The image's file does not have that line, so no patch of it would apply.
         return None
     code = text[slice(*span)] if text and span else hit.as_written(frame.code)
@@ -47,6 +42,59 @@ def patch_for(api: Api, frame: Frame | None, hit: Hit, situation: Situation) -> 
         return replace(patch, count=text.count(code))
     before, after = _unique_context(text, *span)
     return replace(patch, value=before + changed + after, replace=before + code + after)
+
+
+def keyword_patch(rename: Rename, frame: Frame | None, hit: Hit, situation: Situation) -> Patch | None:
+    """Return a patch that renames a keyword in the frame's call, which may run over several lines."""
+    if frame is None or not _is_patchable(frame):
+        return None
+    package, file, text = _file_of(frame, situation)
+    written = re.compile(rf"(?<![\w.]){rename.old}(?= ?=(?!=))")
+    if text is None:
+        code = hit.as_written(frame.code)
+        is_in_call = any(written.search(code.partition(f"{name}(")[2]) for name in rename.callees)
+        changed, count = written.subn(rename.new, code)
+        return Patch(changed, file=file, replace=code, package=package) if is_in_call and count == 1 else None
+    lines = text.split("\n")
+    numbers = _lines_with_keyword(text, rename)
+    number = next((number for number, call in numbers.items() if frame.line in call), None)
+    if number is None or len(written.findall(lines[number - 1])) != 1:
+        return None
+    code = lines[number - 1].strip()
+    patch = Patch(written.sub(rename.new, code), file=file, replace=code, package=package)
+    if all(other in numbers for other, line in enumerate(lines, 1) if code in line):
+        return replace(patch, count=text.count(code))
+    start = text.index(code, sum(len(line) + 1 for line in lines[: number - 1]))
+    before, after = _unique_context(text, start, start + len(code))
+    return replace(patch, value=before + patch.value + after, replace=before + code + after)
+
+
+def _lines_with_keyword(text: str, rename: Rename) -> dict[int, range]:
+    """Map each line that passes the old keyword to one of the callees, to the lines of that call."""
+    module = parse_quietly(text)
+    return {
+        keyword.lineno: range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        for node in (ast.walk(module) if module else ())
+        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in rename.callees
+        for keyword in node.keywords
+        if keyword.arg == rename.old
+    }
+
+
+def _is_patchable(frame: Frame) -> bool:
+    is_placed = (
+        frame.package or frame.path.startswith(SOURCE_FOLDER) or re.fullmatch(r"\w[\w./-]*\.py", frame.path)
+    )
+    return bool(is_placed and frame.code) and ".." not in frame.path
+
+
+def _file_of(frame: Frame, situation: Situation) -> tuple[str | None, str, str | None]:
+    """Return the frame's package and file as a patch names them, and the file's text if it can be read."""
+    # The build checks that the package is installed, so a wrong guess installs nothing.
+    package = distributions.likely_provider(frame.package) if frame.package else None
+    file = frame.installed_path or frame.path.removeprefix(SOURCE_FOLDER)
+    read_file = situation.facts.read_file
+    return package, file, read_file(package, file) if read_file else _read_here(frame, file)
 
 
 def _read_here(frame: Frame, file: str) -> str | None:

@@ -3,44 +3,37 @@
 The message is the same as for a library that is too old, but the remedy is the opposite.
 """
 
-import re
 from dataclasses import replace
 
 from envbuild import apis
 from envbuild.apis import Span
-from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.bounds import Lack, bound_for, bounded, calling_library
 from envbuild.explain.diagnosis import Diagnosis
-from envbuild.explain.frames import Frame
-from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
-
-_PASSES_ON = re.compile(r"\*(?:args|input)|^raise AttributeError|__getattribute__|^return getattr\(")
-
-
-def _passes_on(frame: Frame) -> bool:
-    is_wrapper = frame.installed_path.startswith("torch/nn/") and "**" in frame.code
-    return is_wrapper or bool(_PASSES_ON.search(frame.code))
-
-
-def calling_library(hit: Hit) -> str | None:
-    """Return the library of the innermost frame that does more than forward a call or a look-up."""
-    caller = next((frame for frame in reversed(hit.frames) if not _passes_on(frame)), None)
-    return apis.libraries().get(caller.package) if caller else None
 
 
 def too_old_or_too_new(lack: Lack, situation: Situation, may_be_subclass: bool) -> Diagnosis | None:
-    """Downgrade the library if it asks for the name itself. Without a traceback, offer both directions."""
+    """Downgrade the library if it asks for the name itself, or if it most likely does."""
     diagnosis = bounded(lack, situation)
     library = lack.distribution
     last = lack.spans[-1] if lack.spans else Span(None, None)
     installed = situation.version_of(library)
     if not may_be_subclass or not last.since or last.until or (installed and installed not in last):
         return diagnosis
-    downgrade = situation.bound(f"{library}<{last.since}")
+    downgrade = bound_for(library, Span(None, last.since), lack.hit, situation)
+    message = f"{library} {last.since} and later need {lack.name}. The subclass or saved object is older."
+    held_back = lack.diagnosis("dependency-drift", message, "", f"Downgrade {library}:", downgrade)
     if calling_library(lack.hit) == library:
-        message = f"{library} {last.since} and later need {lack.name}. The subclass or saved object is older."
-        return lack.diagnosis("dependency-drift", message, "", f"Downgrade {library}:", downgrade)
-    if diagnosis and not lack.hit.frames:
-        fix = f"Use the second if a subclass or a saved object is older than {library} {last.since}."
-        return replace(diagnosis, remedies=(*diagnosis.remedies, downgrade), fix=fix)
-    return diagnosis
+        return held_back
+    if lack.hit.frames or len(lack.spans) > 1:
+        return diagnosis
+    # Without a traceback, the names must tell. It is the library that reads its private names and its settings.
+    owner, _, member = lack.name.partition("(")[0].rpartition(".")
+    is_internal = member.startswith("_") or apis.spans_of(library, f"{owner}#__init__({member}")
+    if installed or is_internal or (owner and not apis.spans_of(library, f"{owner}#")):
+        fix = f"If {library} is already older than {last.since}, upgrade it instead."
+        return replace(held_back, level="possible", fix="" if installed else fix)
+    fix = (
+        f"If {library} is already that new, a subclass or a saved object needs a release before {last.since}."
+    )
+    return diagnosis and replace(diagnosis, fix=fix)

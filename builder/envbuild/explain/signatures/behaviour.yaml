@@ -72,12 +72,6 @@
   example: "ValueError: Object arrays cannot be loaded when allow_pickle=False"
   source: numpy, which raises it
 - cause: dependency-drift
-  match: ["env.step({...}not enough values to unpack (expected 5, got 4)", "env.reset({...}too many values to unpack (expected 2)"]
-  says: The code is for Gym 0.26 or later, where step() returns five values and reset() two. The environment is older.
-  remedies: [constrain: gym>=0.26]
-  example: "    obs, reward, done, cut, info = env.step(action)\nValueError: not enough values to unpack (expected 5, got 4)"
-  source: Python, which raises it
-- cause: dependency-drift
   match: [kMaxSupportedFileFormatVersion, "is a zip archive (did you mean to use torch.jit.load"]
   says: The checkpoint was written by a newer PyTorch. The zip format came with 1.6.
   remedies: [constrain: torch>=1.6]

@@ -136,3 +136,28 @@
   fix: "Use a build for CUDA 11.8 or later: `{init}`."
   example: "RuntimeError: cuFFT error: CUFFT_INTERNAL_ERROR"
   source: the wheel of torch 2.10.0
+- cause: gpu-too-new
+  level: possible
+  decide: cublas
+  match: [Floating point exception, "Signal 8 (SIGFPE)", "Signals.SIGFPE", "exitcode: -8", "exits with return code = -8"]
+  says: On the H20, the cuBLAS of CUDA 12.1 and 12.2 divides by zero in some half-precision matrix products.
+  remedies: [override: nvidia-cublas-cu12==12.4.5.8]
+  fix: Or use a build of the framework for CUDA 12.4 or later.
+  example: "Caught signal 8 (Floating point exception: integer divide by zero)"
+  source: hiyouga/LlamaFactory issue 2750; huggingface/diffusers issue 11241; pytorch/pytorch issue 152017
+- cause: gpu-too-new
+  level: possible
+  match: [Unexpected MMA layout version found]
+  says: Triton 2.0 does not support Hopper GPUs, such as the H100.
+  remedies: [constrain: torch>=2.1]
+  fix: That brings Triton 2.1.
+  example: "Assertion failed: Unexpected MMA layout version found"
+  source: triton, which prints it
+- cause: gpu-too-new
+  level: possible
+  match: [cublasLt ran into an error]
+  says: The 8-bit matrix product of bitsandbytes failed. Before 0.45 it does not support Hopper GPUs, such as the H100.
+  remedies: [constrain: bitsandbytes>=0.45]
+  fix: Or load the model in 4 or 16 bits.
+  example: "Exception: cublasLt ran into an error!"
+  source: bitsandbytes, which raises it

@@ -8,6 +8,7 @@
   example: "RuntimeError: CUDA error: device-side assert triggered"
   source: the wheel of nvidia-cuda-runtime-cu12 12.4.127; milesial/Pytorch-UNet issue 258
 - <<: *own
+  decide: misuse
   match:
     - Expected all tensors to be on the same device
     - "and weight type ({...}) should be the same"
@@ -31,6 +32,8 @@
     - cannot reshape array of
     - requires contracting dimensions to have the same shape
     - to match target batch_size
+    - stack expects each tensor to be equal size
+    - Sizes of tensors must match except in dimension
     - "Given groups={number}, weight of size"
   says: The shapes of two tensors do not match.
   fix: Print the shapes at the last line of your own code in the traceback.
@@ -51,15 +54,15 @@
   example: "jax.errors.ConcretizationTypeError: Abstract tracer value encountered where concrete value is expected"
   source: jax-ml/jax
 - <<: *own
+  decide: misuse
   match:
     - Trying to backward through the graph a second time
-    - has been modified by an inplace operation
     - does not require grad and does not have a grad_fn
     - No gradients provided for any variable
     - expected scalar type
     - must have the same dtype
     - Expected to have finished reduction in the prior iteration
-  says: The code uses the framework in a way that it does not allow.
+  says: The framework was used in a way that it does not allow.
   fix: Start from the last line of your own code in the traceback.
   example: "RuntimeError: Trying to backward through the graph a second time"
   source: the wheels of torch 2.10.0 and tensorflow 2.11.0
@@ -105,3 +108,41 @@
     If the model comes from a library such as timm, use the release that the checkpoint was saved with.
   example: "RuntimeError: Error(s) in loading state_dict for Net:"
   source: the wheel of torch 2.10.0
+- <<: *own
+  level: maybe-own-code
+  decide: anywhere
+  match: [one of the variables needed for gradient computation]
+  says: A tensor was changed in place before the backward pass that needs it.
+  fix: Run with `torch.autograd.set_detect_anomaly(True)` to see which, and write `x = x + y` for `x += y`.
+  example: "RuntimeError: one of the variables needed for gradient computation has been modified"
+  source: torch, which raises it
+- <<: *own
+  match: [Expected more than 1 value per channel when training]
+  says: Batch normalisation got a batch of one sample, most often an epoch's last.
+  fix: Pass drop_last=True to the DataLoader, and use a batch size of at least 2 on each GPU.
+  example: "ValueError: Expected more than 1 value per channel when training, got input size torch.Size([1, 256, 1, 1])"
+  source: torch, which raises it
+- <<: *own
+  match: ["IndexError: Target {number} is out of bounds", index out of range in self]
+  says: A label or a token's number is beyond the size of the model's output or embedding.
+  fix: Set the number of classes, or resize the embedding, to suit the data. Labels start at 0.
+  example: "IndexError: Target 10 is out of bounds."
+  source: torch, which raises it
+- <<: *own
+  match: [Default process group has not been initialized, Default process group is not initialized]
+  says: The code expects a distributed launcher, and was started without one.
+  fix: Start it with `torchrun --nproc_per_node=1`, call init_process_group, or replace SyncBN with BN.
+  example: "RuntimeError: Default process group has not been initialized, please make sure to call init_process_group."
+  source: torch, which raises it
+- <<: *own
+  match: ["Can't pickle local object", "Can't pickle <function <lambda>", before the current process has finished its bootstrapping phase]
+  says: Worker processes are started afresh, as on Windows, on macOS and from Python 3.14 on, and the code expects a fork.
+  fix: Set num_workers=0. Or define what the workers use at the top of a module, and guard the script with `if __name__ == "__main__"`.
+  example: "AttributeError: Can't pickle local object 'main.<locals>.<lambda>'"
+  source: Python's pickle and multiprocessing
+- <<: *own
+  match: ["Parent directory {...} does not exist"]
+  says: The folder for the checkpoint does not exist.
+  fix: Create it first, with `mkdir -p` or os.makedirs.
+  example: "RuntimeError: Parent directory out does not exist."
+  source: torch, which raises it

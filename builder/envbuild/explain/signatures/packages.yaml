@@ -11,12 +11,13 @@
     - "Can't get attribute '{name}' on <module '{module}'"
     - "`{module}` was removed in"
     - "AttributeError: {module} was removed in"
+    - "AttributeError: {module} is deprecated"
   unless: ["backend 'rocm': module", "backend 'tpu': module", "Error caught was", "to suppress this message. No module"]
   example: "AttributeError: module 'jax' has no attribute 'tree_multimap'"
   source: Python's import system; numpy/numpy
 - cause: api-removed
   decide: members
-  match: ["'{module}' object has no attribute '{name}'", "type object '{module}' has no attribute '{name}'"]
+  match: ["'{module}' object has no attribute '{name}'", "type object '{module}' has no attribute '{name}'", "AttributeError: {module} has no attribute {name}"]
   example: "AttributeError: 'DataFrame' object has no attribute 'iteritems'"
   source: Python, which raises it
 - cause: api-removed
@@ -24,6 +25,9 @@
   match:
     - "{module}() got an unexpected keyword argument '{name}'"
     - "{module}() missing {number} required positional argument: '{name}'"
+    - "{module}() missing {number} required keyword-only argument: '{name}'"
+    - "TypeError: got an unexpected keyword argument '{name}'"
+    - "{module}(): missing a required argument: '{name}'"
   example: "TypeError: Trainer.__init__() got an unexpected keyword argument 'gpus'"
   source: Python, which raises it
 - cause: api-removed
@@ -31,6 +35,7 @@
   match:
     - "{module}() takes {...}positional argument"
     - "{module}() missing {number} required positional arguments"
+    - "{module}(): too many positional arguments"
     - "{module}() got multiple values for argument"
     - "{module}() got multiple values for keyword argument"
   example: "TypeError: on_epoch_end() takes 3 positional arguments but 4 were given"
@@ -227,14 +232,9 @@
   fix: Or port the extension to ATen, by removing that include.
   example: "fatal error: THC/THC.h: No such file or directory"
   source: gcc, which prints it
-- cause: api-removed
-  match: ["env.step({...}too many values to unpack (expected 4)"]
-  says: From Gym 0.26 on, step() returns five values.
-  remedies: [constrain: gym<0.26]
-  example: "    obs, reward, done, info = env.step(action)\nValueError: too many values to unpack (expected 4)"
-  source: Python, which raises it
 - cause: dependency-drift
-  match: ["hdf5_format.py{...}'str' object has no attribute 'decode'"]
+  match: ["'str' object has no attribute 'decode'"]
+  context: [hdf5, keras_version, model_config, f.attrs]
   says: Keras before 2.5 cannot read its files with h5py 3.
   remedies: [constrain: h5py<3]
   example: "File \"keras/saving/hdf5_format.py\", line 9, in load\nAttributeError: 'str' object has no attribute 'decode'"
