@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal, Protocol
 from urllib.parse import parse_qsl, urlsplit
@@ -261,6 +262,25 @@ class Patch(Remedy):
         package: Entry = {"package": self.package} if self.package else {}
         count: Entry = {"count": self.count} if self.count > 1 else {}
         return package | {"file": self.file, "replace": self.replace, "with": self.value} | count
+
+
+@dataclass(frozen=True, kw_only=True)
+class RewriteCode(Remedy):
+    """Lists the diff that ports the code, whose path is `value`. A `Trial` holds the content and writes it."""
+
+    # The whole diff, which includes any earlier one.
+    diff: bytes = field(repr=False)
+    action = "patch"
+    profile_key = "patches"
+
+    @property
+    def _entry(self) -> Entry:
+        return {"diff": self.value}
+
+
+def latest_diff(remedies: Iterable[Remedy]) -> bytes | None:
+    diffs = [remedy.diff for remedy in remedies if isinstance(remedy, RewriteCode)]
+    return diffs[-1] if diffs else None
 
 
 def _git_entry(url: str) -> Entry:

@@ -1,0 +1,1 @@
+"""Rewrites old code for newer releases of its libraries, by the rules in `rules/`."""

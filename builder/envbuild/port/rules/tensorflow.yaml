@@ -1,0 +1,131 @@
+- name: tensorflow-1
+  when: tensorflow>=2
+  summary: code for TensorFlow 1 runs on tensorflow.compat.v1, with the behaviour of version 2 turned off
+  steps:
+    - match: &aliased {pattern: import tensorflow as $NAME, regex: '^import\s+tensorflow\s+as\s+\w+$'}
+      project_uses: &version_1
+        - "tensorflow.{Session, InteractiveSession, placeholder, get_variable, variable_scope, global_variables_initializer}"
+        - "tensorflow.{ConfigProto, get_default_graph, reset_default_graph, set_random_seed, app, flags, layers, contrib}"
+        - "tensorflow.train.{Saver, AdamOptimizer, MomentumOptimizer, GradientDescentOptimizer}"
+      project_lacks: &version_2 GradientTape|tf\.function|tf\.config\.|tensorflow\.keras|keras\.(models|Model|Sequential)
+      new: &switched "import tensorflow.compat.v1 as $NAME\n$NAME.disable_v2_behavior()"
+    # A project that may be for version 2 keeps it, except in the files that build a graph or a session.
+    - match: *aliased
+      project_uses: *version_1
+      file_has: (?m)^[^#\n]*\b$NAME\.(Session|placeholder|ConfigProto|get_variable)\(
+      file_lacks: GradientTape|tf\.function
+      new: *switched
+    - match: {pattern: import tensorflow, regex: ^import\s+tensorflow$}
+      project_uses: *version_1
+      project_lacks: *version_2
+      new: "import tensorflow.compat.v1 as tensorflow\ntensorflow.disable_v2_behavior()"
+    - uses: tensorflow.compat.v1
+    # These files get `tf` from a module whose import is rewritten.
+    - {uses: *version_1, project_lacks: *version_2, file_has: import \*}
+    - {uses: *version_1, advice: "This is TensorFlow 1's API. Most of it is in tf.compat.v1, and needs eager execution off."}
+  example:
+    runs_in: ["2019", keras-2]
+    code: |2
+      - import tensorflow as tf
+      + import tensorflow.compat.v1 as tf
+      + tf.disable_v2_behavior()
+        tf.compat.v1.reset_default_graph()
+        x = tf.placeholder(tf.float32, [None, 2])
+        loss = tf.reduce_sum(tf.layers.dense(x, 3, kernel_initializer=tf.ones_initializer()) ** 2)
+        step = tf.train.AdamOptimizer(0.1).minimize(loss)
+        with tf.Session() as session:
+            session.run(tf.global_variables_initializer())
+            result = [session.run([loss, step], {x: [[1, 2]]})[0] for _ in range(3)] + [x.shape[1].value]
+    kept: |2
+        import tensorflow as tf
+        with tf.GradientTape():
+      !     total = tf.layers.dense(x, 1)
+
+- name: tensorflow-contrib
+  when: tensorflow>=2
+  summary: parts of tf.contrib live on in tf_slim and in TensorFlow itself
+  steps:
+    - renames:
+        tensorflow.contrib.slim: tf_slim
+        "tensorflow.contrib.framework.{arg_scope, add_arg_scope}": tf_slim.*
+        "tensorflow.contrib.layers.{fully_connected, conv2d, conv2d_transpose, max_pool2d, avg_pool2d, flatten, dropout}": tf_slim.*
+        "tensorflow.contrib.layers.{batch_norm, layer_norm, instance_norm, l1_regularizer, l2_regularizer}": tf_slim.*
+        "tensorflow.contrib.layers.{xavier_initializer, xavier_initializer_conv2d, variance_scaling_initializer}": tf_slim.*
+      packages: [tf-slim]
+    - renames:
+        "tensorflow.contrib.data.{map_and_batch, shuffle_and_repeat, prefetch_to_device, parallel_interleave}": tensorflow.compat.v1.data.experimental.*
+    - renames:
+        "tensorflow.contrib.rnn.{BasicRNNCell, BasicLSTMCell, LSTMCell, GRUCell, MultiRNNCell}": tensorflow.compat.v1.nn.rnn_cell.*
+        "tensorflow.contrib.rnn.{RNNCell, DropoutWrapper, LSTMStateTuple}": tensorflow.compat.v1.nn.rnn_cell.*
+    - uses: [tensorflow.contrib, tensorflow.compat.v1.contrib]
+      advice: TensorFlow 2 has no tf.contrib. Copy this part's code from TensorFlow 1.15, or replace it.
+  example:
+    runs_in: ["2019", keras-2]
+    code: |2
+        import tensorflow.compat.v1 as tf
+      - import tensorflow.contrib as contrib
+      - from tensorflow.contrib.data import map_and_batch
+      + import tf_slim
+      + from tensorflow.compat.v1.data.experimental import map_and_batch
+        with tf.Graph().as_default(), tf.variable_scope("", initializer=tf.constant_initializer(0.1)):
+            batches = tf.data.Dataset.from_tensor_slices(tf.eye(2)).apply(map_and_batch(tf.exp, 2, drop_remainder=True))
+            x = tf.data.make_one_shot_iterator(batches).get_next()
+      -     x = contrib.layers.fully_connected(contrib.layers.layer_norm(x) + x, 2, weights_initializer=tf.ones_initializer())
+      +     x = tf_slim.fully_connected(tf_slim.layer_norm(x) + x, 2, weights_initializer=tf.ones_initializer())
+      -     y = contrib.rnn.BasicLSTMCell(2)(x, (x, x))[0]
+      +     y = tf.nn.rnn_cell.BasicLSTMCell(2)(x, (x, x))[0]
+            with tf.Session() as session:
+                session.run(tf.global_variables_initializer())
+                result = [session.run(y), [variable.name for variable in tf.global_variables()]]
+    kept: |2
+        import tensorflow.compat.v1 as tf
+      ! cell = tf.contrib.rnn.LayerNormBasicLSTMCell(8)
+
+- name: keras-2
+  when: tensorflow>=2.16
+  summary: tf.keras is now Keras 3, and the package tf-keras brings back Keras 2
+  steps:
+    - uses:
+        - tf_slim
+        - "tensorflow.{layers, nn.rnn_cell, nn.dynamic_rnn}"
+        - "tensorflow.compat.v1.{layers, keras, nn.rnn_cell, nn.dynamic_rnn}"
+        - "tensorflow.keras.{optimizers.legacy, experimental, layers.experimental, mixed_precision.experimental}"
+      packages: [tf-keras]
+      env: {TF_USE_LEGACY_KERAS: "1"}
+  example:
+    runs_in: ["2019", keras-2]
+    code: |2
+        import tensorflow as tf
+        result = tf.compat.v1.nn.rnn_cell.GRUCell(3).state_size
+
+- name: keras-names
+  when: keras>=2.11
+  summary: Keras flattened its modules, and ignores or refuses an optimizer's lr
+  steps:
+    - {calls: [keras.optimizers.*, tensorflow.keras.optimizers.*], keywords: {lr: learning_rate}}
+    - when: keras>=2.13
+      renames:
+        "keras.layers.{core, convolutional, pooling, normalization, advanced_activations, embeddings, recurrent, merge}": keras.layers
+        keras.utils.np_utils: keras.utils
+    - {when: keras>=2.13, uses: keras.engine, advice: "Import Layer from keras.layers, and Model from keras."}
+    - when: keras>=3
+      match: {pattern: $_.$METHOD($$$), regex: _generator\(}
+      where: {METHOD: (fit|evaluate|predict)_generator}
+      project_lacks: def (fit|evaluate|predict)_generator
+      advice: Call `fit`, `evaluate` or `predict`, with every argument but the first by name, and without `workers`.
+  example:
+    runs_in: ["2019", current]
+    code: |2
+        import keras
+        import numpy as np
+      - from keras.layers.core import Dense
+      + from keras.layers import Dense
+      - from keras.utils import np_utils
+      + from keras import utils as np_utils
+        model = keras.Sequential([Dense(2, kernel_initializer="ones", input_shape=(1,))])
+      - model.compile(keras.optimizers.SGD(lr=0.2), "mse")
+      + model.compile(keras.optimizers.SGD(learning_rate=0.2), "mse")
+        model.train_on_batch(np.ones((2, 1)), np_utils.to_categorical([0, 1]))
+        result = model.get_weights()
+    kept: |2
+      ! model.fit_generator(batches, 100)
