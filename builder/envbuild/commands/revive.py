@@ -1,5 +1,6 @@
 """Drafts a repository's profile from the indexes that are reachable, and repairs it."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -70,11 +71,17 @@ def revive(
     tools.progress.step(f"Wrote {path}")
     project = Project.named(str(path), Variant())
     dispensable = frozenset(map(requirement_name, project.loaded.profile.packages)) - draft.essential
-    repair = replace(repair, dispensable=dispensable, fixes_known_faults=True)
+    has_moved = any(finding.cause == "framework-moved" for finding in draft.findings)
+    repair = replace(repair, dispensable=dispensable, fixes_known_faults=True, has_moved=has_moved)
     result = fix(project, None, repair, Training(), rounds, tools)
     settled: set[str] = {finding.cause for finding in result.findings}
     settled.update(_SETTLED_BY_IMPORTS if result.succeeded else ())
     findings = [*result.findings, *notes, *(note for note in draft.findings if note.cause not in settled)]
+    if has_moved and result.rehearsal and result.rehearsal.has_trained:
+        init = shlex.join(["envbuild", "init", repository, "--cpu", "-o", "original.yaml"])
+        rehearse = shlex.join(["envbuild", "rehearse", str(path), "--against", "original.yaml"])
+        message = "The losses have not been compared with those on the code's own versions."
+        findings.append(Finding("not-verified", "info", message, f"Run `{init}`, and then `{rehearse}`."))
     if draft.entry is None:
         findings.append(_NO_ENTRY)
     return replace(result, findings=findings, succeeded=result.succeeded and bool(draft.entry))

@@ -14,7 +14,7 @@ FULL_BYTES = 100 * 2**20
 MOUNTED_KINDS = ("workspaces", "runs", "downloads")
 # The names that envbuild writes in each cache folder. `prune` leaves other files alone.
 # Locks are not listed, and so survive `prune`, because they determine the images' tags.
-_HASHED_KINDS = ("checkouts", "git", "micromamba", "passed", "index", "metadata", "sdists")
+_HASHED_KINDS = ("checkouts", "diffs", "git", "micromamba", "passed", "index", "metadata", "sdists")
 _CACHE_NAMES = {
     **dict.fromkeys(_HASHED_KINDS, r"[0-9a-f]{16,64}"),
     **dict.fromkeys(MOUNTED_KINDS, r"[0-9a-f]{16}"),

@@ -62,14 +62,14 @@ def patch_files(profile: Profile) -> Context:
         entry = patch.model_dump(mode="json", by_alias=True, exclude_none=True)
         if patch.diff:
             entry.update(diff=f"{number}.diff", name=patch.diff.name)
-            files.entries[f"patches/{number}.diff"] = _diff(patch.diff)
+            files.entries[f"patches/{number}.diff"] = read_diff(patch.diff)
         listed.append(entry)
     if listed:
         files.add_text("patches/patches.json", json.dumps(listed, indent=1))
     return files
 
 
-def _diff(path: Path) -> bytes:
+def read_diff(path: Path) -> bytes:
     """Read a diff byte for byte, since it must match another file's line endings and encoding."""
     data = read_bytes(path)
     _require_no_token(path)

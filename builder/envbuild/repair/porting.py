@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from envbuild.core import remedies as remedy_kinds
 from envbuild.core.findings import Finding
 from envbuild.core.remedies import AddPackage, Remedy, RewriteCode, SetKey
 from envbuild.engine.tools import Tools
@@ -19,7 +20,7 @@ from envbuild.profile.schema import Patch
 from envbuild.render.context import Context
 from envbuild.render.extension_files import touched_by
 from envbuild.render.own_files import read_diff
-from envbuild.repair.loop import Change
+from envbuild.repair.loop import Change, Obstacle
 from envbuild.source.entries import File
 
 # The diff is written anew from the files' contents, which would lose these.
@@ -81,7 +82,29 @@ def port_for(environment: Environment, tools: Tools) -> Port:
     covered = [place for place in result.remaining if place.rule.name in counts and not place.step.advice]
     advised = [place for place in result.remaining if place.step.advice]
     places = _lines(fixed) | (_lines(covered) - _lines(advised))
-    return Port(Change(tuple(remedies), "ports the code to the locked versions"), places, counts, advice)
+    summary = ", ".join(f"{rule} ({count})" for rule, count in counts.items())
+    return Port(
+        Change(tuple(remedies), f"ports the code to the locked versions: {summary}"), places, counts, advice
+    )
+
+
+def with_port(obstacles: list[Obstacle], findings: list[Finding], port: Port) -> list[Obstacle]:
+    """Offer the port where no bound helps, and for those of the scan's warnings in `findings` that it fixes."""
+    if port.change is None:
+        return obstacles
+    offered = []
+    for obstacle in obstacles:
+        # A patch of a single line gives way to the one diff, which fixes every place.
+        patches = [
+            change for change in obstacle.changes if isinstance(change.remedies[0], remedy_kinds.Patch)
+        ]
+        bounds = [change for change in obstacle.changes if change not in patches]
+        is_fixed = (obstacle.finding.file, obstacle.finding.line) in port.places
+        changes = (*bounds, port.change, *patches) if is_fixed else (*obstacle.changes, port.change)
+        offered.append(Obstacle(obstacle.finding, changes))
+    warnings = (finding for finding in findings if finding.check == "scan" and finding.severity == "warning")
+    fixed = [finding for finding in warnings if (finding.file, finding.line) in port.places]
+    return offered or [Obstacle(finding, (port.change,)) for finding in fixed[:1]]
 
 
 def _versions(environment: Environment) -> dict[str, str]:

@@ -10,6 +10,7 @@ from envbuild.checks.ladder import LADDER, ascend, foot_of, has_passed, mileston
 from envbuild.checks.rehearsal.model import RehearsalOptions
 from envbuild.core.errors import EnvbuildError, InputError
 from envbuild.core.findings import Finding, verdict
+from envbuild.core.remedies import latest_diff
 from envbuild.engine.tools import Tools
 from envbuild.environment.locking import LockPolicy
 from envbuild.environment.model import Environment
@@ -22,6 +23,7 @@ from envbuild.profile.values import requirement_name
 from envbuild.repair import obstacles
 from envbuild.repair.bisection import Bisection
 from envbuild.repair.loop import Attempt, Change, Obstacle
+from envbuild.repair.porting import port_for, with_port
 from envbuild.repair.pruning import DropPackages, pruned
 from envbuild.repair.releases import Releases
 from envbuild.repair.suspects import suspects_for
@@ -35,6 +37,8 @@ class RepairOptions:
     dispensable: frozenset[str] = frozenset()
     # Whether to fix the lock's known faults before a build has shown them.
     fixes_known_faults: bool = False
+    # Whether the framework is newer than the code's own, so that lines which may never run are ported too.
+    has_moved: bool = False
     # None leaves the rehearsal out.
     rehearsal: RehearsalOptions | None = None
 
@@ -88,7 +92,7 @@ class LadderWorkbench:
         earlier = self._tried.get(_key(changes))
         trial = self._trial(changes)
         if earlier:
-            self._last = replace(earlier, trial=earlier.trial.edited(trial.text))
+            self._last = replace(earlier, trial=earlier.trial.edited(*self._edited(changes)))
         else:
             if changes:
                 self._tools.progress.step(f"Trying again with {changes[-1].remedies[0].profile_line}")
@@ -146,10 +150,13 @@ class LadderWorkbench:
         if climb.layer is None:
             self._built = climb.environment
         to_fix = obstacles.of_findings(climb.findings, releases_for(climb.project, self._tools))
+        findings = climb.findings
+        if to_fix or self._options.has_moved:
+            port = port_for(climb.environment, self._tools)
+            to_fix = with_port(to_fix, findings if self._options.has_moved else [], port)
+            findings = findings + port.advice
         image = (self._built or climb.environment).tag
-        attempt = Attempt(
-            milestone_of(climb), climb.findings, to_fix, image, climb.rehearsal, bool(climb.layer)
-        )
+        attempt = Attempt(milestone_of(climb), findings, to_fix, image, climb.rehearsal, bool(climb.layer))
         return _Tried(trial, attempt, climb)
 
     def _lay_over(self, climb: Climb, folder: Path) -> None:
@@ -200,7 +207,7 @@ class LadderWorkbench:
         # Start from the lock of the earlier changes, so that a change that was undone leaves no version behind.
         prefixes = (tuple(changes[:end]) for end in range(len(changes), -1, -1))
         known = next(prefix for prefix in prefixes if prefix in self._locked)
-        return self._locked[known].edited(self._edited(changes))
+        return self._locked[known].edited(*self._edited(changes))
 
     def _lock(self, changes: list[Change], trial: Trial) -> Attempt | Climb:
         """Climb as far as is possible without a build. Return the failed attempt, or else the climb."""
@@ -239,12 +246,12 @@ class LadderWorkbench:
             return Attempt(milestone, [Finding("build-failed", "error", error.message, error.fix)])
         raise error
 
-    def _edited(self, changes: list[Change]) -> str:
+    def _edited(self, changes: list[Change]) -> tuple[str, bytes | None]:
         editor = ProfileEditor(self._original.text, self._profile)
         for change in changes:
             for remedy in change.remedies:
                 remedy.apply(editor, change.why)
-        return editor.text
+        return editor.text, latest_diff(remedy for change in changes for remedy in change.remedies)
 
 
 def _key(changes: list[Change]) -> tuple[object, ...]:

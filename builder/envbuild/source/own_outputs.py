@@ -18,6 +18,7 @@ EXPORT_MARK = "# Written by `envbuild export`."
 # Patterns, as in .gitignore. `envbuild-start` makes the last of these folders.
 OWN_NAMES = [
     "envbuild.yaml",
+    "envbuild.patch",
     ".devcontainer/",
     "devcontainer.json",
     ".devcontainer.json",
