@@ -24,7 +24,8 @@ def solve_with_package_dates(
         try:
             return solve(problem)
         except UnresolvableError as error:
-            forced = (ahead.keys() - problem.dates).intersection(error.too_new or error.packages)
+            undecided = ahead.keys() - problem.dates
+            forced = undecided.intersection(error.too_new) or undecided & error.involved
             if not forced:
                 raise
             problem.dates |= dict.fromkeys(forced, last)

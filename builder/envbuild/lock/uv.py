@@ -66,13 +66,15 @@ class NoMetadataError(OutsideError):
 class UnresolvableError(InputError):
     """The requirements contradict each other, or the index lacks one."""
 
-    def __init__(self, output: str) -> None:
+    def __init__(self, output: str, complete_output: str = "") -> None:
+        """Show `output`, which may be only the end of uv's explanation. The cause is often near its start."""
+        complete_output = complete_output or output
         fix = (
             "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
             "and a later `as_of` admits newer ones."
         )
         # These have a matching release, but only after the date. uv's hint is dropped, since it names uv's options.
-        self.too_new = tuple(dict.fromkeys(map(canonicalize_name, _TOO_NEW.findall(output))))
+        self.too_new = tuple(dict.fromkeys(map(canonicalize_name, _TOO_NEW.findall(complete_output))))
         if self.too_new:
             output = _HINT.sub("", output).strip()
             fix = (
@@ -80,9 +82,13 @@ class UnresolvableError(InputError):
                 "requirement finds its release date, and writes that to `package_dates`. Or set a later `as_of`."
             )
         super().__init__("the packages cannot be resolved:", fix, tool_output=output)
-        names = (canonicalize_name(name) for match in _NAMED.findall(output) for name in match if name)
         # The packages are in the order in which uv last mentions them.
-        self.packages = tuple(reversed(dict.fromkeys(reversed(list(names)))))
+        self.packages = tuple(reversed(dict.fromkeys(reversed(_names_in(output)))))
+        self.involved = set(_names_in(complete_output))
+
+
+def _names_in(output: str) -> list[str]:
+    return [canonicalize_name(name) for match in _NAMED.findall(output) for name in match if name]
 
 
 class UndatedIndexError(OutsideError):
@@ -158,6 +164,6 @@ def _failure(stderr: str, settings: Settings) -> Exception:
         return NoMetadataError(wanted[1], wanted[2], wanted[3], output)
     if _NETWORK.search(printed):
         return OutsideError("cannot read the package index:", network.NETWORK_FIX, tool_output=output)
-    error = UnresolvableError(output)
+    error = UnresolvableError(output, printed)
     blamed = next((name for name in (*error.too_new, *error.packages) if name in undated), None)
     return UndatedIndexError(blamed, settings.index_url) if blamed else error
