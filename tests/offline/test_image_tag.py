@@ -20,6 +20,8 @@ CHANGES = {
     "package_dates": "{six: 2024-01-01}",
     "packages": "[six]",
     "requirements": "[r.txt]",
+    "project_lock": "Pipfile.lock",
+    "editable": "[.]",
     "constraints": "[six<2]",
     "overrides": "[six<2]",
     "exclude": "[six]",
@@ -44,6 +46,7 @@ def test_only_the_keys_that_reach_the_image_change_its_tag(write):
         return image_tag("p", profile, Context()), inputs(profile)
 
     write("r.txt", "six")
+    write("Pipfile.lock", '{"default": {"six": {"version": "==1.16.0"}}}')
     assert {*CHANGES, *INDIRECT} == set(Profile.model_fields)
     without_effect = {key for key, value in CHANGES.items() if identity({key: value}) == identity({})}
     assert without_effect == {"description", "mounts", "rehearsal"}

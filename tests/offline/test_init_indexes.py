@@ -88,18 +88,6 @@ def test_a_page_of_links_stays_one(adopt):
     }
 
 
-def test_a_lock_tells_which_packages_are_private(adopt):
-    lock = "".join(
-        f"[[package]]\nname = '{name}'\nversion = '1.0'\nsource = {{registry = '{url}'}}\n"
-        for name, url in {"lab-tools": PYPI, "tqdm": LAB, "lab-core": LAB, "other": PYPI}.items()
-    )
-    got = adopt({"pyproject.toml": PROJECT + UV_INDEX, "uv.lock": lock})
-    assert (packages_by_index(got), got.profile.constraints) == (
-        {LAB: ["tqdm", "lab-core"]},
-        ["lab-core==1.0"],
-    )
-
-
 @pytest.mark.parametrize("option", [f"-i {PYPI}", "-f https://data.pyg.org/whl/torch-1.11.0+cu113.html"])
 def test_a_public_index_needs_no_entry(adopt, option):
     profile = adopt({"requirements.txt": f"{option}\n{LIST}"}).profile

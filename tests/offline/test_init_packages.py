@@ -45,27 +45,6 @@ def test_a_constraint_that_poetry_cannot_read_is_named(adopt):
     assert got.messages("line-dropped").startswith("pyproject.toml:3: dropped tqdm")
 
 
-LOCKED = "[[package]]\nname = 'torch'\nversion = '1.10.1'\n[[package]]\nname = 'tqdm'\nversion = '4.60.0'\n"
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"pyproject.toml": "[tool.poetry.dependencies]\ntorch = '^1.9'\ntqdm = '*'", "poetry.lock": LOCKED},
-        {"pyproject.toml": "[project]\ndependencies = ['torch', 'tqdm>=4']", "uv.lock": LOCKED},
-        {
-            "Pipfile": "[packages]\ntorch = '*'\ntqdm = '*'",
-            "Pipfile.lock": json.dumps(
-                {"default": {"torch": {"version": "==1.10.1"}, "tqdm": {"version": "==4.60.0"}}}
-            ),
-        },
-    ],
-)
-def test_a_lock_pins_what_its_file_lists(adopt, files):
-    profile = adopt(files).profile
-    assert (profile.framework, profile.packages) == ("torch==1.10.1", ["tqdm==4.60.0"])
-
-
 @pytest.mark.parametrize(
     "files",
     [

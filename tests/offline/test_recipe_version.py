@@ -17,7 +17,7 @@ from envbuild.render.recipe import RECIPE_VERSION, recipe_for
 from envbuild.render.support_files import support_files
 
 # Add a row for each new version. Never change the row of one that has been released.
-FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "077d7308fac55cd4"}
+FINGERPRINTS = {1: "33c112f0a330ab92", 2: "187416a864f6ceaa", 3: "d15f14834b4648bf"}
 SAMPLES = sorted((Path(__file__).parents[1] / "data").glob("*/profile.yaml"))
 OWN_STEPS = {"apt": ["git"], "setup": ["make"], "source": ["any"], "patches": ["any"]}
 
@@ -53,9 +53,10 @@ def fingerprint():
             texts += [
                 without_comments("", dockerfile(recipe, Settings(), buildkit)) for buildkit in (False, True)
             ]
-    # The samples have no extensions.
+    # The samples have no extensions and no editable packages.
     for pattern in (
         "steps/compile.j2",
+        "steps/editables.j2",
         "steps/extensions.j2",
         "steps/in-place.j2",
         "steps/build-packages.j2",

@@ -23,11 +23,11 @@ class Dated(NamedTuple):
 
 
 def code_date(tree: Tree, dependencies: Dependencies, pins: list[Line]) -> Dated:
-    if estimate := tree.date(dependencies.lock or dependencies.path):
+    if estimate := tree.date(dependencies.path):
         return max([Dated(*estimate), *_other_pin_dates(tree, dependencies)], key=lambda dated: dated.date)
     today = datetime.date.today()
     advice = "there is no git history, so set this to a date on which the code worked"
-    for line in (*dependencies.declared.packages, *dependencies.locked, *pins):
+    for line in (*dependencies.declared.packages, *pins):
         framework = FRAMEWORKS.get(framework_of(line.requirement))
         for row in framework.releases() if framework else ():
             if row.version == line.pin:

@@ -6,15 +6,21 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
 from envbuild.adopt.conda_files import read_conda_file, read_conda_spec
 from envbuild.adopt.declared import Declared, LocalPackage
 from envbuild.adopt.notes import some_of
-from envbuild.adopt.project_files import LOCK_FILES, read_lock, read_pipfile, read_pyproject
+from envbuild.adopt.options import InitOptions
+from envbuild.adopt.project_files import extras_and_groups, read_pipfile, read_pyproject
+from envbuild.adopt.project_lock import MANIFESTS, AdoptedLock, adopt_lock, declared_by, find_lock
 from envbuild.adopt.setup_files import read_setup_cfg, read_setup_py
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.core.platforms import Platform
 from envbuild.plan.request import framework_of
+from envbuild.profile.project_lock.model import Selection, require_known
+from envbuild.profile.project_lock.read import rank_of
 from envbuild.profile.requirements_file import Reader, logical_lines
 from envbuild.profile.values import FRAMEWORKS
 from envbuild.usercode.lines import Line, Place
@@ -62,20 +68,26 @@ class Dependencies:
     path: Path | None = None
     # The requirements in other files and extras. Each is installed only if the code imports it.
     mentioned: list[Line] = field(default_factory=list)
-    lock: Path | None = None
-    locked: list[Line] = field(default_factory=list)
+    # The project's own lock, which then supplies `declared`.
+    project_lock: AdoptedLock | None = None
     # The folder of each distribution that the repository itself holds.
     projects: dict[str, Path] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     unreadable: list[InputError] = field(default_factory=list)
 
 
-def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platform: Platform) -> Dependencies:
+def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> Dependencies:
+    platform = options.image_platform
+    named = options.file and tree.relative(options.file, "--file")
     unreadable: list[InputError] = []
     files = _read_all(tree, entry, platform, unreadable)
     chosen: Path | None
-    if named:
-        chosen = tree.relative(named, "--file")
+    named_lock = named if named and rank_of(named) is not None else None
+    if named_lock:
+        chosen = named_lock.with_name("pyproject.toml")
+        declared = files.get(chosen) or Declared(platform)
+    elif named:
+        chosen = named
         kind = next((kind for kind in _KINDS if chosen.name.endswith(kind.suffixes)), _LIST)
         declared = _read_file(tree, chosen, kind, platform)
     else:
@@ -83,9 +95,28 @@ def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platfo
         chosen = min(eligible, key=lambda path: _penalties(path, files, entry), default=None)
         declared = files[chosen] if chosen else Declared(platform)
     projects = {file.project_name: path.parent for path, file in reversed(files.items()) if file.project_name}
-    declared.packages += _training_extra(declared)
-    _add_local_projects(declared, projects, files)
-    result = Dependencies(declared, chosen, projects=projects, unreadable=unreadable)
+    may_have_lock = not named or named.name in MANIFESTS
+    lock_path = named_lock or (find_lock(tree, chosen, entry) if may_have_lock else None)
+    lock = None
+    if lock_path:
+        manifest = files.get(lock_path.with_name("pyproject.toml")) or Declared(platform)
+        try:
+            lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
+            declared = declared_by(lock, tree, manifest, options.python)
+            chosen = lock_path
+        except InputError as error:
+            if named_lock or not named:
+                error.fix += (
+                    f" To do without the lock's versions, pass `--file {chosen}`."
+                    if chosen and not named
+                    else ""
+                )
+                raise
+            unreadable.append(error)
+    if lock is None:
+        declared.packages += _chosen_extras(declared, chosen, options)
+        _add_local_projects(declared, projects, files)
+    result = Dependencies(declared, chosen, project_lock=lock, projects=projects, unreadable=unreadable)
     result.mentioned = list(chain(*declared.extras.values()))
     others = {path: file for path, file in files.items() if path != chosen}
     for path, file in others.items():
@@ -96,14 +127,10 @@ def read_dependencies(tree: Tree, named: Path | None, entry: Path | None, platfo
             result.mentioned.append(
                 line if may_serve or line.requirement.url else replace(line, text=line.name)
             )
-    folder = chosen.parent if chosen else Path()
-    if lock := next((folder / name for name in LOCK_FILES if folder / name in tree.files), None):
-        try:
-            result.locked = read_lock(tree, lock, platform)
-            result.lock = lock
-        except InputError as error:
-            unreadable.append(error)
     used = {line.place.file for line in declared.packages}
+    if lock:
+        folders = {lock.path.parent, *(local.folder for local in declared.local)}
+        used |= {path for path in others if path.parent in folders and path.name in MANIFESTS}
     unused = [path for path, file in others.items() if file.packages and path not in used]
     if unused and chosen and not named:
         message = f"Took the dependencies from {chosen}, and not from {some_of(unused)}."
@@ -161,13 +188,45 @@ def _names_a_framework(lines: list[Line]) -> bool:
 
 
 def _training_extra(file: Declared) -> list[Line]:
+    return [line for name in _training_extra_names(file) for line in file.extras[name]]
+
+
+def _chosen_extras(file: Declared, path: Path | None, options: InitOptions) -> list[Line]:
+    """Return the lines of the groups and extras that the user has named, or else of those for training."""
+    names = [*options.groups, *options.extras]
+    require_known(path or Path("the repository"), "group or extra", names, file.extras.keys())
+    extras: dict[str, list[Line]] = {canonicalize_name(name): lines for name, lines in file.extras.items()}
+    return (
+        [line for name in names for line in extras[canonicalize_name(name)]]
+        if names
+        else _training_extra(file)
+    )
+
+
+def _selection(tree: Tree, lock: Path, manifest: Declared, options: InitOptions) -> Selection:
+    """Return the groups and extras that the user has named, or else those for training."""
+    selection = Selection(options.image_platform, options.groups, options.extras)
+    names = _training_extra_names(manifest)
+    if options.groups or options.extras or not names or lock.name not in ("uv.lock", "poetry.lock"):
+        return selection
+    extras, groups = extras_and_groups(tree, lock.with_name("pyproject.toml"))
+    return replace(
+        selection,
+        groups=tuple(name for name in names if name in groups - extras),
+        extras=tuple(name for name in names if name in extras),
+    )
+
+
+def _training_extra_names(file: Declared) -> list[str]:
     """Return the extras that are named for training, and one with a framework if that is still missing."""
-    lines = [line for name, extra in file.extras.items() if "train" in name for line in extra]
+    names = [name for name in file.extras if "train" in name]
+    lines = [line for name in names for line in file.extras[name]]
     with_framework = [name for name, extra in file.extras.items() if _names_a_framework(extra)]
     if with_framework and not _names_a_framework(file.packages + lines):
-        best = min(with_framework, key=lambda name: (not re.search("gpu|cu", name), len(file.extras[name])))
-        lines += file.extras[best]
-    return lines
+        names.append(
+            min(with_framework, key=lambda name: (not re.search("gpu|cu", name), len(file.extras[name])))
+        )
+    return names
 
 
 def _penalties(path: Path, files: dict[Path, Declared], entry: Path | None) -> tuple[int, ...]:
@@ -194,7 +253,11 @@ def _add_local_projects(declared: Declared, projects: dict[str, Path], files: di
     """Replace the repository's own packages with their requirements, so that none is looked for on PyPI."""
     _mark_as_local(declared, projects)
     done = set()
-    for local in declared.local:
+    for position, local in enumerate(declared.local):
+        if local.folder not in projects.values():
+            # A workspace member is required by its name.
+            member = projects.get(canonicalize_name(local.folder.name), local.folder)
+            local = declared.local[position] = replace(local, folder=member)
         if (local.folder, local.extras) in done:
             continue
         done.add((local.folder, local.extras))

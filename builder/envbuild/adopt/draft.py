@@ -13,7 +13,9 @@ from envbuild.adopt.dates import Dated, code_date, profile_date
 from envbuild.adopt.indexes import assign_indexes
 from envbuild.adopt.layout import Origin, env_entry, source_entry, take_checkouts
 from envbuild.adopt.options import Draft, InitOptions
+from envbuild.adopt.own_packages import editable_entry
 from envbuild.adopt.patches import find_patches
+from envbuild.adopt.project_lock import AdoptedLock, locked_lines
 from envbuild.adopt.release import intended_release, version_hints
 from envbuild.adopt.report import draft_findings
 from envbuild.adopt.stack import FittedStack, fit_stack
@@ -24,6 +26,7 @@ from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.plan.describe import plan_for
 from envbuild.plan.model import Plan
 from envbuild.plan.request import Request
+from envbuild.profile.project_lock.of_profile import locked_release
 from envbuild.profile.requirements_file import read_requirements
 from envbuild.profile.write import Commented, Entry
 from envbuild.usercode.lines import Line
@@ -64,37 +67,52 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     stack = fitted.stack
     plan = plan_for(fitted.request, stack)
     as_of, date_reason = profile_date(written, stack)
+    if lock := dependencies.project_lock:
+        # Its packages stay in the lock. The profile lists only those that the code needs besides.
+        declared.packages = [line for line in declared.packages if line.why]
+    locked = list(lock.contents.for_python(plan.python)) if lock else []
+    editable = editable_entry(tree, survey)
     lines = packages.adapt_to_stack(declared, fitted, plan)
     checkouts = take_checkouts(lines)
     lines += packages.undeclared_needs(lines, as_of)
     limits = bounds.of_removed_apis(survey.usage) + bounds.of_age(lines, stack, written.date, as_of)
     constraints = [Commented(line.text, f"from {line.place}") for line in declared.constraints]
+    limits = [limit for limit in limits if limit.name not in locked]
     constraints += bounds.constraints(lines, stack, limits, declared.notes)
-    patches = find_patches(tree, survey.usage, lines, stack, survey.into)
-    dates = packages.companion_dates(stack, lines, as_of)
+    all_lines = lines + (locked_lines(lock, plan.python) if lock else [])
+    patches = find_patches(tree, survey.usage, all_lines, stack, survey.into)
+    dates = {} if lock else packages.companion_dates(stack, lines, as_of)
     indexes = assign_indexes(lines, dependencies, survey.guides.installed.indexes, tree)
     cpu_indexes = [] if options.pypi_only else packages.second_framework_indexes(lines)
+    exclusions = [entry for entry in packages.exclusions(lines) if entry.value not in locked]
     optional: list[Entry] = [
         (
             "package_dates",
             dates,
             f"later releases of these may not support {stack.framework} {stack.version}",
         ),
+        *([_lock_entry(lock, tree, origin, survey.into)] if lock else []),
         *_package_entries(tree, origin, dependencies.path, fitted, lines),
-        ("constraints", constraints + indexes.constraints, ""),
-        ("exclude", packages.exclusions(lines) + indexes.excluded, ""),
+        ("constraints", constraints, ""),
+        ("exclude", exclusions + indexes.excluded, ""),
         ("indexes", cpu_indexes + indexes.entries, ""),
         ("conda", list(dict.fromkeys(declared.conda)), ""),
-        packages.system_packages([*(line.name for line in lines), *declared.programs], survey.guides.apt),
+        packages.system_packages([*(line.name for line in all_lines), *declared.programs], survey.guides.apt),
         ("compilers", fitted.request.compilers, survey.compilers_reason),
         source_entry(tree, origin, survey.into, checkouts),
+        editable,
         ("extensions", list(survey.extensions.entries.values()), ""),
         ("patches", patches.entries, ""),
         env_entry([*_python_path(survey), *checkouts], survey.training.keras_backend),
         *_entry_script_entries(survey),
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of, date_reason)]
-    broken_apis = bounds.broken_apis(survey.usage, stack, lines, patches.places)
+    if lock and not origin.git and _follows(lock, plan):
+        why = f"the release comes from {lock.path}"
+        entries = [
+            ("framework", plan.framework.name, why) if entry[0] == "framework" else entry for entry in entries
+        ]
+    broken_apis = bounds.broken_apis(survey.usage, stack, all_lines, patches.places)
     return Draft(
         draft_findings(survey, fitted, options, broken_apis) + indexes.findings,
         plan,
@@ -118,6 +136,31 @@ def _fit_stack(survey: Survey, options: InitOptions, written: datetime.date) -> 
     pythons = declared.python + survey.guides.python + bounds.python_limits(declared.packages, survey.usage)
     cudas = declared.cuda + survey.guides.cuda
     return fit_stack(intended, options, pythons, cudas, bool(survey.compilers_reason))
+
+
+def _follows(lock: AdoptedLock, plan: Plan) -> bool:
+    """Return whether the plan has the lock's releases, so that the profile can leave them to the lock."""
+    packages = lock.contents.for_python(plan.python)
+    framework = plan.framework
+    jaxlib = locked_release(packages, "jaxlib") if framework.name == "jax" else None
+    return locked_release(packages, framework.name) == framework.version and jaxlib in (
+        None,
+        framework.binary,
+    )
+
+
+def _lock_entry(lock: AdoptedLock, tree: Tree, origin: Origin, into: Path) -> Entry:
+    entry: dict[str, object] = {"groups": list(lock.selection.groups), "extras": list(lock.selection.extras)}
+    place = (
+        {"in_checkout": (into / lock.path).as_posix()}
+        if origin.git
+        else {"path": origin.path_to(tree.root / lock.path)}
+    )
+    return (
+        "project_lock",
+        place | entry,
+        "its versions are installed exactly; `envbuild lock` lists any that must differ",
+    )
 
 
 def _package_entries(

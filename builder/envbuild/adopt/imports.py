@@ -71,7 +71,7 @@ def add_imported_packages(
         if not implied and top in provided:
             continue
         line = _provider(use, declared.packages)
-        if line is None and (line := _missing_line(use, dependencies.locked + mentioned, usage)):
+        if line is None and (line := _missing_line(use, mentioned, usage)):
             declared.packages.append(line)
         if use.need == Need.CERTAIN and line:
             imports.essential.add(line.name)

@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from packaging.utils import canonicalize_name
 
 from envbuild.adopt.dependency_files import Dependencies
-from envbuild.adopt.named_indexes import pypi_url
 from envbuild.adopt.notes import some_of
 from envbuild.catalog import distributions
 from envbuild.core.findings import Finding
+from envbuild.lock.public_indexes import is_pypi
 from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.machine.urls import has_token, without_login
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -21,11 +20,6 @@ from envbuild.profile.write import Commented
 from envbuild.usercode.lines import Line, PackageIndex
 from envbuild.usercode.tree import Tree
 
-# Public copies of PyPI, and its older address. Which copy to use is a setting of the machine.
-_MIRRORS = re.compile(
-    r"(?:.*\.)?(?:python\.org|tsinghua\.edu\.cn|douban(?:io)?\.com)"
-    r"|(?:.*\.)?mirrors?\.(?:.*\.edu\.cn|(?:aliyun|(?:cloud\.)?tencent|huaweicloud|baidu|163)\.com)"
-)
 # Public pages of builds for one framework and CUDA version. The lock finds or compiles the right builds.
 _VENDORS = re.compile(
     r"(?:.*\.)?(?:pytorch\.org|pyg\.org|pytorch-geometric\.com|openmmlab\.com|dgl\.ai|nvidia\.com"
@@ -39,8 +33,6 @@ class IndexEntries:
     entries: list[Commented] = field(default_factory=list)
     # Packages whose index cannot be written down. They are excluded, so that nothing takes them from PyPI.
     excluded: list[Commented] = field(default_factory=list)
-    # The locked versions of indirect dependencies, which `as_of` does not limit on other indexes than PyPI.
-    constraints: list[Commented] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
 
 
@@ -51,21 +43,15 @@ def assign_indexes(
 
     `in_guides` lists the indexes that the README gives for the whole dependency file.
     """
-    in_lock = {line.name: line.index for line in dependencies.locked}
-    listed = {*(line.name for line in lines), *distributions.known()}
-    # A lock also knows the private packages that the listed ones need.
-    indirect = [line for line in dependencies.locked if line.name not in listed]
-    indirect = [line for line in indirect if line.index and _is_private(line.index)]
     groups: dict[PackageIndex, list[str]] = {}
     guessed = set()
-    for line in [*lines, *indirect]:
-        explicit = line.index or in_lock.get(line.name)
-        index = explicit or _likely_index(line, in_guides, tree)
+    for line in lines:
+        index = line.index or _likely_index(line, in_guides, tree)
         if index and not line.requirement.url and _needs_entry(line.name, index):
             groups.setdefault(index, []).append(line.name)
-            if not explicit:
+            if not line.index:
                 guessed.add(index)
-    result = IndexEntries(constraints=[Commented(line.text, f"from {line.place}") for line in indirect])
+    result = IndexEntries()
     for index, names in groups.items():
         _add(result, index, names, is_guess=index in guessed)
     for index in dict.fromkeys(dependencies.declared.indexes):
@@ -123,18 +109,13 @@ def _host_and_path(index: PackageIndex) -> tuple[str, str]:
     return host.lower(), path
 
 
-def _is_pypi(index: PackageIndex) -> bool:
-    host, _ = _host_and_path(index)
-    return host == urlsplit(pypi_url()).hostname or bool(_MIRRORS.fullmatch(host))
-
-
 def _is_built_in(index: PackageIndex) -> bool:
     """Return whether envbuild uses this index without an entry in the profile."""
-    return _is_pypi(index) or index.url.startswith((JAX_INDEX, TORCH_INDEX))
+    return is_pypi(index.url) or index.url.startswith((JAX_INDEX, TORCH_INDEX))
 
 
 def _is_private(index: PackageIndex) -> bool:
-    return not _is_pypi(index) and not _VENDORS.fullmatch("/".join(_host_and_path(index)))
+    return not is_pypi(index.url) and not _VENDORS.fullmatch("/".join(_host_and_path(index)))
 
 
 def _usable_url(index: PackageIndex) -> str | None:

@@ -28,12 +28,6 @@ class NamedIndexes:
         url = pypi_url() if str(name).lower() == "pypi" else ""
         return self._by_name.get(str(name).lower()) or PackageIndex(url, self.place(f'"{name}"'))
 
-    def of_locked(self, entry: dict[str, Any], source: dict[str, Any]) -> PackageIndex | None:
-        """Return the index of a lock's entry. Poetry names none for PyPI, and Pipenv none for indirect dependencies."""
-        if url := source.get("registry") or source.get("url"):
-            return PackageIndex(str(url), self.place(str(url)))
-        return self.named("pypi" if self.path.name == "poetry.lock" else entry.get("index"))
-
     def read_uv(self, uv: dict[str, Any]) -> None:
         for table in tables_in(uv.get("index")):
             self._add(

@@ -21,6 +21,9 @@ class InitOptions:
     # The dependency file and the entry script, relative to the repository.
     file: Path | None = None
     entry: Path | None = None
+    # The dependency groups and extras to install, besides those that the project's own tool installs unasked.
+    groups: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
     # Take only stacks that PyPI has, for when the framework's own index is unreachable.
     pypi_only: bool = False
     # Draft for a machine without a GPU.

@@ -23,15 +23,6 @@ from envbuild.profile.write import Commented, Entry
 from envbuild.usercode.lines import Line, is_one_of
 
 
-def pin_as_locked(declared: Declared, locked: list[Line]) -> None:
-    """Pin the listed packages to the lock's versions. Their dependencies resolve as of the lock's date."""
-    pins = {line.name: line.pin for line in locked}
-    for position, line in enumerate(declared.packages):
-        pin = pins.get(line.name)
-        if pin and not line.requirement.url and line.requirement.specifier.contains(pin, prereleases=True):
-            declared.packages[position] = replace(line, text=_with_versions(line, f"=={pin}"))
-
-
 def adapt_to_stack(declared: Declared, fitted: FittedStack, plan: Plan) -> list[Line]:
     """Return the packages for the profile, and record each change in `declared.notes`."""
     python = fitted.stack.python

@@ -1,23 +1,22 @@
-"""Reads pyproject.toml and Pipfile, and the locks that Poetry, uv and Pipenv keep beside them."""
+"""Reads pyproject.toml and Pipfile."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
 
+from packaging.dependency_groups import resolve_dependency_groups
+from packaging.errors import ExceptionGroup
 from packaging.requirements import InvalidRequirement
 from packaging.utils import NormalizedName, canonicalize_name
 from poetry.core.constraints.version import Version, VersionRange, VersionUnion, parse_constraint
 
 from envbuild.adopt.declared import Declared
-from envbuild.adopt.named_indexes import NamedIndexes, tables_in
+from envbuild.adopt.named_indexes import NamedIndexes
 from envbuild.core.errors import InputError
 from envbuild.core.platforms import Platform
 from envbuild.machine.files import parse_toml
 from envbuild.usercode.lines import Hint, Line, PackageIndex, Place
 from envbuild.usercode.tree import Tree
-
-LOCK_FILES = ("uv.lock", "poetry.lock", "Pipfile.lock")
 
 
 def read_pyproject(tree: Tree, path: Path, declared: Declared) -> None:
@@ -35,7 +34,7 @@ def read_pyproject(tree: Tree, path: Path, declared: Declared) -> None:
     project = _table(data, "project")
     name = project.get("name") or poetry.get("name")
     declared.project_name = canonicalize_name(str(name)) if name else None
-    groups = _table(data, "dependency-groups") | _table(project, "optional-dependencies")
+    groups = _dependency_groups(path, data, declared) | _table(project, "optional-dependencies")
     lists = [(declared.packages, project.get("dependencies"))]
     lists += [(declared.extras.setdefault(extra, []), listed) for extra, listed in groups.items()]
     for target, listed in lists:
@@ -50,6 +49,29 @@ def read_pyproject(tree: Tree, path: Path, declared: Declared) -> None:
     for group in _table(poetry, "group"):
         target = declared.extras.setdefault(group, [])
         _add_table(_table(poetry, "group", group, "dependencies"), indexes, declared, target)
+    for extra, names in _table(poetry, "extras").items():
+        wanted = {canonicalize_name(str(name)) for name in names} if isinstance(names, list) else set()
+        declared.extras[extra] = [line for line in declared.extras.get("optional", []) if line.name in wanted]
+
+
+def _dependency_groups(path: Path, data: dict[str, Any], declared: Declared) -> dict[str, Any]:
+    """Return each group's requirements, with those of the groups that it includes."""
+    groups = _table(data, "dependency-groups")
+    resolved = {}
+    for name in groups:
+        try:
+            resolved[name] = list(resolve_dependency_groups(groups, name))
+        except (ExceptionGroup, ValueError, TypeError, LookupError):
+            why = "it has an invalid requirement or `include-group`"
+            declared.notes.dropped(Place(path, 1), f"the group {name}", why)
+    return resolved
+
+
+def extras_and_groups(tree: Tree, path: Path) -> tuple[set[str], set[str]]:
+    """Return the names of a pyproject.toml's extras, and of its groups."""
+    data = _parse(tree, path)[1]
+    extras = {*_table(data, "project", "optional-dependencies"), *_table(data, "tool", "poetry", "extras")}
+    return extras, {*_table(data, "dependency-groups"), *_table(data, "tool", "poetry", "group")}
 
 
 def read_pipfile(tree: Tree, path: Path, declared: Declared) -> None:
@@ -58,39 +80,17 @@ def read_pipfile(tree: Tree, path: Path, declared: Declared) -> None:
     indexes.read_pipfile(data)
     declared.indexes += indexes.searched
     _add_table(_table(data, "packages"), indexes, declared, declared.packages)
+    _add_table(_table(data, "dev-packages"), indexes, declared, declared.extras.setdefault("dev", []))
     if python := _table(data, "requires").get("python_version"):
         declared.python.append(Hint(str(python), indexes.place("python_version")))
 
 
-def read_lock(tree: Tree, path: Path, platform: Platform) -> list[Line]:
-    """Return a lock's pins, except for packages that it has in several versions for different platforms."""
-    text, data = _parse(tree, path)
-    indexes = NamedIndexes(path, text)
-    indexes.read_pipfile({"source": _table(data, "_meta").get("sources")})
-    entries = [(str(entry.get("name")), entry) for entry in tables_in(data.get("package"))]
-    versions: dict[str, set[str]] = {}
-    origins: dict[str, PackageIndex | None] = {}
-    for name, entry in [*entries, *_table(data, "default").items()]:
-        source = _table(entry, "source")
-        # Any other source is a git repository, a URL or a folder.
-        if not source or "registry" in source or source.get("type") == "legacy":
-            version = str(_table(entry).get("version"))
-            versions.setdefault(name, set()).add(version.removeprefix("==").partition("+")[0])
-            origins[name] = indexes.of_locked(_table(entry), source)
-    locked = Declared(platform)
-    for name, (version, *others) in versions.items():
-        if not others:
-            locked.add(f"{name}=={version}", indexes.place(f'"{name}"'), index=origins[name])
-    return locked.packages
-
-
 def _parse(tree: Tree, path: Path) -> tuple[str, dict[str, Any]]:
     text = tree.text(path)
-    is_json = path.name == "Pipfile.lock"
     try:
-        return text, _table(json.loads(text) if is_json else parse_toml(text))
+        return text, parse_toml(text)
     except (ValueError, RecursionError) as error:
-        problem = f"{path}: not valid {'JSON' if is_json else 'TOML'}: {error}"
+        problem = f"{path}: not valid TOML: {error}"
         raise InputError(problem, "Correct it, or name another file with --file.") from error
 
 

@@ -30,10 +30,7 @@ class IntendedRelease:
 
 
 def version_hints(framework: str, dependencies: Dependencies, guides: Guides) -> list[Hint]:
-    """Return the framework's versions that a lock, a pinned companion package or the guides imply."""
-    for line in dependencies.locked:
-        if framework_of(line.requirement) == framework:
-            return [Hint(f"=={line.pin}", line.place)]
+    """Return the framework's versions that a pinned companion package or the guides imply."""
     for line in dependencies.declared.packages:
         rows = FRAMEWORKS[framework].table.companions.get(line.name, {})
         needs = [releases for since, releases in rows.items() if line.pin and v(since) <= v(line.pin)]

@@ -1,6 +1,5 @@
 """Reads everything that can be known about a repository before a stack is chosen."""
 
-from envbuild.adopt import packages
 from envbuild.adopt.command import Command, command_for
 from envbuild.adopt.dependency_files import read_dependencies
 from envbuild.adopt.entry import configured_modules, entry_candidates, may_train
@@ -35,7 +34,7 @@ class Survey:
         self.other_entries = [path for path in scripts if path != self.entry]
 
         self.guides = guides = read_guides(tree, self.entry, options.image_platform)
-        self.dependencies = read_dependencies(tree, options.file, self.entry, options.image_platform)
+        self.dependencies = read_dependencies(tree, self.entry, options)
         declared = self.dependencies.declared
         catalogue.declared = {line.name for line in declared.packages + guides.installed.packages}
         script = into / self.entry if self.entry else None
@@ -48,7 +47,6 @@ class Survey:
         self.imports = add_imported_packages(self.dependencies, guides, usage, provided)
         # Empty if the image needs no compilers.
         self.compilers_reason = self._add_build_tools(tree)
-        packages.pin_as_locked(declared, self.dependencies.locked)
 
         # None if no script seems to train.
         self.command: Command | None = None

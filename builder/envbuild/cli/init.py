@@ -44,6 +44,20 @@ profile_options = options.group(
     _flags,
     entry=click.option("--entry", type=Path, metavar="FILE", help="The script that starts training."),
     file=click.option("--file", type=Path, metavar="FILE", help="The dependency file, if there are several."),
+    groups=click.option(
+        "--group",
+        "groups",
+        multiple=True,
+        type=options.Checked("name", values.package_name),
+        help="Also install this dependency group, or use this pixi environment; repeatable.",
+    ),
+    extras=click.option(
+        "--extra",
+        "extras",
+        multiple=True,
+        type=options.Checked("name", values.package_name),
+        help="Install this extra of the project; repeatable.",
+    ),
     framework=click.option("--framework", type=options.SPEC, help="The framework, such as jax or 'torch<2'."),
     cuda=options.cuda,
     python=options.python,
@@ -81,8 +95,10 @@ def init_command(
     """
     init = replace(flags.init, environment=from_env)
     options.refuse_together({"--from-env": from_env, "a repository or --as-of": repository or init.as_of})
-    if not repository and (init.file or init.entry or init.pypi_only):
-        raise click.UsageError("--entry, --file and --pypi-only need a repository, such as `.`.")
+    if not repository and (init.file or init.entry or init.groups or init.extras or init.pypi_only):
+        raise click.UsageError(
+            "--entry, --file, --group, --extra and --pypi-only need a repository, such as `.`."
+        )
     if not (repository or init.framework or from_env):
         raise click.UsageError("Pass a repository, such as `.`, or --framework, or --from-env.")
     announce = partial(click.echo, err=True)

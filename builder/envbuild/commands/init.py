@@ -92,8 +92,10 @@ def draft_profile(
     # The readers leave secrets out. This stops one that reaches the draft in some other way.
     for key, error in secrets_in(data):
         raise error.at(f"the repository's value for `{key[0]}`")
-    if variant:
-        draft = _with_variant(draft, Profile.model_validate(data), variant)
+    if variant and draft.plan:
+        # The draft may leave the release to the project's lock.
+        framework = f"{draft.plan.framework.name}=={draft.plan.framework.version}"
+        draft = _with_variant(draft, Profile.model_validate(data | {"framework": framework}), variant)
     missing = [] if options.cpu or options.environment else advice.what_is_missing(options.host)
     return replace(draft, findings=draft.findings + missing)
 

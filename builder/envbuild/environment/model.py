@@ -7,7 +7,7 @@ from pathlib import Path
 from envbuild.core.digests import digest
 from envbuild.core.findings import Finding
 from envbuild.host import Host
-from envbuild.lock.flaws import flaws_of, slow_compiles
+from envbuild.lock.flaws import flaws_of, move_findings, slow_compiles
 from envbuild.lock.model import Lock
 from envbuild.plan.model import Plan
 from envbuild.profile.load import LoadedProfile
@@ -62,7 +62,7 @@ class Environment:
         return image_tag(self.name, self.profile, self.own_files.files)
 
     def lock_findings(self) -> list[Finding]:
-        return [*flaws_of(self.lock, self.profile), *slow_compiles(self.lock)]
+        return [*flaws_of(self.lock, self.profile), *slow_compiles(self.lock), *move_findings(self.lock)]
 
 
 def in_registry(tag: str, repository: str) -> str:

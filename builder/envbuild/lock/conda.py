@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import rattler
@@ -28,15 +28,22 @@ def channel_url(settings: Settings) -> str:
 
 
 def solve(
-    specs: list[str], plan: Plan, settings: Settings, keep: CondaEnvironment | None = None
+    specs: list[str],
+    plan: Plan,
+    settings: Settings,
+    keep: CondaEnvironment | None = None,
+    pinned: Sequence[rattler.RepoDataRecord] = (),
 ) -> CondaEnvironment:
-    """Solve the specs, and keep the versions in `keep` where possible."""
+    """Solve the specs, and keep the versions in `keep` where possible. `pinned` are the records of a pixi.lock."""
     try:
         with _variables(settings.network_variables()):
-            records = asyncio.run(_solve(specs, plan, settings, keep))
+            records = asyncio.run(_solve(specs, plan, settings, keep, pinned))
     except (exceptions.SolverError, exceptions.InvalidMatchSpecError) as error:
+        names = {record.name.normalized for record in pinned}
+        listed = [spec for spec in specs if spec.partition(" ")[0] not in names]
+        listed += [f"and {len(pinned)} from the project's lock"] if pinned else []
         raise InputError(
-            f"cannot resolve the conda packages {', '.join(specs)} for {plan.platform.conda_subdir}:",
+            f"cannot resolve the conda packages {', '.join(listed)} for {plan.platform.conda_subdir}:",
             "Check `python`, `cuda` and `conda` in the profile against the versions that conda-forge has.",
             tool_output="\n".join(line[:200] for line in str(error).strip().splitlines()[:12]),
         ) from error
@@ -49,7 +56,11 @@ def solve(
 
 
 async def _solve(
-    specs: list[str], plan: Plan, settings: Settings, keep: CondaEnvironment | None
+    specs: list[str],
+    plan: Plan,
+    settings: Settings,
+    keep: CondaEnvironment | None,
+    pinned: Sequence[rattler.RepoDataRecord],
 ) -> list[rattler.RepoDataRecord]:
     gateway = rattler.Gateway(cache_folder() / "conda", client=rattler.Client.default_client(timeout=120))
     channels = [rattler.Channel(channel_url(settings))]
@@ -68,6 +79,7 @@ async def _solve(
         gateway=gateway,
         platforms=platforms,
         locked_packages=kept,
+        pinned_packages=list(pinned),
         virtual_packages=[
             rattler.GenericVirtualPackage(
                 rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")

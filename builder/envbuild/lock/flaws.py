@@ -6,7 +6,8 @@ from packaging.requirements import Requirement
 
 from envbuild.core.findings import Finding
 from envbuild.lock.built.prebuilt import is_usable
-from envbuild.lock.model import Lock
+from envbuild.lock.model import Lock, Move
+from envbuild.lock.requirements import is_cuda_package
 from envbuild.plan.companions import companion_bounds
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.package_needs import lacking_libraries
@@ -38,6 +39,29 @@ def slow_compiles(lock: Lock) -> Iterator[Finding]:
             release = f"{extension.package.name} {extension.package.version}"
             message = f"{release} will be compiled from source, which is slow, because {reason}."
             yield Finding("compiled-from-source", "info", message, fix)
+
+
+def _is_same_release(move: Move) -> bool:
+    return bool(
+        move.locked and move.installed and move.locked.partition("+")[0] == move.installed.partition("+")[0]
+    )
+
+
+def move_findings(lock: Lock) -> Iterator[Finding]:
+    """Yield a finding for each reason. CUDA's packages, and other builds of one release, get only a note."""
+    by_reason: dict[str, list[Move]] = {}
+    for move in lock.moved:
+        by_reason.setdefault(move.reason, []).append(move)
+    for reason, moves in by_reason.items():
+        changes = (
+            f"{move.name} {move.locked or 'any'} → {move.installed or 'not installed'}" for move in moves
+        )
+        message = f"The image differs from the project's lock in {', '.join(changes)}, because {reason}."
+        if all(is_cuda_package(move.name) or _is_same_release(move) for move in moves):
+            yield Finding("line-changed", "info", message)
+        else:
+            fix = "Other versions can behave differently, so compare your results with the project's."
+            yield Finding("line-changed", "warning", message, fix)
 
 
 def _wrong_companions(lock: Lock, profile: Profile) -> Iterator[Finding]:

@@ -8,10 +8,12 @@ from pydantic import AfterValidator, Field
 from envbuild.core.digests import digest
 from envbuild.core.platforms import Platform
 from envbuild.lock.built.own_folders import own_build_digests
+from envbuild.lock.built.own_projects import editable_digests
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan, Record
 from envbuild.plan.request import names_framework, request_for
 from envbuild.profile import values
+from envbuild.profile.project_lock.of_profile import contents_of
 from envbuild.profile.schema import Profile
 
 # The newest format. All earlier ones are read.
@@ -102,6 +104,37 @@ class Extension(Record):
     tools: list[Wheel] = []
 
 
+_EntryPointName = Annotated[
+    str, AfterValidator(values.matching(r"\w[\w .:+-]*", "the name of an entry point", "train-model"))
+]
+_EntryPoint = Annotated[
+    str,
+    AfterValidator(
+        values.matching(r"[\w.]+( *: *[\w.]+)?( *\[[\w, .-]*\])?", "an entry point", "lab.cli:main")
+    ),
+]
+
+
+class Editable(Record):
+    """An editable package is installed as metadata and scripts. Its code is imported from the source."""
+
+    name: values.PackageName
+    version: Version
+    # The project's folder, and the folders that hold its modules, under /src.
+    path: values.InnerPath
+    roots: list[values.InnerPath]
+    entry_points: dict[_EntryPointName, dict[_EntryPointName, _EntryPoint]] = {}
+
+
+class Move(Record):
+    """A package that the image has in another version than the project's own lock, or not at all."""
+
+    name: values.Line
+    locked: values.Line | None = None
+    installed: values.Line | None = None
+    reason: values.Line
+
+
 class Lock(Record):
     format: int
     platform: Platform
@@ -117,6 +150,8 @@ class Lock(Record):
     # The `devel` image whose nvcc compiles them, unless the base or conda-forge has one.
     nvcc_image: values.Image | None = None
     source: list[Checkout] = []
+    editables: list[Editable] = []
+    moved: list[Move] = []
 
     @property
     def packages(self) -> list[Wheel]:
@@ -145,7 +180,7 @@ class Lock(Record):
     def entries(self) -> int:
         tools = sum(len(extension.tools) for extension in self.extensions)
         conda = sum(len(environment.packages) for environment in self.conda.values())
-        return len(self.packages) + len(self.source) + tools + conda
+        return len(self.packages) + len(self.source) + len(self.editables) + tools + conda
 
 
 def format_for(platform: Platform) -> int:
@@ -175,9 +210,9 @@ def inputs(profile: Profile) -> str:
     }
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
-    return digest(
-        [plan_inputs(profile), _values_of(profile, keys), checkouts, has_diffs, *own_build_digests(profile)]
-    )
+    # These are empty for a profile without such files, whose digest must stay the same.
+    from_files = [*own_build_digests(profile), *contents_of(profile), *editable_digests(profile)]
+    return digest([plan_inputs(profile), _values_of(profile, keys), checkouts, has_diffs, *from_files])
 
 
 def _values_of(profile: Profile, keys: set[str]) -> dict[str, Any]:

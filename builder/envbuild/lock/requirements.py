@@ -1,6 +1,7 @@
 """Turns a profile and its plan into a problem for the resolver."""
 
 import datetime
+from fnmatch import fnmatchcase
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -63,6 +64,11 @@ def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
             if wheel.version and wheel.name not in package_dates
         },
     )
+
+
+def is_cuda_package(name: str) -> bool:
+    patterns = (*distributions.repositories().cuda, "triton", "pytorch-triton")
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def from_conda(profile: Profile) -> set[str]:

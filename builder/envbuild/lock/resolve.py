@@ -10,9 +10,13 @@ from envbuild.core.errors import InputError
 from envbuild.core.progress import Progress
 from envbuild.core.versions import minor, v
 from envbuild.lock import conda, git, model
+from envbuild.lock.built.own_projects import OwnProjects
 from envbuild.lock.context import LockContext
+from envbuild.lock.editables import lock_editables, source_folders
 from envbuild.lock.layers import with_additions
-from envbuild.lock.model import CondaEnvironment, EnvironmentName, Lock, Wheel
+from envbuild.lock.model import Checkout, CondaEnvironment, EnvironmentName, Lock, Wheel
+from envbuild.lock.moves import moves_in
+from envbuild.lock.project_pins import ProjectPins
 from envbuild.lock.wheels import PackageLocker, Sandbox
 from envbuild.machine.settings import Settings
 from envbuild.plan.frameworks import FRAMEWORKS
@@ -23,6 +27,7 @@ from envbuild.plan.request import request_for
 from envbuild.plan.toolchain import toolchain_for
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
+from envbuild.source.folders import LocalFolders
 
 
 def resolve(
@@ -36,16 +41,20 @@ def resolve(
     """Return a new lock, which keeps the versions of `previous` wherever the profile still allows them."""
     # Versions carry over from the other platform, but conda's files do not.
     same_platform = previous if previous and previous.platform is plan.platform else None
+    # Another date asks for other versions.
+    same_date = previous if previous and previous.as_of == profile.as_of else None
+    checkouts = _checkouts(profile, same_date, settings)
+    has_project = profile.project_lock or profile.editable
+    folders = source_folders(profile, checkouts, settings) if has_project else LocalFolders(())
+    project = ProjectPins.of(profile, plan, folders)
+    editables = lock_editables(OwnProjects(profile, folders), list(project.packages.values()))
     progress.step("Locking Python and the conda packages")
     with progress.waiting_for("the conda-forge channel"):
         environments = {
-            name: _environment(name, specs, profile, plan, same_platform, settings)
-            for name, specs in _conda_specs(profile, plan).items()
+            name: _environment(name, specs, project, plan, same_platform, settings)
+            for name, specs in _conda_specs(profile, plan, project).items()
             if specs
         }
-    # Another date asks for other versions.
-    same_date = previous if previous and previous.as_of == profile.as_of else None
-    pinned = {(checkout.url, checkout.rev): checkout for checkout in (same_date.source if same_date else [])}
     draft = Lock(
         format=model.format_for(plan.platform),
         platform=plan.platform,
@@ -58,24 +67,31 @@ def resolve(
         else conda.solve([conda.MICROMAMBA], plan, settings).packages[0],
         conda=environments,
         wheels=[],
-        source=[
-            pinned.get((entry.git, entry.rev)) or git.pin(entry.git, entry.rev, profile.as_of, settings)
-            for entry in profile.source
-            if entry.git
-        ],
+        source=checkouts,
+        editables=editables,
     )
     progress.step("Locking the Python packages")
     context = LockContext(profile, draft, same_date, settings, progress)
     with tempfile.TemporaryDirectory(prefix="envbuild-") as folder:
-        wheels, extensions = PackageLocker(context, sandbox, Path(folder).resolve()).lock()
+        wheels, extensions = PackageLocker(context, project, sandbox, Path(folder).resolve()).lock()
     wheels = with_additions(wheels, same_date.wheels if same_date else [])
     _require_gpu_build(profile, draft.plan, wheels)
     plan = _with_wheel_versions(draft.plan, wheels)
     lock = draft.model_copy(update={"wheels": wheels, "extensions": extensions, "plan": plan})
+    lock = lock.model_copy(update={"moved": moves_in(lock, project)})
     if specs := library_conda_specs(plan, lock.versions):
-        toolkit = _environment("cuda", specs, profile, plan, same_platform, settings)
+        toolkit = _environment("cuda", specs, project, plan, same_platform, settings)
         lock = lock.model_copy(update={"conda": lock.conda | {"cuda": toolkit}})
     return _with_toolchain(lock, same_platform, settings, progress)
+
+
+def _checkouts(profile: Profile, previous: Lock | None, settings: Settings) -> list[Checkout]:
+    pinned = {(checkout.url, checkout.rev): checkout for checkout in (previous.source if previous else [])}
+    return [
+        pinned.get((entry.git, entry.rev)) or git.pin(entry.git, entry.rev, profile.as_of, settings)
+        for entry in profile.source
+        if entry.git
+    ]
 
 
 def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progress: Progress) -> Lock:
@@ -91,14 +107,16 @@ def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progr
     return lock.model_copy(update={"conda": environments, "nvcc_image": toolchain.image})
 
 
-def _conda_specs(profile: Profile, plan: Plan) -> dict[EnvironmentName, list[str]]:
+def _conda_specs(profile: Profile, plan: Plan, project: ProjectPins) -> dict[EnvironmentName, list[str]]:
     has_diffs = any(patch.diff for patch in profile.patches)
     python = profile.python or minor(plan.python)
+    # A pixi.lock may have the library under its older name.
+    libstdcxx = [] if any(spec.startswith("libstdcxx") for spec in project.conda_specs) else ["libstdcxx"]
     return {
         # The tools are solved apart from Python, so that an old Python cannot hold uv back.
         "tools": [conda.UV[plan.platform], *(["patch"] if has_diffs else [])],
         # Wheels load this libstdc++ and not the base's, which may be too old for them.
-        "python": [f"python={python}", "pip", "libstdcxx", *profile.conda],
+        "python": [f"python={python}", "pip", *libstdcxx, *profile.conda, *project.conda_specs],
         "cuda": cuda_conda_specs(plan.stack(), request_for(profile)),
     }
 
@@ -106,18 +124,21 @@ def _conda_specs(profile: Profile, plan: Plan) -> dict[EnvironmentName, list[str
 def _environment(
     name: EnvironmentName,
     specs: list[str],
-    profile: Profile,
+    project: ProjectPins,
     plan: Plan,
     previous: Lock | None,
     settings: Settings,
 ) -> CondaEnvironment:
     earlier = previous.conda.get(name) if previous else None
+    pinned = project.conda_records if name == "python" else []
     if previous is None or earlier is None or v(previous.plan.glibc) > v(plan.glibc):
-        return conda.solve(specs, plan, settings)
-    if earlier.specs == specs or (name == "cuda" and previous.plan_inputs == model.plan_inputs(profile)):
+        return conda.solve(specs, plan, settings, pinned=pinned)
+    if earlier.specs == specs or (
+        name == "cuda" and previous.plan_inputs == model.plan_inputs(project.profile)
+    ):
         return earlier
     # CUDA's spec is a range, within which a kept version would defeat a request for a newer one.
-    return conda.solve(specs, plan, settings, keep=None if name == "cuda" else earlier)
+    return conda.solve(specs, plan, settings, keep=None if name == "cuda" else earlier, pinned=pinned)
 
 
 def _with_conda_versions(plan: Plan, environments: dict[EnvironmentName, CondaEnvironment]) -> Plan:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from envbuild.core.errors import EnvbuildError
@@ -14,7 +15,7 @@ from envbuild.lock.built.sources import Source, Sources
 from envbuild.lock.context import LockContext
 from envbuild.lock.model import Wheel
 from envbuild.lock.problem import Problem, write_stand_in
-from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, resolve
+from envbuild.lock.uv import NoMetadataError, Place, Resolved, UnresolvableError, locked_wheel, resolve
 from envbuild.plan.markers import applies
 from envbuild.profile.values import requirement_name
 
@@ -34,6 +35,9 @@ class Solver:
     # The sources that come from git, a URL or a folder, by their real names.
     direct: dict[str, Source] = field(default_factory=dict)
 
+    # The entries of overridden packages that have their own index, by the override.
+    _placed: dict[str, Resolved] = field(default_factory=dict)
+
     def add_stand_ins(self) -> None:
         """Replace every source with an empty wheel, so that neither uv nor the image needs git or a login."""
         problem = self.problem
@@ -51,10 +55,15 @@ class Solver:
         asked: list[tuple[str, str | None, str | None]] = []
         while True:
             places = {name: place.mirrored(settings) for name, place in problem.places.items()}
-            arguments = replace(problem, places=places | self.local_pages).write(self.folder)
+            local = replace(problem, places=places | self.local_pages)
             try:
+                local.overrides = [self._tied_to_place(text, local) for text in problem.overrides]
+                arguments = local.write(self.folder)
                 resolved = resolve(arguments, self.folder, settings, self.context.progress)
-                return {package["name"]: package for package in resolved}
+                placed = {
+                    entry["name"]: entry for text, entry in self._placed.items() if text in problem.overrides
+                }
+                return {package["name"]: placed.get(package["name"], package) for package in resolved}
             except NoMetadataError as wanted:
                 if (wanted.name, wanted.version, wanted.url) in asked or len(asked) > _MAX_SDISTS:
                     raise
@@ -65,6 +74,27 @@ class Solver:
                 if bounds := [bound for bound in problem.bounds if requirement_name(bound) in error.packages]:
                     error.fix += f" The plan adds {', '.join(bounds)}; `envbuild show` says why."
                 raise
+
+    def _tied_to_place(self, override: str, problem: Problem) -> str:
+        """Return an override that names its file. uv would drop the package's index, and look for it on PyPI."""
+        requirement = Requirement(override)
+        name = canonicalize_name(requirement.name)
+        if requirement.url or name not in problem.places or not applies(requirement, self.context.draft.plan):
+            return override
+        if override not in self._placed:
+            alone = replace(
+                problem, requirements=[override], constraints=[], bounds=[], overrides=[], excluded=[]
+            )
+            self._placed[override] = alone.solve(self.context.settings, self.context.progress, "--no-deps")[0]
+        entry = self._placed[override]
+        requirement.specifier = SpecifierSet()
+        if wheels := entry.get("wheels"):
+            sha256 = wheels[0].get("hashes", {}).get("sha256")
+            requirement.url = wheels[0]["url"] + (f"#sha256={sha256}" if sha256 else "")
+        else:
+            package = locked_wheel(entry, self.problem.places[name], self.context.settings)
+            requirement.url = self._stand_in(self.sources.of_index(package))[1]
+        return str(requirement)
 
     def _add_metadata(self, name: str, version: str | None, url: str | None) -> None:
         if url:

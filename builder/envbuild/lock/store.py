@@ -83,6 +83,8 @@ def lock_text(lock: Lock) -> str:
     for extension in data.get("extensions", []):
         extension["package"] = _OneLine(extension["package"])
         extension["tools"] = [_OneLine(tool) for tool in extension.get("tools", [])]
+    if lock.moved:
+        data["moved"] = list(map(_OneLine, data["moved"]))
     for name, environment in data["conda"].items():
         packages = [_OneLine(package) for package in environment["packages"]]
         data["conda"][name] = {"channel": lock.conda[name].channel, **environment, "packages": packages}

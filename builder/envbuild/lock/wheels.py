@@ -1,6 +1,7 @@
 """Locks a profile's Python packages for its plan."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -14,6 +15,8 @@ from envbuild.lock.layers import layer_of
 from envbuild.lock.model import Extension, Lock, Wheel
 from envbuild.lock.own_index import reach
 from envbuild.lock.package_dates import solve_with_package_dates
+from envbuild.lock.pinned_solve import solve_with_pins
+from envbuild.lock.project_pins import ProjectPins
 from envbuild.lock.requirements import from_conda, problem_for, profile_packages
 from envbuild.lock.solver import Solver
 from envbuild.lock.uv import Place, Resolved, locked_wheel
@@ -28,12 +31,14 @@ class Sandbox(Protocol):
 
 
 class PackageLocker:
-    def __init__(self, context: LockContext, sandbox: Sandbox, folder: Path) -> None:
+    def __init__(self, context: LockContext, project: ProjectPins, sandbox: Sandbox, folder: Path) -> None:
         self._context = context
+        self._project = project
         self._sandbox = sandbox
         self._plan = plan = context.draft.plan
         self._previous = context.previous.packages if context.previous else []
         self._problem = problem_for(context.profile, plan, self._previous)
+        self._problem.excluded += [package.name for package in context.draft.editables]
         self._sources = Sources(context, self._describe)
         self._solver = Solver(context, self._problem, self._sources, folder)
         framework = FRAMEWORKS[plan.framework.name]
@@ -48,9 +53,12 @@ class PackageLocker:
     def lock(self) -> tuple[list[Wheel], list[Extension]]:
         problem = self._problem
         self._reach_own_index()
+        own_index = self._own_index.url if self._own_index and not problem.stand_in else None
+        self._project.apply_to(problem, own_index)
         self._solver.add_stand_ins()
         dated = {str(canonicalize_name(name)) for name in self._context.profile.package_dates}
-        resolved = solve_with_package_dates(problem, dated, self._solver.solve)
+        solve = partial(solve_with_package_dates, names=dated, solve=self._solver.solve)
+        resolved = solve_with_pins(problem, self._project, solve)
         # A companion that another package brought has so far come from the default index.
         misplaced = [name for name in self._companions if name in resolved.keys() - problem.places.keys()]
         if misplaced and not problem.stand_in:

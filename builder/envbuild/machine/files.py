@@ -65,15 +65,17 @@ def read_text(path: Path, named_at: str = "") -> str:
     return text
 
 
-def read_bytes(path: Path, named_at: str = "") -> bytes:
+def read_bytes(path: Path, named_at: str = "", limit: int = MAX_TEXT_BYTES) -> bytes:
     prefix = f"{named_at}: " if named_at else ""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_TEXT_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{prefix}cannot read {path}: {error.strerror}", "Check the path.") from error
-    if len(data) > MAX_TEXT_BYTES:
-        raise InputError(f"{prefix}{path} is larger than 4 MiB", "Check that this is the right file.")
+    if len(data) > limit:
+        raise InputError(
+            f"{prefix}{path} is larger than {limit // 2**20} MiB", "Check that this is the right file."
+        )
     return data
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from envbuild.core.errors import InputError, did_you_mean
 from envbuild.machine import yamlfile
 from envbuild.machine.files import shipped
+from envbuild.profile.project_lock.of_profile import with_locked_framework
 from envbuild.profile.requirements_file import read_requirements
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import match_spec, requirement_name
@@ -18,7 +19,7 @@ DEFAULT_NAME = "envbuild.yaml"
 LOCK_SUFFIX = ".lock.yaml"
 
 _BY_NAME = ("packages", "overrides")
-_REPLACED = ("gpu", "command")
+_REPLACED = ("gpu", "command", "project_lock")
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ def load_profile(reference: str, text: str | None = None) -> LoadedProfile:
     if profile.framework is None:
         fix = "Add a line such as `framework: torch`. The choices are jax, tensorflow and torch."
         raise InputError(f"{documents[0].path}:1: 'framework' is missing", fix)
-    return LoadedProfile(profile, tuple(documents), is_shipped=reference in shipped_profiles())
+    return LoadedProfile(
+        with_locked_framework(profile), tuple(documents), is_shipped=reference in shipped_profiles()
+    )
 
 
 def _find(reference: str, folder: Path, prefix: str) -> Path:
@@ -140,6 +143,8 @@ def _read_keys(document: yamlfile.Document) -> dict[str, Any]:
         for index, entry in enumerate(keys.get(section, [])):
             if name in entry:
                 entry[name] = existing(entry[name], section, index, name, folder=name == "path")
+    if (project_lock := keys.get("project_lock")) and project_lock.get("path"):
+        project_lock["path"] = existing(project_lock["path"], "project_lock")
     scripts = keys.get("smoke", {}).get("scripts", [])
     scripts[:] = [existing(path, "smoke", "scripts", index) for index, path in enumerate(scripts)]
     for point, origin in keys.get("mounts", {}).items():
@@ -157,7 +162,7 @@ def _merge(base: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in child.items():
         inherited = merged.get(key)
-        if isinstance(inherited, dict):
+        if isinstance(inherited, dict) and key not in _REPLACED:
             merged[key] = _merge(inherited, value)
         elif isinstance(inherited, list) and key not in _REPLACED:
             name = conda_name if key == "conda" else requirement_name if key in _BY_NAME else None

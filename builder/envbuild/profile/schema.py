@@ -85,6 +85,29 @@ class Source(Section):
         return self
 
 
+class ProjectLockFile(Section):
+    path: Path | None = Field(
+        None, description="A uv.lock, poetry.lock, Pipfile.lock, pylock.toml or pixi.lock."
+    )
+    in_checkout: kind.InnerPath | None = Field(
+        None, description="In place of `path`: such a file in a git source, relative to /src."
+    )
+    groups: list[kind.PackageName] = Field([], description="More dependency groups, or one pixi environment.")
+    extras: list[kind.PackageName] = Field([], description="The project's extras to install.")
+    default_groups: bool = Field(
+        True, description="Install the groups that uv or Poetry would, such as `dev`."
+    )
+
+    @model_validator(mode="after")
+    def _check_origin(self) -> "ProjectLockFile":
+        self._require_one_of("path", "in_checkout")
+        return self
+
+
+def _path_shorthand(value: Any) -> Any:
+    return {"path": value} if isinstance(value, str) else value
+
+
 class Patch(Section):
     package: kind.PackageName | None = Field(
         None, description="An installed package to patch. Paths are then relative to site-packages, not /src."
@@ -180,6 +203,12 @@ class Profile(Section):
     )
     packages: list[kind.PipRequirement] = Field([], description="Python packages, in pip's syntax.")
     requirements: list[Path] = Field([], description="pip requirements files. `packages` overrides them.")
+    project_lock: Annotated[
+        ProjectLockFile | None,
+        BeforeValidator(_path_shorthand, json_schema_input_type=str | ProjectLockFile | None),
+    ] = Field(
+        None, description="The project's own lock, whose packages are installed in exactly its versions."
+    )
     constraints: list[kind.PipRequirement] = Field([], description="Version limits that install nothing.")
     overrides: list[kind.PipRequirement] = Field([], description="Versions to force, despite conflicts.")
     exclude: list[kind.PackageName] = Field([], description="Packages to omit, even if required.")
@@ -190,6 +219,10 @@ class Profile(Section):
     source: Annotated[
         list[Source], BeforeValidator(kind.as_list, json_schema_input_type=Source | list[Source])
     ] = Field([], description="Code to put under /src, which is on Python's path.")
+    editable: list[kind.InnerPath] = Field(
+        [],
+        description="Projects under /src to install with their scripts and metadata, but not their dependencies.",
+    )
     extensions: list[
         Annotated[Extension, BeforeValidator(_extension_shorthand, json_schema_input_type=str | Extension)]
     ] = Field([], description="Packages to compile against the locked framework, for the target's GPUs.")

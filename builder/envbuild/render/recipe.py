@@ -13,6 +13,7 @@ from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 from envbuild.render import steps
 from envbuild.render.context import Context
+from envbuild.render.editable_wheels import import_folders
 from envbuild.render.layers import WheelLayer, apt_layers, wheel_layers
 from envbuild.render.steps import Recipe, Step, Toolkit
 
@@ -48,6 +49,8 @@ def recipe_for(name: str, profile: Profile, lock: Lock) -> Recipe:
     result += _package_steps([layer for layer in layers if not layer.is_shared])
     if lock.extensions:
         result.append(steps.InstallExtensions([extension.package.name for extension in lock.extensions]))
+    if lock.editables:
+        result.append(steps.InstallEditables())
     result += _profile_steps(profile, lock)
     annotations = {"title": " ".join(name.split()), "base.name": plan.base_image}
     labels = {f"org.opencontainers.image.{key}": text for key, text in annotations.items() if text}
@@ -149,6 +152,11 @@ def _variables(profile: Profile, lock: Lock) -> dict[str, str]:
     if profile.source:
         env["PYTHONPATH"] = "/src"
     env |= plan.env | profile.env
+    # `envbuild-start` redirects these entries to a mounted checkout, which it cannot do for a .pth file.
+    if folders := [
+        folder for package in lock.editables for folder in import_folders(package) if ":" not in folder
+    ]:
+        env["PYTHONPATH"] = ":".join(dict.fromkeys(filter(None, [*env["PYTHONPATH"].split(":"), *folders])))
     if "XLA_FLAGS" in plan.env and "XLA_FLAGS" in profile.env:
         env["XLA_FLAGS"] = f"{plan.env['XLA_FLAGS']} {profile.env['XLA_FLAGS']}"
     return env

@@ -117,6 +117,10 @@ def _as_shell(step: Step, recipe: Recipe) -> list[ShellStep]:
         case steps.InstallExtensions():
             commands = [shlex.join([_ONLINE, "wheels", f"{CONTEXT}/compiled/{name}"]) for name in step.names]
             return [ShellStep("Installing the extensions", commands)]
+        case steps.InstallEditables():
+            return [
+                ShellStep("Installing the source's own packages", [f"{_ONLINE} wheels {CONTEXT}/editables"])
+            ]
         case steps.LinkInPlace():
             script = ["python", f"{_BOOTSTRAP}/link_in_place.py"]
             commands = [shlex.join([*script, name, f"/src/{path}"]) for name, path in step.folders.items()]

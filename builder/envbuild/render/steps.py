@@ -114,6 +114,10 @@ class InstallExtensions(Step):
     names: list[str]
 
 
+class InstallEditables(Step):
+    template = "editables"
+
+
 @dataclass(frozen=True)
 class LinkInPlace(Step):
     template = "in-place"

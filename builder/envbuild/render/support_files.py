@@ -6,6 +6,7 @@ from envbuild.lock.model import CondaEnvironment
 from envbuild.render import steps
 from envbuild.render.context import Context
 from envbuild.render.dockerfile import template
+from envbuild.render.editable_wheels import add_editable_wheel
 from envbuild.render.steps import Recipe
 from envbuild.render.wheel_lists import add_wheel_list
 
@@ -33,6 +34,9 @@ def support_files(recipe: Recipe, channel: str) -> Context:
                 add_wheel_list(files, step.layer, f"wheels/{step.layer.name}")
             case steps.CompileExtensions() if "toolchain" in conda:
                 files.add_text("toolchain.txt", _conda_list(conda["toolchain"]))
+            case steps.InstallEditables():
+                for package in recipe.lock.editables:
+                    add_editable_wheel(files, package, "editables")
             case steps.ApplyPatches():
                 files.add_scripts("patches", "apply_patches.py")
             case steps.AddProbe():

@@ -71,8 +71,8 @@ class BuildFiles:
     @property
     def tools(self) -> list[Requirement]:
         """Return what the build needs, whether it is declared or only imported."""
-        declared = self._pyproject.get("build-system", {}).get("requires", [])
-        declared = [*declared, *(self._literal("setup_requires") or [])]
+        declared = self.pyproject.get("build-system", {}).get("requires", [])
+        declared = [*declared, *(self.literal("setup_requires") or [])]
         imported = [name for module, name in _USUAL_TOOLS.items() if module in self.imports]
         cython = ["cython"] if self.tree.has(".pyx") and "PKG-INFO" not in self.tree.texts else []
         return [Requirement(text) for text in _valid([*declared, *imported, *cython, "setuptools", "wheel"])]
@@ -103,23 +103,23 @@ class BuildFiles:
         return metadata if scripts[0] and not may_have_requirements else None
 
     def _from_pyproject(self) -> Description | None:
-        project = self._pyproject.get("project", {})
+        project = self.pyproject.get("project", {})
         if not {"name", "version"} <= project.keys() or "dependencies" in str(project.get("dynamic")):
             return None
         extras = project.get("optional-dependencies", {})
         return _described(project["name"], project["version"], project.get("dependencies", []), extras)
 
     def _from_setup_call(self) -> Description | None:
-        is_alone = "project" not in self._pyproject and "require" not in self.tree.texts.get("setup.cfg", "")
+        is_alone = "project" not in self.pyproject and "require" not in self.tree.texts.get("setup.cfg", "")
         # A key of None stands for **keywords.
         if not is_alone or "name" not in self._keywords or None in self._keywords:
             return None
         defaults: dict[str, Any] = {"name": "", "version": "0", "install_requires": [], "extras_require": {}}
-        values = [self._literal(key) if key in self._keywords else defaults[key] for key in defaults]
+        values = [self.literal(key) if key in self._keywords else defaults[key] for key in defaults]
         return _described(*values) if all(map(isinstance, values, (str, str, list | tuple, dict))) else None
 
     @cached_property
-    def _pyproject(self) -> dict[str, Any]:
+    def pyproject(self) -> dict[str, Any]:
         with contextlib.suppress(ValueError):
             return parse_toml(self.tree.texts.get("pyproject.toml", ""))
         return {}
@@ -135,7 +135,7 @@ class BuildFiles:
         setups = [call for call in calls if ast.unparse(call.func).rpartition(".")[2] == "setup"]
         return {keyword.arg: keyword.value for keyword in setups[0].keywords} if len(setups) == 1 else {}
 
-    def _literal(self, keyword: str) -> Any:
+    def literal(self, keyword: str) -> Any:
         with contextlib.suppress(KeyError, ValueError, TypeError):
             return ast.literal_eval(self._keywords[keyword])
         return None

@@ -1,0 +1,112 @@
+"""Finds the lock that a repository keeps with another tool, and takes its packages as the declared ones."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from envbuild import catalog
+from envbuild.adopt.declared import Declared, LocalPackage
+from envbuild.core.errors import InputError
+from envbuild.core.versions import minor, v
+from envbuild.plan import frameworks
+from envbuild.profile.project_lock.model import ProjectLock, Selection
+from envbuild.profile.project_lock.of_profile import locked_release
+from envbuild.profile.project_lock.read import rank_of, read_project_lock
+from envbuild.profile.values import FRAMEWORKS
+from envbuild.usercode.lines import Hint, Line, Place
+from envbuild.usercode.tree import Tree
+
+# A lock stands for these files, and for no other that --file may name.
+MANIFESTS = ("pyproject.toml", "Pipfile", "pixi.toml")
+
+
+@dataclass(frozen=True)
+class AdoptedLock:
+    # Its path in the repository.
+    path: Path
+    selection: Selection
+    contents: ProjectLock
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, 1)
+
+
+def find_lock(tree: Tree, dependency_file: Path | None, entry: Path | None) -> Path | None:
+    """Return the nearest lock beside the dependency file or the script, or above it, as in a workspace."""
+    start = dependency_file or entry or Path("any")
+    locks = [path for path in tree.files if path.parent in start.parents and rank_of(path) is not None]
+    if dependency_file:
+        locks = [path for path in locks if path.parent == start.parent or _covers(tree, path, start.parent)]
+    return min(locks, key=lambda path: (-len(path.parts), rank_of(path), path.name), default=None)
+
+
+def _covers(tree: Tree, lock: Path, folder: Path) -> bool:
+    """Return whether a lock further up is for this folder too: as its workspace's, or as its `requirements/`."""
+    if folder / "pyproject.toml" not in tree.files and folder / "setup.py" not in tree.files:
+        return not any(path.suffix == ".py" and path.parent == folder for path in tree.files)
+    with contextlib.suppress(InputError):
+        return "[tool.uv.workspace]" in tree.text(lock.with_name("pyproject.toml"))
+    return False
+
+
+def adopt_lock(tree: Tree, path: Path, selection: Selection) -> AdoptedLock:
+    return AdoptedLock(path, selection, read_project_lock(tree.root / path, selection))
+
+
+def declared_by(lock: AdoptedLock, tree: Tree, manifest: Declared, python: str | None) -> Declared:
+    """Return the lock's packages for the Python that the project uses. `python` is the user's choice."""
+    pythons = _pythons(lock, python or _version_file(tree, lock.path.parent))
+    declared = Declared(lock.selection.platform, extras=manifest.extras, project_name=manifest.project_name)
+    lowest = v(pythons[0]).minor
+    span = pythons[0] if len(pythons) == 1 else f">=3.{lowest},<3.{v(pythons[-1]).minor + 1}"
+    declared.python.append(Hint(span, str(lock.path)))
+    # The oldest Python's versions put the lowest ceiling on Python, so that the chosen one has wheels.
+    declared.packages = locked_lines(lock, pythons[0])
+    folders = [Path(package.folder) for package in lock.contents.packages if package.folder]
+    inside = [folder for folder in folders if ".." not in folder.parts and not folder.is_absolute()]
+    declared.local = [LocalPackage(lock.path.parent / folder, lock.place) for folder in inside]
+    cudas = (lock.contents.cuda_version(pythons[0], name) for name in ("torch", "jaxlib"))
+    if cuda := next(filter(None, cudas), None) or _cuda_of_torch_on_pypi(lock, pythons[0]):
+        declared.cuda.append(Hint(cuda, str(lock.path)))
+    return declared
+
+
+def _cuda_of_torch_on_pypi(lock: AdoptedLock, python: str) -> str | None:
+    """Return the CUDA inside PyPI's wheel. Old releases have no CUDA packages in the lock to show it."""
+    package = lock.contents.for_python(python).get("torch")
+    torch = frameworks.FRAMEWORKS["torch"]
+    release = torch.binaries.get(package.version or "") if package else None
+    builds = torch.builds(release, lock.selection.platform) if release else []
+    return next((build.cuda for build in builds if not build.own_index), None)
+
+
+def locked_lines(lock: AdoptedLock, python: str) -> list[Line]:
+    """Return each package's version. Its build and origin matter only when the profile is locked."""
+    return [
+        Line(f"{name}=={v(package.version).public}" if package.version else name, lock.place)
+        for name, package in lock.contents.for_python(python).items()
+        if package.folder is None
+    ]
+
+
+def _pythons(lock: AdoptedLock, wanted: str | None) -> list[str]:
+    """Return the wanted Python if the lock covers it, or else all that have the lock's newest frameworks."""
+    covered = [python for python in lock.contents.pythons if python in catalog.cuda().pythons]
+    if wanted and minor(wanted) in covered:
+        return [minor(wanted)]
+    releases = {
+        python: [locked_release(lock.contents.for_python(python), name) for name in FRAMEWORKS]
+        for python in covered or lock.contents.pythons
+    }
+    newest = max(releases.values(), key=lambda versions: [v(version or "0") for version in versions])
+    return [python for python, versions in releases.items() if versions == newest]
+
+
+def _version_file(tree: Tree, folder: Path) -> str | None:
+    texts = tree.readable_texts(path for path in [folder / ".python-version"] if path in tree.files)
+    versions = (text.split()[0] for _, text in texts if text.startswith("3."))
+    return next(
+        (".".join(version.split(".")[:2]) for version in versions if version.replace(".", "").isdecimal()),
+        None,
+    )
