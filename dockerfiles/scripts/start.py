@@ -14,6 +14,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import shutil
 import signal
 import sys
@@ -40,6 +41,11 @@ def words_of(command: list[str]) -> list[str]:
 
 def script_of(command: list[str]) -> str | None:
     """Return the script that a command starts, unless it starts a module or changes folder first."""
+    with contextlib.suppress(ValueError, IndexError):
+        # A notebook's name often has spaces.
+        words = shlex.split(command[-1]) if "-c" in command[1:2] else command
+        if words[0] == "envbuild-notebook":
+            return words[1]
     for word in words_of(command):
         if word in ("cd", "-m"):
             return None

@@ -50,7 +50,7 @@ def test_a_constraint_that_poetry_cannot_read_is_named(adopt):
     [
         {"README.md": "Run `pip install -U labtools==1.2 unrelated -f https://example.org`, and train."},
         {"docs/INSTALL.md": "conda install -c lab labtools==1.2"},
-        {"Dockerfile": "RUN pip3 install --no-cache-dir \\\n  'labtools==1.2' && rm -rf /tmp"},
+        {"Dockerfile": "FROM debian\nRUN pip3 install --no-cache-dir \\\n  'labtools==1.2' && rm -rf /tmp"},
         {"setup.py": "setup(extras_require={'plots': ['labtools==1.2', 'unrelated']})"},
     ],
 )

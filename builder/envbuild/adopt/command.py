@@ -7,6 +7,7 @@ from pathlib import Path
 
 from envbuild.adopt.command_words import Group, group_words, is_option, is_placeholder, trains
 from envbuild.adopt.invocations import Invocation
+from envbuild.probe import notebook
 from envbuild.profile.secrets import is_secret_variable, shell_has_secret
 from envbuild.usercode.arguments import Argument
 from envbuild.usercode.code import Need
@@ -48,6 +49,8 @@ def command_for(
     script: Path, usage: Usage, invocations: list[Invocation], files: set[Path], packages: set[str]
 ) -> Command:
     """Return the best command for the entry script. `files` lists every file under /src."""
+    if script.suffix == notebook.SUFFIX:
+        return Command(shlex.join(["envbuild-notebook", str(script)]))
     accepted = _accepted_arguments(script, usage)
     candidates = []
     for invocation in invocations:
@@ -71,7 +74,7 @@ def _penalties(invocation: Invocation, command: Command) -> tuple[int, ...]:
     return (
         bool(_CONTINUES_A_RUN.search(" ".join(invocation.arguments))),
         bool(command.missing),
-        not invocation.is_in_readme,
+        not invocation.is_prominent,
         len(command.missing),
         bool(command.outside),
         command.is_rescaled,

@@ -1,9 +1,14 @@
-"""Reads the arguments of a documented command: its options, its placeholders, and whether it trains."""
+"""Reads the words of a documented command: its options, its placeholders, and whether it trains."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+# A word of the shell, as it was typed. A placeholder such as `[your data]` is one word too.
+WORD = re.compile(
+    r"""(?:'[^']*'|"[^"]*"|\[[^\[\]]*\]|<[^<>\s][^<>]*>|\{[^{}]*\}|\$\([^()]*\)|[^\s;|&])+|&&|\|\|?|[;&]"""
+)
+_REDIRECTION = re.compile(r"\d?>.*|<")
 _CAPITALS = (
     r"(?:[A-Z]+_)*(?:PATH|DIR|DIRECTORY|FOLDER|FILE|ROOT|NAME|DATA|DATASET|CONFIG|CKPT|CHECKPOINT|MODEL|GPUS?|SIZE"
     r"|ID|NUM|SEED|N)(?:_[A-Z]+)*"
@@ -103,3 +108,23 @@ def trains(arguments: Iterable[str]) -> bool:
         elif _OTHER_TASK_SWITCH.fullmatch(name):
             is_other_task |= value in ("", "true")
     return not is_other_task
+
+
+def simple_commands(line: str) -> Iterator[list[str]]:
+    """Split a line at `&&`, `;` and pipes, and leave out comments and redirections."""
+    # Windows separates folders with backslashes. A backslash on its own is a continuation whose line break was lost.
+    line = re.sub(r"(?<=[\w.])\\(?=\w)", "/", re.sub(r"(?<!\S)\\+(?=\s|-|$)", " ", line))
+    words: list[str] = []
+    is_redirected = False
+    for word in [*WORD.findall(line), ";"]:
+        if word in ("&&", "||", "|", ";", "&") or word.startswith("#"):
+            if words:
+                yield words
+            if word.startswith("#"):
+                return
+            words = []
+            is_redirected = False
+        elif is_redirected or _REDIRECTION.fullmatch(word):
+            is_redirected = True
+        else:
+            words.append(word)

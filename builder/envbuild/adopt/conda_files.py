@@ -30,7 +30,11 @@ def read_conda_file(tree: Tree, path: Path, declared: Declared) -> None:
         elif isinstance(entry, dict) and isinstance(entry.get("pip"), list):
             for inner, line in enumerate(entry["pip"]):
                 declared.take(pip.line(path, document.lines["dependencies", index, "pip", inner], str(line)))
-    channels = document.data.get("channels")
+    drop_private_packages(document.data.get("channels"), declared)
+
+
+def drop_private_packages(channels: object, declared: Declared) -> None:
+    """Drop the packages that the catalog lacks, if one of the file's channels is private."""
     if isinstance(channels, list) and any(_is_private_channel(str(channel)) for channel in channels):
         for line in declared.unknown_conda:
             _drop_as_private(line.name, line.place, declared)

@@ -10,8 +10,10 @@ from packaging.utils import canonicalize_name
 
 from envbuild.adopt.conda_files import read_conda_file, read_conda_spec
 from envbuild.adopt.declared import Declared, LocalPackage
+from envbuild.adopt.named_file import read_standalone, require_readable
 from envbuild.adopt.notes import some_of
 from envbuild.adopt.options import InitOptions
+from envbuild.adopt.pixi_files import read_pixi
 from envbuild.adopt.project_files import extras_and_groups, read_pipfile, read_pyproject
 from envbuild.adopt.project_lock import MANIFESTS, AdoptedLock, adopt_lock, declared_by, find_lock
 from envbuild.adopt.setup_files import read_setup_cfg, read_setup_py
@@ -36,6 +38,11 @@ def _read_list(tree: Tree, path: Path, declared: Declared) -> None:
         declared.take(Reader(tree.root).file(path))
 
 
+def _read_pyproject_with_pixi(tree: Tree, path: Path, declared: Declared) -> None:
+    read_pyproject(tree, path, declared)
+    read_pixi(tree, path, declared)
+
+
 @dataclass(frozen=True)
 class _Kind:
     pattern: str
@@ -48,10 +55,11 @@ class _Kind:
 _LIST = _Kind(r".*(requirement|reqs)[\w./-]*\.(txt|in)", (".txt", ".in"), _read_list)
 # In order of preference: the files that pin most come first.
 _KINDS = (
+    _Kind(r"(.*/)?pixi\.toml", ("pixi.toml",), read_pixi),
     _Kind(r"(.*/)?([\w.-]*env|conda|requirements)[\w.-]*\.ya?ml", (".yml", ".yaml"), read_conda_file),
     _LIST,
     _Kind(r"(.*/)?Pipfile", ("Pipfile",), read_pipfile),
-    _Kind(r"(.*/)?pyproject\.toml", (".toml",), read_pyproject, is_metadata=True),
+    _Kind(r"(.*/)?pyproject\.toml", (".toml",), _read_pyproject_with_pixi, is_metadata=True),
     _Kind(r"(.*/)?setup\.cfg", (".cfg",), read_setup_cfg, is_metadata=True),
     _Kind(r"(.*/)?setup\.py", (".py",), read_setup_py, is_metadata=True),
 )
@@ -89,7 +97,10 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
     elif named:
         chosen = named
         kind = next((kind for kind in _KINDS if chosen.name.endswith(kind.suffixes)), _LIST)
-        declared = _read_file(tree, chosen, kind, platform)
+        standalone = read_standalone(tree, chosen, platform)
+        declared = standalone or _read_file(tree, chosen, kind, platform)
+        if not standalone:
+            require_readable(chosen, declared)
     else:
         eligible = [path for path in files if _has_content(files[path]) and _may_serve(tree, path, entry)]
         chosen = min(eligible, key=lambda path: _penalties(path, files, entry), default=None)
@@ -100,20 +111,10 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
     lock = None
     if lock_path:
         manifest = files.get(lock_path.with_name("pyproject.toml")) or Declared(platform)
-        try:
-            lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
-            declared = declared_by(lock, tree, manifest, options.python)
-            chosen = lock_path
-        except InputError as error:
-            if named_lock or not named:
-                error.fix += (
-                    f" To do without the lock's versions, pass `--file {chosen}`."
-                    if chosen and not named
-                    else ""
-                )
-                raise
-            unreadable.append(error)
-    if lock is None:
+        lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
+        declared = declared_by(lock, tree, manifest, options.python)
+        chosen = lock_path
+    else:
         declared.packages += _chosen_extras(declared, chosen, options)
         _add_local_projects(declared, projects, files)
     result = Dependencies(declared, chosen, project_lock=lock, projects=projects, unreadable=unreadable)

@@ -103,7 +103,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         editable,
         ("extensions", list(survey.extensions.entries.values()), ""),
         ("patches", patches.entries, ""),
-        env_entry([*_python_path(survey), *checkouts], survey.training.keras_backend),
+        env_entry([*_python_path(survey), *checkouts], survey.training.keras_backend, survey.dockerfile),
         *_entry_script_entries(survey),
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of, date_reason)]

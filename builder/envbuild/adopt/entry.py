@@ -39,7 +39,7 @@ def entry_candidates(
 ) -> list[Path]:
     """Return the scripts that reach a framework, likeliest first. Their paths start with `into`."""
     training = [invocation for invocation in invocations if trains(invocation.arguments)]
-    in_readme = [invocation.script for invocation in training if invocation.is_in_readme]
+    in_readme = [invocation.script for invocation in training if invocation.is_prominent]
     documented = {
         invocation.script
         for invocation in training
@@ -99,6 +99,11 @@ def is_for_another_task(script: Path) -> bool:
 def may_train(script: Path, catalogue: Catalogue) -> bool:
     """Return False for a script that is named for another task and computes no gradients itself."""
     return not is_for_another_task(script) or _computes_gradients([script], catalogue)
+
+
+def seems_to_train(script: Path, catalogue: Catalogue) -> bool:
+    is_likely = _name_rank(script) < 2 or _computes_gradients(Usage(catalogue, script).files, catalogue)
+    return is_likely and may_train(script, catalogue)
 
 
 def _name_rank(path: Path) -> int:

@@ -1,4 +1,4 @@
-"""Reads versions and install commands from READMEs, installation guides, Dockerfiles and install scripts."""
+"""Reads versions and install commands from READMEs, installation guides and install scripts."""
 
 import re
 import shlex
@@ -8,10 +8,14 @@ from pathlib import Path
 
 from envbuild.adopt.conda_files import read_conda_spec
 from envbuild.adopt.declared import Declared
+from envbuild.adopt.dockerfile import Dockerfile
+from envbuild.adopt.install_commands import TAKES_A_VALUE
 from envbuild.catalog import distributions
 from envbuild.core.platforms import Platform
+from envbuild.plan.request import framework_of
 from envbuild.profile.requirements_file import Reader
 from envbuild.profile.secrets import is_secret_variable
+from envbuild.profile.values import FRAMEWORKS
 from envbuild.usercode.lines import Hint, Line, Place
 from envbuild.usercode.roles import keras_backend_in
 from envbuild.usercode.tree import Tree
@@ -31,13 +35,8 @@ _INSTALL = re.compile(
     r"(?P<variables>(?:\b[A-Z][A-Z0-9_]{2,60}=\w+ +){0,8})(?:python3? -m )?"
     r"\b(?P<tool>pip3?|conda|mamba|micromamba|apt-get|apt) +(?:-\w+ +){0,3}(?:install|create) +(?P<words>[^`&;|]*)"
 )
-_TAKES_A_VALUE = (
-    *("-c", "--channel", "-n", "--name", "-p", "--prefix", "--file"),
-    *("-f", "--find-links", "-r", "--requirement", "-i", "--index-url", "--extra-index-url"),
-    *("-t", "--target", "--no-binary", "--trusted-host"),
-)
 _DOCUMENT = re.compile(r"(?i)(readme|install\w*|getting.?started|get.?started|setup)(\.(md|rst|txt))?")
-_SCRIPT = re.compile(r"(?i)Dockerfile.*|.*\.dockerfile|\w*(install|setup|env)\w*\.sh")
+_SCRIPT = re.compile(r"(?i)\w*(install|setup|env)\w*\.sh")
 # A backslash, also before a comment, or the caret and backtick that Windows' shells use.
 _CONTINUATION = re.compile(r"(?:\\{1,2}|(?<=\s)[\^`])(?:\s+#.*|\s*<br ?/?>)?$")
 _MAX_FILES = 12
@@ -58,7 +57,7 @@ class Guides:
     prose: list[str] = field(default_factory=list)
 
 
-def read_guides(tree: Tree, entry: Path | None, platform: Platform) -> Guides:
+def read_guides(tree: Tree, entry: Path | None, platform: Platform, dockerfile: Dockerfile | None) -> Guides:
     guides = Guides(Declared(platform))
     for path, text in tree.readable_texts(_guide_files(tree, entry)):
         lines = joined_lines(path, text)
@@ -81,7 +80,29 @@ def read_guides(tree: Tree, entry: Path | None, platform: Platform) -> Guides:
         # A file that names several CUDA versions leaves the choice to the reader's machine.
         if len({hint.value for hint in cuda}) == 1:
             guides.cuda.append(cuda[0])
+    if dockerfile:
+        _prefer_dockerfile(dockerfile, guides)
     return guides
+
+
+def _prefer_dockerfile(dockerfile: Dockerfile, guides: Guides) -> None:
+    """Put its versions before those in prose, since they were built. Only .python-version counts for more."""
+    declared = dockerfile.declared
+    lines = [line for line in declared.packages if framework_of(line.requirement) in FRAMEWORKS and line.pin]
+    pins = [Line(f"{framework_of(line.requirement)}=={line.pin}", line.place) for line in lines]
+    pins += dockerfile.base_pins
+    guides.pins = pins + [line for line in guides.pins if all(line.name != pin.name for pin in pins)]
+    guides.python[:0] = declared.python
+    guides.python.sort(key=lambda hint: not _is_from_version_file(hint))
+    guides.cuda[:0] = declared.cuda
+    guides.apt += dockerfile.installs.apt
+    guides.installed.packages[:0] = declared.packages
+    guides.installed.unknown_conda[:0] = declared.unknown_conda
+    guides.keras_backend = dockerfile.env.get("KERAS_BACKEND", guides.keras_backend)
+
+
+def _is_from_version_file(hint: Hint) -> bool:
+    return isinstance(hint.origin, Place) and hint.origin.file.name == ".python-version"
 
 
 def _guide_files(tree: Tree, entry: Path | None) -> list[Path]:
@@ -124,7 +145,7 @@ def _read_command(command: re.Match[str], place: Place, guides: Guides) -> None:
     names = [
         word
         for before, word in pairwise(["", *words])
-        if not word.startswith("-") and before not in _TAKES_A_VALUE and not re.search(r"[${}]|<\D", word)
+        if not word.startswith("-") and before not in TAKES_A_VALUE and not re.search(r"[${}]|<\D", word)
     ]
     if command["tool"].startswith("apt"):
         guides.apt += [name for name in names if name in distributions.repositories().apt]

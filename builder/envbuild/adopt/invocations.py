@@ -2,11 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from envbuild.adopt.command_words import WORD, simple_commands
+from envbuild.adopt.dockerfile import is_dockerfile
 from envbuild.adopt.guides import joined_lines
 from envbuild.usercode.lines import Place
 from envbuild.usercode.search_path import Catalogue, ends_with
@@ -14,16 +16,11 @@ from envbuild.usercode.tree import Tree
 from envbuild.usercode.usage import is_aside
 
 _MAX_FILES = 60
-# A word of the shell, as it was typed. A placeholder such as `[your data]` is one word too.
-_WORD = re.compile(
-    r"""(?:'[^']*'|"[^"]*"|\[[^\[\]]*\]|<[^<>\s][^<>]*>|\{[^{}]*\}|\$\([^()]*\)|[^\s;|&])+|&&|\|\|?|[;&]"""
-)
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)")
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)(?::?-([^{}]*))?\})")
 _LAUNCHER = re.compile(r"python[\d.]*|torchrun|deepspeed|accelerate")
 _WRAPPERS = ("nohup", "time", "env", "exec", "srun", "mpirun", "mpiexec", "uv", "poetry", "pipenv", "pdm")
 _PROMPT = re.compile(r"^(?:(?:\(\S+\) ?)?\S{0,60}\$ |[>%!] *)")
-_REDIRECTION = re.compile(r"\d?>.*|<")
 _PROSE = ("or", "and", "to", "for", "the", "will", "which", "is", "see", "if")
 
 
@@ -42,8 +39,17 @@ class Invocation:
     arguments: tuple[str, ...]
 
     @property
-    def is_in_readme(self) -> bool:
-        return self.place.file.stem.lower() == "readme"
+    def is_prominent(self) -> bool:
+        """Return whether it is in a README, or is a Dockerfile's command or a pixi task."""
+        file = self.place.file
+        return file.stem.lower() == "readme" or file.suffix == ".toml" or is_dockerfile(file)
+
+
+def parse_commands(
+    commands: Iterable[tuple[Place, str]], catalogue: Catalogue, into: Path
+) -> list[Invocation]:
+    """Return the invocations in single lines of shell."""
+    return [invocation for line in commands for invocation in _Shell(catalogue, into).read([line])]
 
 
 def read_invocations(tree: Tree, catalogue: Catalogue, into: Path) -> list[Invocation]:
@@ -62,8 +68,8 @@ def read_invocations(tree: Tree, catalogue: Catalogue, into: Path) -> list[Invoc
             "train" not in str(path).lower(),
         )
     )
-    texts = tree.readable_texts(files[:_MAX_FILES])
-    return [invocation for path, text in texts for invocation in _Shell(catalogue, into).read(path, text)]
+    pages = (joined_lines(path, text) for path, text in tree.readable_texts(files[:_MAX_FILES]))
+    return [invocation for lines in pages for invocation in _Shell(catalogue, into).read(lines)]
 
 
 class _Shell:
@@ -76,15 +82,17 @@ class _Shell:
         self._variables: dict[str, str] = {}
         self._exported: dict[str, str] = {}
 
-    def read(self, path: Path, text: str) -> Iterator[Invocation]:
-        for place, line in joined_lines(path, text):
+    def read(self, lines: list[tuple[Place, str]]) -> Iterator[Invocation]:
+        for place, line in lines:
             if line.startswith(("```", "~~~")):
                 self._folder = None
                 self._exported = {}
             elif re.search(r"python|torchrun|deepspeed|accelerate|\.py\b|\bcd |^(?:export )?\w+=", line):
-                spans = [] if path.suffix == ".sh" else re.findall(r"`+([^`]+)`|<code>(.*?)</code>", line)
+                spans = (
+                    [] if place.file.suffix == ".sh" else re.findall(r"`+([^`]+)`|<code>(.*?)</code>", line)
+                )
                 for command in map("".join, spans) if spans else [line]:
-                    for words in _simple_commands(_PROMPT.sub("", command)):
+                    for words in simple_commands(_PROMPT.sub("", command)):
                         yield from self._run([part for word in words for part in self._expand(word)], place)
 
     def _expand(self, word: str) -> list[str]:
@@ -93,7 +101,7 @@ class _Shell:
 
         # The limit stops a script that doubles a variable again and again.
         text = word if word.startswith("'") else _VARIABLE.sub(value, word)[:2000]
-        return _WORD.findall(text) if _VARIABLE.fullmatch(word) else [text]
+        return WORD.findall(text) if _VARIABLE.fullmatch(word) else [text]
 
     def _run(self, words: list[str], place: Place) -> Iterator[Invocation]:
         if len(words) == 2 and words[0] == "cd":
@@ -160,23 +168,3 @@ class _Shell:
 
 def _joined(folder: Path, written: str) -> Path:
     return Path(posixpath.normpath(folder / written))
-
-
-def _simple_commands(line: str) -> Iterator[list[str]]:
-    """Split a line at `&&`, `;` and pipes, and leave out comments and redirections."""
-    # Windows separates folders with backslashes. A backslash on its own is a continuation whose line break was lost.
-    line = re.sub(r"(?<=[\w.])\\(?=\w)", "/", re.sub(r"(?<!\S)\\+(?=\s|-|$)", " ", line))
-    words: list[str] = []
-    is_redirected = False
-    for word in [*_WORD.findall(line), ";"]:
-        if word in ("&&", "||", "|", ";", "&") or word.startswith("#"):
-            if words:
-                yield words
-            if word.startswith("#"):
-                return
-            words = []
-            is_redirected = False
-        elif is_redirected or _REDIRECTION.fullmatch(word):
-            is_redirected = True
-        else:
-            words.append(word)

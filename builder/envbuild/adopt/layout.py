@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from envbuild.adopt.dockerfile import Dockerfile
 from envbuild.catalog import distributions
 from envbuild.profile.write import Commented, Entry
 from envbuild.usercode.code import Module
@@ -54,11 +55,16 @@ def source_entry(tree: Tree, origin: Origin, into: Path, checkouts: dict[Path, C
     return "source", [source, *checkouts.values()] if checkouts else source, why
 
 
-def env_entry(folders: list[Path], keras_backend: str | None = None) -> Entry:
+def env_entry(
+    folders: list[Path], keras_backend: str | None = None, dockerfile: Dockerfile | None = None
+) -> Entry:
     paths = dict.fromkeys(f"/src/{folder}" for folder in folders)
     usable = [path for path in paths if path.isprintable() and ":" not in path]
     env = {"PYTHONPATH": ":".join(["/src", *usable])} if usable else {}
     reasons = ["the code imports modules from these folders"] if usable else []
+    if dockerfile and dockerfile.env:
+        env |= dockerfile.env
+        reasons.append(f"from {dockerfile.path}")
     if keras_backend:
         env["KERAS_BACKEND"] = keras_backend
         reasons.append("Keras would otherwise use TensorFlow as its backend")

@@ -49,7 +49,7 @@ def _summarize(group: list[Note]) -> Finding:
     verb = "dropped" if first.cause == "line-dropped" else "changed"
     message = f"{first.place}: {verb} {first.what}: {first.why}."
     if len(group) > 1:
-        names = some_of(note.what for note in group)
+        names = some_of(dict.fromkeys(note.what for note in group))
         message = f"{first.place} and others: {verb} {len(group)} lines ({names}). In each case, {first.why}."
     return Finding(first.cause, "warning" if first.fix else "info", message, first.fix)
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from envbuild.adopt.notes import some_of
+from envbuild.adopt.notes import Notes, some_of
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.stack import FittedStack
 from envbuild.adopt.survey import Survey
 from envbuild.core.findings import Finding
 from envbuild.core.versions import starts_with
+from envbuild.machine.urls import redacted
+from envbuild.plan.request import framework_of
+from envbuild.usercode.lines import Line
 
 
 def draft_findings(
@@ -23,6 +26,7 @@ def draft_findings(
         *survey.extensions.findings,
         *_file_findings(survey, options),
         *survey.dependencies.findings,
+        *_dockerfile_findings(survey, fitted),
         *survey.dependencies.declared.notes.findings(),
     ]
 
@@ -51,7 +55,7 @@ def _command_findings(survey: Survey) -> Iterator[Finding]:
     if command and command.missing:
         message = f"The command `{command.text}` is missing arguments: {', '.join(command.missing)}."
         fix = "Add your values to `command` in the profile. Pass a secret with `-e` when you run it."
-        yield Finding("line-changed", "warning", message, fix)
+        yield Finding("arguments-missing", "warning", message, fix)
     if command and command.outside:
         message = f"{command.place}: the command reads {some_of(command.outside)}, which is not in the image."
         yield Finding("not-verified", "warning", message, "Add it to `mounts`, or change `command`.")
@@ -59,6 +63,46 @@ def _command_findings(survey: Survey) -> Iterator[Finding]:
         message = f"{command.place}: the author's number of GPUs and machines was removed from the command."
         fix = "The total batch size may depend on that number. Set it in `command` for your machine."
         yield Finding("line-changed", "warning", message, fix)
+
+
+def _dockerfile_findings(survey: Survey, fitted: FittedStack) -> Iterator[Finding]:
+    """Report whatever the profile does not take from the Dockerfile."""
+    if error := survey.dockerfile_error:
+        yield Finding("file-unreadable", "warning", f"Skipped {error.message}.", error.fix)
+    dockerfile = survey.dockerfile
+    if dockerfile is None:
+        return
+    notes = Notes(list(dockerfile.notes.all))
+    if dockerfile.command and dockerfile.command[0] != (survey.command and survey.command.place):
+        notes.dropped(
+            dockerfile.command[0], "the image's command", "it does not start the chosen training script"
+        )
+    if survey.dependencies.path != dockerfile.path:
+        declared = dockerfile.declared
+        notes.all += [note for note in declared.notes.all if note.place.file == dockerfile.path]
+        listed = survey.dependencies.declared.packages
+        unused = [
+            redacted(line.text)
+            for line in declared.packages + declared.unknown_conda
+            if line.place.file == dockerfile.path and not _is_kept(line, listed, fitted)
+        ]
+        unused += [name for name in declared.conda if name not in survey.dependencies.declared.conda]
+        if unused:
+            message = (
+                f"{dockerfile.path} also installs {some_of(unused)}, but the packages and their versions come from "
+                f"{survey.dependencies.path or 'the imports'}."
+            )
+            yield Finding(
+                "line-dropped", "warning", message, f"To use them, pass `--file {dockerfile.path}`."
+            )
+    yield from notes.findings()
+
+
+def _is_kept(line: Line, listed: list[Line], fitted: FittedStack) -> bool:
+    if framework_of(line.requirement) == fitted.stack.framework:
+        return not line.pin or line.pin == fitted.stack.version
+    is_open = not (line.requirement.specifier or line.requirement.url)
+    return any(other.text == line.text or (is_open and other.name == line.name) for other in listed)
 
 
 def _file_findings(survey: Survey, options: InitOptions) -> Iterator[Finding]:

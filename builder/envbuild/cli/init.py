@@ -42,7 +42,7 @@ def _flags(
 profile_options = options.group(
     "flags",
     _flags,
-    entry=click.option("--entry", type=Path, metavar="FILE", help="The script that starts training."),
+    entry=click.option("--entry", type=Path, metavar="FILE", help="The script or notebook that trains."),
     file=click.option("--file", type=Path, metavar="FILE", help="The dependency file, if there are several."),
     groups=click.option(
         "--group",

@@ -43,7 +43,7 @@ def revive(
     script = script_of(training.command) or ""
     if (
         options.entry is None
-        and script.endswith(".py")
+        and script.endswith((".py", ".ipynb"))
         and (Path(repository, script).is_file() or not Path(repository).is_dir())
     ):
         options = replace(options, entry=Path(script))

@@ -4,29 +4,40 @@ from __future__ import annotations
 
 import ast
 import os
+import re
 import sys
 import traceback
 from pathlib import Path
 from typing import Any, Iterator
 
+from . import notebook
 from .outcome import CheckError, Details
+from .scan.guards import dotted
 
 SOURCE = Path("/src")
 _IMPORTS = (ast.Import, ast.ImportFrom)
 # A statement between the imports can raise other errors just because it lacks data, arguments or a GPU.
 _ABOUT_VERSIONS = (ImportError, AttributeError, AssertionError)
+_PATH_METHODS = ("chdir", "resolve", "absolute")
+_SETUP_CALL = re.compile(r"(sys\.path|os\.path|os\.environ|os\.getcwd|(pathlib\.)?Path|str|__import__)\b")
 
 
 def load(script: Path, root: Path = SOURCE) -> Details:
     if not script.is_file():
         raise CheckError("check-failed", f"there is no file {script}")
-    os.chdir(root)
-    sys.path[:0] = [str(script.parent), str(root)]
+    is_notebook = script.suffix == notebook.SUFFIX
+    try:
+        source = notebook.source_of(script)
+    except ValueError as error:
+        raise CheckError("check-failed", f"{script} cannot be read as a notebook: {error}") from error
+    os.chdir(script.parent if is_notebook else root)
+    sys.path[:0] = [str(script.parent), *([""] if is_notebook else []), str(root)]
     sys.argv = [str(script)]
     loader = _Loader(root)
-    body = ast.parse(script.read_bytes(), str(script)).body
+    body = ast.parse(source, str(script)).body
     names = loader.namespace(script)
-    loader.run(script, _preamble(body), names)
+    preamble = _preamble(body)
+    loader.run(script, list(filter(_prepares_imports, preamble)) if is_notebook else preamble, names)
     # Imports inside a function must not change the module's namespace.
     loader.run(script, list(_later_imports(body)), dict(names))
     if loader.failures:
@@ -99,6 +110,17 @@ def _preamble(body: list[ast.stmt]) -> list[ast.stmt]:
         return bool(called & functions) or isinstance(statement, (ast.For, ast.While))
 
     return [statement for statement in body[: last + 1] if not does_work(statement)]
+
+
+def _prepares_imports(statement: ast.stmt) -> bool:
+    """Return whether a statement imports or only sets paths and variables. A notebook trains between its imports."""
+    calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
+    is_setup = all(
+        getattr(call, "attr", "") in _PATH_METHODS or _SETUP_CALL.match(dotted(call)) for call in calls
+    )
+    return _imports_when_loaded(statement) or (
+        is_setup and isinstance(statement, (ast.Assign, ast.Expr, ast.If))
+    )
 
 
 def _imports_when_loaded(statement: ast.stmt) -> bool:

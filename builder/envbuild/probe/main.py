@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from . import child, extensions, installed, machine, supervisor, trials
+from . import child, extensions, installed, machine, notebook_runner, supervisor, trials
 from .report import report
 from .scan.check import REMOVED_VARIABLE
 from .supervisor import Check
@@ -33,6 +33,8 @@ def main() -> int:
         from .rehearsal.supervisor import main as rehearse
 
         return rehearse(sys.argv[2:])
+    if sys.argv[1:2] == ["--notebook"]:
+        return notebook_runner.main(sys.argv[2:])
     if sys.argv[1:2] == ["--child"]:
         framework, kind, subject, device, result = sys.argv[2:]
         child.run(framework, kind, subject, device, Path(result))

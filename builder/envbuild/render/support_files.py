@@ -15,7 +15,14 @@ PROBE = Path(__file__).resolve().parents[1] / "probe"
 _INSTALLING = ("install_wheels.py", "fix_bounds.py", "forget_channel.py")
 _LINKING = ("link-cuda", "link-graphics", "link_in_place.py", "move-home")
 _RECORDING = ("record_reads.py", "record_source.py")
-_STARTING = ("envbuild-smoke", "envbuild-start", "start.py", "patched_checkout.py", "envbuild_user.py")
+_STARTING = (
+    "envbuild-smoke",
+    "envbuild-notebook",
+    "envbuild-start",
+    "start.py",
+    "patched_checkout.py",
+    "envbuild_user.py",
+)
 
 
 def support_files(recipe: Recipe, channel: str) -> Context:

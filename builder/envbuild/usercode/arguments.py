@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from envbuild.usercode.guards import dotted
+from envbuild.probe.scan.guards import dotted
 
 
 @dataclass(frozen=True)

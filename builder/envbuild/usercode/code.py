@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache, cached_property
@@ -11,8 +11,10 @@ from pathlib import Path
 
 from envbuild import apis
 from envbuild.machine.files import MAX_TEXT_BYTES
+from envbuild.probe import notebook
+from envbuild.probe.scan.guards import dotted
 from envbuild.usercode.arguments import Argument, read_arguments
-from envbuild.usercode.guards import dotted, ends_program, tests_support, unguarded_children
+from envbuild.usercode.guards import ends_program, tests_support, unguarded_children
 from envbuild.usercode.roles import Role, keras_backend_in, may_have_roles, read_roles
 from envbuild.usercode.tree import Tree
 
@@ -88,11 +90,14 @@ class Module:
         )
 
 
-def read_modules(tree: Tree) -> dict[Path, Module]:
-    return {path: _read(tree.root / path) for path in tree.files if path.suffix == ".py"}
+def read_modules(tree: Tree, paths: Iterable[Path]) -> dict[Path, Module]:
+    """Read scripts, modules and notebooks."""
+    return {path: _read(tree.root / path) for path in paths}
 
 
 def _source(path: Path) -> bytes:
+    if path.suffix == notebook.SUFFIX:
+        return notebook.Notebook(path).source().encode(errors="replace")
     with path.open("rb") as file:
         return file.read(MAX_TEXT_BYTES)
 
@@ -110,7 +115,8 @@ def _read(path: Path) -> Module:
         syntax = parse_quietly(source)
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return Module()
-    module = Module(is_script=b"__main__" in source or path.stem == "__main__", path=path)
+    is_script = b"__main__" in source or path.stem == "__main__" or path.suffix == notebook.SUFFIX
+    module = Module(is_script=is_script, path=path)
     module.runs_code = module.is_script or any(map(_runs_code, syntax.body))
     aliases = module.aliases
     for block in syntax.body if module.is_script else ():

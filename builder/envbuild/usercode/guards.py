@@ -4,25 +4,14 @@ import ast
 import re
 from collections.abc import Container, Iterator
 
+from envbuild.probe.scan.guards import dotted, is_exit
+
 _TESTS_FOR_SUPPORT = re.compile(r"version|TYPE_CHECKING|is_\w+_available", re.IGNORECASE)
 _CATCHES_ATTRIBUTE_ERROR = re.compile(r"\b(AttributeError|Exception|BaseException)\b")
-_EXITS = ("sys.exit", "exit", "quit", "os._exit")
 
 
 def ends_program(handler: ast.ExceptHandler) -> bool:
-    match handler.body[-1]:
-        case ast.Expr(value=ast.Call(func=function)):
-            return dotted(function) in _EXITS
-        case last:
-            return isinstance(last, ast.Raise)
-
-
-def dotted(node: ast.expr) -> str:
-    """Return a chain of attributes such as `np.random.seed`, or "" for any other expression."""
-    if isinstance(node, ast.Attribute):
-        owner = dotted(node.value)
-        return owner and f"{owner}.{node.attr}"
-    return node.id if isinstance(node, ast.Name) else ""
+    return isinstance(handler.body[-1], ast.Raise) or is_exit(handler.body[-1])
 
 
 def tests_support(test: ast.expr, modules: Container[str] | None = None) -> bool:

@@ -5,7 +5,7 @@ import re
 from enum import IntEnum
 from functools import cache
 
-from envbuild.usercode.guards import dotted
+from envbuild.probe.scan.guards import dotted
 
 
 class Role(IntEnum):

@@ -96,7 +96,8 @@ class Tree:
     def date(self, dependency_file: Path | None) -> tuple[datetime.date, str] | None:
         """Estimate the date on which the code last ran with its dependencies, and give the reason."""
         changed = self._last_change(str(dependency_file)) if dependency_file else None
-        code_changed = self._last_change("*.py", before=changed + _ACTIVE_FOR if changed else None)
+        limit = changed + _ACTIVE_FOR if changed else None
+        code_changed = self._last_change("*.py", limit) or self._last_change("*.ipynb", limit)
         if code_changed and (changed is None or code_changed > changed):
             window = f" within 18 months of the last change to {dependency_file}" if changed else ""
             return code_changed, f"the date of the last change to the code{window}"

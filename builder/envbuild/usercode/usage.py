@@ -66,7 +66,8 @@ class Usage:
                     self.search_path.follow_path_changes(file)
                     pending.append((file, import_need))
             if module.imports_siblings:
-                pending += ((file, need) for file in self.catalogue.by_folder[path.parent])
+                siblings = self.catalogue.by_folder[path.parent]
+                pending += ((file, need) for file in siblings if file.suffix == ".py")
 
     @property
     def uses(self) -> list[Use]:

@@ -1,7 +1,9 @@
 """Chooses the folder in which a command starts, so that it finds the source's files."""
 
+import contextlib
 import os
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,6 +42,11 @@ def start_for(profile: Profile, user_command: Sequence[str], folder: Path, may_m
 
 def script_of(command: Sequence[str]) -> str | None:
     """Return the relative path of the script that a command starts, if it can be told without a shell."""
+    with contextlib.suppress(ValueError):
+        # A notebook's name often has spaces.
+        match shlex.split(command[-1]) if "-c" in command[1:2] else command:
+            case ["envbuild-notebook", notebook, *_]:
+                return None if re.match(r"[-/~]|\.\.|.*\$", notebook) else notebook
     for word in re.split(r"""[\s;&|"']+""", " ".join(command)):
         if word in ("cd", "-m"):
             return None

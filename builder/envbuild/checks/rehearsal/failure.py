@@ -52,7 +52,9 @@ def failure_in(record: Record) -> Failure:
     last_frame = raw.rpartition('  File "')[2]
     is_in_hook = "/envbuild_probe/" in last_frame.partition("\n")[0] and "original" not in last_frame
     log = re.sub(
-        rf'File "(?:{_CODE_FOLDER}|(?:\./)?(?=\w))(?=[^"]*\.py")', 'File "/src/', _HOOK_FRAME.sub("", raw)
+        rf'File "(?:{_CODE_FOLDER}|(?:\./)?(?=\w))(?=[^"]*\.(?:py|ipynb)")',
+        'File "/src/',
+        _HOOK_FRAME.sub("", raw),
     )
     _, has_traceback, last = log.rpartition(_TRACEBACK)
     exception = _EXCEPTION.search(last) if has_traceback else None

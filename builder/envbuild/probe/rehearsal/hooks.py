@@ -38,7 +38,8 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
         for path in {frame.f_code.co_filename for frame in frames}:
             text = text.replace(f'File "{path}"', f'File "{os.path.abspath(path)}"')
         emit("exception", traceback=text[-_LONGEST_TRACEBACK:], folder=os.getcwd())
-    sys.__excepthook__(kind, error, trace)
+    # Unlike Python's own hook, this shows a notebook's code and not its JSON.
+    traceback.print_exception(kind, error, trace)
 
 
 faulthandler.enable()

@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import Iterator, NamedTuple, Union
 
+from ..notebook import source_of
 from .guards import dotted, is_exit, is_guard
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -70,7 +71,7 @@ def read_module(path: Path) -> Scope:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            tree = ast.parse(path.read_bytes())
+            tree = ast.parse(source_of(path))
         module = Scope(tree, path, None)
         _Reader(module, _has_lazy_annotations(tree)).read_block(tree.body, is_certain=True, is_guarded=False)
     except (OSError, SyntaxError, ValueError, RecursionError):
