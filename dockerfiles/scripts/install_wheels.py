@@ -175,6 +175,13 @@ def adopt(prefix: Path, *flags: str) -> None:
     run("cp", "--archive", "--remove-destination", *flags, f"{prefix}/.", sys.prefix)
 
 
+def drop_orphaned_hook() -> None:
+    """An old setuptools that replaces conda's leaves this file behind, and every start of Python then complains."""
+    hook = SITE / "distutils-precedence.pth"
+    if hook.exists() and not (SITE / "_distutils_hack/__init__.py").exists():
+        hook.unlink()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the layer's requirements files, or an extension's wheel")
@@ -184,7 +191,8 @@ def main() -> None:
     parser.add_argument("--side-by-side", action="store_true", help="each file names one large wheel")
     arguments = parser.parse_args()
     if arguments.adopt:
-        return adopt(arguments.folder)
+        adopt(arguments.folder)
+        return drop_orphaned_hook()
     site = site_under(arguments.prefix) if arguments.prefix else SITE
     lists = sorted(arguments.folder.glob("*.txt"))
     before = records(site)
@@ -202,6 +210,7 @@ def main() -> None:
             else:
                 install_in_sequence(copies, arguments.prefix)
         restore_origins(lists, site)
+    drop_orphaned_hook()
     files = added_files(site, before)
     if arguments.headers and not any(map(shutil.which, COMPILERS)):
         shutil.rmtree(SITE / arguments.headers, ignore_errors=True)

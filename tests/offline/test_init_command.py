@@ -85,7 +85,7 @@ def test_a_placeholder_or_a_secret_is_left_out_and_asked_for(adopt, value):
         {"train.py": TRAINS, "README.md": f"export SET=/path/to/set\npython train.py --data {value} -e 3"}
     )
     assert command_of(got) == ("python train.py -e 3", ["--data"])
-    assert "warning" in got.severities("line-changed")
+    assert "warning" in got.severities("arguments-missing")
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_diff_never_advises_deleting_what_is_no_lock(envbuild, write, name):
     write("folder/train.py", "")
     error = envbuild("diff", name, K80, "--json", stdin=UV_LOCK, status=2).json["error"]
     assert name in error["message"]
-    assert error["fix"].startswith("Check the path.")
+    assert error["fix"].startswith("Write one" if name == "folder" else "Check the path.")
 
 
 def test_a_new_lock_that_lost_a_line_in_the_middle_is_refused(write):
