@@ -380,5 +380,6 @@ def test_no_profile_is_written_for_a_gpu_that_nothing_runs_on(envbuild, write, t
 
 
 def test_the_framework_stays_where_the_nearest_for_the_gpu_lacks_what_the_code_uses(adopt):
-    files = {"requirements.txt": "tensorflow==1.15.0", "main.py": f"import tensorflow.contrib{MAIN}"}
-    assert adopt(files, "a100", "535").draft.plan.framework.version.startswith("1.15")
+    files = {"requirements.txt": "jax==0.5.3", "main.py": f"import jax\njax.tree_map(f, x){MAIN}"}
+    got = adopt(files, "5090", "580", day="2025-04-01")
+    assert (got.profile.framework, got.severities("gpu-too-new")) == ("jax==0.5.3", ["warning"])

@@ -13,10 +13,18 @@ from envbuild.core import ranges
 from envbuild.core.findings import Finding
 from envbuild.core.remedies import Constrain
 from envbuild.core.versions import v
+from envbuild.plan.conflicts import (
+    Conflict,
+    conflict,
+    first_python_without_wheels,
+    framework_in,
+    missing_wheels,
+    nearest_usable,
+)
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.stack import Stack
 from envbuild.profile.write import Commented
-from envbuild.usercode.lines import Hint, Line, Place
+from envbuild.usercode.lines import Hint, Line, Place, is_one_of
 from envbuild.usercode.usage import Usage
 
 
@@ -25,8 +33,8 @@ class Limit:
     name: str
     versions: SpecifierSet
     why: str
-    # It is dropped if no release within it has wheels for the image's Python.
-    needs_wheels: bool = False
+    # The removed name that the code uses, if that is the reason.
+    api: str = ""
 
 
 def of_packages(versions: dict[str, SpecifierSet]) -> list[Limit]:
@@ -57,9 +65,7 @@ def _removed_apis(usage: Usage) -> list[tuple[apis.Api, Place]]:
 
 
 def _limit_for(api: apis.Api, place: Place) -> Limit:
-    # A rarely used name may stand in code that never runs. That is not worth a lock that cannot be installed.
-    is_rare = api.name not in distributions.replacements()
-    return Limit(api.distribution, SpecifierSet(f"<{api.removed_in}"), f"{place} uses {api.name}", is_rare)
+    return Limit(api.distribution, SpecifierSet(f"<{api.removed_in}"), f"{place} uses {api.name}", api.name)
 
 
 def stated_versions(lines: list[Line]) -> dict[str, SpecifierSet]:
@@ -70,35 +76,36 @@ def python_limits(lines: list[Line], usage: Usage) -> list[Hint]:
     limits = of_removed_apis(usage) + of_packages(stated_versions(lines))
     hints = [Hint(str(limit.versions), limit.why) for limit in limits if limit.name == "python"]
     for line in lines:
-        if python := _first_python_without_wheels(line.name, line.requirement.specifier):
+        if python := first_python_without_wheels(line.name, line.requirement.specifier):
             hints.append(Hint(f"<{python}", f"{line.text} has no wheels for later Pythons"))
     return hints
 
 
-def _first_python_without_wheels(name: str, versions: SpecifierSet) -> str | None:
-    ceiling = ranges.highest(versions)
-    wheels = distributions.named(name).first_wheels
-    return next((python for python, first in wheels.items() if ceiling and ceiling < v(first)), None)
-
-
-def _lacks_wheels(name: str, versions: SpecifierSet, python: str) -> bool:
-    first_without = _first_python_without_wheels(name, versions)
-    return first_without is not None and v(python) >= v(first_without)
-
-
-def _is_installable(limit: Limit, stack: Stack) -> bool:
-    return not (limit.needs_wheels and _lacks_wheels(limit.name, limit.versions, stack.python))
-
-
 def with_wheels(line: Line, python: str, notes: Notes) -> Line:
     """Raise a pin that predates the image's Python to the first release with wheels for that Python."""
+    # A second framework is left to `constraints`, which moves the packages that are tied to it as well.
+    lacking = not framework_in(line.name) and missing_wheels(line.name, line.requirement.specifier, python)
+    return _with_versions(line, lacking.instead, lacking.why, notes) if lacking else line
+
+
+def _with_versions(line: Line, versions: str, why: str, notes: Notes) -> Line:
     requirement = line.requirement
-    if not _lacks_wheels(line.name, requirement.specifier, python):
-        return line
-    wheels = distributions.named(line.name).first_wheels
-    requirement.specifier = SpecifierSet(f"~={wheels[python]}" if python in wheels else "")
-    notes.changed(line.place, f"{line.text} to {requirement}", f"it has no wheels for Python {python}")
-    return replace(line, text=str(requirement))
+    requirement.specifier = SpecifierSet(versions)
+    return notes.replaced(line, str(requirement), why)
+
+
+def blocked_pins(versions: dict[str, SpecifierSet], stack: Stack) -> dict[str, Conflict]:
+    """Return the versions that cannot be had with the stack, and those tied to a second framework which cannot."""
+    conflicts = {name: nearest_usable(name, specifier, stack) for name, specifier in versions.items()}
+    blocked = {name: reason for name, reason in conflicts.items() if reason}
+    for other in filter(None, list(map(framework_in, blocked))):
+        tied = distributions.repositories().frameworks[other.name].tied
+        unpinned = Conflict(f"the version was chosen for a {other.name} release that cannot be installed")
+        for name, specifier in versions.items():
+            # An upper bound alone, such as one that holds NumPy back for the code, leaves the resolver room.
+            if is_one_of(name, tied) and ranges.lowest(specifier):
+                blocked[name] = unpinned
+    return blocked
 
 
 def of_age(lines: list[Line], stack: Stack, written: datetime.date, as_of: datetime.date) -> list[Limit]:
@@ -115,29 +122,41 @@ def of_age(lines: list[Line], stack: Stack, written: datetime.date, as_of: datet
             suits_framework = (
                 neighbours.takes_old_neighbours or name not in neighbours.tied or as_of < settled
             )
-            if is_missed and suits_framework and v(stack.python) <= v(row.last_python or stack.python):
+            earlier = SpecifierSet(f"<{row.release}")
+            has_wheels = v(stack.python) <= v(row.last_python or stack.python)
+            if is_missed and suits_framework and has_wheels and not conflict(name, earlier, stack):
                 why = f"{name} {row.release} broke much code of this age"
-                limits.append(Limit(name, SpecifierSet(f"<{row.release}"), why))
+                limits.append(Limit(name, earlier, why))
                 break
     return limits
 
 
 def constraints(lines: list[Line], stack: Stack, limits: list[Limit], notes: Notes) -> list[Commented]:
-    """Turn limits into constraints. The repository's own pin wins, unless a package is known to fail with it."""
+    """Turn limits into constraints, and loosen those of `lines` that cannot be had with the stack.
+
+    A limit that the stack rules out is left out. The repository's own pin wins over a limit, unless a package is
+    known to fail with it.
+    """
+    blocked = blocked_pins(stated_versions(lines), stack)
+    for index, line in enumerate(lines):
+        if reason := blocked.get(line.name):
+            lines[index] = _with_versions(line, reason.instead, reason.why, notes)
     versions = stated_versions(lines) | {stack.framework: SpecifierSet(f"=={stack.version}")}
     entries: dict[str, Commented] = {}
 
     def apply(limit: Limit) -> None:
         current = versions.get(limit.name, SpecifierSet())
         narrowed = current & limit.versions
-        if ranges.overlap(current, limit.versions) and ranges.highest(narrowed) != ranges.highest(current):
+        is_possible = ranges.overlap(current, limit.versions) and not conflict(limit.name, narrowed, stack)
+        if is_possible and ranges.highest(narrowed) != ranges.highest(current):
             versions[limit.name] = narrowed
             entries[limit.name] = Commented(f"{limit.name}{limit.versions}", limit.why)
 
     for limit in filter(_is_for_the_resolver, limits):
-        if _is_installable(limit, stack):
-            apply(limit)
+        apply(limit)
     for limit in filter(_is_for_the_resolver, of_packages(dict(versions))):
+        if conflict(limit.name, limit.versions, stack):
+            continue
         for index, line in enumerate(lines):
             if line.name == limit.name and not ranges.overlap(line.requirement.specifier, limit.versions):
                 notes.changed(line.place, line.text, f"it must be {limit.versions} {limit.why}")
@@ -160,12 +179,13 @@ def broken_apis(usage: Usage, stack: Stack, lines: list[Line], patched: set[Plac
     for api, place in _removed_apis(usage):
         limit = _limit_for(api, place)
         current = versions.get(limit.name, SpecifierSet())
-        is_installable = _is_installable(limit, stack)
+        obstruction = _is_for_the_resolver(limit) and conflict(limit.name, limit.versions, stack)
+        is_installable = not obstruction
         if place in patched or (is_installable and ranges.overlap(current, limit.versions)):
             continue
         obstacle = f"the profile has {current}"
-        if not is_installable:
-            obstacle = f"earlier releases have no wheels for Python {stack.python}"
+        if obstruction:
+            obstacle = f"{limit.name}{limit.versions} cannot be used, as {obstruction.why}"
         message = f"{place}: {api.name} was removed in {limit.name} {api.removed_in}; {obstacle}."
         fix = "Change the code so that it does not use this name."
         if api.replacement:

@@ -15,6 +15,9 @@ from envbuild.plan.request import Request, framework_of, request_for
 from envbuild.profile.schema import Profile
 from envbuild.usercode.lines import Hint, Line
 
+# Pins are taken to suit a framework that was released up to this long after the code.
+_PINS_LAST = datetime.timedelta(days=180)
+
 
 @dataclass(frozen=True)
 class IntendedRelease:
@@ -23,10 +26,15 @@ class IntendedRelease:
     request: Request
     version: str
     why: str
-    # False if the catalog lacks the required release, and `version` is the nearest that it has.
+    # False if the repository's pins were not made for `version`: the catalog lacks its release, or the user
+    # has asked for another.
     is_as_asked: bool = True
     # The releases that still have every API that the code is known to use.
     usable: SpecifierSet = field(default_factory=SpecifierSet)
+    # The limit that comes from a module which has no successor, such as tensorflow.contrib.
+    hard_limit: Limit | None = None
+    # The repository's own release, if the user has asked for one that its pins were not made for.
+    replaced: str | None = None
 
 
 def version_hints(framework: str, dependencies: Dependencies, guides: Guides) -> list[Hint]:
@@ -45,6 +53,31 @@ def intended_release(
     spec: str, packages: list[Line], hints: list[Hint], limits: list[Limit], date: datetime.date
 ) -> IntendedRelease:
     """Choose the release for code of this date. `spec` is the framework's name, with the user's version if any."""
+    intended = _release_for(spec, packages, hints, limits, date)
+    name = intended.request.framework
+    unasked = intended if spec == name else _release_for(name, packages, hints, limits, date)
+    if not _suits_repository(intended.version, unasked, date):
+        intended = replace(intended, is_as_asked=False, replaced=unasked.version)
+    return replace(intended, hard_limit=hard_limit(name, intended.version, limits))
+
+
+def hard_limit(name: str, version: str, limits: list[Limit]) -> Limit | None:
+    """Return the limit that keeps the code on releases like this one, because no rewriting could lift it."""
+    modules = FRAMEWORKS[name].table.irreplaceable
+    return next((limit for limit in limits if limit.api in modules and version in limit.versions), None)
+
+
+def _suits_repository(version: str, unasked: IntendedRelease, date: datetime.date) -> bool:
+    """Return whether a release that the user asks for could be the one that the repository's pins were made for."""
+    releases = FRAMEWORKS[unasked.request.framework].releases()
+    released = next(row.date for row in releases if row.version == version)
+    is_of_its_time = version in unasked.request.versions and released <= date + _PINS_LAST
+    return version == unasked.version or is_of_its_time
+
+
+def _release_for(
+    spec: str, packages: list[Line], hints: list[Hint], limits: list[Limit], date: datetime.date
+) -> IntendedRelease:
     request, line = _requirement(spec, packages)
     framework = FRAMEWORKS[request.framework]
     why = f"from {line.place}" if line else "from --framework"

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from envbuild import catalog
+from envbuild.adopt.bounds import Limit
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.release import IntendedRelease
 from envbuild.core.errors import InputError
@@ -21,6 +22,7 @@ from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
+from envbuild.plan.ways_out import ways_out
 from envbuild.usercode.lines import Hint
 
 # Research code lags behind Python, and so do the wheels of its smaller dependencies.
@@ -50,8 +52,12 @@ def fit_stack(
     if obstacle := _obstacle(original, options):
         nearest = _nearest_release(request, original.stack, options)
         if nearest is None:
-            return _why_nothing_fits(request, options)
+            return _why_nothing_fits(original.stack, request, options)
+        if nearest not in intended.usable:
+            nearest = _newest_usable(request, intended.usable, options) or nearest
         has_error = any(finding.severity == "error" for finding in original.findings)
+        if has_error and (limit := intended.hard_limit) and nearest not in limit.versions:
+            return [_cannot_be_moved(original, limit, nearest, request.host)]
         # A stack with a warning is still better than one that lacks an API which the code calls.
         if nearest in intended.usable or has_error or _needs_forbidden_index(original.stack, options):
             request = replace(request, versions=SpecifierSet(f"=={nearest}"), binary=None)
@@ -59,7 +65,8 @@ def fit_stack(
                 f"the nearest usable release to {intended.version} ({intended.why}). {obstacle}"
             )
     asked = [Hint(options.python, "--python")] if options.python else []
-    python, reasons["python"] = _python(request, asked or pythons, original.stack.binary.date)
+    written_for = _choice_of(intended.replaced, request) if intended.replaced else original
+    python, reasons["python"] = _python(request, asked or pythons, written_for.stack.binary.date)
     request = replace(request, python=python)
     choice = choose(request)
     if not options.cpu and (cuda := _wanted_cuda(intended.request, options, cudas)):
@@ -117,17 +124,39 @@ def _nearest_release(request: Request, stack: Stack, options: InitOptions) -> st
         return nearest.version if nearest else None
     versions = [offer.version for offer in offers(Request(request.framework))]
     newer = sum(v(version) > v(stack.version) for version in versions)
+    through_ptx = []
     for _, version in sorted(enumerate(versions), key=lambda entry: abs(entry[0] - newer)):
-        choice = choose(replace(request, versions=SpecifierSet(f"=={version}"), binary=None))
-        causes = {finding.cause for finding in choice.findings}
-        if not _obstacle(choice, options) and "gpu-too-new" not in causes:
+        choice = _choice_of(version, request)
+        if _obstacle(choice, options):
+            continue
+        if all(finding.cause != "gpu-too-new" for finding in choice.findings):
             return version
-    return None
+        through_ptx.append(version)
+    return max(through_ptx, key=v, default=None)
 
 
-def _why_nothing_fits(request: Request, options: InitOptions) -> list[Finding]:
+def _choice_of(version: str, request: Request) -> Choice:
+    return choose(replace(request, versions=SpecifierSet(f"=={version}"), binary=None))
+
+
+def _newest_usable(request: Request, usable: SpecifierSet, options: InitOptions) -> str | None:
+    """Return the last release that has all the APIs which the code uses, if it runs at least through PTX."""
+    versions = (offer.version for offer in offers(Request(request.framework)))
+    newest = next(iter(usable.filter(versions)), None)
+    return newest if newest and not _obstacle(_choice_of(newest, request), options) else None
+
+
+def _cannot_be_moved(original: Choice, limit: Limit, nearest: str, host: Host) -> Finding:
+    error = next(finding for finding in original.findings if finding.severity == "error")
+    name = original.stack.framework
+    message = f"{error.message} {name} {nearest} would run there, but {limit.why}, which it no longer has."
+    porting = f"To port the code by hand, pass --framework {name}=={nearest} to `init` or `revive`."
+    return replace(error, message=message, fix=f"{ways_out(original.stack, host)} {porting}", remedies=())
+
+
+def _why_nothing_fits(wanted: Stack, request: Request, options: InitOptions) -> list[Finding]:
     any_release = Request(request.framework, host=request.host, stated_platform=options.platform)
-    stack, findings = advice.suggest(any_release)
+    stack, findings = advice.suggest(any_release, wanted)
     if stack is None or not options.pypi_only:
         return findings
     message = f"PyPI has no build of {request.framework} that runs on the target GPU."

@@ -24,6 +24,8 @@ class Architecture(Row):
     capability: str
     first_driver: int | None = None
     last_driver: int | None = None
+    # A well-known GPU, which stands for the architecture in advice.
+    example: str | None = None
     unverified: tuple[Literal["first_driver", "last_driver"], ...] = ()
 
 
@@ -63,18 +65,19 @@ class CudnnWheel(Row):
 
 
 class Fault(Row):
-    """A fault is a known failure of some CUDA versions on GPUs that the framework has code for."""
+    """A fault is a known failure of some versions of CUDA or a framework, on GPUs that they seem to have code for."""
 
     cause: Cause
-    cuda: str
+    cuda: str = ""
     sm: tuple[int, int]
     # The releases that have it, by framework. Empty for all frameworks.
     frameworks: dict[str, str] = {}
     # The versions of the library at fault. Where the audit sees that library, they decide.
     library: tuple[str, str] | None = None
-    rules_out: bool = False
+    # Whether the stack is known to fail, or is only avoided, where it runs on the GPU through PTX.
+    rules_out: Literal["fails", "doubtful"] | None = None
     effect: str
-    fix: str
+    fix: str = ""
 
 
 class CudaPackages(Row):
@@ -203,6 +206,14 @@ class Cxx11Abi(Row):
     earlier_builds: tuple[str, ...]
 
 
+class VendorBuild(Row):
+    """Another maker's build of a framework, for GPUs on which these of its own releases fail."""
+
+    releases: str
+    sm: tuple[int, int]
+    advice: str
+
+
 class FrameworkTable(Table):
     releases: tuple[Release, ...]
     frontends: tuple[Frontend, ...] = ()
@@ -222,6 +233,9 @@ class FrameworkTable(Table):
     cuda_from_own_index: dict[str, str] = {}
     wheel_tags: tuple[WheelTags, ...] = ()
     triton_ptxas: TritonPtxas | None = None
+    vendor_builds: tuple[VendorBuild, ...] = ()
+    # Removed modules that have no successor. Code that uses one is not moved past its removal.
+    irreplaceable: tuple[str, ...] = ()
 
 
 class ArmBuild(Row):

@@ -1,5 +1,6 @@
 """Answers `check` and `suggest`, and offers an alternative wherever a stack cannot run."""
 
+import shlex
 from dataclasses import replace
 
 from envbuild import catalog
@@ -17,6 +18,7 @@ from envbuild.plan.platform_rules import is_published, unpublished
 from envbuild.plan.releases import offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
+from envbuild.plan.ways_out import vendor_advice, ways_out
 
 # The causes of errors that another stack could avoid.
 MACHINE_CAUSES = ("driver-too-old", "gpu-too-old", "gpu-too-new", "compiler-too-new", "driver-mismatch")
@@ -73,8 +75,11 @@ def check_request(request: Request) -> Choice:
     return Choice(choice.stack, ranked(findings))
 
 
-def suggest(request: Request) -> tuple[Stack | None, list[Finding]]:
-    """Return the newest stack that fits, with its findings, or None with the reason why the closest does not fit."""
+def suggest(request: Request, wanted: Stack | None = None) -> tuple[Stack | None, list[Finding]]:
+    """Return the newest stack that fits, with its findings, or None with the reason why the closest does not fit.
+
+    The advice on other GPUs and builds is for `wanted`, if the user has a release in mind.
+    """
     choice = choose(request)
     if choice.fits:
         return choice.stack, choice.findings
@@ -93,6 +98,10 @@ def suggest(request: Request) -> tuple[Stack | None, list[Finding]]:
         for choice in fitting(replace(request, host=host), offers(request))
     )
     fix = " ".join(filter(None, [obstacle.fix, next(driver_hints, "")]))
+    if obstacle.cause == "gpu-too-new" and len(request.host.candidates) == 1:
+        any_release = Request(request.framework, host=request.host, stated_platform=request.stated_platform)
+        if not any(fitting(any_release, offers(any_release))):
+            fix = ways_out(wanted or closest.stack, request.host)
     return None, [replace(obstacle, message=f"No release of {request} fits. {obstacle.message}", fix=fix)]
 
 
@@ -133,14 +142,28 @@ def _with_alternatives(obstacle: Finding, stack: Stack, host: Host) -> Finding:
     advice = []
     if nearest := nearest_stack(stack, host):
         obstacle = leading_to(nearest, stack, obstacle)
+        advice += [*_command_to_move(nearest, stack, host), *vendor_advice(stack, host)]
     elif len(host.candidates) > 1:
         advice.append("No single stack suits all of these GPUs. Check them one at a time with --gpu.")
+    elif obstacle.cause == "gpu-too-new":
+        # The obstacle's own advice is to take another release.
+        obstacle = replace(obstacle, fix=f"No release of {stack.framework} in the catalog fits.")
+        advice.append(ways_out(stack, host))
     else:
         advice.append(f"No release of {stack.framework} in the catalog fits.")
     suited = (later for later in _later_drivers(host) if Choice(stack, judge(stack, later)).fits)
     if later := next(suited, None):
         advice.append(f"{stack} would run on driver {later.driver}.")
     return replace(obstacle, fix=" ".join(filter(None, [obstacle.fix, *advice])))
+
+
+def _command_to_move(nearest: Stack, stack: Stack, host: Host) -> list[str]:
+    """Name the command that moves a whole profile, since its pins and its date suit only the old release."""
+    if not (stack.is_planned and host.gpus) or nearest.version == stack.version:
+        return []
+    flags = [word for gpu in host.candidates for word in ("--gpu", gpu.name)]
+    command = shlex.join(["envbuild", "fix", *flags, *(["--driver", host.driver] if host.driver else [])])
+    return [f"`{command}` does that, and also moves the packages that stand in the way."]
 
 
 def _later_drivers(host: Host) -> list[Host]:

@@ -12,6 +12,7 @@ from envbuild.core.remedies import SetKey
 from envbuild.core.versions import starts_with, v
 from envbuild.host import Host
 from envbuild.plan.candidates import candidates, origins
+from envbuild.plan.faults import known_faults
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.judge import judge
 from envbuild.plan.releases import Offer, offers
@@ -112,7 +113,7 @@ def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
     return (
         cuda.major != v(request.cuda or stack.cuda).major,
         not choice.fits,
-        _hides_a_refusal(choice),
+        _hides_a_refusal(choice, request.host),
         sum(finding.severity == "error" for finding in choice.findings),
         sum(finding.severity == "warning" for finding in choice.findings),
         stack.build.own_index,
@@ -125,8 +126,11 @@ def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
     )
 
 
-def _hides_a_refusal(choice: Choice) -> bool:
+def _hides_a_refusal(choice: Choice, host: Host) -> bool:
     """Return whether only unverified facts rule a stack out. Its mere warnings must not beat another's errors."""
+    # A known fault casts the same doubt on every form of the release, so an added error tells nothing more.
+    if any(fault.doubtful for card in host.cards for fault in known_faults(choice.stack, card)):
+        return False
     return all(finding.doubtful and not finding.inconclusive for finding in choice.findings if finding.blocks)
 
 

@@ -5,6 +5,7 @@ from packaging.specifiers import SpecifierSet
 from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
+from envbuild.plan.stack import Stack
 
 
 def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str]:
@@ -12,8 +13,12 @@ def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str
 
     A companion that is pinned to a release from before the catalog's first is left alone: those are plain Python.
     """
-    release = plan.framework.version
-    table = FRAMEWORKS[plan.framework.name].table
+    return companions_of(plan.stack(), pins)
+
+
+def companions_of(stack: Stack, pins: dict[str, str] | None = None) -> list[str]:
+    release = stack.version
+    table = FRAMEWORKS[stack.framework].table
     if v(release).is_prerelease:
         # The companions of a nightly are nightlies, which the catalog does not list.
         return []
@@ -22,7 +27,7 @@ def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str
         if pins and name in pins and v(pins[name]) < v(next(iter(rows))):
             continue
         suits = {version: release in SpecifierSet(releases) for version, releases in rows.items()}
-        if any(suits.values()) or plan.stack().is_known:
+        if any(suits.values()) or stack.is_known:
             bounds.append(name + _specifier(suits))
     return bounds
 

@@ -1,4 +1,4 @@
-"""Finds known failures of a CUDA version on a GPU that the framework itself has code for."""
+"""Finds known failures of a stack on a GPU that it seems to have code for."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,13 @@ VersionOf = Callable[[str], str | None]
 def known_faults(stack: Stack, card: Card, version_of: VersionOf = lambda _: None) -> list[Finding]:
     """Return the faults. `version_of` gives an installed library's version, such as 12.9.1.4 for "cublas"."""
     return [
-        Finding(row.cause, "warning", f"{stack} on {card}: {row.effect}.", row.fix, doubtful=row.rules_out)
+        Finding(
+            row.cause,
+            "error" if row.rules_out == "fails" else "warning",
+            f"{stack} on {card}: {row.effect}.",
+            row.fix,
+            doubtful=row.rules_out == "doubtful",
+        )
         for row in catalog.cuda().faults
         if row.sm[0] <= card.sm <= row.sm[1] and _has_fault(stack, row, version_of)
     ]

@@ -97,11 +97,21 @@ def missing_code(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
 
 
 def with_faults(findings: list[Finding], faults: list[Finding]) -> list[Finding]:
-    """Merge in the faults. One is dropped beside an error of its cause, and a blocking one replaces a warning."""
-    refused = {finding.cause for finding in findings if finding.blocks}
-    faults = [fault for fault in faults if fault.cause not in refused]
-    replaced = {fault.cause for fault in faults if fault.blocks}
-    return [*(finding for finding in findings if finding.cause not in replaced), *faults]
+    """Merge in the faults, except beside a refusal of the same cause.
+
+    A blocking fault replaces the warning that the GPU needs PTX. Without that warning it does not apply, because
+    the files then have machine code for the GPU, as a vendor's build of the same release may.
+    """
+    merged = list(findings)
+    for fault in sorted(faults, key=lambda fault: not fault.blocks):
+        alike = [finding for finding in merged if finding.cause == fault.cause]
+        if any(finding.blocks for finding in alike):
+            continue
+        if not fault.blocks:
+            merged.append(fault)
+        elif alike:
+            merged = [*(finding for finding in merged if finding not in alike), fault]
+    return merged
 
 
 def of_gpu(gpu: Gpu, by_card: dict[Card, list[Finding]]) -> list[Finding]:

@@ -1,12 +1,12 @@
 """Finds the nearest stack that suits a machine, and the change to a profile that leads there."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from envbuild.core.causes import Cause
 from envbuild.core.findings import Finding
-from envbuild.core.remedies import SetKey
-from envbuild.core.versions import v
+from envbuild.core.remedies import EditableProfile, SetKey
+from envbuild.core.versions import minor, v
 from envbuild.host import Host
 from envbuild.plan.candidates import candidates
 from envbuild.plan.choose import Choice, fitting
@@ -15,6 +15,21 @@ from envbuild.plan.judge import judge, missing_code
 from envbuild.plan.releases import Offer, offers
 from envbuild.plan.request import Request
 from envbuild.plan.stack import Stack
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetFramework(SetKey):
+    """Sets the framework, together with the keys whose old values would not suit the new release."""
+
+    also: tuple[SetKey, ...]
+
+    def apply(self, profile: EditableProfile, why: str = "") -> None:
+        super().apply(profile, why)
+        for change in self.also:
+            change.apply(profile, why)
+
+    def as_json(self) -> dict[str, object]:
+        return super().as_json() | {"also": [change.as_json() for change in self.also]}
 
 
 def nearest_stack(stack: Stack, host: Host) -> Stack | None:
@@ -53,8 +68,22 @@ def leading_to(nearest: Stack, stack: Stack, finding: Finding) -> Finding:
     offer = f"The nearest stack that fits is {nearest}{build}"
     offer += f", CUDA from {nearest.origin}" if nearest.cuda else ""
     change = first_change(stack, nearest)
-    offer += f": set `{change.profile_line}`." if change else "."
+    if change and change.key == "framework" and (also := _changes_with_framework(stack, nearest)):
+        change = SetFramework(change.value, key=change.key, also=also)
+        offer += f": set {', '.join(f'`{part.profile_line}`' for part in (change, *also))}."
+    else:
+        offer += f": set `{change.profile_line}`." if change else "."
     return replace(finding, fix=f"{finding.fix} {offer}".strip(), remedies=(change,) if change else ())
+
+
+def _changes_with_framework(stack: Stack, wanted: Stack) -> tuple[SetKey, ...]:
+    lowest, highest = wanted.binary.python
+    python = min(max(minor(stack.python), lowest, key=v), highest, key=v)
+    changes = [] if python == minor(stack.python) else [SetKey(python, key="python")]
+    # A profile mostly states its CUDA. For bare versions, the planner derives it from the release.
+    if stack.is_planned and wanted.cuda and wanted.cuda != stack.cuda:
+        changes.append(SetKey(wanted.cuda, key="cuda"))
+    return tuple(changes)
 
 
 def first_change(stack: Stack, wanted: Stack) -> SetKey | None:

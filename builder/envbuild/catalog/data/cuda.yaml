@@ -9,6 +9,9 @@ sources:
   nccl: makefiles/common.mk at the tags of NVIDIA/nccl, and the device code in nvidia-nccl-cu12 2.32.7
   faults: >-
     CUDA 10: tensorflow/tensorflow issues 44832 and 43718, NVlabs/stylegan2-ada 61, alexanderkroner/saliency 25.
+    TensorFlow on capability 12: tensorflow/tensorflow issues 90291, 99592, 101746 and 111958, for 2.16 and later.
+    JAX on Blackwell: cantinilab/stories issue 5, NVIDIA-Digital-Bio/Proteina-Complexa issue 54 and 3587jjh/HuRo
+    pull request 3, for 0.4.26 to 0.4.30. Earlier releases are taken to fail too, since their compiler is older.
     cuFFT: pytorch/pytorch issues 88038 and 89556. NVRTC: pytorch/pytorch issue 87595, fixed in 1.13.
     Those reports are from Ada; CUDA first knows Hopper in the same release.
     cuBLAS: the warning that XLA prints, and NVIDIA's patch notes as quoted in pytorch/pytorch pull request 178333.
@@ -111,14 +114,45 @@ pythons:
 # The releases of NCCL that drop GPUs.
 nccl:
   - {since: 2.28, date: 2025-09-02, lowest_sm: 60}
-# Every fault gives a warning. With rules_out, the planner also looks for another stack.
+# A fault gives a warning. With rules_out the planner looks for another stack, and `fails` makes it an error.
+# Of the faults that rule a stack out, the first is reported.
 faults:
+  - cause: gpu-too-new
+    sm: [80, 999]
+    frameworks: {tensorflow: "<2"}
+    rules_out: fails
+    effect: TensorFlow 1 needs CUDA 10.0, whose libraries predate that GPU. It finds the GPU, but public reports then
+      show "Blas GEMM launch failed" or silently wrong numbers
+    fix: TensorFlow 2 runs most such code through tensorflow.compat.v1, but has no tensorflow.contrib. To keep
+      TensorFlow 1 on this machine, pass --cpu.
   - cause: gpu-too-new
     cuda: "<11"
     sm: [80, 999]
-    rules_out: true
+    rules_out: fails
     effect: its libraries predate that GPU, and public reports show cuBLAS failures and silently wrong numbers
     fix: Use a release that is built for CUDA 11 or later.
+  - cause: gpu-too-new
+    sm: [120, 999]
+    frameworks: {tensorflow: ">=2.16,<2.23"}
+    rules_out: fails
+    effect: it has no machine code for that GPU, and public reports show its PTX failing with CUDA_ERROR_INVALID_PTX
+  - cause: gpu-too-new
+    sm: [120, 999]
+    frameworks: {tensorflow: "<2.16"}
+    rules_out: doubtful
+    effect: neither it nor its cuDNN has machine code for that GPU, where the PTX of later releases is reported to fail
+  - cause: gpu-too-new
+    sm: [100, 999]
+    frameworks: {jax: "<0.4.31"}
+    rules_out: fails
+    effect: its compiler predates that GPU, and public reports show ptxas failing on the first kernel
+    fix: Use JAX 0.6.0 or later.
+  - cause: gpu-too-new
+    sm: [100, 999]
+    frameworks: {jax: ">=0.4.31,<0.6"}
+    rules_out: doubtful
+    effect: it has no machine code for that GPU, so the driver must compile its PTX, which is slow and may fail
+    fix: Use JAX 0.6.0 or later, or run `envbuild smoke` on that GPU before a long job.
   - cause: gpu-too-new
     cuda: ">=11,<11.8"
     sm: [89, 999]

@@ -10,16 +10,16 @@ architectures:
   - {name: Fermi, capability: 2.0, last_driver: 390, unverified: [last_driver]}
   - {name: Kepler, capability: 3.0, last_driver: 470}
   - {name: Maxwell, capability: 5.0, last_driver: 580}
-  - {name: Pascal, capability: 6.0, first_driver: 361, last_driver: 580, unverified: [first_driver]}
-  - {name: Volta, capability: 7.0, first_driver: 384, last_driver: 580}
-  - {name: Turing, capability: 7.5, first_driver: 410}
-  - {name: Ampere, capability: 8.0, first_driver: 450}
-  - {name: Ampere, capability: 8.6, first_driver: 455}
-  - {name: Ada, capability: 8.9, first_driver: 520}
-  - {name: Hopper, capability: 9.0, first_driver: 520}
-  - {name: Blackwell, capability: 10.0, first_driver: 570}
+  - {name: Pascal, capability: 6.0, first_driver: 361, last_driver: 580, unverified: [first_driver], example: P100}
+  - {name: Volta, capability: 7.0, first_driver: 384, last_driver: 580, example: V100}
+  - {name: Turing, capability: 7.5, first_driver: 410, example: T4}
+  - {name: Ampere, capability: 8.0, first_driver: 450, example: A100}
+  - {name: Ampere, capability: 8.6, first_driver: 455, example: RTX 3090}
+  - {name: Ada, capability: 8.9, first_driver: 520, example: RTX 4090}
+  - {name: Hopper, capability: 9.0, first_driver: 520, example: H100}
+  - {name: Blackwell, capability: 10.0, first_driver: 570, example: B200}
   - {name: Blackwell, capability: 10.3, first_driver: 575}
-  - {name: Blackwell, capability: 12.0, first_driver: 570}
+  - {name: Blackwell, capability: 12.0, first_driver: 570, example: RTX 5090}
   - {name: Blackwell, capability: 12.1, first_driver: 575}
 # These come only with Arm processors.
 on_arm: [GH200, GB200, GB300, GB10, T4G]

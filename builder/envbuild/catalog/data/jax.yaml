@@ -5,7 +5,7 @@ sources:
   releases: the jaxlib-v* tags of jax-ml/jax; the wheels on PyPI from 0.11.1
   frontends: jax/version.py at the jax-v* tags; the wheels on PyPI
   builds: the build defaults, README and changelog at each tag, and the metadata of the plugin wheels. JAX's own index was not read, so a file that it lacks may be listed. Up to 0.1.75 the capabilities were given as plain numbers, for which the build also keeps PTX
-  dependencies: jaxlib's setup.py at each tag
+  dependencies: jaxlib's setup.py at each tag; from 0.4.23, the metadata of its wheels on PyPI
   bounds: the changelog (NumPy 2 support arrives in 0.4.26); jax/_src/scipy/linalg.py up to 0.4.23
   wheel_tags: the names of jaxlib's files. JAX's own index was not read
 releases:
@@ -270,6 +270,14 @@ dependencies:
   - {first: 0.4.9, last: 0.4.13, needs: ["scipy>=1.7", "numpy>=1.21", "ml_dtypes>=0.1.0"]}
   - {first: 0.4.14, last: 0.4.18, needs: ["scipy>=1.7", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
   - {first: 0.4.19, last: 0.4.22, needs: ["scipy>=1.9", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
+  - {first: 0.4.23, last: 0.4.28, needs: ["scipy>=1.9", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
+  - {first: 0.4.29, last: 0.4.29, needs: ["scipy>=1.9", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.22", "ml_dtypes>=0.4.0"]}
+  - {first: 0.4.30, last: 0.4.30, needs: ["scipy>=1.9", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.22", "ml_dtypes>=0.2.0"]}
+  - {first: 0.4.31, last: 0.4.38, needs: ["scipy>=1.10", "scipy>=1.11.1;python_version>='3.12'", "numpy>=1.24", "ml_dtypes>=0.2.0"]}
+  - {first: 0.5.0, last: 0.6.1, needs: ["scipy>=1.11.1", "numpy>=1.25", "ml_dtypes>=0.2.0"]}
+  - {first: 0.6.2, last: 0.7.1, needs: ["scipy>=1.12", "numpy>=1.26", "ml_dtypes>=0.5.0"]}
+  - {first: 0.7.2, last: 0.9.2, needs: ["scipy>=1.13", "numpy>=2.0", "ml_dtypes>=0.5.0"]}
+  - {first: 0.10.0, last: 0.12.1, needs: ["scipy>=1.14", "numpy>=2.0", "ml_dtypes>=0.5.0"]}
 bounds:
   - {releases: "<0.4.26", needs: "numpy<2", why: "it was built against NumPy 1"}
   - {releases: "<0.4.24", needs: "scipy<1.13", why: "it imports scipy.linalg.tril, which SciPy 1.13 removed"}

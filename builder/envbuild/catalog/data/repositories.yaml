@@ -14,7 +14,8 @@ frameworks:
     takes_old_neighbours: true
   jax:
     implied_by: [jaxlib, flax, dm-haiku, optax, equinox, trax]
-    tied: [jaxlib, flax, optax, chex, orbax, orbax-checkpoint, dm-haiku, equinox, distrax, rlax, ml-dtypes, numpy, scipy, tensorflow-probability]
+    tied: [jaxlib, flax, optax, chex, orbax, orbax-checkpoint, dm-haiku, equinox, distrax, rlax, ml-dtypes, tensorflow-probability,
+      blackjax, brax, clu, diffrax, dm-pix, flashbax, gymnax, jaxopt, kfac-jax, mujoco-mjx, numpyro]
     # These reach into the framework and declare no upper bound, so they are dated by its release.
     companions: [flax, optax, chex, orbax-checkpoint, dm-haiku, equinox]
     companions_follow_in_days: 30
@@ -25,7 +26,7 @@ frameworks:
     cpu_package: tensorflow-cpu
     implied_by: [keras, tensorflow-hub, tensorflow-text, tf-agents, tf-slim, dm-sonnet, tensorflow-addons]
     tied: [tensorboard, tensorflow-estimator, tensorflow-text, tensorflow-probability, tensorflow-addons, tensorflow-io*, keras, keras-nightly,
-      tf-keras, numpy, protobuf, gast, flatbuffers, absl-py, h5py, grpcio, wrapt, typing-extensions, ml-dtypes]
+      tf-keras, numpy, protobuf, gast, flatbuffers, absl-py, h5py, grpcio, wrapt, typing-extensions, ml-dtypes, setuptools, wheel]
     companions: [tensorflow-probability, tensorflow-addons, tensorflow-hub, tensorflow-datasets, tf-agents]
     companions_follow_in_days: 120
 # The plan supplies these.
@@ -35,7 +36,7 @@ cuda: [cuda, cuda-toolkit, cudatoolkit, cudatoolkit-dev, cudnn, nccl, pytorch-cu
 # In a conda environment, the version of one of these is CUDA's.
 cuda_toolkits: [cudatoolkit, pytorch-cuda, cuda-version, cuda-toolkit, cuda]
 # They belong to a distribution, to conda or to another operating system, and turn up in freezes and exports.
-system: [pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, apturl, brlapi, cloud-init, command-not-found, cupshelpers, dbus-python, defer,
+system: [python, pip, conda, conda-*, anaconda*, mamba, python-abi, pkg-resources, apturl, brlapi, cloud-init, command-not-found, cupshelpers, dbus-python, defer,
   distro-info, language-selector, louis, macaroonbakery, netifaces, pycups, pygobject, python-apt, python-debian, screen-resolution-extra, sos,
   ssh-import-id, systemd-python, ubuntu-*, ufw, unattended-upgrades, usb-creator, xkit, appnope, pywin32, pypiwin32, pywinpty, wincertstore, win-inet-pton,
   mkl-fft, mkl-random, mkl-service, numpy-base, pytorch-mutex, cpuonly, tensorflow-base, tensorflow-macos, tensorflow-metal, "libtpu*"]

@@ -3,6 +3,9 @@
 sources:
   releases: the wheels on PyPI
   builds: the tested configurations in tensorflow/docs (site/en/install/source.md at 7c3650212), and build_info.py and the metadata of the wheels
+  dependencies: the metadata of the wheels on PyPI, from 2.4, for NumPy, Keras and six alone
+  irreplaceable: TensorFlow's guide to migrating from 1 to 2
+  vendor_builds: the releases of NVIDIA/tensorflow and its issue 116; qqwweee/keras-yolo3 issue 332
   bounds: the wheels' metadata, which lacks them; tensorflow/tensorflow issue 56266
   same_series: the metadata of their wheels on PyPI; tf-keras 2.14.1 and 2.15.0 declare no TensorFlow
   cpu_twins: the wheels on PyPI, which install into the same folder
@@ -98,6 +101,26 @@ builds:
   - {name: cuda12.5, first: 2.18.0, last: 2.19.1, cuda: 12.5, accepts: [12.0, 12.9], cudnn: 9.3, sm: [60, 70, 80, 89, 90], ptx: [90], prefers_wheels: true}
   - {name: cuda12.5, first: 2.20.0, last: 2.21.0, cuda: 12.5, accepts: [12.0, 12.9], cudnn: 9.3, sm: [60, 70, 80, 89, 90], ptx: [90], prefers_wheels: true, extra: and-cuda}
   - {name: cuda12.5, first: 2.22.0, last: 2.22.0, cuda: 12.5, accepts: [12.0, 12.9], cudnn: 9.10, sm: [60, 70, 80, 89, 90], ptx: [90], prefers_wheels: true, extra: and-cuda}
+dependencies:
+  - {first: 2.4.0, last: 2.5.3, needs: ["numpy~=1.19.2", "six~=1.15.0"]}
+  - {first: 2.6.0, last: 2.6.1, needs: ["keras~=2.6", "numpy~=1.19.2", "six~=1.15.0"]}
+  - {first: 2.6.2, last: 2.6.5, needs: ["keras==2.6.*", "numpy~=1.19.2", "six~=1.15.0"]}
+  - {first: 2.7.0, last: 2.7.4, needs: ["keras==2.7.*", "numpy>=1.14.5", "six>=1.12"]}
+  - {first: 2.8.0, last: 2.8.4, needs: ["keras==2.8.*", "numpy>=1.20", "six>=1.12"]}
+  - {first: 2.9.0, last: 2.9.3, needs: ["keras==2.9.*", "numpy>=1.20", "six>=1.12"]}
+  - {first: 2.10.0, last: 2.10.1, needs: ["keras==2.10.*", "numpy>=1.20", "six>=1.12"]}
+  - {first: 2.11.0, last: 2.11.1, needs: ["keras==2.11.*", "numpy>=1.20", "six>=1.12"]}
+  - {first: 2.12.0, last: 2.12.0, needs: ["keras==2.12.*", "numpy>=1.22,<1.24", "six>=1.12"]}
+  - {first: 2.12.1, last: 2.12.1, needs: ["keras==2.12.*", "numpy>=1.22,<=1.24.3", "six>=1.12"]}
+  - {first: 2.13.0, last: 2.13.1, needs: ["keras~=2.13.1", "numpy>=1.22,<=1.24.3", "six>=1.12"]}
+  - {first: 2.14.0, last: 2.14.1, needs: ["keras==2.14.*", "numpy>=1.23.5", "six>=1.12"]}
+  - {first: 2.15.0, last: 2.15.1, needs: ["keras==2.15.*", "numpy>=1.23.5", "six>=1.12"]}
+  - {first: 2.16.1, last: 2.16.2, needs: ["keras>=3", "numpy>=1.23.5", "numpy>=1.26;python_version>='3.12'", "six>=1.12"]}
+  - {first: 2.17.0, last: 2.17.1, needs: ["keras>=3.2", "numpy>=1.23.5", "numpy>=1.26;python_version>='3.12'", "six>=1.12"]}
+  - {first: 2.18.0, last: 2.18.1, needs: ["keras>=3.5", "numpy>=1.26,<2.1", "six>=1.12"]}
+  - {first: 2.19.0, last: 2.19.1, needs: ["keras>=3.5", "numpy>=1.26,<2.2", "six>=1.12"]}
+  - {first: 2.20.0, last: 2.20.0, needs: ["keras>=3.10", "numpy>=1.26", "six>=1.12"]}
+  - {first: 2.21.0, last: 2.22.0, needs: ["keras>=3.12", "numpy>=1.26", "six>=1.12"]}
 bounds:
   - {releases: "<2.18", needs: "numpy<2", why: "it was built against NumPy 1"}
   - {releases: "<2.1", needs: "numpy<1.20", why: "NumPy 1.20 cannot convert its symbolic tensors"}
@@ -105,3 +128,16 @@ bounds:
 # Packages whose major and minor version must be TensorFlow's.
 same_series: [tensorflow-text, tf-keras]
 cpu_twins: [tensorflow-cpu]
+irreplaceable: [tensorflow.contrib]
+vendor_builds:
+  - releases: "<2"
+    sm: [80, 90]
+    advice: Outside envbuild, NVIDIA has its own TensorFlow 1.15 for Ampere to Hopper GPUs, in the NGC container
+      tensorflow:23.03-tf1-py3. Users report that NVIDIA's build works; envbuild has not tested it.
+  - releases: "<2"
+    sm: [100, 120]
+    advice: No vendor's TensorFlow 1 is known for this GPU. Outside envbuild, NVIDIA's NGC container
+      tensorflow:25.02-tf2-py3 is reported to work, and has tensorflow.compat.v1 but not tensorflow.contrib.
+  - releases: ">=2"
+    sm: [100, 120]
+    advice: Outside envbuild, NVIDIA's own build in the NGC container tensorflow:25.02-tf2-py3 is reported to work.
