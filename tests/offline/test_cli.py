@@ -57,7 +57,7 @@ def test_help_leads_with_the_most_used_commands_and_lists_every_command(envbuild
 @pytest.mark.parametrize(
     ("first", "second", "differences"),
     [
-        ("init", "revive", {"--from-env", "--rounds"}),
+        ("init", "revive", {"--from-env", "--rounds", "--mount", "--network", "--no-rehearsal"}),
         ("add", "remove", set()),
         ("run", "shell", {"-d", "--detach"}),
         ("build", "push", {"--all", "--force", "--no-verify", "--push"}),

@@ -37,6 +37,9 @@ class InitOptions:
     def image_platform(self) -> Platform:
         return self.platform or (None if self.cpu else self.host.platform) or DEFAULT_PLATFORM
 
+    # Whether the code will be ported, so that a module which the GPU's release lacks is no reason to refuse.
+    will_port: bool = False
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -56,7 +56,8 @@ def fit_stack(
         if nearest not in intended.usable:
             nearest = _newest_usable(request, intended.usable, options) or nearest
         has_error = any(finding.severity == "error" for finding in original.findings)
-        if has_error and (limit := intended.hard_limit) and nearest not in limit.versions:
+        limit = None if options.will_port else intended.hard_limit
+        if has_error and limit and nearest not in limit.versions:
             return [_cannot_be_moved(original, limit, nearest, request.host)]
         # A stack with a warning is still better than one that lacks an API which the code calls.
         if nearest in intended.usable or has_error or _needs_forbidden_index(original.stack, options):
@@ -150,7 +151,9 @@ def _cannot_be_moved(original: Choice, limit: Limit, nearest: str, host: Host) -
     error = next(finding for finding in original.findings if finding.severity == "error")
     name = original.stack.framework
     message = f"{error.message} {name} {nearest} would run there, but {limit.why}, which it no longer has."
-    porting = f"To port the code by hand, pass --framework {name}=={nearest} to `init` or `revive`."
+    porting = (
+        f"`envbuild revive` tries to port the code. To port it by hand, pass --framework {name}=={nearest}."
+    )
     return replace(error, message=message, fix=f"{ways_out(original.stack, host)} {porting}", remedies=())
 
 

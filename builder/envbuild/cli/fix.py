@@ -18,6 +18,7 @@ from envbuild.commands.fix import FixResult, Training, fix
 from envbuild.commands.revive import revive
 from envbuild.core.findings import verdict
 from envbuild.environment.project import Project
+from envbuild.host import Host
 from envbuild.machine.settings import Settings
 from envbuild.repair.loop import Change, Round
 from envbuild.repair.workbench import RepairOptions
@@ -83,13 +84,16 @@ def revive_command(
     return _report(result, tools.progress.written_log, output)
 
 
-@options.command("fix", options.invocation, options.mounts, _repair, options.settings, options.report)
+@options.command(
+    "fix", options.invocation, options.host, options.mounts, _repair, options.settings, options.report
+)
 @click.option("--log", type=click.File("rb"), metavar="FILE|-", help="Start from the failure in this log.")
 @click.option("--dry-run", is_flag=True, help="Show what fails and how to fix it, and change nothing.")
 def fix_command(
     invocation: tuple[Project, tuple[str, ...]],
     log: IO[bytes] | None,
     dry_run: bool,
+    given_host: Host | None,
     mounts: tuple[str, ...],
     repair: RepairOptions,
     settings: Settings,
@@ -100,13 +104,21 @@ def fix_command(
     Examples:
       envbuild fix
       envbuild fix envbuild.yaml --log slurm-4242.out
+      envbuild fix --gpu 'RTX 5090' --driver 580
       envbuild fix --mount ~/cifar:/data -- python train.py --data /data
     """
     project, command = invocation
     if len(command) > click.get_current_context().meta.get(WORDS_AFTER_DASHES, 0):
         raise click.UsageError(f"No profile is named {command[0]}. A command goes after `--`.")
     with live_tools(settings) as tools, _kept_rounds() as rounds:
-        result = fix(project, log, replace(repair, dry_run=dry_run), Training(command, mounts), rounds, tools)
+        result = fix(
+            project,
+            log,
+            replace(repair, dry_run=dry_run, host=given_host),
+            Training(command, mounts),
+            rounds,
+            tools,
+        )
     return _report(result, tools.progress.written_log, output)
 
 

@@ -2,13 +2,14 @@
 
 import contextlib
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
 from envbuild.checks.facts import facts_for_repair
 from envbuild.checks.ladder import foot_of, has_passed
 from envbuild.checks.rehearsal.model import Rehearsal
+from envbuild.commands.move import moved_to
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
 from envbuild.environment.locking import environment_of
@@ -84,6 +85,12 @@ def fix(
     original = original.edited(
         training.written_into(original.text, project.loaded.profile, keeps_command=True)
     )
+    if options.host:
+        before = original.project().main_plan.framework.version
+        original, moves = moved_to(original, options.host, tools)
+        rounds.append(Round([], moves))
+        has_moved = original.project().main_plan.framework.version != before
+        options = replace(options, has_moved=has_moved, fixes_known_faults=has_moved)
     project = original.project()
     loaded = project.loaded
     if options.rehearsal and loaded.profile.command:

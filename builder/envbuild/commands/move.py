@@ -12,7 +12,7 @@ from envbuild import catalog
 from envbuild.adopt import bounds
 from envbuild.adopt.dates import Dated, profile_date
 from envbuild.adopt.options import InitOptions
-from envbuild.adopt.release import IntendedRelease, hard_limit
+from envbuild.adopt.release import IntendedRelease
 from envbuild.adopt.stack import FittedStack, fit_stack
 from envbuild.commands import move_pins
 from envbuild.core.errors import EnvbuildError, InputError
@@ -166,13 +166,14 @@ def _fit(old: Stack, profile: Profile, limits: list[bounds.Limit], tools: Tools)
         old.version,
         "the profile's",
         usable=usable,
-        hard_limit=hard_limit(old.framework, old.version, limits),
     )
     pythons = [Hint(minor(old.python), "the profile")]
     cudas = [Hint(old.cuda, "the profile")] if old.cuda else []
 
     def fit(pypi_only: bool) -> FittedStack:
-        options = InitOptions(request_for(profile).host, pypi_only=pypi_only, platform=profile.platform)
+        options = InitOptions(
+            request_for(profile).host, pypi_only=pypi_only, platform=profile.platform, will_port=True
+        )
         fitted = fit_stack(intended, options, pythons, cudas, profile.compilers)
         if not isinstance(fitted, FittedStack):
             raise InputError(fitted[0].message.rstrip("."), fitted[0].fix)

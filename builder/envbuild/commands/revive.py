@@ -40,6 +40,7 @@ def revive(
     if path.exists() and not overwrite:
         advice = f"Continue with `envbuild fix {path}`, or pass -o with another name, or --force."
         raise InputError(f"{path} already exists", advice)
+    options = replace(options, will_port=True)
     script = script_of(training.command) or ""
     if (
         options.entry is None

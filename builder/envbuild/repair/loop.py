@@ -83,9 +83,12 @@ class Repair:
     _tried: set[tuple[Remedy, ...]] = field(default_factory=set)
     _best: _Best = field(init=False)
     _rounds_left: float = 0
+    # The caller may have recorded rounds of its own, whose changes are not this loop's to undo.
+    _first_round: int = 0
 
     def run(self, most_rounds: int, start: Attempt | None = None) -> Attempt:
         """Return the best attempt. `start` is a failure that was seen elsewhere, and costs no round."""
+        self._first_round = len(self.rounds)
         current = start or self.bench.attempt([])
         self._keep(_Best(current, []))
         self.rounds.append(Round(current.findings))
@@ -129,7 +132,7 @@ class Repair:
 
     def _back_to_best(self) -> Attempt:
         self._kept = list(self._best.changes)
-        for past in self.rounds:
+        for past in self.rounds[self._first_round :]:
             past.taken_back += [change for change in past.applied if change not in self._kept]
             past.applied = [change for change in past.applied if change in self._kept]
         return self._best.attempt

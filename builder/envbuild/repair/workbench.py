@@ -16,6 +16,7 @@ from envbuild.environment.locking import LockPolicy
 from envbuild.environment.model import Environment
 from envbuild.environment.project import Project
 from envbuild.environment.trial import Trial
+from envbuild.host import Host
 from envbuild.images.trial_layer import layer_over
 from envbuild.index.client import Index
 from envbuild.profile.edit import ProfileEditor
@@ -39,6 +40,8 @@ class RepairOptions:
     fixes_known_faults: bool = False
     # Whether the framework is newer than the code's own, so that lines which may never run are ported too.
     has_moved: bool = False
+    # The machine to move the profile to first.
+    host: Host | None = None
     # None leaves the rehearsal out.
     rehearsal: RehearsalOptions | None = None
 
