@@ -6,15 +6,19 @@ import json
 import mmap
 import os
 import socket
+import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 import requests
+from cyclonedx.schema import SchemaVersion
+from cyclonedx.validation.json import JsonStrictValidator
 
 from rig.downloads import conda_programs
 from rig.registry import LOGIN, local_registry
-from serving import make_sdist, make_wheel, served
+from serving import commit, make_sdist, make_wheel, served
 
 
 @pytest.fixture(scope="module")
@@ -37,29 +41,94 @@ def logged_in(docker_config):
 
 def tags(address, repository):
     answer = requests.get(f"http://{address}/v2/{repository}/tags/list", auth=tuple(LOGIN.split(":")))
-    return sorted(answer.json().get("tags") or [])
+    # A tag that is named for a digest lists the documents that are attached to that image.
+    return sorted(tag for tag in answer.json().get("tags") or [] if not tag.startswith("sha256-"))
 
 
-def test_build_push_remove_pull_smoke(bench, envbuild, small, registry, logged_in, docker_config):
-    profile, at = small("env: {SHIPPED: 1}"), ("--registry", f"{registry}/lab/envs", "--json")
+def fetched(address, path):
+    kinds = ("oci.image.index.v1", "oci.image.manifest.v1", "docker.distribution.manifest.v2")
+    accepted = {"Accept": ", ".join(f"application/vnd.{kind}+json" for kind in kinds)}
+    answer = requests.get(
+        f"http://{address}/v2/lab/envs/{path}", auth=tuple(LOGIN.split(":")), headers=accepted
+    )
+    answer.raise_for_status()
+    return answer
+
+
+def attached_sbom(address, digest):
+    (referrer,) = fetched(address, f"manifests/{digest.replace(':', '-')}").json()["manifests"]
+    (layer,) = fetched(address, f"manifests/{referrer['digest']}").json()["layers"]
+    return fetched(address, f"blobs/{layer['digest']}")
+
+
+@contextlib.contextmanager
+def uploading_shared_layers(bench, address):
+    """Push the parent profile's image elsewhere in the registry meanwhile. A later push reuses its layers."""
+    parent = next(image for image in bench.made if image.startswith("envbuild/small:"))
+    bench.api.tag(parent, f"{address}/parent")
+    login = dict(zip(("username", "password"), LOGIN.split(":"), strict=True))
+    with ThreadPoolExecutor() as pool:
+        upload = pool.submit(bench.api.push, f"{address}/parent", auth_config=login)
+        yield
+    bench.api.remove_image(f"{address}/parent")
+    assert "error" not in upload.result()
+
+
+def test_build_push_remove_pull_smoke(bench, envbuild, small, registry, logged_in, docker_config, tmp_path):
+    code = tmp_path / "code"
+    commit(code, {"train.py": "print('trained')", "pyproject.toml": "project.license = 'MIT'"})
+    subprocess.run(
+        ["git", "-C", code, "remote", "add", "origin", "https://me:pw@example.org/a.git"], check=True
+    )
+    profile = small("env: {SHIPPED: 1}\nsource: {path: code}\ncommand: python train.py")
+    at = ("--registry", f"{registry}/lab/envs", "--json")
 
     def error(command, env):
         return envbuild(command, profile, *at, env=env, status=3).json["error"]
 
     image = bench.image(profile)
-    assert "has no image" in error("pull", logged_in(registry))["message"]
-    assert "docker login" in error("push", logged_in(registry, "tester:wrong"))["fix"]
-    assert "credential helper" in error("push", docker_config({"credsStore": "absent"}))["fix"]
+    # This commit changes no file of the image, so the tag stays and the label must follow.
+    revision = commit(code, {"other.lock.yaml": ""}, day="2024-01-02")
+    # The first push runs the smoke test, which leaves a processor free.
+    with uploading_shared_layers(bench, registry):
+        assert "has no image" in error("pull", logged_in(registry))["message"]
+        assert "docker login" in error("push", logged_in(registry, "tester:wrong"))["fix"]
+        assert "credential helper" in error("push", docker_config({"credsStore": "absent"}))["fix"]
     env = logged_in(registry)
     (pushed,) = bench.build(profile, "--push", *at[:2], env=env).json["images"]
     assert tags(registry, "lab/envs") == ["p", f"p-{image.rpartition(':')[2]}"]
     assert len(pushed["pushed"]) == 2
+    assert pushed["digest"] == fetched(registry, "manifests/p").headers["Docker-Content-Digest"]
+    labels = bench.api.inspect_image(image)["Config"]["Labels"]
+    origin = [labels[f"org.opencontainers.image.{key}"] for key in ("source", "revision", "licenses")]
+    assert origin == ["https://example.org/a", revision, "MIT"]
+    assert str(tmp_path) not in str(labels)
+
+    sbom = attached_sbom(registry, pushed["digest"])
+    assert JsonStrictValidator(SchemaVersion.V1_6).validate_str(sbom.text) is None
+    components = {component["name"]: component for component in sbom.json()["components"]}
+    needs = {entry["ref"]: entry["dependsOn"] for entry in sbom.json()["dependencies"]}
+    for name, dependency in (("bash", "libc6"), ("python", "libsqlite"), ("jax", "numpy")):
+        assert components[dependency]["purl"] in needs[components[name]["purl"]]
+    # The rig's base has no copyright files, and so no licences for its Debian packages.
+    assert [components[name]["licenses"] for name in ("python", "jax")] == [
+        [{"expression": "Python-2.0"}],
+        [{"expression": "Apache-2.0"}],
+    ]
 
     bench.api.remove_image(image)
     assert envbuild("pull", profile, *at, env=env).json["ref"] == image
     assert envbuild("smoke", profile, "--only", "train-step", "--json").json["verdict"] == "ok"
     bench.api.remove_image(image)
     assert bench.build(profile, "--no-verify", *at[:2], env=env).json["images"][0]["origin"] == "registry"
+
+    # A stranger has neither the image nor the checkout.
+    bench.api.remove_image(image)
+    bench.made.append(pushed["pinned"])
+    stranger = {"cwd": tmp_path / "stranger", "env": env}
+    stranger["cwd"].mkdir()
+    assert envbuild("run", "--image", pushed["pinned"], "--network", "none", **stranger).out == "trained\n"
+    assert envbuild("pull", pushed["pinned"], "--json", **stranger).json["revision"] == revision
 
 
 def test_an_image_that_fails_is_not_pushed(bench, small, registry, logged_in):

@@ -78,6 +78,9 @@ def test_no_export_changes_the_tag_of_the_source_that_it_lies_in(envbuild, write
     write("p.lock.yaml", beside(shipped_profiles()[K80]).read_text())
     files = {"devcontainer": ".devcontainer/devcontainer.json", "slurm": "jobs/a/job.sh", "sbom": "sbom.json"}
     files |= {"compose": "compose.yaml", "kubernetes": "job.yaml", "apptainer": "p.def"}
+    files |= {"requirements": "pins.txt", "github": ".github/workflows/image.yml"}
+
+    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
 
     def tag():
         return environment_of(Project.named(str(tmp_path / "p.yaml"), Variant()), Tools()).tag

@@ -133,3 +133,15 @@ def test_with_apptainer_a_jobs_mounts_replace_its_home_and_have_mount_points_in_
 def test_a_job_with_a_read_only_root_takes_no_files():
     with pytest.raises(ValueError, match="as_user"):
         Job("image", Platform.AMD64, ["true"], files=Context(), as_user=True)
+
+
+@pytest.mark.parametrize("words", [[K80], [K80, "--", "ls"], ["--profile", K80], ["--cpu"], ["--locked"]])
+def test_an_image_takes_no_profile_and_none_of_its_flags(printed, words):
+    assert "envbuild run --help" in printed("--image", "127.0.0.1:9/lab:1", *words, status=125)
+
+
+def test_pull_tells_an_images_name_from_a_mistyped_profile(envbuild, tmp_path):
+    env = {"DOCKER_HOST": f"unix://{tmp_path}/none", "ENVBUILD_ENGINE": "docker", "PATH": ""}
+    assert "Docker engine" in envbuild("pull", "127.0.0.1:9/lab", env=env, status=3).err
+    for word in ("papers/detr", "my.project/envbuild.yaml"):
+        assert word in envbuild("pull", word, env=env, status=2).err

@@ -75,7 +75,7 @@ def report_builds(results: list[BuildResult], log: str | None, output: Output) -
         state = f"{ORIGINS[result.origin]}: {result.tag}" if result.origin else f"Refused: {result.name}"
         lines += [state, f"  {plan_line(result.plan)}", f"  {host_line(result.host)}"]
         lines += [f"  File: {result.file}"] if result.file else []
-        lines += [f"  Pushed {reference}" for reference in result.pushed]
+        lines += _pushed_lines(result.pushed) if result.pushed else []
         prefix = f"{result.name}: " if len(results) > 1 else ""
         findings += [replace(finding, message=prefix + finding.message) for finding in result.findings]
     images = [
@@ -85,9 +85,19 @@ def report_builds(results: list[BuildResult], log: str | None, output: Output) -
             "file": result.file and str(result.file),
             "verdict": verdict(result.findings),
             "origin": result.origin,
-            "pushed": result.pushed,
+            "pushed": result.pushed.names if result.pushed else [],
+            "digest": result.pushed and result.pushed.digest,
+            "pinned": result.pushed and result.pushed.pinned,
             "host": host_json(result.host),
         }
         for result in results
     ]
     return output.report(findings, [*lines, f"Log: {log}"] if log else lines, images=images, log=log)
+
+
+def _pushed_lines(pushed: registry.Pushed) -> list[str]:
+    exact, moving = pushed.names
+    first = f"  Pushed {exact}"
+    if pushed.exact_digest != pushed.digest:
+        first = f"  Kept {exact}, an earlier push of the same inputs ({pushed.exact_digest})"
+    return [first, f"  Pushed {moving}", f"  Digest: {pushed.pinned}"]

@@ -10,7 +10,7 @@ import click
 from envbuild.cli import options
 from envbuild.cli.live import live_tools
 from envbuild.cli.output import Output, finding_lines
-from envbuild.commands.export import TEXT_FORMATS, ExportRequest, export
+from envbuild.commands.export import TARGETS, ExportRequest, export
 from envbuild.commands.render import render
 from envbuild.environment.locking import LockPolicy
 from envbuild.environment.project import Project
@@ -23,6 +23,15 @@ _IMAGE_OR_SIF = options.Checked(
 )
 
 
+# A bare name would install whatever a stranger publishes under it.
+_ENVBUILD_SOURCE = values.matching(
+    r"((git\+)?https://|git\+ssh://|\./)[\w./:@+%~#=&-]*",
+    "a URL or a ./path",
+    "git+https://example.org/envbuild@COMMIT",
+)
+_WITHOUT_COMMAND = ("archive", "apptainer", "sbom", "pylock", "requirements")
+
+
 def _request(target: str, destination: str, **flags: Any) -> ExportRequest:
     path = None if destination in ("", "-") else Path(destination)
     is_folder = target == "apptainer" and path is not None and (destination.endswith("/") or path.is_dir())
@@ -31,6 +40,10 @@ def _request(target: str, destination: str, **flags: Any) -> ExportRequest:
         raise click.UsageError("--nodes is for slurm and kubernetes only.")
     if request.image and request.image.endswith(".sif") and target != "slurm":
         raise click.UsageError("Only slurm takes a .sif file as --image.")
+    if request.envbuild_from and target != "github":
+        raise click.UsageError("--envbuild-from is for github only.")
+    if (request.image or request.gpus is not None) and target in ("github", "pylock", "requirements"):
+        raise click.UsageError(f"{target} takes no --image or --gpus.")
     if is_folder and request.image:
         raise click.UsageError("An exported folder builds the profile's own image, so it takes no --image.")
     if destination == "-" and request.is_image:
@@ -41,7 +54,7 @@ def _request(target: str, destination: str, **flags: Any) -> ExportRequest:
 _export_options = options.group(
     "request",
     _request,
-    target=click.argument("target", type=click.Choice(["archive", *TEXT_FORMATS])),
+    target=click.argument("target", type=click.Choice(TARGETS)),
     image=click.option(
         "--image", type=_IMAGE_OR_SIF, help="The image's name where the job will run. For slurm, also a .sif."
     ),
@@ -62,6 +75,11 @@ _export_options = options.group(
         help="For slurm and kubernetes.",
     ),
     gpus=click.option("--gpus", type=click.IntRange(0), metavar="N", help="GPUs per node; 1 by default."),
+    envbuild_from=click.option(
+        "--envbuild-from",
+        type=options.Checked("url", lambda text: _ENVBUILD_SOURCE(values.without_password(text))),
+        help="For github: where the workflow installs envbuild from. The default is this copy's repository.",
+    ),
     mounts=options.mounts,
     frozen=options.locked,
 )
@@ -71,20 +89,24 @@ _export_options = options.group(
 def export_command(
     request: ExportRequest, invocation: tuple[Project, tuple[str, ...]], settings: Settings, output: Output
 ) -> None:
-    """Write the image as a file, or write a job for Slurm, Kubernetes and others.
+    """Write the image or its packages as a file, or a job for Slurm, Kubernetes, GitHub and others.
 
     Examples:
       envbuild export apptainer envbuild.yaml -o train.sif
       envbuild export apptainer envbuild.yaml -o recipe/
+      envbuild export pylock -o pylock.toml
+      envbuild export github -o .github/workflows/image.yml
       envbuild export slurm envbuild.yaml --image train.sif --nodes 2 --gpus 4 -o job.sh
       envbuild export kubernetes envbuild.yaml --image registry.example.org/lab/train:1 -- python -m train
     """
     project, command = invocation
-    if (command or request.mounts) and request.target in ("archive", "apptainer", "sbom"):
-        raise click.UsageError(f"{request.target} exports only the image, so it takes no command or --mount.")
+    if (command or request.mounts) and request.target in _WITHOUT_COMMAND:
+        raise click.UsageError(f"{request.target} exports no job, so it takes no command or --mount.")
     with live_tools(settings) as tools:
         result = export(project, replace(request, command=command), tools)
-    data = {"path": result.path and str(result.path), "ref": result.image}
+    for note in result.notes:
+        click.echo(f"note: {note}", err=True)
+    data = {"path": result.path and str(result.path), "ref": result.image, "notes": result.notes}
     line = f"Wrote {result.path}" if result.path else (result.text or "").removesuffix("\n")
     if request.is_folder:
         line += f". Build it there with: apptainer build ../{project.loaded.name}.sif {DEFINITION}"

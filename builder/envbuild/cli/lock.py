@@ -7,6 +7,7 @@ from envbuild.cli import options
 from envbuild.cli.live import live_tools
 from envbuild.cli.output import Output, finding_lines, plan_json, plan_line
 from envbuild.commands import packages
+from envbuild.commands.lock_check import check_lock
 from envbuild.core.findings import verdict
 from envbuild.environment.locking import LockPolicy, LockUpdate, update_lock
 from envbuild.environment.project import Project
@@ -15,6 +16,9 @@ from envbuild.profile import values
 
 
 @options.command("lock", options.locked, options.project, options.settings, options.report)
+@click.option(
+    "--check", is_flag=True, help="Exit with 1 if the lock is missing or out of date. Write nothing."
+)
 @click.option("--upgrade", is_flag=True, help="Ignore the existing lock, and choose every version again.")
 @click.option(
     "--upgrade-package",
@@ -24,16 +28,30 @@ from envbuild.profile import values
     help="Upgrade this package to its newest release, even past `as_of`; repeatable.",
 )
 def lock_command(
-    project: Project, upgrade: bool, names: tuple[str, ...], frozen: bool, settings: Settings, output: Output
+    project: Project,
+    check: bool,
+    upgrade: bool,
+    names: tuple[str, ...],
+    frozen: bool,
+    settings: Settings,
+    output: Output,
 ) -> int:
     """Pin every package, with its hash, in NAME.lock.yaml beside the profile.
 
     Examples:
       envbuild lock
+      envbuild lock --check
       envbuild lock --upgrade-package transformers
       envbuild lock envbuild.yaml --upgrade
     """
-    options.refuse_together({"--upgrade": upgrade, "--upgrade-package": names, "--locked": frozen})
+    options.refuse_together(
+        {"--upgrade": upgrade, "--upgrade-package": names, "--check": check, "--locked": frozen}
+    )
+    if check:
+        is_current, findings = check_lock(project)
+        path = project.own_lock_path
+        lines = [f"{path} is up to date."] if is_current else []
+        return output.report(findings, lines, path=str(path), up_to_date=is_current)
     policy = LockPolicy(frozen=frozen, upgrade=upgrade, complete=not frozen)
     with live_tools(settings) as tools:
         update = packages.upgrade(project, names, tools) if names else update_lock(project, tools, policy)

@@ -107,7 +107,7 @@ def _profile(profile: str | None, profile_flag: str | None) -> str | None:
     return profile if profile_flag is None else profile_flag
 
 
-def _invocation(
+def split_invocation(
     words: tuple[str, ...], profile_flag: str | None, variant: Variant
 ) -> tuple[Project, tuple[str, ...]]:
     """Split `[PROFILE] [-- COMMAND]` into a project and a command."""
@@ -222,12 +222,5 @@ profile = group(
     profile_flag=profile_flag,
 )
 project = group("project", load_project, profile=profile, variant=variant)
-invocation = group(
-    "invocation",
-    _invocation,
-    words=click.argument(
-        "words", nargs=-1, metavar="[PROFILE] [-- COMMAND]", shell_complete=complete_profile
-    ),
-    profile_flag=profile_flag,
-    variant=variant,
-)
+words = click.argument("words", nargs=-1, metavar="[PROFILE] [-- COMMAND]", shell_complete=complete_profile)
+invocation = group("invocation", split_invocation, words=words, profile_flag=profile_flag, variant=variant)

@@ -12,7 +12,7 @@ from envbuild.engine.tools import Tools
 from envbuild.environment.locking import LockPolicy, update_lock
 from envbuild.environment.project import Project
 from envbuild.environment.variant import Variant
-from envbuild.images.obtain import PROFILE_LABEL, SOURCE_LABEL, portable_profile, source_digest
+from envbuild.images.labels import PROFILE_LABEL, SOURCE_LABEL, portable_profile, source_digest
 from envbuild.lock.changes import Change, changes_between, versions_in
 from envbuild.lock.model import Lock
 from envbuild.lock.store import read_lock

@@ -1,4 +1,4 @@
-"""Gets a profile's image ready, and works out the command that starts the user's container."""
+"""Gets an image ready, and works out the command that starts the user's container."""
 
 import subprocess
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from envbuild.commands.containers import release_name, require_client, require_free_name
 from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.engine.env_file import read_env_file
 from envbuild.engine.protocols import GpuRefusedError, Job
 from envbuild.engine.run_command import EngineTraits, RunOptions, docker_run, open_files_limit
@@ -16,14 +17,15 @@ from envbuild.environment.model import Environment
 from envbuild.environment.project import Project
 from envbuild.host.local import only_gpus, usable_machine, whole_machine
 from envbuild.host.visible import VISIBLE_DEVICES, visible_gpus
-from envbuild.plan.model import Plan
+from envbuild.images.published import image_environment, pull_image
+from envbuild.plan.advice import check_stack
+from envbuild.plan.compat import needs_forward_compatibility
+from envbuild.render.recipe import START
 from envbuild.workspace.caches import Caches, cache_variables
 from envbuild.workspace.container import all_mounts, plan_launch
 from envbuild.workspace.kept_folders import link_images_home, make_mount_points, project_folder
 from envbuild.workspace.live_source import LiveImage, printable_image, ready_image
-from envbuild.workspace.mounts import mounts_for
-
-_WITHOUT_GPU = "To run without a GPU, pass `--gpus none` (this image) or `--cpu` (a smaller one)."
+from envbuild.workspace.mounts import mounts_for, parse_mount
 
 
 @dataclass(frozen=True)
@@ -46,10 +48,22 @@ class RunRequest:
     detach: bool = False
 
 
-def printable_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
-    """Return the engine's command without building anything. This works even if there is no engine."""
-    environment, options = _prepare(project, request, tools)
-    image = printable_image(environment, options.mounts, tools)
+@dataclass(frozen=True)
+class PublishedImage:
+    """An image that is run by its name, with no profile."""
+
+    reference: str
+    # The platform to pull it for. With None, the engine chooses.
+    platform: Platform | None = None
+
+
+def printable_command(subject: Project | PublishedImage, request: RunRequest, tools: Tools) -> list[str]:
+    """Return the engine's command without building or pulling. For a profile, this needs no engine."""
+    environment, options = _prepare(subject, request, tools)
+    if isinstance(subject, PublishedImage):
+        image = LiveImage(tools.engine.images.local_name(subject.reference))
+    else:
+        image = printable_image(environment, options.mounts, tools)
     try:
         runner = tools.engine.runner
     except OutsideError:
@@ -59,19 +73,24 @@ def printable_command(project: Project, request: RunRequest, tools: Tools) -> li
     return runner.command_line(image.tag, options)
 
 
-def ready_command(project: Project, request: RunRequest, tools: Tools) -> list[str]:
-    """Build the image if it is missing, and return the engine's command."""
-    environment, options = _prepare(project, request, tools)
+def ready_command(subject: Project | PublishedImage, request: RunRequest, tools: Tools) -> list[str]:
+    """Build or pull the image if it is missing, and return the engine's command."""
+    if isinstance(subject, PublishedImage):
+        _pull_if_missing(subject, request, tools)
+    environment, options = _prepare(subject, request, tools)
     _require_local_engine(tools)
     runner = tools.engine.runner
     if options.gpus != "none" and not request.force:
-        _require_fit(project, environment.lock.plan, options.gpus, tools)
+        _require_fit(subject, environment, options.gpus, tools)
     if options.name:
         require_free_name(options.name, tools)
-    image = ready_image(environment, options.mounts, tools)
+    if isinstance(subject, PublishedImage):
+        image = LiveImage(tools.engine.images.local_name(subject.reference))
+    else:
+        image = ready_image(environment, options.mounts, tools)
     # This test starts a container, so it runs only if the engine reports no GPU support.
     if options.gpus != "none" and tools.engine.report().gpu_runtime is None:
-        _require_gpus(image.tag, environment, tools)
+        _require_gpus(image.tag, environment, _without_gpu(subject), tools)
     mounted = _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
     words = runner.command_line(image.tag, mounted)
     link_images_home(image.tag, environment, tools)
@@ -92,12 +111,35 @@ def start_detached(words: list[str]) -> str:
     return client.stderr
 
 
-def _prepare(project: Project, request: RunRequest, tools: Tools) -> tuple[Environment, RunOptions]:
-    mounts = mounts_for(project.loaded, request.mounts)
+def _pull_if_missing(subject: PublishedImage, request: RunRequest, tools: Tools) -> None:
+    # Bad input is refused before gigabytes are downloaded.
+    for flag in request.mounts:
+        parse_mount(flag)
+    _require_local_engine(tools)
+    images = tools.engine.images
+    if subject.reference.endswith(".sif") and not images.keeps_files:
+        raise InputError(f"Docker cannot run {subject.reference}", "Pass --engine apptainer.")
+    image = images.find(images.local_name(subject.reference))
+    if image is None or (subject.platform and subject.platform.architecture != image.architecture):
+        pull_image(subject.reference, subject.platform, tools)
+
+
+def _prepare(
+    subject: Project | PublishedImage, request: RunRequest, tools: Tools
+) -> tuple[Environment, RunOptions]:
     variables = {name for path in request.env_files for name in read_env_file(path)}
-    variables |= {*project.loaded.profile.env, *(text.partition("=")[0] for text in request.env)}
-    environment = environment_of(project, tools, LockPolicy(frozen=request.frozen))
-    launch = plan_launch(environment, request.command, mounts, tools.progress)
+    command = request.command
+    if isinstance(subject, PublishedImage):
+        environment = image_environment(subject.reference, tools)
+        mounts = mounts_for(environment.loaded, request.mounts)
+        # Apptainer's `exec` bypasses the entrypoint, which finds the image's code.
+        if command and tools.engine.images.keeps_files:
+            command = (START, "--entrypoint", *command)
+    else:
+        mounts = mounts_for(subject.loaded, request.mounts)
+        environment = environment_of(subject, tools, LockPolicy(frozen=request.frozen))
+    variables |= {*environment.profile.env, *(text.partition("=")[0] for text in request.env)}
+    launch = plan_launch(environment, command, mounts, tools.progress)
     defaults = {"PYTHONUNBUFFERED": "1", **cache_variables(environment, request.caches)}
     return environment, RunOptions(
         platform=environment.lock.platform,
@@ -133,24 +175,36 @@ def _require_local_engine(tools: Tools) -> None:
         )
 
 
-def _require_fit(project: Project, plan: Plan, gpus: str, tools: Tools) -> None:
+def _without_gpu(subject: Project | PublishedImage) -> str:
+    smaller = " (this image) or `--cpu` (a smaller one)" if isinstance(subject, Project) else ""
+    return f"To run without a GPU, pass `--gpus none`{smaller}."
+
+
+def _require_fit(
+    subject: Project | PublishedImage, environment: Environment, gpus: str, tools: Tools
+) -> None:
     # Docker's --gpus counts among all of the machine's GPUs, and Apptainer's among the visible ones.
     is_docker_selection = gpus != "all" and tools.engine.containers is not None
     machine = whole_machine() if is_docker_selection else usable_machine()
     host = machine if gpus == "all" else only_gpus(machine, gpus.split(","))
-    errors = [finding for finding in check_plan(project, plan, host) if finding.severity == "error"]
+    plan = environment.plan
+    if isinstance(subject, Project):
+        findings = check_plan(subject, plan, host)
+    else:
+        findings = check_stack(plan.stack(needs_forward_compatibility(plan, environment.target)), host)
+    errors = [finding for finding in findings if finding.severity == "error"]
     if errors:
         raise InputError(
             f"the image cannot use this machine's GPUs. {' '.join(error.message for error in errors)}",
-            f"{errors[0].fix} Pass --force to try anyway. {_WITHOUT_GPU}".strip(),
+            f"{errors[0].fix} Pass --force to try anyway. {_without_gpu(subject)}".strip(),
             remedies=errors[0].remedies,
         )
 
 
-def _require_gpus(image: str, environment: Environment, tools: Tools) -> None:
+def _require_gpus(image: str, environment: Environment, alternative: str, tools: Tools) -> None:
     """Check that a container can get a GPU, because the client's own error message offers no fix."""
     try:
         tools.engine.runner.run(Job(image, environment.lock.platform, ["true"], gpus=True))
     except GpuRefusedError as error:
-        error.fix += f" {_WITHOUT_GPU}"
+        error.fix += f" {alternative}"
         raise

@@ -39,6 +39,7 @@ Cause = Literal[
     "disk-full",
     "hash-mismatch",
     "large-source",
+    "lock-stale",
     "login-needed",
     "network",
     "no-engine",

@@ -62,6 +62,15 @@ class BuildRequest:
 
 
 @dataclass(frozen=True)
+class Attachment:
+    """A document that describes an image in a registry."""
+
+    file_name: str
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True)
 class Job:
     image: str
     platform: Platform
@@ -130,6 +139,9 @@ class Container:
 class Builder(Protocol):
     def build(self, request: BuildRequest, progress: Progress) -> None: ...
 
+    def relabel(self, tag: str, platform: Platform, labels: dict[str, str]) -> None:
+        """Set labels on a built image, if the engine can do so without writing the image's files again."""
+
 
 class ImageStore(Protocol):
     # Whether its images are .sif files.
@@ -149,9 +161,19 @@ class ImageStore(Protocol):
 
     def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None: ...
 
-    def is_published(self, remote: str) -> bool: ...
+    def pull(self, reference: str, platform: Platform | None, progress: Progress) -> None:
+        """Pull an image, and keep it under its `local_name`. Without a platform, the engine chooses one."""
 
-    def push_as(self, tag: str, remote: str, progress: Progress) -> None: ...
+    def local_name(self, reference: str) -> str: ...
+
+    def published_digest(self, remote: str) -> str | None:
+        """Return the image's digest in its registry, or None if it is not there."""
+
+    def push_as(self, tag: str, remote: str, progress: Progress) -> str:
+        """Push an image, and return its digest."""
+
+    def attach(self, pinned: str, attachment: Attachment) -> None:
+        """Store a document in the registry, as a referrer of the image REPOSITORY@DIGEST."""
 
     def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
         """Yield the archive that `docker save` writes, or the .sif."""

@@ -101,6 +101,9 @@ Building:
   large-source:
     meaning: A large amount of data would be copied into the image.
     advice: Add the folder to the source's `exclude`, and mount it instead.
+  lock-stale:
+    meaning: The lock is missing, or the profile has changed since it was written.
+    advice: Run `envbuild lock`, and commit the lock.
   login-needed:
     meaning: A server refused a request because it needs a login.
     advice: Put the login for a package index in ~/.netrc. For a registry, run `docker login`.
@@ -215,8 +218,8 @@ What was left undone, or not seen:
     meaning: "`fix` or `revive` stopped before every failure was fixed."
     advice: Read the remaining errors, and edit the profile or the code. `--rounds` allows more attempts.
   not-pushed:
-    meaning: The image was not pushed, because it failed its checks.
-    advice: Fix the errors that are reported with it, and build again.
+    meaning: The image was not pushed, because it failed its checks. As a warning, only its SBOM was not pushed.
+    advice: Fix the problems that are reported with it, and push again.
   not-run-again:
     meaning: The smoke test was skipped, because this image has already passed it on this machine.
     advice: Run `envbuild smoke` to repeat it.

@@ -1,22 +1,17 @@
 """Gets a locked profile's image: from this engine, or else from the registry, or else by building it."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 from envbuild.builds.image import BASE_LABEL, make_image
 from envbuild.core.errors import InputError, OutsideError
-from envbuild.engine.protocols import LOCK_LABEL, Image
+from envbuild.engine.protocols import Image
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
 from envbuild.images import registry
+from envbuild.images.labels import image_labels, repository_labels
 from envbuild.images.last_build import last_build_folder, read_last_build, save_last_build
-from envbuild.profile.schema import Profile
-from envbuild.render.context import Context, SourceChangedError
-
-PROFILE_LABEL = "envbuild.profile"
-SOURCE_LABEL = "envbuild.source"
+from envbuild.render.context import SourceChangedError
 
 Origin = Literal["local", "registry", "built"]
 ORIGINS: dict[Origin, str] = {"local": "Up to date", "registry": "Pulled", "built": "Built"}
@@ -30,6 +25,8 @@ def ensure_image(environment: Environment, tools: Tools) -> tuple[Environment, O
         tools.progress.result(f"Restarting the build, since {error.problem}")
         environment = replace(environment)
         origin = _obtain(environment, tools)
+    if origin != "built":
+        _refresh_labels(environment, tools)
     save_last_build(environment)
     return environment, origin
 
@@ -59,11 +56,7 @@ def _obtain(environment: Environment, tools: Tools) -> Origin:
     tools.progress.step(f"Building {environment.tag}")
     for finding in environment.own_files.findings:
         tools.progress.result(finding.message)
-    labels = {
-        PROFILE_LABEL: portable_profile(environment.profile),
-        SOURCE_LABEL: source_digest(environment),
-        LOCK_LABEL: environment.lock.model_dump_json(exclude_defaults=True),
-    }
+    labels = image_labels(environment, tools.settings)
     files = environment.own_files.files
     make_image(environment.tag, environment.recipe, files, environment.profile, tools, labels)
     return "built"
@@ -77,20 +70,9 @@ def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
     return base is None or built.labels.get(BASE_LABEL) == base.id
 
 
-def portable_profile(profile: Profile) -> str:
-    keys = profile.model_dump(
-        exclude_defaults=True, by_alias=True, exclude={"mounts", "description", "rehearsal"}
-    )
-    return json.dumps(keys, default=_portable)
-
-
-def source_digest(environment: Environment) -> str:
-    """Return a digest of the local files under /src, or an empty string if there are none."""
-    entries = environment.own_files.files.entries
-    source = {path: entry for path, entry in entries.items() if path.startswith("src/")}
-    return Context(source).digest()[:12] if source else ""
-
-
-def _portable(value: object) -> str:
-    """Reduce a path to its last part. A label travels with the image, and must not reveal this machine's paths."""
-    return value.resolve().name if isinstance(value, Path) else str(value)
+def _refresh_labels(environment: Environment, tools: Tools) -> None:
+    """Name the current commit and remote, since a commit that changes no file of the image keeps its tag."""
+    labels = repository_labels(environment)
+    image = tools.engine.images.find(environment.tag) if labels else None
+    if image and not labels.items() <= image.labels.items():
+        tools.engine.builder.relabel(environment.tag, environment.lock.platform, labels)

@@ -1,5 +1,7 @@
 """Names an image in a registry, and pushes and pulls it."""
 
+from dataclasses import dataclass
+
 from envbuild.core.errors import InputError
 from envbuild.core.platforms import DEFAULT_PLATFORM
 from envbuild.engine.tools import Tools
@@ -9,6 +11,21 @@ from envbuild.images.last_build import save_last_build
 from envbuild.machine.settings import Settings
 
 
+@dataclass(frozen=True)
+class Pushed:
+    repository: str
+    # The exact name, and then the one that moves.
+    names: tuple[str, str]
+    # The digest of the engine's image, which the moving name now has.
+    digest: str
+    # The exact name's digest. It differs if another build of the same inputs was pushed first.
+    exact_digest: str
+
+    @property
+    def pinned(self) -> str:
+        return f"{self.repository}@{self.digest}"
+
+
 def registry_of(settings: Settings) -> str:
     if settings.registry is None:
         fix = "Pass --registry registry.example.org/lab/envs, or set ENVBUILD_REGISTRY."
@@ -16,18 +33,19 @@ def registry_of(settings: Settings) -> str:
     return settings.registry
 
 
-def push(environment: Environment, variant: Variant, tools: Tools) -> tuple[str, str]:
+def push(environment: Environment, variant: Variant, tools: Tools) -> Pushed:
     images = tools.engine.images
-    exact = in_registry(environment.tag, registry_of(tools.settings))
+    repository = registry_of(tools.settings)
+    exact = in_registry(environment.tag, repository)
     # An exact name is never replaced, so that whoever has pinned it goes on getting the same image.
-    if not images.is_published(exact):
-        images.push_as(environment.tag, exact, tools.progress)
+    exact_digest = images.published_digest(exact) or images.push_as(environment.tag, exact, tools.progress)
     suffix = {None: "", "none": "-cpu"}.get(variant.cuda_from, f"-{variant.cuda_from}")
     if environment.lock.platform is not DEFAULT_PLATFORM:
         suffix += f"-{environment.lock.platform.architecture}"
     named = exact.rpartition("-")[0] + suffix
-    images.push_as(environment.tag, named, tools.progress)
-    return exact, named
+    return Pushed(
+        repository, (exact, named), images.push_as(environment.tag, named, tools.progress), exact_digest
+    )
 
 
 def pull(environment: Environment, tools: Tools) -> str:

@@ -26,7 +26,7 @@ OWN_NAMES = [
     "envbuild-runs/",
 ]
 
-_MARKED_SUFFIXES = ("", ".yaml", ".yml", ".json", ".sh", ".sbatch", ".slurm", ".job", ".def")
+_MARKED_SUFFIXES = ("", ".yaml", ".yml", ".json", ".sh", ".sbatch", ".slurm", ".job", ".def", ".txt", ".toml")
 _EXPORT = re.compile(
     rb"(#!.*\n)?" + re.escape(EXPORT_MARK.encode()) + rb'|\{\s*"bomFormat"[^\]]*"name": "envbuild"'
 )

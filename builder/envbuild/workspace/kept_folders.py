@@ -51,7 +51,8 @@ def link_images_home(tag: str, environment: Environment, tools: Tools) -> None:
     """Link what the setup commands left in the image's home into the kept home, which is mounted over it."""
     if not environment.profile.setup:
         return
-    listing = cache_entry("passed", digest(["home", tag]))
+    image = tools.engine.images.find(tag)
+    listing = cache_entry("passed", digest(["home", image.id if image else tag]))
     if not listing.exists():
         command = ["find", RunSetup.home_folder, "-mindepth", "1", "-maxdepth", "1", "-print0"]
         write_text(listing, tools.engine.runner.run(Job(tag, environment.lock.platform, command)).stdout)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from envbuild.core.digests import digest
 from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.apptainer import node
 from envbuild.engine.apptainer.client import SCRIPT_FOLDER, Client, Execution, make_mount_point
@@ -48,6 +49,9 @@ class ApptainerBuilder:
         self._images = images
         self._settings = settings
         self._has_suggested_sbatch = False
+
+    def relabel(self, tag: str, platform: Platform, labels: dict[str, str]) -> None:
+        """Leave a .sif as it is. Its labels are packed with its files, and waiting jobs may be using it."""
 
     def build(self, request: BuildRequest, progress: Progress) -> None:
         if request.recipe.command:

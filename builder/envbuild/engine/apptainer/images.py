@@ -11,14 +11,15 @@ from pathlib import Path
 
 from envbuild.core.digests import digest
 from envbuild.core.errors import InputError, OutsideError
-from envbuild.core.platforms import Platform, platform_of
+from envbuild.core.platforms import DEFAULT_PLATFORM, Platform, platform_of
 from envbuild.core.progress import Progress
 from envbuild.engine.apptainer.client import Client, Execution, last_lines
 from envbuild.engine.apptainer.packer import Packer
 from envbuild.engine.apptainer.scratch import remove_tree, require_room
-from envbuild.engine.protocols import MISSING_IMAGE_FIX, Image, NoSuchImageError
+from envbuild.engine.protocols import MISSING_IMAGE_FIX, Attachment, Image, NoSuchImageError
 from envbuild.machine.files import staged
 from envbuild.machine.settings import Settings
+from envbuild.render.recipe import tag_for
 
 # A .sif has no id and no list of variables, so labels hold them.
 _ID_LABEL = "envbuild.id"
@@ -82,14 +83,27 @@ class ApptainerImages:
         self.hold(tag, self._pull(remote, platform, progress))
         self.keep(tag, progress)
 
-    def is_published(self, remote: str) -> bool:
-        return False
+    def pull(self, reference: str, platform: Platform | None, progress: Progress) -> None:
+        if self.file_of(reference):
+            raise InputError(
+                f"{reference} does not exist, and is in no registry", "Check the name, or build it."
+            )
+        platform = platform or platform_of(machine.machine()) or DEFAULT_PLATFORM
+        self.pull_as(reference, self.local_name(reference), platform, progress)
 
-    def push_as(self, tag: str, remote: str, progress: Progress) -> None:
-        raise InputError(
-            "Apptainer cannot push an image that Docker can pull",
-            "Share the .sif itself (`envbuild export apptainer`), or push from a machine that has Docker.",
-        )
+    def local_name(self, reference: str) -> str:
+        """Return one of envbuild's tags for an image in a registry, since only those have a .sif."""
+        name = reference.partition("@")[0].rpartition("/")[2]
+        return reference if self.file_of(reference) else tag_for(name, reference)
+
+    def published_digest(self, remote: str) -> str | None:
+        return None
+
+    def push_as(self, tag: str, remote: str, progress: Progress) -> str:
+        raise _cannot_push()
+
+    def attach(self, pinned: str, attachment: Attachment) -> None:
+        raise _cannot_push()
 
     def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
         image = self.ensure(reference, platform, progress)
@@ -222,6 +236,13 @@ def pull_failure(program: str, reference: str, last_line: str) -> OutsideError:
     else:
         fix = "Compute nodes are often offline. Build on a login node, or name a mirror with --base-mirror."
     return OutsideError(problem, fix)
+
+
+def _cannot_push() -> InputError:
+    return InputError(
+        "Apptainer cannot push an image that Docker can pull",
+        "Share the .sif itself (`envbuild export apptainer`), or push from a machine that has Docker.",
+    )
 
 
 def _architecture() -> str:

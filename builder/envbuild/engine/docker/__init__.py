@@ -22,7 +22,7 @@ class DockerEngine:
     def __init__(self, settings: Settings, podman_socket: str | None = None) -> None:
         self._client = client = Client(podman_socket)
         self.builder: Builder = DockerBuilder(client, settings)
-        self.images: ImageStore = DockerImages(client)
+        self.images: ImageStore = DockerImages(client, settings)
         self.runner: Runner = DockerRunner(client)
         self.containers: Containers | None = DockerContainers(client)
         self.leftovers: Leftovers = DockerLeftovers(client)

@@ -1,6 +1,7 @@
 """Chooses between the SDK's builder and buildx."""
 
 from envbuild.core.errors import InputError, OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.docker import buildx, classic
 from envbuild.engine.docker.client import Client
@@ -23,6 +24,11 @@ class DockerBuilder:
                 "Install Docker's buildx plugin and pass `--builder buildx`, which takes it as a secret.",
             )
         return classic.build(self._client, request, self._settings, progress)
+
+    def relabel(self, tag: str, platform: Platform, labels: dict[str, str]) -> None:
+        if command := self._buildx_command(needs_login=False):
+            return buildx.relabel(command, tag, platform, labels)
+        return classic.relabel(self._client, tag, platform, labels)
 
     def _buildx_command(self, needs_login: bool) -> list[str] | None:
         """Return the start of the buildx command, or None if the SDK should build."""

@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.failures import StepOutput, step_failure
 from envbuild.engine.protocols import BuildRequest
@@ -25,6 +26,8 @@ NETWORKS = (None, "default", "host", "none")
 
 # The containerd store compresses every layer, which at the usual level takes longer than all the steps.
 _OUTPUT_FLAG = "--output=type=docker,compression=gzip,compression-level=1"
+# Attestations would make an index of the image, which older clients cannot pull or convert.
+_NO_ATTESTATIONS = {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"}
 _STEP = re.compile(r"#(\d+) (\[[\w -]*\d+/\d+\] (.*))")
 _OUTPUT = re.compile(r"#(\d+) (?:\d+\.\d+ |(?=ERROR))(.*)")
 
@@ -49,8 +52,7 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
             stdin=context,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            # Attestations would make an index of the image, which older clients cannot pull or convert.
-            env=os.environ | download_variables(settings) | {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"},
+            env=os.environ | download_variables(settings) | _NO_ATTESTATIONS,
             text=True,
             errors="replace",
         ) as process:
@@ -63,10 +65,28 @@ def build(command: list[str], request: BuildRequest, settings: Settings, progres
         raise failure
 
 
+def relabel(command: list[str], tag: str, platform: Platform, labels: dict[str, str]) -> None:
+    result = subprocess.run(
+        [*command, *_image_flags(tag, platform, labels), "-"],
+        input=f"FROM {tag}\n",
+        env=os.environ | _NO_ATTESTATIONS,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if result.returncode:
+        raise step_failure(
+            f"the labels of {tag}", result.stderr.splitlines()[-5:], "", str(result.returncode)
+        )
+
+
+def _image_flags(tag: str, platform: Platform, labels: dict[str, str]) -> list[str]:
+    flags = [_OUTPUT_FLAG, "--progress=plain", f"--platform={platform}", f"--tag={tag}"]
+    return flags + [f"--label={name}={value}" for name, value in labels.items()]
+
+
 def _flags(request: BuildRequest, settings: Settings) -> list[str]:
-    flags = [_OUTPUT_FLAG, "--progress=plain"]
-    flags += [f"--platform={request.recipe.platform}", f"--tag={request.tag}"]
-    flags += [f"--label={name}={value}" for name, value in request.labels.items()]
+    flags = _image_flags(request.tag, request.recipe.platform, request.labels)
     # The values come from the environment, since a proxy's URL may hold a password.
     flags += [f"--build-arg={name}" for name in download_variables(settings)]
     if settings.build_network:

@@ -1,8 +1,10 @@
 """Builds with the SDK's low-level API, since the high-level one hides progress and loses errors."""
 
+import io
 import re
 
 from envbuild.core.errors import OutsideError
+from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.docker.client import Client, error_in, translated
 from envbuild.engine.failures import StepOutput, step_failure
@@ -17,8 +19,7 @@ _BOOKKEEPING = re.compile(r" ?--+> |Remov(ing|ed) intermediate container|Success
 
 
 def build(client: Client, request: BuildRequest, settings: Settings, progress: Progress) -> None:
-    # The SDK would call every credential helper, and one that is broken fails even a public build.
-    client.api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]
+    _send_no_logins(client)
     is_complete = False
     step = pending = ""
     recent = StepOutput()
@@ -58,3 +59,25 @@ def build(client: Client, request: BuildRequest, settings: Settings, progress: P
     if not is_complete:
         fix = "Check that it is running, and build again."
         raise OutsideError(f"the engine stopped responding during this step: {step}", fix)
+
+
+def relabel(client: Client, tag: str, platform: Platform, labels: dict[str, str]) -> None:
+    _send_no_logins(client)
+    dockerfile = io.BytesIO(f"FROM {tag}\n".encode())
+    with translated(f"labelling {tag}"):
+        for event in client.api.build(
+            fileobj=dockerfile,
+            tag=tag,
+            labels=labels,
+            platform=platform.value,
+            rm=True,
+            forcerm=True,
+            decode=True,
+        ):
+            if failure := error_in(event):
+                raise step_failure(f"the labels of {tag}", [], failure, None)
+
+
+def _send_no_logins(client: Client) -> None:
+    """Keep the SDK from calling every credential helper, since one that is broken fails even a public build."""
+    client.api._set_auth_headers = lambda headers: None  # type: ignore[attr-defined]

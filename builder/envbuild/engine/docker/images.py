@@ -13,13 +13,16 @@ from envbuild.core.errors import OutsideError
 from envbuild.core.platforms import Platform
 from envbuild.core.progress import Progress
 from envbuild.engine.docker.client import Client, error_in, translated
-from envbuild.engine.protocols import MISSING_IMAGE_FIX, Image, NoSuchImageError
+from envbuild.engine.protocols import MISSING_IMAGE_FIX, Attachment, Image, NoSuchImageError
+from envbuild.machine.settings import Settings
 
 
 class DockerImages:
     keeps_files = False
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: Client, settings: Settings) -> None:
+        self._client = client
+        self._settings = settings
         self._api = client.api
 
     def find(self, reference: str) -> Image | None:
@@ -30,7 +33,7 @@ class DockerImages:
     def ensure(self, reference: str, platform: Platform, progress: Progress) -> Image:
         image = self.find(reference)
         if image is None or image.architecture != platform.architecture:
-            self._pull(reference, platform, progress)
+            self.pull(reference, platform, progress)
             image = self.find(reference)
         if image is None:
             raise _registry_failure("pull", reference, "the image is still missing after the pull")
@@ -40,36 +43,47 @@ class DockerImages:
         return None
 
     def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None:
-        self._pull(remote, platform, progress)
+        self.pull(remote, platform, progress)
         repository, _, version = tag.rpartition(":")
         with translated(f"tagging {remote}"):
             self._api.tag(remote, repository, version)
             self._api.remove_image(remote)
 
-    def is_published(self, remote: str) -> bool:
-        """Check whether the registry has the image. On an error the answer is no, and the push reports the error."""
-        with translated(f"looking for {remote}"), suppress(docker.errors.APIError):
-            self._api.inspect_distribution(remote)  # type: ignore[no-untyped-call]
-            return True
-        return False
+    def local_name(self, reference: str) -> str:
+        return reference
 
-    def push_as(self, tag: str, remote: str, progress: Progress) -> None:
+    def published_digest(self, remote: str) -> str | None:
+        # Any error counts as a missing image, and the push then reports the error.
+        with translated(f"looking for {remote}"), suppress(docker.errors.APIError):
+            return str(self._api.inspect_distribution(remote)["Descriptor"]["digest"])  # type: ignore[no-untyped-call]
+        return None
+
+    def push_as(self, tag: str, remote: str, progress: Progress) -> str:
         repository, _, version = remote.rpartition(":")
         progress.step(f"Pushing {remote}")
-        is_complete = False
+        confirmation = None
         with translated(f"pushing {remote}"):
             self._api.tag(tag, repository, version)
             try:
                 for event in _transfer("push", remote, partial(self._api.push, repository, version)):
                     status = event.get("status", "")
-                    is_complete |= "digest: sha256:" in status
+                    confirmation = re.search(r"digest: (sha256:[0-9a-f]{64})", status) or confirmation
                     if not event.get("progressDetail"):
                         progress.output(f"{event.get('id', '')} {status}".strip())
             finally:
                 # The name was only for the push, and would keep the image from being removed.
                 self._api.remove_image(remote)
-        if not is_complete:
+        if confirmation is None:
             raise _registry_failure("push", remote, "the upload ended before the registry confirmed it")
+        return confirmation[1]
+
+    def attach(self, pinned: str, attachment: Attachment) -> None:
+        # Imported late, since only a push needs the ORAS client.
+        from envbuild.engine.docker import referrers
+
+        registries = (self._client.info.get("RegistryConfig") or {}).get("IndexConfigs") or {}
+        insecure_hosts = {host for host, config in registries.items() if not config.get("Secure", True)}
+        referrers.attach(pinned, attachment, insecure_hosts, self._settings)
 
     def save(self, reference: str, platform: Platform, progress: Progress) -> Iterator[bytes]:
         size = self.ensure(reference, platform, progress).size
@@ -81,10 +95,10 @@ class DockerImages:
                 progress.transfer(done, max(size, done))
                 yield chunk
 
-    def _pull(self, reference: str, platform: Platform, progress: Progress) -> None:
+    def pull(self, reference: str, platform: Platform | None, progress: Progress) -> None:
         progress.step(f"Pulling {reference}")
         layers: dict[str, tuple[int, int]] = {}
-        pull = partial(self._api.pull, reference, platform=platform.value)
+        pull = partial(self._api.pull, reference, platform=platform.value if platform else None)
         with translated(f"pulling {reference}"):
             for event in _transfer("pull", reference, pull):
                 detail = event.get("progressDetail") or {}
