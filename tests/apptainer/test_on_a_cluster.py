@@ -37,7 +37,7 @@ ctypes.CDLL("libsndfile.so.1")
 if __name__ == "__main__":
     weight = 0.0
     for _ in range(20):
-        slope = jax.grad(lambda value: (value - fastops.slope()) ** 2)(weight)
+        slope = jax.grad(lambda w: (w - fastops.slope()) ** 2)(weight)
         weight = jax.tree_multimap(lambda old, step: old - 0.25 * step, weight, slope)
     print(f"learnt {weight:.1f}")
 """,
@@ -52,9 +52,7 @@ def revived(user, tmp_path_factory):
     commit(folder := tmp_path_factory.mktemp("paper"), FILES, day="2024-01-31")
     user.take(folder, "paper")
     compilers = {name: MODULES[name] for name in ("CC", "CXX")}
-    return json.loads(
-        user.run(f"cd paper && envbuild revive . --cpu --no-rehearsal {BASE} --json", **compilers)
-    )
+    return json.loads(user.run(f"cd paper && envbuild revive . --cpu {BASE} --json", **compilers))
 
 
 def images(user):
@@ -64,6 +62,7 @@ def images(user):
 def test_revive_leaves_one_sif_and_sbatch_trains_with_it(user, revived):
     assert user.name not in Path("/etc/subuid").read_text()
     assert images(user) == [Path(revived["file"])]
+    assert (revived["rehearsal"]["reached"], revived["rehearsal"]["losses"][0]) == ("step", 9)
     user.run("cd paper && echo '# Edited since the build.' >> train.py")
     user.run("cd paper && envbuild export slurm -o job.sh")
     with local_slurm() as cluster:

@@ -91,6 +91,15 @@ def test_the_image_has_the_extension_and_no_compiler(envbuild, project, built):
     )
 
 
+def test_hard_coded_cuda_is_rehearsed_on_the_cpu(envbuild, project, built, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "programs/torch_cuda.py", tmp_path)
+    ran = envbuild("rehearse", project / "p.yaml", "--json", "--", "python", "torch_cuda.py")
+    assert (ran.json["rehearsal"]["checkpoints"], ran.causes("warning")) == (
+        ["runs/last.pt"],
+        ["gpu-not-exercised"],
+    )
+
+
 def test_an_all_reduce_joins_two_processes(envbuild, project, built):
     ran = envbuild("smoke", project / "p.yaml", "--only", "all-reduce", "--json")
     assert ran.json["checks"][-1]["summary"] == "across 2 processes, with gloo"

@@ -196,3 +196,12 @@ def test_installed_elsewhere_it_lists_renders_and_builds(bench, envbuild, mirror
     bench.api.remove_image(image)
     (result,) = bench.build(K80, "--no-verify", *mirror, cwd=tmp_path, **installed).json["images"]
     assert (result["ref"], result["origin"]) == (image, "built")
+
+
+@pytest.mark.parametrize(
+    ("program", "saved"), [("tensorflow_session", "saved/model"), ("keras_fit", "best.weights.h5")]
+)
+def test_tensorflow_and_keras_are_rehearsed(envbuild, mirror, built, tmp_path, program, saved):
+    shutil.copy(ROOT / f"tests/programs/{program}.py", tmp_path)
+    seen = envbuild("rehearse", K80, *mirror, "--json", "--", "python", f"{program}.py").json["rehearsal"]
+    assert (seen["steps"], len(seen["losses"]), seen["checkpoints"]) == (5, 5, [saved])

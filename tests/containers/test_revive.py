@@ -29,7 +29,7 @@ def repair(bench, envbuild):
 
 
 def applied(ran):
-    return [remedy["value"] for each in ran.json["rounds"] for remedy in each["applied"]]
+    return [remedy["value"] for past in ran.json["rounds"] for remedy in past["applied"]]
 
 
 def test_from_a_repository_to_its_script_running(bench, envbuild, repair, tmp_path):

@@ -111,10 +111,20 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
     lock = None
     if lock_path:
         manifest = files.get(lock_path.with_name("pyproject.toml")) or Declared(platform)
-        lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
-        declared = declared_by(lock, tree, manifest, options.python)
-        chosen = lock_path
-    else:
+        try:
+            lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
+            declared = declared_by(lock, tree, manifest, options.python)
+            chosen = lock_path
+        except InputError as error:
+            if named_lock or not named:
+                error.fix += (
+                    f" To do without the lock's versions, pass `--file {chosen}`."
+                    if chosen and not named
+                    else ""
+                )
+                raise
+            unreadable.append(error)
+    if lock is None:
         declared.packages += _chosen_extras(declared, chosen, options)
         _add_local_projects(declared, projects, files)
     result = Dependencies(declared, chosen, project_lock=lock, projects=projects, unreadable=unreadable)

@@ -32,13 +32,12 @@ class InitOptions:
     platform: Platform | None = None
     # A venv or conda environment to take all versions from, in place of a repository.
     environment: Path | None = None
+    # Whether the code will be ported, so that a module which the GPU's release lacks is no reason to refuse.
+    will_port: bool = False
 
     @property
     def image_platform(self) -> Platform:
         return self.platform or (None if self.cpu else self.host.platform) or DEFAULT_PLATFORM
-
-    # Whether the code will be ported, so that a module which the GPU's release lacks is no reason to refuse.
-    will_port: bool = False
 
 
 @dataclass(frozen=True)

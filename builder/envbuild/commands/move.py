@@ -152,7 +152,8 @@ def _usage(profile: Profile, tools: Tools) -> Usage:
         folder = source.path or git.working_tree(
             git.pin(source.git or "", source.rev, profile.as_of, tools.settings), tools.settings
         )
-        for path, module in read_modules(Tree(folder.resolve())).items():
+        tree = Tree(folder.resolve())
+        for path, module in read_modules(tree, (path for path in tree.files if path.suffix == ".py")).items():
             modules[source.into / path] = module
     entry = Path(profile.smoke.entry or "")
     return Usage(Catalogue(modules), entry if entry in modules else None)

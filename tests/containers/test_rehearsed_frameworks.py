@@ -1,0 +1,48 @@
+"""The programs in tests/programs, on the oldest and the newest releases. Other tests rehearse those between."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+PROGRAMS = Path(__file__).parents[1] / "programs"
+SAVES = {
+    "flax_optim": "checkpoint",
+    "jax_by_hand": "params.pkl",
+    "jax_optax": "saved",
+    "keras_fit": "best.weights.h5",
+    "lightning_trainer": "saved/last.ckpt",
+    "tensorflow_session": "saved/model",
+    "tensorflow_tape": "saved/ckpt-1",
+    "torch_by_hand": "weights.pt",
+    "torch_cuda": "runs/last.pt",
+    "torch_distributed": "last.pt",
+    "transformers_trainer": "saved/checkpoint-5",
+}
+STACKS = {
+    "framework: torch==1.4.0\npython: '3.7'\nas_of: 2020-03-01": "torch_cuda torch_by_hand",
+    "framework: torch==2.13.0\npackages: [lightning, transformers, accelerate, wandb]": (
+        "torch_cuda torch_distributed lightning_trainer transformers_trainer"
+    ),
+    "framework: tensorflow==1.15.5\ncuda: none\nas_of: 2021-01-10\npackages: [keras==2.2.5]": (
+        "tensorflow_session keras_fit"
+    ),
+    "framework: tensorflow\ncuda: none": "tensorflow_tape keras_fit",
+    "framework: jax\ncuda: none\npackages: [optax, orbax-checkpoint]": "jax_by_hand jax_optax",
+    "framework: jax==0.2.26\ncuda: none\npython: '3.9'\nas_of: 2021-12-31\nconda: [jaxlib=0.1.75]\n"
+    "packages: [jaxlib==0.1.75, flax==0.3.6]": "flax_optim",
+}
+
+
+@pytest.mark.parametrize(("keys", "programs"), STACKS.items(), ids=STACKS.values())
+def test_each_program_reaches_its_checkpoint(large, envbuild, write, tmp_path, keys, programs):
+    large.image(write("envbuild.yaml", f"{keys}\nbase_image: {large.base}\n"))
+    for program in programs.split():
+        shutil.copy(PROGRAMS / f"{program}.py", tmp_path)
+        launcher = (
+            ["torchrun", "--standalone", "--nproc_per_node=8"] if "distributed" in program else ["python"]
+        )
+        seen = envbuild("rehearse", "--json", "--", *launcher, f"{program}.py").json["rehearsal"]
+        assert (seen["reached"], seen["checkpoints"]) == ("checkpoint", [SAVES[program]])
