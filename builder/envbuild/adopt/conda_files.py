@@ -42,7 +42,7 @@ def drop_private_packages(channels: object, declared: Declared) -> None:
 
 
 def _is_private_channel(channel: str) -> bool:
-    """Return whether a channel is a URL, other than a mirror's, which ends in a public channel's name."""
+    """Return whether a channel is a URL. One that ends in a public channel's name is a mirror."""
     return "://" in channel and channel.rstrip("/").rpartition("/")[2] not in _PUBLIC_CHANNELS
 
 

@@ -68,8 +68,10 @@ def _fitting_profiles(host: Host) -> dict[str, Verdict]:
 def _check_engine(engine: Engine, report: EngineReport, host: Host) -> list[Finding]:
     findings = []
     if not engine.is_local:
-        message = f"The engine at {engine.address} is on another machine, so it cannot use the GPUs shown."
-        fix = "Pass that machine's nvidia-smi output with --smi."
+        message = (
+            f"The container engine at {engine.address} is remote, so containers get that machine's GPUs."
+        )
+        fix = "To check those GPUs, pass that machine's nvidia-smi output with --smi."
         findings.append(Finding("remote-engine", "warning", message, fix))
     elif host.gpus and report.gpu_runtime is None:
         message = "No NVIDIA Container Toolkit was found, so containers cannot use the GPU."

@@ -33,7 +33,8 @@ def read_env_file(path: Path) -> dict[str, str]:
             raise InputError(f"{path}:{number}: the quotes would become part of {name}'s value", fix)
         if re.search(r"\s(?:#\s|$)", value):
             problem = f"{path}:{number}: the comment or spaces at the end would become part of {name}'s value"
-            raise InputError(problem, "Remove them. For a value that really ends so, use --env.")
+            fix = "Remove the comment or trailing spaces. If they belong to the value, pass it with --env."
+            raise InputError(problem, fix)
         if has_value or name in os.environ:
             variables[name] = value if has_value else os.environ[name]
     return variables

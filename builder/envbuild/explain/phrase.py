@@ -1,4 +1,7 @@
-"""Turns a message into a pattern that survives line wrapping. All repeats are bounded, so matching is linear."""
+"""Turns the template of a known error message into a regex that finds it in a log, even across wrapped lines.
+
+Every quantifier has an upper limit, so matching takes linear time.
+"""
 
 import re
 import string
@@ -35,7 +38,10 @@ def letters(text: str) -> bytes:
 
 
 def distinct_letters(text: str) -> bytes:
-    """Return the letters without repeated lines. Apart from numbers, most lines of a training log are alike."""
+    """Return a log's letters, for a quick search. If it is repetitive, keep each run of `_SPAN` lines once.
+
+    Apart from numbers, most lines of a training log are alike.
+    """
     lines = text.replace("\r", "\n").encode("ascii", errors="ignore").translate(_LOWER, _NOT_LETTERS).split()
     runs = set(zip(*(lines[start:] for start in range(_SPAN)), strict=False))
     if not runs or len(runs) * _SPAN > len(lines):
@@ -76,7 +82,7 @@ def _field(name: str, before: str, after: str) -> str:
     shape = _FIELDS[name]
     if name == "...":
         return shape
-    # Where nothing marks a field's end, a line break is taken for the end of the line.
+    # Where nothing marks a field's end, a line break ends the field instead of counting as a wrap.
     unwrapped = shape.replace(r"\n?\d", r"\d").replace(r"\n-]", "-]").replace(r"\n]", "]")
     if name != "library" and before.endswith(tuple(_QUOTES)) and after.startswith(tuple(_QUOTES)):
         shape = rf"(?:(?<=[{_QUOTES}])|(?<=[{_QUOTES}]\n)){shape}(?=\n?[{_QUOTES}])|{unwrapped}"

@@ -1,4 +1,4 @@
-"""Lists every stack that one release could be built as."""
+"""Lists the stacks (combinations of CUDA, cuDNN, Python and base image) for one release of a framework."""
 
 import datetime
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ PYTHON_ADOPTION_TIME = datetime.timedelta(days=365)
 
 
 def candidates(request: Request, offer: Offer, exact: bool = True) -> Iterator[Stack]:
-    """Yield the stacks. Without `exact`, include those whose CUDA is not the requested one or unfit for the build."""
+    """Yield the stacks. If `exact` is false, their CUDA may differ from the request or not suit the build."""
     framework = FRAMEWORKS[request.framework]
     for_cpu = Stack(
         framework=framework.name,
@@ -79,6 +79,7 @@ def origins(build: Build) -> tuple[CudaOrigin, ...]:
 def _cuda_forms(
     request: Request, build: Build, offer: Offer, exact: bool
 ) -> Iterator[tuple[CudaOrigin, str]]:
+    """Yield each possible pair of where CUDA comes from and its version."""
     asked = request.cuda and (minor(request.cuda) if "." in request.cuda else request.cuda)
     brings_cuda = FRAMEWORKS[request.framework].brings_cuda
     if brings_cuda or not offer.is_known:
@@ -150,6 +151,7 @@ def _cudnn(request: Request, build: Build, offer: Offer, origin: CudaOrigin, cud
 
 
 def _ptxas(host: Host, origin: CudaOrigin, cuda: str) -> str | None:
+    """Return the version of ptxas to install. conda-forge has none before CUDA 12, so a wheel supplies it."""
     if origin != "conda" or v(cuda).major >= 12:
         return cuda
     if v(catalog.driver_cuda(host.driver) if host.driver else cuda).major < 11:

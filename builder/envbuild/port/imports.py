@@ -17,7 +17,10 @@ def is_name(target: str) -> bool:
 
 
 def with_moved(statement: SgNode, targets: Mapping[str, str | None], module: Module) -> Edit:
-    """Make an import statement take some of its names from their targets. A target of None removes the name."""
+    """Return an edit that imports moved names from their new places.
+
+    `targets` maps an old dotted name to its replacement, or to None if the import is to be removed.
+    """
     text = module.text
     start = span_of(statement)[0]
     # The statement's entries, by the module after `from`, which is "" for a plain import.

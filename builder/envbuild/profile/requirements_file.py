@@ -142,7 +142,10 @@ def _add_statement(statement: Statement, requirements: Requirements) -> None:
         case "constraint":
             requirements.constraints.append(requirement(statement.text))
         case "local-path":
-            fix = "Remove the line. In the profile, put the folder under `source` and under `extensions`."
+            fix = (
+                "Remove the line. In the profile, put the folder under `source`. Then list it under "
+                "`editable`, or under `extensions` if its build compiles or generates files."
+            )
             raise BadValueError(f"{statement.text!r} is a local path", fix)
         case "index":
             fix = "Remove the line. In the profile, list the index and its packages under `indexes`."

@@ -22,10 +22,11 @@ _LOGIN_COMMAND = re.compile(
     r"""(?:\bcurl\b[^;&|]* (?:-u|--user)[ =]?["']?[^\s:]+:|\bwandb login (?:--\w+ )*|\bsshpass -p ?"""
     r"""|(?i:authorization: *(?:bearer|token|basic) +|(?:private-token|x-api-key): *))["']?([^\s"';&|]+)"""
 )
-# This matches a switch, a placeholder, a path, a reference to a variable, or a tokenizer's symbol.
+# Harmless values: empty, a small number, on or off, a placeholder, a path, $VARIABLE, or a symbol like <pad>.
 _NO_SECRET = re.compile(
     r"(?i)|\d{1,3}|true|false|yes|no|on|off|none|null|empty|dummy|(?:[/~$<\[{`-]|\.\.?/).*"
 )
+# Names such as EOS_TOKEN or SORT_KEY, which look like those of credentials but are not.
 _MODEL_SETTING = re.compile(
     r"(?i)(?:^|_)(?:[be]os|eo[dt]|pad|unk|sep|cls|mask|start|end|stop|special|image|class|instance|placeholder"
     r"|per|max|min|num|first|last|next|cache|public|sort)_"
@@ -100,6 +101,6 @@ def shell_has_secret(text: str) -> bool:
     return (
         any(not _NO_SECRET.fullmatch(value) for value in values)
         or any(tokens_in(text))
-        # Links to shared files have random paths too, so only a path that announces its token counts.
+        # Links to shared files have random paths too, so only a marked one, as in /token/..., counts.
         or any(has_token(url) or has_token_in_path(url, only_announced=True) for url in _URL.findall(text))
     )

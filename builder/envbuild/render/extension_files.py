@@ -37,7 +37,10 @@ def add_build_files(
     env: dict[str, str],
     tools: list[Wheel],
 ) -> None:
-    """Add everything but the source, which goes into `source`. `project` is its archive or folder there."""
+    """Add the build's scripts, tool list and job.json to `folder`.
+
+    The caller puts the code in `folder`/source. `project` is the archive or folder in there to build.
+    """
     files.add_scripts(folder, "build_source.py", "build_environment.py", "pretend_gpu.py")
     add_wheel_list(files, WheelLayer("tools", tools), f"{folder}/tools")
     record = distributions.named(name).compiling
@@ -54,7 +57,10 @@ def add_build_files(
 
 
 def add_own_folder(files: Context, extension: Extension) -> None:
-    """Copy an extension's folder from the source, with the patches that touch it. `files` must hold both."""
+    """Copy a `path` extension's folder, and the patches that touch it, to the extension's build folder.
+
+    `files` must already hold the user's code in src/ and any patches in patches/.
+    """
     folder = context_folder(extension)
     path = PurePosixPath(extension.path or ".")
     source = {

@@ -31,7 +31,7 @@ from envbuild.plan.stack import Stack
 class Evidence:
     kind: Literal["image", "folder", "wheel"]
     survey: Survey
-    # The first is the one that trains.
+    # The first is the framework that is audited. The libraries of the others count as optional.
     frameworks: list[Installed]
     trials: Trials
     env: dict[str, str] = field(default_factory=dict)
@@ -102,7 +102,7 @@ def _card_findings(
 
 
 def _with_nearest(finding: Finding, stack: Stack, host: Host) -> Finding:
-    """Add the nearest stack that fits to a finding, unless that is the stack whose files just failed."""
+    """Add to a finding the nearest stack that would work, unless it has the versions that just failed."""
     if host.platform not in (None, stack.platform):
         # No other stack for this platform would run there either.
         return finding

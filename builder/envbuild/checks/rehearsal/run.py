@@ -173,7 +173,7 @@ def _record(
     try:
         return Record(**json.loads(result.stdout))
     except ValueError as error:
-        fix = "If the machine ran out of memory, pass a smaller batch after `--`."
+        fix = "If the machine ran out of memory, pass your script's option for a smaller batch after `--`."
         problem = f"the rehearsal's container ended with status {result.status}, and gave no report:"
         raise OutsideError(problem, fix, tool_output="\n".join(result.stderr.splitlines()[-10:])) from error
 

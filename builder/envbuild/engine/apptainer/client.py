@@ -23,7 +23,7 @@ from envbuild.machine.settings import Settings
 OLDEST_SINGULARITY = "3.9"
 SCRIPT_FOLDER = "/.envbuild/script"
 
-# A site's module, or a container that envbuild runs in, sets these to bring the host's files in.
+# A cluster's `module load`, or an outer container, may set these. They expose the host, so they are dropped.
 _HOST_VARIABLES = re.compile(
     r"(APPTAINER|SINGULARITY)(ENV_.*|_(BIND|BINDPATH|MOUNT|NV|ROCM|OVERLAY|OVERLAYIMAGE|HOME|CONTAINLIBS"
     r"|ENV_FILE|FAKEROOT|SCRATCH|SCRATCHDIR|WRITABLE_TMPFS|COMPAT|OCI|UNSQUASH))"
@@ -69,7 +69,8 @@ class Client:
 
     def execute(self, execution: Execution, on_stderr: Callable[[str], None] | None = None) -> JobResult:
         with self.scratch.folder_for("container") as folder:
-            # Variables go into a file: anyone on the node can read a command line, and Apptainer expands them.
+            # The script exports the variables. On the command line, anyone on the node could read their
+            # values, and Apptainer would expand any `$` in them.
             exports = [f"export {name}={shlex.quote(value)}\n" for name, value in execution.env.items()]
             (folder / "script").mkdir()
             script = "".join([*exports, execution.script])

@@ -27,7 +27,10 @@ def is_exit(statement: ast.AST) -> bool:
 
 
 def tests_support(test: ast.AST, variables: Container[str]) -> bool:
-    """Tell whether a condition asks for a version or a feature. `hasattr` on one of `variables` does not."""
+    """Tell whether a condition checks for a library's version or feature.
+
+    `hasattr` on one of `variables` does not count, since those are the code's own objects.
+    """
     for node in ast.walk(test):
         if isinstance(node, ast.Call) and dotted(node.func) == "hasattr" and node.args:
             if dotted(node.args[0]).partition(".")[0] not in variables:
