@@ -1,9 +1,9 @@
-"""Tells which releases of Python and of the common libraries have a name.
+"""Looks up which releases of Python and of common libraries provide an API, such as `numpy.float`.
 
 The generated tables in `tables/` give the releases. The catalog (distributions.yaml) gives replacements, and
 corrects the tables where they are wrong. Every function here applies those corrections.
 
-Two functions serve a scan of a user's code:
+Two functions are used to scan a user's code:
 
     >>> look_up("numpy.float")
     Api(name='numpy.float', distribution='numpy', spans=(Span(since=None, until='1.24'),), replacement='float')
@@ -68,7 +68,7 @@ def look_up(name: str) -> Api | None:
 
 
 def raising_stubs(installed: Mapping[str, str]) -> list[str]:
-    """Return the dotted names that exist but only raise, given the version of each installed distribution."""
+    """Return the dotted names that still exist in the installed versions but always raise an error."""
     names: list[str] = []
     for distribution, version in installed.items():
         for correction in distributions.named(canonicalize_name(distribution)).corrections:
@@ -79,7 +79,7 @@ def raising_stubs(installed: Mapping[str, str]) -> list[str]:
 
 @cache
 def removed_api(name: str) -> Api | None:
-    """Return the history of a name only if its removal is certain enough to bound a version unchecked.
+    """Return the history of a name only if its removal is certain enough to cap a version without a test.
 
     It is certain if the catalog lists the name, or if the library's table was compared with installed releases.
     """
@@ -103,7 +103,7 @@ def has_table(distribution: str | None) -> bool:
 
 
 def spans_of(table: str, key: str) -> list[Span]:
-    """Return the releases that have a key, which is spelt as `envbuild.apis.tables` describes."""
+    """Return the ranges of releases that provide an API. `envbuild.apis.tables` describes the format of `key`."""
     releases = tables.load(table).get(key, "")
     correction = distributions.corrections().get(key) if table == _table_of(key) else None
     return parse_spans(correction.releases if correction else releases)

@@ -61,7 +61,7 @@ def _add_extension(
 
 
 def bootstrap_files(folder: str, lock: Lock, settings: Settings, progress: Progress) -> Context:
-    """Return the files that a base needs before it can download. A plain Ubuntu has no certificates."""
+    """Return the files that a base image needs before it can download. Plain Ubuntu has no CA certificates."""
     program = _micromamba(lock.micromamba, settings, progress)
     files = Context({f"{folder}/micromamba": File(program, program.stat().st_size, is_program=True)})
     files.entries[f"{folder}/ca.pem"] = (settings.ca_bundle or Path(certifi.where())).read_bytes()

@@ -65,16 +65,16 @@ class CudnnWheel(Row):
 
 
 class Fault(Row):
-    """A fault is a known failure of some versions of CUDA or a framework, on GPUs that they seem to have code for."""
+    """A known bug that breaks some CUDA or framework versions on GPUs that they appear to support."""
 
     cause: Cause
     cuda: str = ""
     sm: tuple[int, int]
-    # The releases that have it, by framework. Empty for all frameworks.
+    # The affected releases of each framework. If this is empty, all frameworks are affected.
     frameworks: dict[str, str] = {}
-    # The versions of the library at fault. Where the audit sees that library, they decide.
+    # The faulty library's name and affected versions. If its installed version is known, only that is compared.
     library: tuple[str, str] | None = None
-    # Whether the stack is known to fail, or is only avoided, where it runs on the GPU through PTX.
+    # If set, the planner avoids these versions: "fails" reports an error, and "doubtful" a warning.
     rules_out: Literal["fails", "doubtful"] | None = None
     effect: str
     fix: str = ""
@@ -135,6 +135,8 @@ class Release(Row):
 
 
 class Frontend(Row):
+    """A release of a pure-Python package (jax), with the versions of its compiled package (jaxlib)."""
+
     version: str
     date: datetime.date
     binary: str
@@ -143,6 +145,8 @@ class Frontend(Row):
 
 
 class Span(Row):
+    """A range of releases, including both ends."""
+
     first: str
     last: str
 
@@ -172,13 +176,15 @@ class Dependencies(Span):
 
 
 class Bound(Row):
+    """A version constraint that some releases of a framework need but do not declare."""
+
     releases: str
     needs: str
     why: str
 
 
 class WheelTags(Row):
-    """A row names files on a framework's own index. A field that is left out matches anything."""
+    """The tags in wheel file names on a framework's own index. An omitted field matches anything."""
 
     package: str | None = None
     versions: str = ""
@@ -207,7 +213,7 @@ class Cxx11Abi(Row):
 
 
 class VendorBuild(Row):
-    """Another maker's build of a framework, for GPUs on which these of its own releases fail."""
+    """A third-party build of a framework, to recommend for GPUs on which the official releases fail."""
 
     releases: str
     sm: tuple[int, int]
@@ -221,8 +227,11 @@ class FrameworkTable(Table):
     dependencies: tuple[Dependencies, ...] = ()
     bounds: tuple[Bound, ...]
     companions: dict[str, dict[str, str]] = {}
+    # Packages that must have the same minor version as the framework.
     same_series: tuple[str, ...] = ()
+    # CPU-only packages that install into the framework's folder and would overwrite it.
     cpu_twins: tuple[str, ...] = ()
+    # Python packages that the framework needs but does not declare.
     undeclared: tuple[str, ...] = ()
     apt: dict[str, str] = {}
     toolkit_extras: tuple[str, ...] = ()
@@ -234,12 +243,12 @@ class FrameworkTable(Table):
     wheel_tags: tuple[WheelTags, ...] = ()
     triton_ptxas: TritonPtxas | None = None
     vendor_builds: tuple[VendorBuild, ...] = ()
-    # Removed modules that have no successor. Code that uses one is not moved past its removal.
+    # Removed modules with no replacement. Code that uses one stays on a release that still has it.
     irreplaceable: tuple[str, ...] = ()
 
 
 class ArmBuild(Row):
-    """The x86-64 build of this name also exists for Arm. A field that is left out is the same there."""
+    """The Arm version of the x86-64 build with the same name. An omitted field has its x86-64 value."""
 
     name: str
     releases: str

@@ -1,4 +1,7 @@
-"""The state that the rungs of the ladder share while one project climbs it."""
+"""The state that the checks of one project share.
+
+The checks run in a fixed order, which is called the ladder. Each check is a rung, and one run is a climb.
+"""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,6 +32,8 @@ class Milestone:
 
 @dataclass(frozen=True)
 class ClimbOptions:
+    """The options for one run of the checks."""
+
     # The machine to check the stack for. By default it is the profile's target, or else this machine.
     host: Host | None = None
     lock_policy: LockPolicy = field(default_factory=LockPolicy)

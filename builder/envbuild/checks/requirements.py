@@ -11,7 +11,7 @@ from envbuild.checks.passed_record import RecordedProbe
 from envbuild.core.findings import Finding
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
-from envbuild.lock.completeness import not_from_the_lock, roots
+from envbuild.lock.completeness import packages_exempt_from_lock, roots
 from envbuild.lock.model import Lock
 from envbuild.plan.markers import applies
 from envbuild.profile.schema import Profile
@@ -31,7 +31,7 @@ def unmet_requirements(installed: dict[str, Any], profile: Profile, lock: Lock) 
     declared = {canonicalize_name(name): texts for name, texts in installed.items()}
     # A locked package that is absent was removed by `setup`, on purpose.
     locked = {wheel.name for wheel in lock.wheels}
-    excused = not_from_the_lock(profile)
+    excused = packages_exempt_from_lock(profile)
     pending = [(root, "the profile") for root in roots(profile, lock.plan)]
     seen: set[tuple[str, str]] = set()
     missing: dict[str, str] = {}

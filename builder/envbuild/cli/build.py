@@ -62,9 +62,11 @@ def build_command(
         raise click.UsageError("--push needs a tested image, so it takes neither --no-verify nor --force.")
     if push:
         registry.registry_of(settings)
-    climb = ClimbOptions(given_host, LockPolicy(frozen=frozen), force)
+    check_options = ClimbOptions(given_host, LockPolicy(frozen=frozen), force)
     with live_tools(settings) as tools:
-        results = [build(project, climb, tools, verify=not no_verify, push=push) for project in projects]
+        results = [
+            build(project, check_options, tools, verify=not no_verify, push=push) for project in projects
+        ]
     return report_builds(results, tools.progress.written_log, output)
 
 
@@ -96,8 +98,8 @@ def report_builds(results: list[BuildResult], log: str | None, output: Output) -
 
 
 def _pushed_lines(pushed: registry.Pushed) -> list[str]:
-    exact, moving = pushed.names
-    first = f"  Pushed {exact}"
+    exact_tag, moving_tag = pushed.names
+    first = f"  Pushed {exact_tag}"
     if pushed.exact_digest != pushed.digest:
-        first = f"  Kept {exact}, an earlier push of the same inputs ({pushed.exact_digest})"
-    return [first, f"  Pushed {moving}", f"  Digest: {pushed.pinned}"]
+        first = f"  Kept {exact_tag}, an earlier push of the same inputs ({pushed.exact_digest})"
+    return [first, f"  Pushed {moving_tag}", f"  Digest: {pushed.pinned}"]

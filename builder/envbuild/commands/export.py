@@ -119,7 +119,7 @@ def export(project: Project, request: ExportRequest, tools: Tools) -> ExportResu
 
 
 def _sbom(environment: Environment, image: str, tools: Tools) -> tuple[str, list[str]]:
-    """Return the built image's SBOM, or else the lock's, with a note on what that lacks."""
+    """Return the SBOM of the built image, or else an SBOM made from the lock with a note on what it omits."""
     built = None
     with suppress(OutsideError):
         built = next(filter(tools.engine.images.find, (image, environment.tag)), None)

@@ -85,7 +85,7 @@ class Job:
     files: Context | None = None
     # Whether it installs things. Apptainer must then copy the image first, since it runs them read-only.
     writable: bool = False
-    # Folders and single files, each listed after any mount that it lies in.
+    # Folders and single files, each listed after any mount that contains it.
     mounts: tuple[Mount, ...] = ()
     # Run as `envbuild run` does: with the caller's uid and groups, a read-only root and an init process.
     as_user: bool = False

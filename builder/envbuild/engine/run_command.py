@@ -64,7 +64,7 @@ class RunOptions:
     command: tuple[str, ...]
     # "all", "none", or ids with commas between.
     gpus: str
-    # Folders and single files, each after any that it lies in. Every source exists.
+    # Folders and single files, each listed after any mount that contains it. Every source exists.
     mounts: tuple[Mount, ...]
     # What "all" means on a shared machine. None for every GPU, also where the user passes the variable in.
     visible_gpus: list[str] | None = None
@@ -76,7 +76,7 @@ class RunOptions:
     terminal: bool = False
     # In the format that `read_env_file` reads. They may hold secrets, which stay off command lines.
     env_files: tuple[Path, ...] = ()
-    # The container's name, and the profile's, by which `ps` knows it.
+    # `envbuild ps` identifies the container by its own name and by the name of its profile.
     name: str | None = None
     profile: str | None = None
     # Return at once, and keep the container when it ends, for its log.

@@ -33,7 +33,7 @@ class Environment:
 
     @property
     def reference(self) -> str:
-        """Return the word that names this profile on a command line."""
+        """Return the name or path that selects this profile on the command line."""
         return self.loaded.reference
 
     @property

@@ -13,7 +13,7 @@ from envbuild.core.versions import minor
 from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.lock import model
-from envbuild.lock.completeness import require_all_of
+from envbuild.lock.completeness import require_complete_lock
 from envbuild.lock.model import Lock
 from envbuild.lock.store import beside, read_lock, write_lock
 from envbuild.machine.places import cache_folder
@@ -119,7 +119,7 @@ class Project:
     def own_lock(self) -> Lock | None:
         lock = self.read_own_lock()
         if lock and lock.inputs == model.inputs(self.profile):
-            require_all_of(self.profile, lock, self.own_lock_path)
+            require_complete_lock(self.profile, lock, self.own_lock_path)
         return lock
 
     @cached_property

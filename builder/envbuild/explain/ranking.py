@@ -22,25 +22,27 @@ _MENTIONS_THE_GPU = re.compile(r"(?i)cuda|gpu|device|cudnn|cublas|nccl|xla|Index
 _FAILURES: tuple[Level, ...] = ("root", "own-code", "likely", "symptom")
 
 
-def ordered(diagnoses: list[Diagnosis], ending: Hit | None) -> list[Diagnosis]:
+def ordered(diagnoses: list[Diagnosis], last_exception: Hit | None) -> list[Diagnosis]:
     """Sort the diagnoses. A warning becomes a notice if the run went on and failed for another reason."""
     weighed = [
-        replace(diagnosis, level="notice") if _was_survived(diagnosis, diagnoses, ending) else diagnosis
+        replace(diagnosis, level="notice")
+        if _was_survived(diagnosis, diagnoses, last_exception)
+        else diagnosis
         for diagnosis in diagnoses
     ]
     return sorted(weighed, key=_importance)
 
 
-def _was_survived(warning: Diagnosis, diagnoses: list[Diagnosis], ending: Hit | None) -> bool:
+def _was_survived(warning: Diagnosis, diagnoses: list[Diagnosis], last_exception: Hit | None) -> bool:
     if warning.level not in _FAILURES or not (warning.hit and warning.hit.is_warning):
         return False
     failures = ((other, other.hit) for other in diagnoses if other.hit and other.level in _FAILURES)
     later = [other for other, hit in failures if hit.place > warning.hit.place and not hit.is_warning]
     if later:
         return not any(_may_follow(failure, warning) for failure in later)
-    if ending is None or ending.place < warning.hit.place or warning.cause not in _GPU_CAUSES:
+    if last_exception is None or last_exception.place < warning.hit.place or warning.cause not in _GPU_CAUSES:
         return False
-    return not _MENTIONS_THE_GPU.search(f"{ending.code} {ending.line}")
+    return not _MENTIONS_THE_GPU.search(f"{last_exception.code} {last_exception.line}")
 
 
 def _may_follow(failure: Diagnosis, warning: Diagnosis) -> bool:

@@ -34,7 +34,7 @@ class Explanation:
 def explain(stream: IO[bytes], facts: KnownFacts) -> Explanation:
     scanned = scan(stream)
     situation = Situation(facts, scanned.clues)
-    diagnoses = consistent(ordered(_diagnoses(scanned, situation), scanned.ending), situation)
+    diagnoses = consistent(ordered(_diagnoses(scanned, situation), scanned.last_exception), situation)
     first = diagnoses[0].level if diagnoses else None
     by_message: dict[str, Finding] = {}
     for diagnosis in diagnoses:
@@ -47,7 +47,7 @@ def explain(stream: IO[bytes], facts: KnownFacts) -> Explanation:
         fix = (
             "Pass the complete log, with stderr. To examine the environment, run `envbuild audit` or `smoke`."
         )
-        evidence = scanned.ending.line if scanned.ending else ""
+        evidence = scanned.last_exception.line if scanned.last_exception else ""
         findings.insert(0, replace(unknown("unrecognised", message, fix), evidence=evidence))
     if failure := situation.online.failure:
         message = f"The package index did not answer, so only offline data was used: {failure.problem}."
@@ -62,7 +62,7 @@ def root_causes(text: str, facts: KnownFacts | None = None) -> list[Finding]:
 
 
 def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
-    diagnoses = _of_messages(scanned, situation) if scanned.hits or scanned.ending else []
+    diagnoses = _of_messages(scanned, situation) if scanned.hits or scanned.last_exception else []
     for signature in signatures():
         faulty = Requirement(signature.installed) if signature.installed else None
         if faulty and (scanned.clues.versions | situation.locked).get(faulty.name, "0") in faulty.specifier:
@@ -101,11 +101,13 @@ def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
             hits = [hit for hit in hits if not hit.raising_package]
         if hits:
             diagnoses += decide(signature, hits, situation)
-    ending = scanned.ending
-    if ending and not any(diagnosis.level in ("root", "own-code", "likely") for diagnosis in diagnoses):
+    last_exception = scanned.last_exception
+    if last_exception and not any(
+        diagnosis.level in ("root", "own-code", "likely") for diagnosis in diagnoses
+    ):
         guessed = (diagnosis.hit for diagnosis in diagnoses if diagnosis.level == "possible")
-        has_guess = any(hit and hit.place >= ending.place for hit in guessed)
-        last = of_unknown_exception(ending, situation)
+        has_guess = any(hit and hit.place >= last_exception.place for hit in guessed)
+        last = of_unknown_exception(last_exception, situation)
         # A guess from a name in the message is better than one from the bare message.
         if last and not (last.level == "possible" and has_guess):
             diagnoses.append(last)

@@ -31,7 +31,7 @@ class Scanned:
     hits: dict[Signature, list[Hit]] = field(default_factory=dict)
     clues: Clues = field(default_factory=Clues)
     # The last exception, whether or not its message is known.
-    ending: Hit | None = None
+    last_exception: Hit | None = None
     has_failure: bool = False
     is_empty: bool = True
 
@@ -68,7 +68,7 @@ def scan(stream: IO[bytes]) -> Scanned:
         hits.sort(key=lambda hit: hit.place)
     start, piece = last_with_exception
     for match in _EXCEPTION.finditer(tidy(piece)):
-        scanned.ending = Hit.of(match, {}, start, piece)
+        scanned.last_exception = Hit.of(match, {}, start, piece)
     return scanned
 
 

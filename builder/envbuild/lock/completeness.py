@@ -1,4 +1,4 @@
-"""Checks that a lock of format 1 or 2 is complete. Those formats do not count their entries."""
+"""Checks that a lock of format 1 or 2 is complete. Those formats store no entry count to check against."""
 
 from pathlib import Path
 
@@ -17,12 +17,12 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 
 
-def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
-    """Refuse a lock that lacks something that the profile names. The lock must be current for the profile."""
+def require_complete_lock(profile: Profile, lock: Lock, path: Path) -> None:
+    """Raise an error if the lock lacks a package or repository of the profile. The lock must be up to date."""
     if lock.has_entry_count:
         return
     wanted: set[str] = {canonicalize_name(root.name) for root in roots(profile, lock.plan)}
-    missing = sorted(wanted - not_from_the_lock(profile) - {wheel.name for wheel in lock.wheels})
+    missing = sorted(wanted - packages_exempt_from_lock(profile) - {wheel.name for wheel in lock.wheels})
     repositories = [source.git for source in profile.source if source.git]
     missing += repositories[len(lock.source) :]
     if missing:
@@ -30,7 +30,7 @@ def require_all_of(profile: Profile, lock: Lock, path: Path) -> None:
 
 
 def roots(profile: Profile, plan: Plan) -> list[Requirement]:
-    """Return the requirements from which all others in the image follow."""
+    """Return the image's direct requirements, without their transitive dependencies."""
     framework = FRAMEWORKS[plan.framework.name]
     texts = [*framework.requirements(plan.stack())]
     texts += [text for text in profile.packages if not names_framework(text, profile)]
@@ -38,8 +38,11 @@ def roots(profile: Profile, plan: Plan) -> list[Requirement]:
     return [root for root in map(Requirement, texts) if applies(root, plan)]
 
 
-def not_from_the_lock(profile: Profile) -> set[str]:
-    """Return the packages that may be required and yet not locked. An override's marker can drop one too."""
+def packages_exempt_from_lock(profile: Profile) -> set[str]:
+    """Return the required packages that may be missing from the lock's wheels.
+
+    These are excluded, installed from conda, or overridden by a requirement with an environment marker.
+    """
     names = [*profile.exclude, *map(conda_name, profile.conda)]
     conditional = [text for text in profile.overrides if Requirement(text).marker]
     return {*map(canonicalize_name, names), *map(requirement_name, conditional)}

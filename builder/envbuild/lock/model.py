@@ -82,7 +82,7 @@ class Wheel(Record):
     sha256: list[Sha256] = []
     # It has no wheel, and is built in the image.
     sdist: bool = False
-    # Its index was unreachable, so the URL and the dependencies are the catalog's.
+    # Its index was unreachable, so the URL and the dependencies come from the catalog.
     no_hash: bool = False
     # Since format 3: it is the prebuilt wheel of an extension, at `url`.
     prebuilt: bool = False

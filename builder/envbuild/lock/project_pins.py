@@ -100,7 +100,10 @@ class ProjectPins:
         )
 
     def apply_to(self, problem: Problem, own_index: str | None) -> None:
-        """Work out the pins, and prepare the problem for them. `own_index` is the framework's, if it is reachable."""
+        """Work out the pins, and prepare the resolver's input for them.
+
+        `own_index` is the framework's package index, if it is reachable.
+        """
         problem.excluded += self.from_conda
         # A package that the profile adds gets the project's version if another group or extra has it.
         unselected = self.lock.versions.keys() - self.packages.keys() - problem.dates.keys()

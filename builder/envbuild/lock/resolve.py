@@ -115,7 +115,7 @@ def _conda_specs(profile: Profile, plan: Plan, project: ProjectPins) -> dict[Env
     return {
         # The tools are solved apart from Python, so that an old Python cannot hold uv back.
         "tools": [conda.UV[plan.platform], *(["patch"] if has_diffs else [])],
-        # Wheels load this libstdc++ and not the base's, which may be too old for them.
+        # Wheels load this libstdc++ instead of the base image's copy, which may be too old for them.
         "python": [f"python={python}", "pip", *libstdcxx, *profile.conda, *project.conda_specs],
         "cuda": cuda_conda_specs(plan.stack(), request_for(profile)),
     }

@@ -67,7 +67,7 @@ def _folder(path: Path) -> Path:
         raise BadValueError("the path contains a control character", "Remove that character.")
     folder = path.expanduser().absolute()
     if os.path.isfile(folder):  # noqa: PTH113, since Path's raises where it may not look
-        raise BadValueError("the path is a file", "Name a folder.")
+        raise BadValueError("the path is a file", "Give the path of a folder.")
     return folder
 
 
@@ -178,7 +178,9 @@ def load_settings(flags: Mapping[str, str | None]) -> Settings:
         value, origin = chosen["ca_bundle"]
         bundle = Path(value).expanduser().absolute()
         if not bundle.is_file():
-            raise InputError(f"{origin}: there is no file {value}", "Name a PEM file of certificates.")
+            raise InputError(
+                f"{origin}: there is no file {value}", "Give the path of a PEM file of certificates."
+            )
         chosen["ca_bundle"] = str(bundle), origin
     try:
         return Settings.model_validate({name: value for name, (value, _) in chosen.items()})

@@ -60,7 +60,7 @@ def library_conda_specs(plan: Plan, versions: Mapping[str, str]) -> list[str]:
 
 
 def builds_for_other_cuda(plan: Plan, names: Iterable[str]) -> dict[str, str]:
-    """Map each package that is built for another major version of CUDA to its variant for the plan's."""
+    """Map each package that is built for the wrong major version of CUDA to the variant that matches the plan."""
     major = v(plan.cuda).major if plan.cuda else None
     return {
         name: variant

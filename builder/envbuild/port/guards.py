@@ -1,7 +1,7 @@
-"""Recognises Python code that already copes with several releases, which no rule may touch.
+"""Recognises code that already handles several library versions, so that porting rules leave it alone.
 
-`usercode.guards` answers a wider question, whether a failure would be fatal. Here a handler for any exception
-is no guard, since it would silently swallow the failure of a line that used to work.
+`usercode.guards` answers the wider question of whether a failure would be fatal. Here, a catch-all `except`
+counts as a guard only around an import. Elsewhere it would hide the failure of a line that used to work.
 """
 
 import re
@@ -19,7 +19,7 @@ _TESTS_VERSION = re.compile(
 _CATCHES_IMPORT = re.compile(r"ImportError|ModuleNotFoundError|\b(Base)?Exception\b|^$")
 _CATCHES_USE = re.compile(r"AttributeError")
 _ENDS_PROGRAM = re.compile(r"raise\b|(sys\.|os\._)?exit\(|quit\(")
-_LEAVES = ("return_statement", "continue_statement", "break_statement")
+_EARLY_EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
 def is_guarded(node: SgNode, module: Module) -> bool:
@@ -27,7 +27,7 @@ def is_guarded(node: SgNode, module: Module) -> bool:
     is_import = any(link.kind() in ("import_statement", "import_from_statement") for link in chain)
     catches = _CATCHES_IMPORT if is_import else _CATCHES_USE
     for child, parent in pairwise(chain):
-        if any(_tests_release(test, node, module) for test in _conditions_of(child, parent)):
+        if any(_is_version_check(test, node, module) for test in _conditions_of(child, parent)):
             return True
         if parent.kind() == "try_statement" and _is_caught(child, parent, catches):
             return True
@@ -51,16 +51,16 @@ def _conditions_of(child: SgNode, parent: SgNode) -> list[SgNode]:
             test = items_of(parent)[1]
             return [] if span_of(test) == span_of(child) else [test]
         case "block":
-            return [items_of(statement)[0] for statement in earlier if _leaves_early(statement)]
+            return [items_of(statement)[0] for statement in earlier if _exits_early(statement)]
     return []
 
 
-def _leaves_early(statement: SgNode) -> bool:
+def _exits_early(statement: SgNode) -> bool:
     body = statement.field("consequence") if statement.kind() == "if_statement" else None
-    return body is not None and any(last.kind() in _LEAVES for last in items_of(body)[-1:])
+    return body is not None and any(last.kind() in _EARLY_EXITS for last in items_of(body)[-1:])
 
 
-def _tests_release(test: SgNode, guarded: SgNode, module: Module) -> bool:
+def _is_version_check(test: SgNode, guarded: SgNode, module: Module) -> bool:
     if _TESTS_VERSION.search(test.text()):
         return True
     calls = test.find_all(pattern="hasattr($OWNER, $NAME)") if "hasattr" in test.text() else []
@@ -70,7 +70,7 @@ def _tests_release(test: SgNode, guarded: SgNode, module: Module) -> bool:
 
 
 def _is_caught(child: SgNode, statement: SgNode, catches: re.Pattern[str]) -> bool:
-    """Return whether a part of a `try` is the attempt that a handler recovers from, or that handler."""
+    """Return whether `child` is a matching `except` clause that recovers, or the `try` body that it protects."""
     for handler in (clause for clause in items_of(statement) if clause.kind() == "except_clause"):
         *caught, body = items_of(handler)
         recovers = not any(_ENDS_PROGRAM.match(last.text()) for last in items_of(body)[-1:])

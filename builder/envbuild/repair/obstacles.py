@@ -1,4 +1,7 @@
-"""The changes to try for a failure: the finding's own remedies, and those that only a resolver's answer suggests."""
+"""Turns a failure into an `Obstacle`, which pairs a finding with the profile changes that might fix it.
+
+The changes come from the finding's remedies, and from the packages that the resolver's error names.
+"""
 
 from dataclasses import replace
 
@@ -73,9 +76,9 @@ def of_error(
         finding = replace(finding, cause=cause.cause, fix=fix, remedies=cause.remedies)
     why = _reason(cause.message if cause else error.problem.rstrip(":"))
     explained = _changes(finding.remedies, why, releases)
-    loosened = _loosened(error, profile, dispensable)
-    # The resolver has named the pins, which is more exact than any general advice.
-    changes = [*loosened, *explained] if is_conflict else [*explained, *loosened]
+    relaxed = _relax_requirements(error, profile, dispensable)
+    # For a conflict, relax the pins that the resolver named before trying more general advice.
+    changes = [*relaxed, *explained] if is_conflict else [*explained, *relaxed]
     if releases:
         changes = _with_other_releases(changes, error, facts, releases)
     offered = tuple(remedy for change in changes for remedy in change.remedies)
@@ -85,7 +88,11 @@ def of_error(
 def _with_other_releases(
     changes: list[Change], error: EnvbuildError, facts: KnownFacts, releases: Releases
 ) -> list[Change]:
-    """Add changes of release. They come first if it has wheels for other Pythons, as it is not meant to compile."""
+    """Add changes that switch a failing package to another release.
+
+    They come first if the failing release has wheels for other Python versions, because such a package is not
+    meant to be built from source.
+    """
     is_conflict = isinstance(error, UnresolvableError)
     first = []
     last = []
@@ -128,7 +135,7 @@ def of_unreachable_index(lock: Lock, target: Host) -> Obstacle | None:
     return Obstacle(replace(finding, remedies=tuple(remedies[:1])), (Change(tuple(remedies), why),))
 
 
-def _loosened(error: EnvbuildError, profile: Profile, dispensable: frozenset[str]) -> list[Change]:
+def _relax_requirements(error: EnvbuildError, profile: Profile, dispensable: frozenset[str]) -> list[Change]:
     """Return changes from the smallest to the largest: unpin, override a bound, then drop an unused package."""
     requirements = (Requirement(text) for text in profile.packages if not names_framework(text, profile))
     listed = {str(canonicalize_name(requirement.name)): requirement for requirement in requirements}

@@ -1,6 +1,6 @@
 """Keeps envbuild's own files out of a local source.
 
-Profiles and exports usually lie in the project's folder. An export names the image's tag, so if it counted as
+Profiles and exports are usually in the project's folder. An export names the image's tag, so if it counted as
 source, writing it would change that tag.
 """
 

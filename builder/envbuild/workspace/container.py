@@ -25,7 +25,7 @@ class Launch:
 def plan_launch(
     environment: Environment, command: Sequence[str], mounts: Sequence[Mount], progress: Progress
 ) -> Launch:
-    """Choose the folder in which the user's command, or else the profile's, starts."""
+    """Choose the working directory for the user's command, or for the profile's default command."""
     workspace, *others = mounts
     folder = Path(workspace.source or ".")
     start = start_for(environment.profile, command, folder, may_move=folder == Path.cwd().resolve())

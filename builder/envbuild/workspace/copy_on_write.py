@@ -25,7 +25,7 @@ _NEVER_WRITTEN = (".git", ".venv", "venv", "node_modules", "site-packages")
 
 
 def copied_on_write(mounts: Sequence[Mount], scratch: Path) -> list[Mount]:
-    """Return mounts that show the same files and write to `scratch`. Each mount must follow those that it lies in."""
+    """Return mounts that show the same files and write to `scratch`. Each mount must follow those that contain it."""
     sources = {mount.source for mount in mounts if isinstance(mount.source, Path) and not mount.read_only}
     # A folder that is mounted twice, as in /src and /workspace, must stay one folder.
     roots = sorted(source for source in sources if sources.isdisjoint(source.parents))
@@ -118,7 +118,7 @@ class _Copy:
     def _copy_if_small(self, name: Path, is_crowded: bool) -> None:
         source = self.original / name
         size = source.stat().st_size
-        # Code finds its folders from its own real path, so that must lie in the copy.
+        # Code finds its folders from its own real path, so that must be inside the copy.
         is_wanted = source.suffix in (".py", ".sh") or (not is_crowded and size <= self._bytes_left)
         if is_wanted and size <= LARGEST_COPIED_BYTES and source.is_file() and os.access(source, os.R_OK):
             self._bytes_left -= size

@@ -226,7 +226,7 @@ def pull_failure(program: str, reference: str, last_line: str) -> OutsideError:
     problem = f"cannot pull {reference}: {last_line.removeprefix('FATAL:').strip()}"
     # The first two cases come first because their messages may also contain "denied" or "not found".
     if re.search("(?i)no space left|disk quota exceeded|read-only file system|permission denied", last_line):
-        fix = "The scratch folder is full, over its quota or not writable. Name another with --scratch-dir."
+        fix = "The scratch folder is full, over its quota or not writable. Choose another folder with --scratch-dir."
     elif re.search("(?i)too ?many ?requests|rate limit", last_line):
         fix = f"You hit the registry's rate limit. Run `{program} registry login`, or use --base-mirror."
     elif re.search("(?i)manifest.unknown|name.unknown|not found", last_line):

@@ -122,7 +122,8 @@ def _unreachable(address: str, reason: str) -> OutsideError:
             "Join the docker group (`sudo usermod -aG docker $USER`) and log in again, or use rootless Docker.",
         )
     if "paramiko" in reason:
-        return OutsideError(f"{address} needs the SSH transport", "Install `docker[ssh]` with envbuild.")
+        fix = "Install `docker[ssh]` into the Python environment that envbuild runs in."
+        return OutsideError(f"connecting to {address} needs the Docker SDK's SSH support", fix)
     start = "`sudo systemctl start docker`" if sys.platform == "linux" else "Docker Desktop"
     fix = f"Start one ({start}), or point DOCKER_HOST at one."
     return OutsideError(f"no Docker engine answers at {address}", fix)

@@ -65,7 +65,7 @@ _REFINERS: dict[str | None, Callable[[Diagnosis, Hit, Situation], Diagnosis]] = 
     "metadata": installers.missing_distribution,
     "unavailable": installers.unavailable,
     "requirement": installers.stated_requirement,
-    "python": installers.other_python,
+    "python": installers.suggest_supported_python,
     "symbol": compiled.undefined_symbol,
     "numpy": compiled.for_a_newer_numpy,
     "targets": kernels.no_targets,

@@ -125,13 +125,13 @@ def _with_rebuild(diagnosis: Diagnosis, module: str, situation: Situation) -> Di
     folders = _OWN_FOLDER.findall(" ".join(frame.path for frame in diagnosis.hit.frames if not frame.package))
     if folders and not remedies:
         remedies = (AddExtension(folders[-1], place="path"),)
-    words = ["" if remedies else _BUILD_YOUR_OWN, record.note if record else "", diagnosis.fix]
+    advice = ["" if remedies else _BUILD_YOUR_OWN, record.note if record else "", diagnosis.fix]
     lead = (
         "Reinstall it to match torch:"
         if record and record.follows_torch
         else "Rebuild it for this framework:"
     )
-    fix = " ".join(filter(None, words))
+    fix = " ".join(filter(None, advice))
     package = record.name if record else next(iter(distributions.providers(module)), "")
     return replace(diagnosis, lead=lead, remedies=(*remedies, *diagnosis.remedies), fix=fix, package=package)
 

@@ -31,6 +31,7 @@ def package_being_built(hit: Hit) -> str | None:
 
 
 def unavailable(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
+    """Suggest fixes for a requirement that the installer could not find on the index."""
     wanted = parsed(hit.values["requirement"].rstrip(".,"))
     if wanted is None:
         return diagnosis
@@ -39,37 +40,37 @@ def unavailable(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnos
         remedy = AddPackage(distributions.requirement_for(meant), instead_of=wanted.name)
         fix = f"Remove {wanted.name} from the requirements."
         return replace(diagnosis, message=message, remedies=(remedy,), fix=fix)
-    remedies, fix = _for_pin(wanted, hit, situation)
+    remedies, fix = _remedies_for_pin(wanted, hit, situation)
     return replace(diagnosis, remedies=remedies, fix=fix or diagnosis.fix)
 
 
-def _for_pin(wanted: Requirement, hit: Hit, situation: Situation) -> tuple[tuple[Remedy, ...], str]:
+def _remedies_for_pin(wanted: Requirement, hit: Hit, situation: Situation) -> tuple[tuple[Remedy, ...], str]:
     pin, _, build = (exact_pin(wanted.specifier) or "").partition("+")
     name = framework_of(wanted)
-    words = []
+    advice = []
     remedies: list[Remedy] = []
     if build and name.startswith(("torch", "jax")):
         is_jax = name.startswith("jax")
         place = f"-f {JAX_INDEX}/jax_cuda_releases.html" if is_jax else f"--index-url {TORCH_INDEX}/{build}"
-        words.append(f"That build is on the project's own index: `pip install '{wanted}' {place}`.")
+        advice.append(f"That build is on the project's own index: `pip install '{wanted}' {place}`.")
     framework = next((item for item in FRAMEWORKS.values() if item.binary_package == name), None)
     rows = framework.binaries.values() if framework and pin else ()
     if release := next((row for row in rows if v(row.version) == v(pin)), None):
         lowest, highest = release.python
-        words.append(f"{name} {pin} has wheels for Python {lowest} to {highest}.")
+        advice.append(f"{name} {pin} has wheels for Python {lowest} to {highest}.")
         python = situation.python
         if v(highest) >= v("3.7") and not (python and v(lowest) <= v(minor(python)) <= v(highest)):
             remedies.append(SetKey(highest, key="python"))
     offered = re.findall(r"(?<=[ :])\d+(?:\.\d+)+(?=[,)])", hit.rest.partition("from versions")[2])
     later = [version for version in offered if pin and not build and v(version) > v(pin)]
     if later and not framework:
-        words.append("An older Python may have wheels of the pinned release.")
+        advice.append("An older Python may have wheels of the pinned release.")
         remedies.append(Override(f"{canonicalize_name(wanted.name)}=={later[0]}"))
-    return tuple(remedies), " ".join(words)
+    return tuple(remedies), " ".join(advice)
 
 
-def other_python(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
-    """Choose the nearest Python among those that the end of the message accepts."""
+def suggest_supported_python(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
+    """Suggest the Python closest to the current one within the version range that the error states."""
     limits = re.search(f"{LIMITS}{{1,4}}", hit.rest)
     try:
         accepted = SpecifierSet(limits[0].strip(" ,") if limits else "<0")
@@ -84,7 +85,7 @@ def other_python(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagno
 
 
 def stated_requirement(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
-    """Offer the bound that the message itself states."""
+    """Suggest the version constraint that the error message states."""
     bounds = bounds_in(f"{hit.lead}{hit.text}{hit.rest}")
     return replace(
         diagnosis, remedies=tuple(map(situation.bound, bounds[:1])), fix="" if bounds else diagnosis.fix
@@ -92,10 +93,10 @@ def stated_requirement(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> 
 
 
 def matching_jaxlib(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
-    """Name the jaxlib that suits the installed jax, which the message ends with."""
+    """Suggest the jaxlib that matches the installed jax, whose version is at the end of the error message."""
     version = re.match(r"[\s>=]*(\d+\.\d+\.\d+)", hit.after)
-    words = f" To keep this jax, install the CUDA build of `jaxlib=={version[1]}`." if version else ""
-    return replace(diagnosis, fix=diagnosis.fix + words)
+    advice = f" To keep this jax, install the CUDA build of `jaxlib=={version[1]}`." if version else ""
+    return replace(diagnosis, fix=diagnosis.fix + advice)
 
 
 def missing_distribution(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:

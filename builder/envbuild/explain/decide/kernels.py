@@ -73,11 +73,11 @@ def _by_age(vague: Diagnosis, sms: list[int]) -> Diagnosis:
 def _with_extension(diagnosis: Diagnosis, hit: Hit, sms: list[int], situation: Situation) -> Diagnosis:
     """Add the advice for an extension that was compiled for another machine's GPU."""
     capability = _dotted(sms[0]) if sms else "X.Y"
-    words = f"If the kernel belongs to an extension, rebuild it with TORCH_CUDA_ARCH_LIST={capability}."
+    advice = f"If the kernel belongs to an extension, rebuild it with TORCH_CUDA_ARCH_LIST={capability}."
     remedies = rebuilds(extension_in(hit), situation, compiled_only=True)
     if remedies and sms:
-        return replace(diagnosis, lead="Rebuild it for this GPU:", remedies=remedies, fix=words)
-    return replace(diagnosis, fix=f"{diagnosis.fix} {words}")
+        return replace(diagnosis, lead="Rebuild it for this GPU:", remedies=remedies, fix=advice)
+    return replace(diagnosis, fix=f"{diagnosis.fix} {advice}")
 
 
 def unknown_architecture(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:

@@ -132,22 +132,24 @@ def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosi
     packages = [library_packages(library, glibc) for library in libraries]
     apt = dict.fromkeys(package.apt for package in packages if package.apt)
     conda = next((package.conda for package in packages if package.conda), None)
-    words = []
+    advice = []
     if apt and ("cv2" in hit.packages[:1] or "cv2" in hit.code or "libgl1" in apt):
         # The loader names only the first that it lacks, and OpenCV needs both.
         apt |= dict.fromkeys(("libgl1", "libglib2.0-0"))
-        words.append("If it is OpenCV that needs it, you can use opencv-python-headless instead.")
+        advice.append("If it is OpenCV that needs it, you can use opencv-python-headless instead.")
     remedies: list[Remedy] = [AddApt(" ".join(apt))] if apt else []
     if conda:
         remedies.append(AddConda(conda))
     if not remedies:
         usual = libraries[0].lower().replace("_", "-").replace(".so.", "").removesuffix(".so")
-        words.append(f"`apt-file search {libraries[0]}` names its package for `apt`, which is often {usual}.")
+        advice.append(
+            f"`apt-file search {libraries[0]}` names its package for `apt`, which is often {usual}."
+        )
     if conda or not apt:
-        words.append("A copy in a conda environment or a package needs its folder on LD_LIBRARY_PATH.")
+        advice.append("A copy in a conda environment or a package needs its folder on LD_LIBRARY_PATH.")
     message = f"The system library {', '.join(libraries)} is missing."
     level: Level = "notice" if hit.is_warning else "root"
-    return Diagnosis("system-library-missing", level, message, " ".join(words), hit, tuple(remedies))
+    return Diagnosis("system-library-missing", level, message, " ".join(advice), hit, tuple(remedies))
 
 
 def missing_headers(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:

@@ -1,4 +1,4 @@
-"""Diagnoses exceptions without a signature, from where they were raised and which releases have their text."""
+"""Diagnoses an unknown exception from its traceback, and from which library releases contain its message."""
 
 import re
 from itertools import takewhile
@@ -16,13 +16,16 @@ from envbuild.plan.frameworks import FRAMEWORKS
 
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w(*]")
 # These come from the machine or the user's files, whoever raises them.
-_OF_THE_MACHINE = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|HTTP|URL|SSL")
-_OF_AN_INTERFACE = re.compile(r"(?:Type|Attribute|Value|Key|Name|NotImplemented)Error")
+_SYSTEM_ERRORS = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|HTTP|URL|SSL")
+_API_ERRORS = re.compile(r"(?:Type|Attribute|Value|Key|Name|NotImplemented)Error")
 
 
-def by_its_releases(ending: Hit, situation: Situation) -> Diagnosis | None:
-    """Suggest a release without this message. Code that once ran and now fails a check usually predates it."""
-    raised = raiser(ending)
+def from_message_history(exception: Hit, situation: Situation) -> Diagnosis | None:
+    """Suggest a release of the library that does not contain this error message.
+
+    Code that used to run and now fails a check was usually written before the check was added.
+    """
+    raised = library_with_message(exception)
     if raised is None:
         return None
     name = raised.distribution
@@ -37,16 +40,16 @@ def by_its_releases(ending: Hit, situation: Situation) -> Diagnosis | None:
         "If the code ran for its authors, they had another release. If it is new, follow the message."
     )
     remedies = tuple(map(situation.bound, filter(None, bounds)))
-    return Diagnosis("dependency-drift", "possible", message, "", ending, remedies, "Try", package=name)
+    return Diagnosis("dependency-drift", "possible", message, "", exception, remedies, "Try", package=name)
 
 
-def raiser(ending: Hit) -> Raised | None:
+def library_with_message(exception: Hit) -> Raised | None:
     """Return the library whose sources have the exception's message."""
-    if _OF_THE_MACHINE.search(ending.text):
+    if _SYSTEM_ERRORS.search(exception.text):
         return None
-    matches = raisers(" ".join(ending.after.split("\n")[:2]))
-    if ending.frames:
-        library = apis.libraries().get(ending.frames[-1].package)
+    matches = raisers(" ".join(exception.after.split("\n")[:2]))
+    if exception.frames:
+        library = apis.libraries().get(exception.frames[-1].package)
         return next((match for match in matches if match.distribution == library), None)
     # Without a traceback, a short message or one that several libraries have could be anybody's.
     distinctive = [match for match in matches if match.length == MOST_WORDS]
@@ -55,56 +58,58 @@ def raiser(ending: Hit) -> Raised | None:
     return distinctive[0] if len({match.distribution for match in distinctive}) == 1 else None
 
 
-def optional_import(ending: Hit, situation: Situation) -> Diagnosis | None:
+def missing_optional_import(exception: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a NameError in a package that skipped the import of an optional dependency."""
-    undefined = re.match(r"name '([A-Z]\w+)' is not defined", ending.rest.strip())
-    if not (undefined and ending.raising_package):
+    undefined = re.match(r"name '([A-Z]\w+)' is not defined", exception.rest.strip())
+    if not (undefined and exception.raising_package):
         return None
     libraries = apis.libraries()
-    present = {*situation.locked, *map(libraries.get, ending.packages)}
+    present = {*situation.locked, *map(libraries.get, exception.packages)}
     defining = [name for name in {*libraries.values()} if apis.matching(name, rf"{undefined[1]}#\S*")]
     if len(defining) != 1 or defining[0] in present:
         return None
     name = undefined[1]
     package = defining[0]
-    message = f"{ending.raising_package} uses {name}, a class of {package}, which is most likely missing."
+    message = f"{exception.raising_package} uses {name}, a class of {package}, which is most likely missing."
     remedies = (AddPackage(package),)
-    return Diagnosis("package-missing", "possible", message, "", ending, remedies, name=name, package=package)
+    return Diagnosis(
+        "package-missing", "possible", message, "", exception, remedies, name=name, package=package
+    )
 
 
-def while_importing(ending: Hit, situation: Situation) -> Diagnosis | None:
-    """Diagnose a package that fails on import. It imported for its authors, so something around it differs."""
-    if not ending.raising_package or _OF_THE_MACHINE.search(ending.text):
+def failure_on_import(exception: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a package that fails on import. It worked for its authors, so the environment is the likely cause."""
+    if not exception.raising_package or _SYSTEM_ERRORS.search(exception.text):
         return None
-    entry = next((frame for frame in reversed(ending.frames) if not frame.package), ending.frames[0])
+    entry = next((frame for frame in reversed(exception.frames) if not frame.package), exception.frames[0])
     if not _IMPORT.match(entry.code):
         return None
-    importing = [frame for frame in ending.frames if _IMPORT.match(frame.code)][-1]
-    after = ending.frames[ending.frames.index(importing) + 1 :]
-    failed = after[0] if after and after[0].package else ending.frames[-1]
+    importing = [frame for frame in exception.frames if _IMPORT.match(frame.code)][-1]
+    after = exception.frames[exception.frames.index(importing) + 1 :]
+    failed = after[0] if after and after[0].package else exception.frames[-1]
     package = installed_owner(failed.package, situation) or failed.package
     # Suspect a library that the failing line names, or else one that the line called into.
     words = re.findall(r"(?<![\w.])(\w+)\.", failed.code)
-    used = [ALIASES.get(word, word) for word in words] + ending.packages
+    used = [ALIASES.get(word, word) for word in words] + exception.packages
     others = (apis.libraries().get(module) for module in used if module != failed.package)
     other = next(filter(None, others), None)
     suspect = f"this {other}" if other else "this Python, or a package that it uses"
     message = f"{package} fails on import. Most likely it is incompatible with {suspect}."
     fix = f"`pip install --upgrade {package}` may fix it. {USE_INIT}"
-    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, ending, package=package)
+    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
     return with_upheavals(diagnosis, other, situation) if other else diagnosis
 
 
-def between_packages(ending: Hit, situation: Situation) -> Diagnosis | None:
+def failure_between_packages(exception: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose an error that arose where one installed package called another, with none of the user's code between."""
-    frames = [frame for frame in ending.frames if not frame.only_forwards]
+    frames = [frame for frame in exception.frames if not frame.only_forwards]
     installed = takewhile(lambda frame: frame.package, reversed(frames))
     callee, caller, *_ = [*dict.fromkeys(frame.package for frame in installed), "", ""]
     # A framework's errors are mostly about the user's model or data, whoever passes those on.
-    if not caller or {callee, caller} & {*FRAMEWORKS} or not _OF_AN_INTERFACE.search(ending.text):
+    if not caller or {callee, caller} & {*FRAMEWORKS} or not _API_ERRORS.search(exception.text):
         return None
-    message = f"{callee} failed on a call from {caller}. Their releases may not suit each other."
+    message = f"{callee} failed on a call from {caller}. Their versions may be incompatible."
     fix = f"Upgrade {caller}, or use a {callee} from the time of this {caller}. {USE_INIT}"
     package = installed_owner(callee, situation) or callee
-    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, ending, package=package)
+    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
     return with_upheavals(diagnosis, package, situation)

@@ -40,16 +40,18 @@ _VERSION_AS_LIST = re.compile(r"(?<=[<>=])[(\[](\d+), (\d+)(?:, (\d+))?[-\d, ]{0
 _FOUND = re.compile(r"\S+ is used but incompatible")
 
 
-def stated_need(ending: Hit, situation: Situation) -> Diagnosis | None:
+def requirement_in_message(exception: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose an exception whose text says which package or version is needed."""
-    text = " ".join(ending.after.split("\n")[:4])
+    text = " ".join(exception.after.split("\n")[:4])
     advised = next((match for match in _ADVISED.finditer(text) if is_on_the_index(match[1], situation)), None)
     mentioned = bounds_in(text) if _ABOUT_VERSIONS.search(text) else []
     bounds = [bound for bound in mentioned if is_known(Requirement(bound).name, situation)]
 
     def needs(cause: Cause, what: str, package: str, remedy: Remedy) -> Diagnosis:
         message = f"The error message says that {what} is needed."
-        return Diagnosis(cause, "likely", message, "", ending, (remedy,), package=canonicalize_name(package))
+        return Diagnosis(
+            cause, "likely", message, "", exception, (remedy,), package=canonicalize_name(package)
+        )
 
     if advised and (wanted := parsed("".join(filter(None, advised.groups())))):
         name = canonicalize_name(wanted.name)
@@ -66,17 +68,17 @@ def stated_need(ending: Hit, situation: Situation) -> Diagnosis | None:
         return needs("package-missing", wanted.name, name, remedy)
     if bounds:
         return needs("dependency-drift", bounds[0], Requirement(bounds[0]).name, situation.bound(bounds[0]))
-    absent = _absent_package(text, ending, situation)
+    absent = _absent_package(text, exception, situation)
     return needs("package-missing", absent, absent, AddPackage(absent)) if absent else None
 
 
-def _absent_package(text: str, ending: Hit, situation: Situation) -> str | None:
+def _absent_package(text: str, exception: Hit, situation: Situation) -> str | None:
     # Many distributions are named with a common word, so only a failed import counts.
-    if not re.search("Import|Module|Depend|Package", ending.text) and "install" not in text.lower():
+    if not re.search("Import|Module|Depend|Package", exception.text) and "install" not in text.lower():
         return None
     for word in map("".join, _ABSENT.findall(text)):
         name = next(iter(distributions.providers(word)), canonicalize_name(word))
-        if is_on_the_index(name, situation) and name not in ("pip", *ending.packages, *situation.locked):
+        if is_on_the_index(name, situation) and name not in ("pip", *exception.packages, *situation.locked):
             return name
     return None
 

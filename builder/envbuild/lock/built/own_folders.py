@@ -23,7 +23,7 @@ _REQUIREMENTS_FILE = re.compile(r"(.*/)?[^/]*(req|dep|constraint).*\.(txt|in|pip
 
 
 def own_build_digests(profile: Profile) -> list[str]:
-    """Return a digest for each extension that lies in a local source. A git source is pinned by its commit."""
+    """Return a digest for each extension that is in a local source. A git source is pinned by its commit."""
     folders = [PurePosixPath(extension.path) for extension in profile.extensions if extension.path]
     if not folders:
         return []

@@ -49,7 +49,7 @@ class OwnProjects:
 
 
 def editable_digests(profile: Profile) -> list[str]:
-    """Return a digest of the editable packages' metadata, as far as they lie in local sources."""
+    """Return a digest of the metadata of the editable packages that are in local sources."""
     entry = profile.project_lock
     if not (entry or profile.editable):
         return []

@@ -16,17 +16,17 @@ from envbuild.plan.stack import Stack
 
 @dataclass(frozen=True)
 class OwnIndex:
-    """A build that only the framework's own index has."""
+    """Describes how to get a build that is not on PyPI from the framework's own package index."""
 
     url: str
     is_flat: bool
     package: str
     release: str
-    # The build's name, unless the index has only one.
+    # The build's name, such as cu128. It is None if the index has only one build.
     build: str | None
-    # These come from the same index when something needs them.
+    # Related packages, such as torchvision, that come from the same index if they are required.
     companions: tuple[str, ...]
-    # The other fields stand in for an unreachable index: the wheel's dependencies, and where its files should be.
+    # If the index is unreachable, the fields below give the wheel's dependencies and its expected URL.
     needs: tuple[str, ...]
     folder_url: str
     stack: Stack
@@ -67,7 +67,7 @@ class Framework:
     name: str
     # The package that holds the compiled code.
     binary_package: str
-    # The wheel's own dependencies fix CUDA and cuDNN, and it needs no ptxas of ours.
+    # Whether the wheel determines its own CUDA and cuDNN versions, and needs no separate ptxas.
     brings_cuda = False
 
     @property
@@ -104,7 +104,7 @@ class Framework:
         return {release.version: release for release in self.table.releases}
 
     def releases(self) -> tuple[Frontend | Release, ...]:
-        """Return the releases that users name, oldest first."""
+        """Return the releases of the package that users install (jax rather than jaxlib), oldest first."""
         return self.table.frontends or self.table.releases
 
     def binary_of(self, release: Frontend | Release) -> Release:
@@ -121,7 +121,7 @@ class Framework:
         return platform is Platform.AMD64 or bool(self.on_arm.builds)
 
     def has_wheels(self, binary: Release, platform: Platform) -> bool:
-        """Return whether the release exists for the platform, if only for the CPU."""
+        """Return whether the release exists for the platform. A CPU-only wheel counts."""
         return platform is Platform.AMD64 or SpecifierSet(self.on_arm.releases).contains(binary.version, True)
 
     def is_cpu_only_on_pypi(self, stack: Stack) -> bool:

@@ -45,7 +45,7 @@ def with_locked_framework(profile: Profile) -> Profile:
     releases = {locked_release(packages, name) for packages in views}
     if len(releases) > 1 and not framework.specifier:
         problem = f"{path} has different releases of {name} for different Pythons"
-        raise InputError(problem, "Choose one with `python` in the profile.")
+        raise InputError(problem, "Set `python` in the profile to choose a Python version.")
     release = releases.pop()
     if releases or release is None or not framework.specifier.contains(release, prereleases=True):
         return profile

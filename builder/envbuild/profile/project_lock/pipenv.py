@@ -40,7 +40,7 @@ def read(path: Path, text: str, selection: Selection) -> ProjectLock:
     python = requires.get("python_version") or requires.get("python_full_version") or ""
     if "." not in python:
         return ProjectLock(packages)
-    # A lock for a Python that no image can have is nearest to the oldest one.
+    # If the lock's Python version is not supported, use the oldest supported version.
     return ProjectLock(packages, (minor(python),) if minor(python) in PYTHONS else PYTHONS[:1])
 
 

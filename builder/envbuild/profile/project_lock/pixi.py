@@ -1,7 +1,7 @@
-"""Reads pixi.lock, with py-rattler. Its environments count as groups.
+"""Reads pixi.lock, with py-rattler. A pixi environment is selected like a dependency group.
 
-A conda package keeps its exact build if conda-forge has it. But the framework and CUDA are the plan's, so a package
-that would bring conda's copy of them is taken from PyPI, in the same version.
+A conda package keeps its exact build if conda-forge has it. But envbuild installs the framework and CUDA itself, so a
+package that depends on conda's copy of either is taken from PyPI instead, at the same version.
 """
 
 import re
@@ -48,8 +48,10 @@ def read(path: Path, text: str, selection: Selection) -> ProjectLock:
     records = environment.conda_repodata_records_for_platform(platform) or []
     conda = {package.name: package for package in map(_CondaPackage.of, records)}
     if "python" not in conda:
-        raise InputError(f"{path} has no Python in this environment", "Choose another one with --group.")
-    replaced = _with_dependents(conda.values())
+        raise InputError(
+            f"{path} has no Python in this environment", "Choose another pixi environment with --group."
+        )
+    replaced = _not_installed_from_conda(conda.values())
     on_pypi = _pypi_names(text)
     lock = ProjectLock([], (minor(conda["python"].version),), cuda=_cuda_version(conda))
     packages: dict[str, LockedPackage] = {}
@@ -74,7 +76,7 @@ def read(path: Path, text: str, selection: Selection) -> ProjectLock:
 
 
 def records_of(path: Path, selection: Selection, specs: list[str]) -> list[rattler.RepoDataRecord]:
-    """Return the lock's own records for these specs. The channel may since have withdrawn or edited its own."""
+    """Return the lock's own records for these specs. The channel may have removed or changed them since."""
     environment, platform = _environment(path, selection)
     records = environment.conda_repodata_records_for_platform(platform) or []
     return [record for record in records if _CondaPackage.of(record).spec in specs]
@@ -89,7 +91,9 @@ def _environment(path: Path, selection: Selection) -> tuple[rattler.Environment,
     require_known(path, "extra", selection.extras, ())
     require_known(path, "environment", [name], environments.keys())
     if others:
-        raise InputError(f"{path}: pixi's environments cannot be combined", "Name only one as the group.")
+        raise InputError(
+            f"{path}: pixi's environments cannot be combined", "Give only one pixi environment as the group."
+        )
     subdir = selection.platform.conda_subdir
     for platform in environments[name].platforms():
         if str(platform.subdir) == subdir:
@@ -98,8 +102,8 @@ def _environment(path: Path, selection: Selection) -> tuple[rattler.Environment,
     raise InputError(f"{path} has no packages for {subdir} in the environment '{name}'", fix)
 
 
-def _with_dependents(packages: Iterable[_CondaPackage]) -> set[str]:
-    """Return the packages that are the plan's or from other channels, and all that depend on those."""
+def _not_installed_from_conda(packages: Iterable[_CondaPackage]) -> set[str]:
+    """Return the framework, CUDA and non-conda-forge packages, and every package that depends on them."""
     remaining = list(packages)
     names = {package.name for package in remaining if not package.is_on_conda_forge} | {"__cuda"}
     names |= {package.name for package in remaining if _FRAMEWORKS_AND_CUDA.fullmatch(package.name)}

@@ -34,14 +34,14 @@ _NAMES = "uv.lock, poetry.lock, pixi.lock, Pipfile.lock or pylock.toml"
 
 
 def rank_of(path: Path) -> int | None:
-    """Return the place of a lock's kind in the order of preference, or None if the file is no lock."""
+    """Return the rank of a lock file's format in the order of preference, or None if it is not a lock file."""
     return next((rank for rank, pattern in enumerate(_READERS) if re.fullmatch(pattern, path.name)), None)
 
 
 def read_project_lock(path: Path, selection: Selection) -> ProjectLock:
     rank = rank_of(path)
     if rank is None:
-        raise InputError(f"{path} is not a kind of lock that envbuild reads", f"Name a {_NAMES}.")
+        raise InputError(f"{path} is not a kind of lock that envbuild reads", f"Give the path of a {_NAMES}.")
     pyproject = path.with_name("pyproject.toml")
     manifest = read_text(pyproject) if pyproject.is_file() else ""
     return _read(list(_READERS.values())[rank], path, lock_text(path), manifest, selection)
@@ -59,19 +59,21 @@ def _read(reader: str, path: Path, text: str, manifest: str, selection: Selectio
         lock = replace(lock, packages=list(map(_checked, lock.packages)))
     except BadValueError as error:
         raise error.at(str(path)) from error
-    except _malformed() as error:
+    except _malformed_lock_errors() as error:
         detail = f"the key {error} is missing" if isinstance(error, KeyError) else redacted(str(error))[:300]
         fix = "Restore it from version control, or write it again with the tool that made it."
         raise InputError(f"{path} is not a valid lock: {detail}", fix) from error
     if not lock.pythons:
-        raise InputError(f"{path} is for no Python from 3.7 on", "Lock the project for a later Python.")
+        raise InputError(
+            f"{path} does not support Python 3.7 or later", "Lock the project for a later Python."
+        )
     with contextlib.suppress(InputError):
         write_bytes(cached, adapter.dump_json(lock))
     return lock
 
 
-def _malformed() -> tuple[type[Exception], ...]:
-    """Return the errors by which a reader trips over a file that does not have its tool's structure."""
+def _malformed_lock_errors() -> tuple[type[Exception], ...]:
+    """Return the exception types that a reader can raise on a malformed lock file."""
     from packaging.pylock import PylockValidationError
 
     return (
