@@ -108,7 +108,7 @@ def _request(env: Environment, options: InitOptions) -> Request:
     try:
         python = values.python_version(options.python or env.python)
     except BadValueError as error:
-        raise InputError(f"{env.prefix}: {error.problem}", "Name another with --python.") from error
+        raise InputError(f"{env.prefix}: {error.problem}", "Choose a version with --python.") from error
     cuda = options.cuda or (cuda if may_use_gpu else "none")
     request = request_from_flags(f"{framework}=={version}", options.host, cuda=cuda, python=python)
     binary = _version(env.packages["jaxlib"]) if framework == "jax" and "jaxlib" in env.packages else None

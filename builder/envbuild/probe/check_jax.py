@@ -128,7 +128,7 @@ def cost_analysis(device: str) -> Details:
     function = jax.jit(lambda values: values * values + values)
     compiled = function.lower(jnp.ones(64)).compile() if hasattr(function, "lower") else None
     if compiled is None or not hasattr(compiled, "cost_analysis"):
-        raise NotApplicableError("this release has no cost analysis")
+        raise NotApplicableError("this JAX release has no cost_analysis()")
     analysis = compiled.cost_analysis()
     is_list = isinstance(analysis, list)
     costs = analysis[0] if is_list and analysis else analysis

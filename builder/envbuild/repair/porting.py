@@ -207,7 +207,7 @@ def _advice(result: Rewrite, versions: dict[str, str]) -> list[Finding]:
         finding = Finding(
             "api-removed",
             "warning",
-            f"{message}, and no rewrite is sure to keep its meaning.",
+            f"{message}, and it cannot be safely rewritten automatically.",
             place.step.advice,
             check="port",
             name=name,
