@@ -1,7 +1,7 @@
 """`rehearse`, and `fix` with a rehearsal, on one small JAX image. An edit to the code needs no build."""
 
 import signal
-from subprocess import TimeoutExpired
+import subprocess
 
 import pytest
 
@@ -93,7 +93,7 @@ def test_it_has_no_network_and_no_container_outlives_ctrl_c(bench, project):
     before = bench.api.containers(quiet=True)
     with start_envbuild("rehearse", "--", "python", "-c", program, cwd=project) as process:
         assert any("Rehearsing" in line for line in process.stderr)
-        with pytest.raises(TimeoutExpired):
+        with pytest.raises(subprocess.TimeoutExpired):
             process.wait(2)
         process.send_signal(signal.SIGINT)
     assert (process.returncode, bench.api.containers(quiet=True)) == (130, before)
@@ -111,3 +111,19 @@ def test_fix_finds_by_experiment_the_release_that_gets_past_the_checkpoint(bench
     # One image for the edited code, and one for the result.
     assert ran.err.count("Building envbuild/") == 2
     assert str(project / "data") in (project / "envbuild.yaml").read_text()
+
+
+def test_fix_ports_the_code_where_no_bound_can_be_had(bench, project, tmp_path):
+    (tmp_path / "train.py").write_text(
+        code := TRAIN.replace("LATER", "jax.tree_multimap(max, params, params)")
+    )
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "runs/notes.txt").touch()
+    keys = "packages: [packaging]\nsource: {path: .}\ncommand: python train.py\nsmoke: {entry: train.py}\n"
+    (tmp_path / "envbuild.yaml").write_text(f"extends: {bench.small}\n{keys}")
+    report = run_envbuild("fix", "--json", "--mount", f"{project}/data:/src/data", cwd=tmp_path).json
+    bench.made.append(report["image"])
+    assert report["rehearsal"]["reached"] == "checkpoint"
+    assert (tmp_path / "train.py").read_text() == code
+    subprocess.run(["git", "apply", "envbuild.patch"], cwd=tmp_path, check=True)
+    assert (tmp_path / "train.py").read_text() == code.replace("tree_multimap", "tree_util.tree_map")

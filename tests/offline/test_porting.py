@@ -6,17 +6,22 @@ from pathlib import Path
 
 import pytest
 
+from envbuild.checks.tracebacks import explained
 from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
 from envbuild.core.remedies import AddPackage, SetKey, latest_diff
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
 from envbuild.environment.project import Project
 from envbuild.environment.trial import EditedMeanwhileError, Trial
 from envbuild.environment.variant import Variant
+from envbuild.explain.situation import KnownFacts
 from envbuild.lock import git
 from envbuild.lock.model import Wheel, inputs
 from envbuild.lock.store import read_lock
+from envbuild.port.schema import rules_for
 from envbuild.profile.edit import ProfileEditor
+from envbuild.repair.package_porting import package_port
 from envbuild.repair.porting import Port, port_for
 
 LOCK = read_lock(Path(__file__).parents[1] / "data/format-3/profile.lock.yaml")
@@ -170,3 +175,29 @@ def test_a_diff_that_was_edited_meanwhile_or_no_longer_applies_stays(profile, wr
         trial.save()
     port = port_of(trial_of(profile))
     assert (port.change, [advice.cause for advice in port.advice]) == (None, ["patch-failed"])
+
+
+@pytest.mark.parametrize(("line", "is_ported"), [(3, True), (2, False)])
+def test_an_installed_file_is_ported_if_a_rule_rewrites_its_failing_line(line, is_ported):
+    text = "import numpy as np\nprint()\nx = np.int(1)\nprint()\nx = np.int(1)\nprint()\nx = np.int(1)"
+    log = (
+        "Traceback (most recent call last):\n"
+        f'  File "/opt/lib/python3.10/site-packages/skvideo/io.py", line {line}, in <module>\n    x\n'
+        '  File "/opt/lib/python3.10/site-packages/numpy/__init__.py", line 9, in __getattr__\n    raise\n'
+        "AttributeError: a name is gone\n"
+    )
+    files = {("scikit-video", "skvideo/io.py"): text}
+    installed = {"numpy": "2.0", "scikit-video": "1.1.11"}
+    facts = KnownFacts(installed=installed, read_file=lambda *place: files.get(place))
+    finding = explained(Finding("unrecognised", "error", ""), log, facts)
+    change = package_port(finding, facts, rules_for(installed))
+    assert (change is not None) == is_ported
+    ported = text
+    for patch in change.remedies if change else ():
+        assert (patch.package, patch.file, ported.count(patch.replace)) == (
+            "scikit-video",
+            "skvideo/io.py",
+            1,
+        )
+        ported = ported.replace(patch.replace, patch.value)
+    assert ported == (text.replace("np.int", "int") if is_ported else text)

@@ -80,7 +80,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     limits = [limit for limit in limits if limit.name not in locked]
     constraints += bounds.constraints(lines, stack, limits, declared.notes)
     all_lines = lines + (locked_lines(lock, plan.python) if lock else [])
-    patches = find_patches(tree, survey.usage, all_lines, stack, survey.into)
+    patches = find_patches(tree, survey.usage, all_lines, stack, survey.into, options.will_port)
     dates = {} if lock else packages.companion_dates(stack, lines, as_of)
     indexes = assign_indexes(lines, dependencies, survey.guides.installed.indexes, tree)
     cpu_indexes = [] if options.pypi_only else packages.second_framework_indexes(lines)

@@ -30,7 +30,10 @@ class Patches:
     places: set[Place] = field(default_factory=set)
 
 
-def find_patches(tree: Tree, usage: Usage, lines: list[Line], stack: Stack, into: Path) -> Patches:
+def find_patches(
+    tree: Tree, usage: Usage, lines: list[Line], stack: Stack, into: Path, will_port: bool
+) -> Patches:
+    """With `will_port`, the source's removed APIs are left to the port, which writes them all into one diff."""
     patches = Patches()
     for line in lines:
         for row in distributions.named(line.name).rewrites:
@@ -40,6 +43,7 @@ def find_patches(tree: Tree, usage: Usage, lines: list[Line], stack: Stack, into
                 patches.entries.append(Commented(entry, f"{line.text} fails with {row.when}"))
     records = distributions.known().values()
     rows = [row for record in records for row in record.rewrites if not row.file and _applies(row, stack)]
+    rows = [] if will_port else rows
     tops = {Requirement(row.when).name for row in rows}
     paths = (use.place.file for use in usage.third_party if use.imported.top.startswith(tuple(tops)))
     for path in dict.fromkeys(path for path in paths if str(path).isprintable()):

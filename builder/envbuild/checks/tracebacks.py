@@ -28,8 +28,14 @@ def explained(finding: Finding, log: str, facts: KnownFacts, accepts_guess: bool
         finding = replace(finding, fix=f"{cause.message} {cause.fix}".strip(), remedies=cause.remedies)
     if frames := frames_in(log):
         exception = _EXCEPTION.search(log.rpartition("Traceback (most recent call last)")[2])
-        modules = tuple(dict.fromkeys(frame.package for frame in reversed(frames) if frame.package))
-        raised = Raised(exception[1] if exception else "", frames[-1].package, frames[-1].function, modules)
+        installed = [frame for frame in reversed(frames) if frame.package]
+        raised = Raised(
+            exception[1] if exception else "",
+            frames[-1].package,
+            frames[-1].function,
+            tuple(dict.fromkeys(frame.package for frame in installed)),
+            tuple((frame.installed_path, frame.line) for frame in installed if frame.line),
+        )
         finding = replace(finding, raised=raised)
     for frame in [frame for frame in frames if frame.path.startswith(_SOURCE)][-1:]:
         finding = replace(finding, file=frame.path.removeprefix(_SOURCE), line=frame.line)

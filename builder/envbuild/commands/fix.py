@@ -1,9 +1,10 @@
 """Runs the repair loop on a real profile, lock and engine, for `fix` and `revive`."""
 
 import contextlib
+import os
 import shlex
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from envbuild.checks.facts import facts_for_repair
@@ -123,11 +124,29 @@ def fix(
     if start and best is not start:
         message = "The failure in the log was not reproduced. Run your code again to confirm the fix."
         findings.append(Finding("not-verified", "warning", message))
+    if options.has_moved and best.image and loaded.profile.source:
+        findings.append(_how_to_compare(loaded.profile, loaded.path))
     succeeded = has_passed(best.milestone, "imports") if entry else has_passed(best.milestone, "smoke")
     file = _pack_image(best.image, project, tools) if best.image and not options.dry_run else None
     run = _run_command(project) if loaded.profile.command and not options.dry_run else None
     return FixResult(
         loaded.path, findings, best.image, entry, repair.rounds, succeeded, file, run, best.rehearsal
+    )
+
+
+def _how_to_compare(profile: Profile, path: Path) -> Finding:
+    source = profile.source[0]
+    init = ["envbuild", "init", source.git or os.path.relpath(source.path or "."), "--cpu"]
+    entry = PurePosixPath(profile.smoke.entry or "")
+    if entry.name and entry.is_relative_to(source.into):
+        init += ["--entry", str(entry.relative_to(source.into))]
+    commands = (
+        [*init, "-o", "original.yaml"],
+        ["envbuild", "rehearse", str(path), "--against", "original.yaml"],
+    )
+    message = "The losses have not been compared with those on the code's own versions."
+    return Finding(
+        "not-verified", "info", message, "Run `{}`, and then `{}`.".format(*map(shlex.join, commands))
     )
 
 

@@ -1,6 +1,5 @@
 """Drafts a repository's profile from the indexes that are reachable, and repairs it."""
 
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +20,8 @@ from envbuild.repair.loop import Round
 from envbuild.repair.workbench import RepairOptions
 from envbuild.workspace.working_folder import script_of
 
-# These findings of a draft no longer matter once the imports have loaded.
-_SETTLED_BY_IMPORTS = ("undeclared-import", "no-dependency-file")
+# These findings of a draft no longer matter once the imports have loaded and the code has been scanned.
+_SETTLED_BY_IMPORTS = ("undeclared-import", "no-dependency-file", "api-removed")
 _NO_ENTRY = Finding("not-verified", "error", "No training script was found.", "Name it with --entry.")
 
 
@@ -78,11 +77,6 @@ def revive(
     settled: set[str] = {finding.cause for finding in result.findings}
     settled.update(_SETTLED_BY_IMPORTS if result.succeeded else ())
     findings = [*result.findings, *notes, *(note for note in draft.findings if note.cause not in settled)]
-    if has_moved and result.rehearsal and result.rehearsal.has_trained:
-        init = shlex.join(["envbuild", "init", repository, "--cpu", "-o", "original.yaml"])
-        rehearse = shlex.join(["envbuild", "rehearse", str(path), "--against", "original.yaml"])
-        message = "The losses have not been compared with those on the code's own versions."
-        findings.append(Finding("not-verified", "info", message, f"Run `{init}`, and then `{rehearse}`."))
     if draft.entry is None:
         findings.append(_NO_ENTRY)
     return replace(result, findings=findings, succeeded=result.succeeded and bool(draft.entry))

@@ -21,6 +21,8 @@ class Raised:
     function: str
     # The installed top-level modules in the traceback, innermost first.
     modules: tuple[str, ...] = field(default=(), compare=False)
+    # The installed files in the traceback, relative to site-packages and each with its line, innermost first.
+    installed_lines: tuple[tuple[str, int], ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ def port_for(environment: Environment, tools: Tools) -> Port:
         if patch.replace:
             protected.setdefault(str(PurePosixPath(patch.file or "")), []).append(patch.replace)
 
-    versions = _versions(environment)
+    versions = versions_in(environment)
     result = rewrite(current, rules_for(versions), protected)
     blocked = sorted(off_limits & result.files.keys())
     rewritten = [place for place in result.rewritten if place.file not in blocked]
@@ -88,8 +88,8 @@ def port_for(environment: Environment, tools: Tools) -> Port:
     )
 
 
-def with_port(obstacles: list[Obstacle], findings: list[Finding], port: Port) -> list[Obstacle]:
-    """Offer the port where no bound helps, and for those of the scan's warnings in `findings` that it fixes."""
+def with_port(obstacles: list[Obstacle], port: Port) -> list[Obstacle]:
+    """Add the port to each obstacle's changes. A bound comes first, because it leaves the code as it is."""
     if port.change is None:
         return obstacles
     offered = []
@@ -102,12 +102,18 @@ def with_port(obstacles: list[Obstacle], findings: list[Finding], port: Port) ->
         is_fixed = (obstacle.finding.file, obstacle.finding.line) in port.places
         changes = (*bounds, port.change, *patches) if is_fixed else (*obstacle.changes, port.change)
         offered.append(Obstacle(obstacle.finding, changes))
-    warnings = (finding for finding in findings if finding.check == "scan" and finding.severity == "warning")
-    fixed = [finding for finding in warnings if (finding.file, finding.line) in port.places]
-    return offered or [Obstacle(finding, (port.change,)) for finding in fixed[:1]]
+    return offered
 
 
-def _versions(environment: Environment) -> dict[str, str]:
+def unported(port: Port) -> list[Obstacle]:
+    """Return the port as an obstacle of its own, so that it also reaches the lines that no check would run."""
+    if port.change is None:
+        return []
+    message = "The code uses APIs that the locked versions have changed."
+    return [Obstacle(Finding("api-removed", "warning", message, check="port"), (port.change,))]
+
+
+def versions_in(environment: Environment) -> dict[str, str]:
     """Return the locked versions, with the framework's under its usual name whichever build it is."""
     plan = environment.plan
     return {plan.framework.name: plan.framework.version, **environment.lock.versions, "python": plan.python}

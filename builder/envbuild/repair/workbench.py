@@ -19,12 +19,14 @@ from envbuild.environment.trial import Trial
 from envbuild.host import Host
 from envbuild.images.trial_layer import layer_over
 from envbuild.index.client import Index
+from envbuild.port.schema import rules_for
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.values import requirement_name
 from envbuild.repair import obstacles
 from envbuild.repair.bisection import Bisection
 from envbuild.repair.loop import Attempt, Change, Obstacle
-from envbuild.repair.porting import port_for, with_port
+from envbuild.repair.package_porting import package_port
+from envbuild.repair.porting import port_for, unported, versions_in, with_port
 from envbuild.repair.pruning import DropPackages, pruned
 from envbuild.repair.releases import Releases
 from envbuild.repair.suspects import suspects_for
@@ -74,6 +76,7 @@ class LadderWorkbench:
         self._options = options
         self._tools = tools
         self._fixes_known_faults = options.fixes_known_faults and options.most_rounds > 1
+        self._ports_before_building = options.has_moved and options.most_rounds > 1
         self._offered_faults: set[Finding] = set()
         # The profile and lock of each list of changes that could be locked.
         self._locked: dict[tuple[Change, ...], Trial] = {(): original}
@@ -132,7 +135,7 @@ class LadderWorkbench:
         climb = self._lock(changes, trial)
         if isinstance(climb, Attempt):
             return _Tried(trial, self._with_pruning(changes, climb))
-        if faults := self._untried_faults(changes, climb):
+        if faults := self._untried_faults(changes, climb) or self._untried_port(climb):
             return _Tried(
                 trial, Attempt(foot_of("known faults"), [fault.finding for fault in faults], faults)
             )
@@ -149,6 +152,10 @@ class LadderWorkbench:
                 if climb.origin:
                     raise
                 failed = self._failed(foot_of("build"), error, climb.project, changes)
+                # An extension that does not compile may need its code ported.
+                if failed.obstacles and climb.environment.lock.extensions:
+                    port = port_for(climb.environment, self._tools)
+                    failed = replace(failed, obstacles=with_port(failed.obstacles, port))
                 return _Tried(trial, self._with_pruning(changes, failed))
         if climb.layer is None:
             self._built = climb.environment
@@ -156,11 +163,24 @@ class LadderWorkbench:
         findings = climb.findings
         if to_fix or self._options.has_moved:
             port = port_for(climb.environment, self._tools)
-            to_fix = with_port(to_fix, findings if self._options.has_moved else [], port)
+            to_fix = with_port([self._with_package_port(obstacle, climb) for obstacle in to_fix], port)
             findings = findings + port.advice
         image = (self._built or climb.environment).tag
         attempt = Attempt(milestone_of(climb), findings, to_fix, image, climb.rehearsal, bool(climb.layer))
         return _Tried(trial, attempt, climb)
+
+    def _untried_port(self, climb: Climb) -> list[Obstacle]:
+        """After a move to a newer framework, offer the port once before the first build."""
+        if not self._ports_before_building:
+            return []
+        self._ports_before_building = False
+        return unported(port_for(climb.environment, self._tools))
+
+    def _with_package_port(self, obstacle: Obstacle, climb: Climb) -> Obstacle:
+        environment = climb.environment
+        rules = rules_for(versions_in(environment))
+        change = package_port(obstacle.finding, climb.facts(environment.target), rules)
+        return replace(obstacle, changes=(*obstacle.changes, change)) if change else obstacle
 
     def _lay_over(self, climb: Climb, folder: Path) -> None:
         """Spare the trial its build if possible, and with that the checks which only `confirm` needs to repeat."""

@@ -40,7 +40,7 @@ def patch_for(api: Api, frame: Frame | None, hit: Hit, situation: Situation) -> 
     if all(_rewritten(line, api) == line.replace(code, changed) for line in repeats):
         # Patch every occurrence, since each would fail in turn and cost another build.
         return replace(patch, count=text.count(code))
-    before, after = _unique_context(text, *span)
+    before, after = unique_context(text, *span)
     return replace(patch, value=before + changed + after, replace=before + code + after)
 
 
@@ -65,7 +65,7 @@ def keyword_patch(rename: Rename, frame: Frame | None, hit: Hit, situation: Situ
     if all(other in numbers for other, line in enumerate(lines, 1) if code in line):
         return replace(patch, count=text.count(code))
     start = text.index(code, sum(len(line) + 1 for line in lines[: number - 1]))
-    before, after = _unique_context(text, start, start + len(code))
+    before, after = unique_context(text, start, start + len(code))
     return replace(patch, value=before + patch.value + after, replace=before + code + after)
 
 
@@ -119,7 +119,7 @@ def _find_line(text: str, frame: Frame) -> tuple[int, int] | None:
     return min(matching)[1:] if matching else None
 
 
-def _unique_context(text: str, start: int, end: int) -> tuple[str, str]:
+def unique_context(text: str, start: int, end: int) -> tuple[str, str]:
     """Return the text before and after a span with which it occurs only once, as a patch requires."""
     low = start
     high = end
