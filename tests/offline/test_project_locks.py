@@ -291,6 +291,45 @@ def test_a_login_in_the_lock_goes_no_further(read):
     assert read({"Pipfile.lock": text})["lab-core"].index == LAB
 
 
+@pytest.mark.parametrize("login", ["me:hunter2secret", "${USER}:${TOKEN}", "token"])
+def test_a_repository_with_a_login_keeps_its_host_and_commit(read, login):
+    tools = {"git": TOOLS.replace("://", f"://{login}@"), "ref": COMMIT}
+    assert pins(read({"Pipfile.lock": pipfile_lock({"tools": tools})})) == {f"tools @ git+{TOOLS}@{COMMIT}"}
+
+
+def test_a_wheel_that_pipenv_lists_under_a_hash_gets_its_name(read):
+    url = f"{LAB}/lab_core-1.0-py3-none-any.whl"
+    assert pins(read({"Pipfile.lock": pipfile_lock({"a1b2c3d": {"file": url}})})) == {f"lab-core @ {url}"}
+
+
+@pytest.mark.parametrize(("is_member", "framework"), [(True, "torch==2.4.0"), (False, "torch==2.1.0")])
+def test_a_workspaces_lock_is_only_for_its_members(adopt, is_member, framework):
+    files = uv_project({"torch": "2.4.0"})
+    files["pyproject.toml"] += f"[tool.uv.workspace]\nmembers = {['trial'] if is_member else []}\n"
+    if is_member:
+        files["uv.lock"] += (
+            uv_package("trial", "1", 'virtual = "trial"') + "[manifest]\nmembers = ['paper', 'trial']"
+        )
+    files["trial/pyproject.toml"] = (
+        "[project]\nname = 'trial'\nversion = '1'\ndependencies = ['torch==2.1.0']"
+    )
+    files["trial/train.py"] = "import torch\nloss.backward()" + adopting.MAIN
+    assert adopt(files).profile.framework == framework
+
+
+def test_a_uv_lock_that_is_behind_its_project_is_reported(adopt):
+    assert adopt(UV).severities("lock-stale") == []
+    got = adopt({"pyproject.toml": UV["pyproject.toml"].replace('["torch"', '["torch>=2.5", "einops"')})
+    assert got.severities("lock-stale") == ["warning"]
+    assert "pyproject.toml requires torch>=2.5, einops." in got.messages("lock-stale")
+
+
+def test_a_lock_that_is_passed_over_is_reported(adopt):
+    got = adopt({"pyproject.toml": UV["pyproject.toml"], "pdm.lock": ""})
+    assert "Skipped pdm.lock" in got.messages("file-unreadable")
+    assert "from uv.lock, and not from Pipfile.lock" in adopt(UV | PIPENV).messages("other-files")
+
+
 def test_text_in_a_version_cannot_add_a_requirement(read):
     with pytest.raises(InputError, match=r"Pipfile\.lock"):
         read({"Pipfile.lock": json.dumps({"default": {"six": {"version": "==1\n--index-url x"}}})})

@@ -15,7 +15,16 @@ from envbuild.adopt.notes import some_of
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.pixi_files import read_pixi
 from envbuild.adopt.project_files import extras_and_groups, read_pipfile, read_pyproject
-from envbuild.adopt.project_lock import MANIFESTS, AdoptedLock, adopt_lock, declared_by, find_lock
+from envbuild.adopt.project_lock import (
+    MANIFESTS,
+    AdoptedLock,
+    adopt_lock,
+    declared_by,
+    find_lock,
+    locks_beside,
+    outdated_findings,
+    unread_findings,
+)
 from envbuild.adopt.setup_files import read_setup_cfg, read_setup_py
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
@@ -109,12 +118,14 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
     may_have_lock = not named or named.name in MANIFESTS
     lock_path = named_lock or (find_lock(tree, chosen, entry) if may_have_lock else None)
     lock = None
+    findings = []
     if lock_path:
         manifest = files.get(lock_path.with_name("pyproject.toml")) or Declared(platform)
         try:
             lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
             declared = declared_by(lock, tree, manifest, options.python)
             chosen = lock_path
+            findings += outdated_findings(lock, manifest)
         except InputError as error:
             if named_lock or not named:
                 error.fix += (
@@ -125,9 +136,12 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
                 raise
             unreadable.append(error)
     if lock is None:
+        findings += [] if named else unread_findings(tree, entry)
         declared.packages += _chosen_extras(declared, chosen, options)
         _add_local_projects(declared, projects, files)
-    result = Dependencies(declared, chosen, project_lock=lock, projects=projects, unreadable=unreadable)
+    result = Dependencies(
+        declared, chosen, project_lock=lock, projects=projects, findings=findings, unreadable=unreadable
+    )
     result.mentioned = list(chain(*declared.extras.values()))
     others = {path: file for path, file in files.items() if path != chosen}
     for path, file in others.items():
@@ -143,6 +157,7 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
         folders = {lock.path.parent, *(local.folder for local in declared.local)}
         used |= {path for path in others if path.parent in folders and path.name in MANIFESTS}
     unused = [path for path, file in others.items() if file.packages and path not in used]
+    unused += locks_beside(tree, lock.path) if lock else []
     if unused and chosen and not named:
         message = f"Took the dependencies from {chosen}, and not from {some_of(unused)}."
         result.findings.append(Finding("other-files", "info", message, "Use --file to choose another file."))

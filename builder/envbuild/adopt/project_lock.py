@@ -1,14 +1,18 @@
 """Finds the lock that a repository keeps with another tool, and takes its packages as the declared ones."""
 
 import contextlib
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from envbuild import catalog
 from envbuild.adopt.declared import Declared, LocalPackage
+from envbuild.adopt.notes import some_of
 from envbuild.core.errors import InputError
+from envbuild.core.findings import Finding
 from envbuild.core.versions import minor, v
 from envbuild.plan import frameworks
+from envbuild.profile.project_lock.files import lock_text
 from envbuild.profile.project_lock.model import ProjectLock, Selection
 from envbuild.profile.project_lock.of_profile import locked_release
 from envbuild.profile.project_lock.read import rank_of, read_project_lock
@@ -18,6 +22,12 @@ from envbuild.usercode.tree import Tree
 
 # A lock stands for these files, and for no other that --file may name.
 MANIFESTS = ("pyproject.toml", "Pipfile", "pixi.toml")
+# The locks that envbuild does not read, and how to get their versions into a file that it does.
+_UNREAD_LOCKS = {
+    "pdm.lock": "Run `pdm export --format pylock --output pylock.toml`, and then `init` again.",
+    "conda-lock.yml": "Install it, and pass that environment with --from-env.",
+    "requirements.lock": "Name it with --file.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,12 +51,25 @@ def find_lock(tree: Tree, dependency_file: Path | None, entry: Path | None) -> P
     return min(locks, key=lambda path: (-len(path.parts), rank_of(path), path.name), default=None)
 
 
+def locks_beside(tree: Tree, lock: Path) -> list[Path]:
+    return [
+        path
+        for path in tree.files
+        if path.parent == lock.parent
+        and path != lock
+        and rank_of(path) is not None
+        and not path.match("*.py.lock")
+    ]
+
+
 def _covers(tree: Tree, lock: Path, folder: Path) -> bool:
     """Return whether a lock further up is for this folder too: as its workspace's, or as its `requirements/`."""
     if folder / "pyproject.toml" not in tree.files and folder / "setup.py" not in tree.files:
         return not any(path.suffix == ".py" and path.parent == folder for path in tree.files)
     with contextlib.suppress(InputError):
-        return "[tool.uv.workspace]" in tree.text(lock.with_name("pyproject.toml"))
+        member = re.escape(folder.relative_to(lock.parent).as_posix())
+        source = rf'(?m)^source = {{ (?:editable|virtual) = "{member}" }}'
+        return lock.name == "uv.lock" and bool(re.search(source, lock_text(tree.root / lock)))
     return False
 
 
@@ -70,6 +93,41 @@ def declared_by(lock: AdoptedLock, tree: Tree, manifest: Declared, python: str |
     if cuda := next(filter(None, cudas), None) or _cuda_of_torch_on_pypi(lock, pythons[0]):
         declared.cuda.append(Hint(cuda, str(lock.path)))
     return declared
+
+
+def outdated_findings(lock: AdoptedLock, manifest: Declared) -> list[Finding]:
+    """Warn of the requirements that uv's lock does not meet, since `uv export --frozen` does not look."""
+    if lock.path.name != "uv.lock":
+        return []
+    python = _pythons(lock, None)[0]
+    packages = lock.contents.for_python(python)
+
+    def is_met(line: Line) -> bool:
+        version = packages[line.name].version if line.name in packages else None
+        return line.requirement.specifier.contains(version, True) if version else line.name in packages
+
+    unmet = [
+        line
+        for line in manifest.packages
+        if line.applies(python, manifest.platform) and line.name not in lock.contents.overridden
+        if not is_met(line)
+    ]
+    if not unmet:
+        return []
+    message = (
+        f"{lock.path} is out of date: {unmet[0].place.file} requires {some_of(line.text for line in unmet)}. "
+        "The lock's versions are used."
+    )
+    return [Finding("lock-stale", "warning", message, "Lock the project again with uv.")]
+
+
+def unread_findings(tree: Tree, entry: Path | None) -> list[Finding]:
+    folders = entry.parents if entry else [Path()]
+    return [
+        Finding("file-unreadable", "warning", f"Skipped {path}, so the profile may get other versions.", fix)
+        for path in tree.files
+        if (fix := _UNREAD_LOCKS.get(path.name)) and path.parent in folders
+    ]
 
 
 def _cuda_of_torch_on_pypi(lock: AdoptedLock, python: str) -> str | None:

@@ -4,8 +4,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
-from packaging.utils import canonicalize_name
+from packaging.utils import canonicalize_name, parse_wheel_filename
 
 from envbuild.core.versions import minor
 from envbuild.profile.project_lock.model import (
@@ -50,6 +51,10 @@ def _package(name: str, entry: dict[str, Any], indexes: dict[str, str]) -> Locke
         return replace(package, url=git_url(entry["git"], entry["ref"], entry.get("subdirectory")))
     if location := entry.get("file") or entry.get("path"):
         is_remote = location.startswith(("http://", "https://"))
+        if is_remote and location.endswith(".whl"):
+            # Old releases of Pipenv list a file under a hash of its URL, and not under its name.
+            name, version, *_ = parse_wheel_filename(unquote(location.rpartition("/")[2]))
+            package = LockedPackage(name, str(version))
         return replace(package, url=location) if is_remote else replace(package, folder=location)
     # Pipenv takes a package that names no index from the first one.
     return replace(package, index=indexes.get(entry.get("index", ""), next(iter(indexes.values()), None)))

@@ -89,7 +89,8 @@ def _malformed_lock_errors() -> tuple[type[Exception], ...]:
 
 def _checked(package: LockedPackage) -> LockedPackage:
     """Return the package without logins, which belong in ~/.netrc. Check its text like a profile's."""
-    url = package.url if "ssh://" in (package.url or "") else package.url and without_login(package.url)
+    # The login ends before the path, in which another @ may start a commit.
+    url = package.url and re.sub(r"^((?:git\+)?https?://)[^/]*@", r"\1", package.url)
     package = replace(package, url=url, index=package.index and without_login(package.index))
     if package.index and (error := secret_in_url(package.index, is_index=True)):
         raise error
