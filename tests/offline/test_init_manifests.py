@@ -100,6 +100,24 @@ def test_a_named_file_that_lists_no_packages_is_refused(tmp_path, name, text):
         adopt(tmp_path, {name: text, "train.py": CODE}, file=Path(name))
 
 
+def test_a_pixi_environment_can_be_chosen_and_unread_settings_are_reported(tmp_path):
+    manifest = """[workspace]
+exclude-newer = "2024-03-01"
+[pypi-dependencies]
+jax = "*"
+[pypi-options.dependency-overrides]
+numpy = "<2"
+[feature.plots.pypi-dependencies]
+seaborn = "*"
+[environments]
+paper = ["plots"]
+"""
+    adopted = adopt(tmp_path, {"train.py": CODE, "pixi.toml": manifest}, groups=("paper",))
+    assert adopted.profile.packages == ["seaborn"]
+    assert "pixi.toml:2: dropped exclude-newer" in adopted.messages("line-dropped")
+    assert "pixi.toml:5: dropped dependency-overrides" in adopted.messages("line-dropped")
+
+
 def test_of_pixis_features_the_one_for_the_scripts_framework_and_the_gpu_is_taken(tmp_path):
     manifest = """
 [feature.cpu]

@@ -18,13 +18,12 @@ _Table = dict[str, Any]
 
 
 def read_pixi(tree: Tree, path: Path, declared: Declared) -> None:
-    """Add the default environment's packages. Every other feature becomes an extra."""
+    """Add the default environment's packages. Every other feature and environment becomes an extra."""
     text = tree.text(path)
     manifest = _manifest(path, text)
     features = _table(manifest, "feature")
-    default = _table(manifest, "environments").get("default", [])
-    default = default.get("features", []) if isinstance(default, dict) else default
-    enabled = list(map(str, default)) if isinstance(default, list) else []
+    environments = _table(manifest, "environments")
+    enabled = _features_of(environments.get("default"))
     _read_feature(manifest, path, text, declared)
     for name in enabled:
         # In pyproject.toml, extras and dependency groups are features too.
@@ -36,8 +35,21 @@ def read_pixi(tree: Tree, path: Path, declared: Declared) -> None:
         declared.extras.setdefault(name, []).extend(optional.packages)
         # The feature for the GPU is usually the only one that names CUDA.
         declared.cuda += optional.cuda
-    channels = (_table(manifest, "workspace") or _table(manifest, "project")).get("channels")
-    drop_private_packages(channels, declared)
+    for name in (name for name in environments if name not in declared.extras):
+        names = _features_of(environments[name])
+        declared.extras[name] = [line for feature in names for line in declared.extras.get(feature, [])]
+    workspace = _table(manifest, "workspace") or _table(manifest, "project")
+    if "exclude-newer" in workspace:
+        why = "it is only taken from pixi's lock"
+        declared.notes.dropped(
+            _place(path, text, "exclude-newer"), "exclude-newer", why, "Pass its date with --as-of."
+        )
+    drop_private_packages(workspace.get("channels"), declared)
+
+
+def _features_of(environment: object) -> list[str]:
+    names = environment.get("features", []) if isinstance(environment, dict) else environment
+    return list(map(str, names)) if isinstance(names, list) else []
 
 
 def pixi_tasks(tree: Tree) -> Iterator[tuple[Place, str]]:
@@ -100,7 +112,12 @@ def _read_feature(feature: _Table, path: Path, text: str, declared: Declared, na
         _add_pypi(package, spec, _place(path, text, package, name), declared)
     if cuda := _table(feature, "system-requirements").get("cuda"):
         declared.cuda.append(Hint(str(cuda), _place(path, text, "cuda", name)))
-    _read_indexes(_table(feature, "pypi-options"), path, text, declared)
+    options = _table(feature, "pypi-options")
+    if "dependency-overrides" in options:
+        place = Place.of_words(path, text, "dependency-overrides")
+        why = "they are only taken from pixi's lock"
+        declared.notes.dropped(place, "dependency-overrides", why, "Add them to `overrides`.")
+    _read_indexes(options, path, text, declared)
     if any("activation" in target for target in targets):
         place = Place.of_words(path, text, "activation")
         why = "envbuild does not activate pixi's environment"
