@@ -88,6 +88,7 @@ class Dockerfile:
 
     def _read_variable(self, name: str, value: str, place: Place) -> None:
         self.env.pop(name, None)
+        self.installs.note_setting(name, value)
         if is_secret_variable(name, value):
             self.notes.dropped(
                 place, f"ENV {name}", "it holds a secret", f"Pass it with `envbuild run -e {name}`."
@@ -97,6 +98,8 @@ class Dockerfile:
         elif re.search(r"\$|(?:^|[=:\s])[~/](?!/)", value) or not re.fullmatch(r"(?a)[A-Za-z_]\w*", name):
             why = "it has a path or a variable of the Dockerfile's own image"
             self.notes.dropped(place, f"ENV {name}", why, "If the training needs it, add it to `env`.")
+        elif not value:
+            self.notes.dropped(place, f"ENV {name}", "it is empty")
         else:
             self.env[name] = value
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from envbuild.core.errors import InputError
 from envbuild.profile.requirements_file import logical_lines
+from envbuild.profile.secrets import is_secret_variable
 from envbuild.usercode.lines import Place
 
 _VARIABLE = re.compile(r"(?<!\\)\$(?:(\w+)|\{(\w+)(?::?([-+])([^{}]*))?\})")
@@ -31,8 +32,14 @@ class _Stage:
     env: dict[str, str] = field(default_factory=dict)
 
     def expand(self, text: str) -> str:
-        """Fill in the variables that are set, and leave the others as they are written."""
-        variables = self.arguments | self.env
+        """Fill in the variables that are set, and leave the others as they are written.
+
+        A secret counts as not set, since under another name nothing would show that it is one.
+        """
+        settings = (self.arguments | self.env).items()
+        variables = {
+            name: value for name, value in settings if name in text and not is_secret_variable(name, value)
+        }
 
         def value_of(match: re.Match[str]) -> str:
             value = variables.get(match[1] or match[2])

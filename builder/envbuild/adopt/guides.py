@@ -9,7 +9,7 @@ from pathlib import Path
 from envbuild.adopt.conda_files import read_conda_spec
 from envbuild.adopt.declared import Declared
 from envbuild.adopt.dockerfile import Dockerfile
-from envbuild.adopt.install_commands import TAKES_A_VALUE
+from envbuild.adopt.installer_options import TAKES_A_VALUE
 from envbuild.catalog import distributions
 from envbuild.core.platforms import Platform
 from envbuild.plan.request import framework_of

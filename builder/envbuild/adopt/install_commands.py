@@ -5,12 +5,13 @@ import posixpath
 import re
 import shlex
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 
 from envbuild.adopt.command_words import simple_commands
 from envbuild.adopt.conda_files import read_conda_file, read_conda_spec
 from envbuild.adopt.declared import Declared, LocalPackage
+from envbuild.adopt.installer_options import INDEX_SETTINGS, NOT_FOLLOWED, PIP_NAMES, TAKES_A_VALUE
 from envbuild.catalog import distributions
 from envbuild.machine.urls import redacted
 from envbuild.profile.requirements_file import Reader
@@ -18,28 +19,6 @@ from envbuild.usercode.lines import Place
 from envbuild.usercode.search_path import ends_with
 from envbuild.usercode.tree import Tree
 
-TAKES_A_VALUE = (
-    *("-c", "--channel", "--constraint", "-n", "--name", "-p", "--prefix", "--python", "--file"),
-    *("-f", "--find-links", "-r", "--requirement", "-i", "--index-url", "--extra-index-url"),
-    *("-t", "--target", "--no-binary", "--only-binary", "--trusted-host", "--timeout", "--default-timeout"),
-    *(
-        "--retries",
-        "--cache-dir",
-        "--upgrade-strategy",
-        "--progress-bar",
-        "--use-feature",
-        "--use-deprecated",
-    ),
-    *(
-        "-C",
-        "--config-settings",
-        "--global-option",
-        "--root-user-action",
-        "--index-strategy",
-        "--solver",
-        "-o",
-    ),
-)
 _TOOL = re.compile(r"(?:.*/)?(?:(pip)[\d.]*|(conda|mamba|micromamba)|(apt)(?:-get)?)")
 _UNKNOWN_VALUE = re.compile(r"[${}`]")
 
@@ -53,6 +32,13 @@ class Installs:
     start_folder: str = ""
     _clones: set[str] = field(default_factory=set)
     _folder: str = ""
+    # The options that earlier settings give to every later install.
+    _index_options: dict[str, list[str]] = field(default_factory=dict)
+
+    def note_setting(self, name: str, value: str) -> None:
+        """Remember a variable or a key of `pip config`, if it names indexes."""
+        if option := INDEX_SETTINGS.get(name):
+            self._index_options[name] = [word for url in value.split() for word in (option, url)]
 
     def read(self, text: str, place: Place) -> list[list[str]]:
         """Add what a line of shell installs, and return its other commands."""
@@ -94,7 +80,9 @@ class Installs:
             tool = _TOOL.fullmatch(word)
             arguments = [part for later in words[position + 1 :] for part in _split_option(later)]
             names = [name for before, name in pairwise(["", *arguments]) if _is_operand(name, before)]
-            if tool and tool[2] and names[:2] in (["env", "create"], ["env", "update"]):
+            if tool and len(names) == 4 and names[:2] == ["config", "set"] and names[2] in INDEX_SETTINGS:
+                self.note_setting(*names[2:])
+            elif tool and tool[2] and names[:2] in (["env", "create"], ["env", "update"]):
                 self._read_conda([], _values(arguments, "-f", "--file") or ["environment.yml"], place)
             elif not tool or names[:1] not in (["install"], ["create"]):
                 continue
@@ -116,6 +104,10 @@ class Installs:
     def _read_pip(self, names: list[str], arguments: list[str], place: Place) -> None:
         added = Declared(self.declared.platform, notes=self.declared.notes)
         reader = Reader(self.tree.root)
+        arguments = [PIP_NAMES.get(word, word) for word in chain(arguments, *self._index_options.values())]
+        for option in (word for word in arguments if word in NOT_FOLLOWED):
+            fix = "Check the profile's packages and versions."
+            added.notes.dropped(place, option, "envbuild does not follow this option", fix)
         for options, is_constraint in ((("-r", "--requirement"), False), (("-c", "--constraint"), True)):
             for file in self._files(_values(arguments, *options), place):
                 added.take(reader.file(file, str(place), is_constraint))

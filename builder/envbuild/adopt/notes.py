@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from envbuild.core.causes import Cause
 from envbuild.core.findings import Finding
+from envbuild.machine.urls import redacted
 from envbuild.usercode.lines import Line, Place
 
 _MAX_NAMES_SHOWN = 5
@@ -51,7 +52,7 @@ def _summarize(group: list[Note]) -> Finding:
     if len(group) > 1:
         names = some_of(dict.fromkeys(note.what for note in group))
         message = f"{first.place} and others: {verb} {len(group)} lines ({names}). In each case, {first.why}."
-    return Finding(first.cause, "warning" if first.fix else "info", message, first.fix)
+    return Finding(first.cause, "warning" if first.fix else "info", redacted(message), first.fix)
 
 
 def some_of(items: Iterable[object]) -> str:

@@ -86,6 +86,14 @@ def _dockerfile_findings(survey: Survey, fitted: FittedStack) -> Iterator[Findin
             for line in declared.packages + declared.unknown_conda
             if line.place.file == dockerfile.path and not _is_kept(line, listed, fitted)
         ]
+        extras = survey.dependencies.declared.extras
+        listed_names = {line.name for line in listed}
+        unused += [
+            f"the extra {name}"
+            for local in declared.local
+            for name in local.extras
+            if name not in extras or any(line.name not in listed_names for line in extras[name])
+        ]
         unused += [name for name in declared.conda if name not in survey.dependencies.declared.conda]
         if unused:
             message = (
