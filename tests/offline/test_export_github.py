@@ -95,3 +95,9 @@ def test_actionlint_and_shellcheck_accept_the_workflow(export, tmp_path):
     export("-o", tmp_path / "second.yml", "--envbuild-from", SOURCE, "--registry", "lab/envs")
     lint = [programs / "actionlint", "-shellcheck", programs / "shellcheck", "first.yml", "second.yml"]
     subprocess.run(lint, cwd=tmp_path, check=True)
+
+
+def test_a_secret_in_the_command_is_not_written_to_the_workflow(envbuild):
+    ran = envbuild("export", "github", K80, "--", "python", "train.py", "--token=hunter2secret", status=2)
+    assert "secret, which would be committed" in ran.err
+    assert "hunter2" not in ran.out + ran.err

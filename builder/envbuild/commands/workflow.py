@@ -10,6 +10,7 @@ from envbuild.environment.model import Environment
 from envbuild.environment.project import Project
 from envbuild.export.github import SOURCE_VARIABLE, Workflow, needs_secrets
 from envbuild.export.job import slug
+from envbuild.profile.secrets import shell_has_secret
 from envbuild.source import repository
 from envbuild.workspace.mounts import stated_mounts
 
@@ -24,6 +25,9 @@ def workflow_for(
 ) -> tuple[Workflow, list[str]]:
     """Return the workflow, and the notes for the user."""
     profile = environment.profile
+    if shell_has_secret(" ".join(command)):
+        fix = "Remove it. The rehearsal in a workflow runs without secrets."
+        raise InputError("the command holds a secret, which would be committed with the workflow", fix)
     rehearsal_words = [word for mount in mounts for word in ("--mount", mount)]
     rehearsal_words += ["--", *command] if command else []
     can_rehearse = bool(command or profile.rehearsal.command or profile.command)
