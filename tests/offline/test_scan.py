@@ -16,6 +16,8 @@ import functools
 def grid(rows, value_range=None): ...
 def save(path, **options): grid([], **options)
 def loose(**options): return options
+def maybe(plot=False, **options):
+    if plot: grid([], **options)
 def keyword_only(first, *, second=1): ...
 def symeig(matrix):
     raise RuntimeError("This function was deprecated and is now removed.")
@@ -127,6 +129,49 @@ def test_working_and_guarded_code_has_no_fault(scanned):
             main(1, 2)
         """
     assert scanned(main, tools="import numpy\nif __name__ == '__main__':\n    numpy.float") == []
+
+
+def test_names_that_mean_something_else_when_the_code_runs_have_no_fault(scanned, write):
+    write("site-packages/kit/__init__.py", "from .Thing import Thing")
+    write("site-packages/kit/Thing.py", "class Thing: ...")
+    main = """
+        import datetime, random
+        import lab
+        from kit.Thing import Thing
+        from numpy import *
+        from tools import *
+
+        trainer = lab.Trainer()
+
+        def prepare():
+            global trainer
+            trainer = []
+
+        class Mine(lab.Trainer):
+            def __init__(self):
+                super(lab.Trainer, self).fit(other=1)
+
+        setattr(lab, "added", 1)
+        prepare()
+        Thing(), random.rand(), datetime.now(), lab.added, lab.maybe(colour=1), trainer.append(Mine)
+        """
+    assert scanned(main, tools="from datetime import datetime") == []
+
+
+def test_a_line_whose_failure_is_caught_or_that_the_entry_skips_is_no_error(scanned):
+    main = """
+        import lab, numpy as np
+        from tools import *
+        try:
+            lab.symeig(1)
+        except RuntimeError:
+            pass
+        if __name__ != "__main__":
+            np.int
+        np.float
+        """
+    certain = {fault["name"]: fault["is_certain"] for fault in scanned(main, tools="import numpy as np")}
+    assert certain == {"lab.symeig": False, "numpy.int": False, "numpy.float": True}
 
 
 def test_only_a_line_that_is_sure_to_run_is_an_error(scanned):

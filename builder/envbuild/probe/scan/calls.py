@@ -91,7 +91,11 @@ def _receiver(function: FunctionType, rest: str, callee: Any) -> Any:
     tree = source_of(function)
     nodes = list(ast.walk(tree)) if tree else []
     uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == rest]
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
+    # Under a condition, the keyword may never be passed on.
+    plain = [
+        node for node in getattr(tree, "body", ()) if isinstance(node, (ast.Expr, ast.Assign, ast.Return))
+    ]
+    calls = [node for statement in plain for node in ast.walk(statement) if isinstance(node, ast.Call)]
     passing = [
         call.func for call in calls if any(not word.arg and word.value in uses for word in call.keywords)
     ]

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Iterator, NamedTuple
 
 from . import calls, library
+from .guards import dotted
 from .program import LibraryName, LibraryObject, Program
 from .scopes import Imported, Scope, Site
 
@@ -113,6 +114,10 @@ class _Scanner:
     def _in_call(self, call: ast.Call, scope: Scope) -> Iterator[Fault]:
         meaning = self._program.meaning(call.func, scope)
         if calls.is_super(call.func) and scope.parent:
+            # `super(Base, self)` starts its search after that base.
+            start = call.func.value.args[:1]  # type: ignore[attr-defined]
+            if start and dotted(start[0]) != scope.parent.name:
+                return
             # A base of the user's own may take the arguments first.
             for name, base in self._bases(scope.parent)[: len(getattr(scope.parent.node, "bases", ())) == 1]:
                 yield from self._in_method_call(call, name, base, getattr(call.func, "attr", ""))

@@ -7,6 +7,7 @@ import functools
 import importlib
 import inspect
 import re
+import sys
 import traceback
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -57,6 +58,9 @@ def look_up(name: str) -> Lookup:
     try:
         return Lookup(getattr(owner.value, attribute))
     except Exception as error:
+        # After `from .Thing import Thing` in a package, the class hides its module.
+        if hasattr(sys.modules.get(owner_name), attribute):
+            return Lookup(getattr(sys.modules[owner_name], attribute))
         # A submodule is an attribute only once something has imported it.
         submodule = import_module(name)
         return submodule if submodule.value is not None or submodule.log else _failure(name, error)

@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple, Union
 
+from . import library
 from .guards import dotted
 from .scopes import Imported, Scope, read_module
 
@@ -121,12 +122,31 @@ class Program:
             return None
         for binding in bindings:
             if isinstance(binding, Imported):
-                return self._imported(binding, scope, depth + 1)
+                meaning = self._imported(binding, scope, depth + 1)
+                return None if self._may_be_replaced(meaning, scope, name, depth) else meaning
             return self.meaning(binding, scope, depth + 1) if isinstance(binding, ast.expr) else binding
         modules = (self._imported(star, scope, depth + 1) for star in reversed(scope.star_imports))
         # Stars that import each other would otherwise be followed in every order.
         found = (self._bound(module, name, depth + 3) for module in modules if isinstance(module, Scope))
         return next(filter(None, found), None)
+
+    def _may_be_replaced(self, meaning: Meaning, scope: Scope, name: str, depth: int) -> bool:
+        """Tell whether a star import binds the name to something else, as NumPy's does with `random`."""
+        if not isinstance(meaning, LibraryName):
+            return False
+        for module in (self._imported(star, scope, depth + 1) for star in scope.star_imports):
+            other = None
+            if isinstance(module, Scope):
+                other = self._bound(module, name, depth + 6)
+            elif isinstance(module, LibraryName) and hasattr(
+                library.import_module(module.dotted).value, name
+            ):
+                other = LibraryName(f"{module.dotted}.{name}")
+            if other and other != meaning:
+                value = library.look_up(other.dotted).value if isinstance(other, LibraryName) else other
+                if value is not library.look_up(meaning.dotted).value:
+                    return True
+        return False
 
     def _imported(self, imported: Imported, scope: Scope, depth: int) -> Meaning:
         found = self._start(imported, scope)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import warnings
 from pathlib import Path
 from typing import Iterator, NamedTuple, Union
@@ -61,6 +62,12 @@ class Scope:
     def bind(self, name: str, binding: Binding) -> None:
         self.bindings.setdefault(name, []).append(binding)
 
+    def forget_outside(self, name: str) -> None:
+        """Note that this function may assign to a name of an outer scope, whose value is then unknown."""
+        if self.parent:
+            self.parent.bind(name, None)
+            self.parent.forget_outside(name)
+
 
 # What a name stands for. None is a value that the scan cannot know.
 Binding = Union[Imported, Scope, ast.expr, None]
@@ -112,6 +119,9 @@ class _Reader:
         ):
             scope.bind(node.targets[0].id, None if is_guarded else node.value)
             self._read(node.value, is_certain, is_guarded)
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            for name in node.names:
+                scope.forget_outside(name)
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             scope.bind(node.id, None)
         elif isinstance(node, ast.Attribute) and dotted(node):
@@ -120,6 +130,9 @@ class _Reader:
             elif not is_guarded:
                 scope.sites.append(Site(node, is_certain))
         else:
+            if isinstance(node, ast.Call) and dotted(node.func) == "setattr" and len(node.args) > 1:
+                with contextlib.suppress(ValueError):
+                    scope.assigned.append(ast.Attribute(node.args[0], ast.literal_eval(node.args[1])))
             if isinstance(node, ast.Call) and not is_guarded:
                 scope.sites.append(Site(node, is_certain))
             elif isinstance(node, ast.ExceptHandler) and node.name:
@@ -128,7 +141,7 @@ class _Reader:
 
     def _read_fields(self, node: ast.AST, is_certain: bool, is_guarded: bool) -> None:
         for field, value in ast.iter_fields(node):
-            runs_body = field == "body" and (isinstance(node, (ast.With, ast.Try)) or _is_main_block(node))
+            runs_body = field == "body" and _always_runs_body(node)
             is_conditional = field in _CONDITIONAL_FIELDS or isinstance(node, _COMPREHENSIONS)
             is_sure = is_certain and (runs_body or not is_conditional)
             children = value if isinstance(value, list) else [value]
@@ -178,8 +191,20 @@ class _Reader:
         _Reader(inner, self._skips_annotations).read_block(body, is_certain=True, is_guarded=is_guarded)
 
 
-def _is_main_block(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
+def _always_runs_body(node: ast.AST) -> bool:
+    """Tell whether a statement runs its body in the entry script, and lets a failure in it end the run."""
+    if isinstance(node, ast.If):
+        test = node.test
+        return (
+            isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq) and "__main__" in ast.dump(test)
+        )
+    if isinstance(node, ast.Try):
+        # A function that has been removed raises the first, and a library that does not load the second.
+        caught = {
+            dotted(kind) for handler in node.handlers if handler.type for kind in ast.walk(handler.type)
+        }
+        return caught.isdisjoint(("RuntimeError", "OSError"))
+    return isinstance(node, ast.With)
 
 
 def _may_leave(statement: ast.AST) -> bool:
