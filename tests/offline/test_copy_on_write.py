@@ -48,3 +48,11 @@ def test_a_mount_point_is_never_made_through_a_link_that_leaves_the_copy(copied,
     (tmp_path / "code/link").symlink_to(elsewhere)
     copied(Mount(tmp_path / "code", "/src"), Mount(data, "/src/link/data"))
     assert [path.name for path in elsewhere.iterdir()] == ["x"]
+
+
+def test_a_source_that_is_a_link_in_another_source_is_copied_too(copied, write, tmp_path):
+    elsewhere = write("elsewhere/last.pt", "").parent
+    code = write("code/train.py", "").parent
+    (code / "runs").symlink_to(elsewhere)
+    mounts = copied(Mount(code, "/src"), Mount(code / "runs", "/runs"))
+    assert mounts["/runs"].source.resolve().is_relative_to(tmp_path / "scratch")

@@ -26,6 +26,11 @@ _NEVER_WRITTEN = (".git", ".venv", "venv", "node_modules", "site-packages")
 
 def copied_on_write(mounts: Sequence[Mount], scratch: Path) -> list[Mount]:
     """Return mounts that show the same files and write to `scratch`. Each mount must follow those that contain it."""
+    # A source that is a link in another source would be a link in the copy too, and lead back to the user's files.
+    mounts = [
+        replace(mount, source=mount.source.resolve()) if isinstance(mount.source, Path) else mount
+        for mount in mounts
+    ]
     sources = {mount.source for mount in mounts if isinstance(mount.source, Path) and not mount.read_only}
     # A folder that is mounted twice, as in /src and /workspace, must stay one folder.
     roots = sorted(source for source in sources if sources.isdisjoint(source.parents))
