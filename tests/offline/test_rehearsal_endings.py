@@ -79,11 +79,108 @@ def test_it_stops_by_itself_soon_after_a_checkpoint(rehearsed):
             "raise RuntimeError('\"addmm\" not implemented for \\'Half\\'')",
             ("imports", ("warning", "gpu-needed")),
         ),
+        ("TRAINING.note_effect(False); step()", ("step", ("warning", "no-training-seen"))),
+        ("TRAINING.note_effect(False); step(); TRAINING.note_effect(True); step()", ("step",)),
+        (f"step()\n{save('best_acc.pkl')}", ("step",)),
+        (f"{save('model.pkl')}\ntime.sleep(0.1); step(); os.rename('model.pkl', 'model.old')", ("step",)),
+        (f"{save('model.pkl')}\nstep(); open('model.pkl', 'r+b')", ("step",)),
+        (f"step()\n{save('part')}\nos.replace('part', 'model.pkl')", ("checkpoint",)),
+        (
+            "os.path.exists('data'); raise RuntimeError('Dataset not found')",
+            ("imports", ("warning", "data-missing")),
+        ),
+        ("sys.exit('This code requires a GPU.')", ("imports", ("warning", "gpu-needed"))),
         ("os.kill(os.getpid(), 9)", ("imports", ("warning", "out-of-memory"))),
     ],
 )
 def test_each_ending_has_its_cause(rehearsed, program, expected):
     assert outcome(rehearsed(program)) == expected
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "print('No GPU found, using the CPU'); sys.exit('Bad configuration')",
+        "print('wandb: Offline mode is on'); sys.exit(1)",
+        "is_cuda",
+        "raise RuntimeError('[gloo/transport/tcp/pair.cc] Connection closed by peer')",
+        "from urllib import URLError",
+        "os.path.exists('notes'); raise ValueError('Optimizer not found')",
+        "os.path.exists('out') or os.mkdir('out'); raise ValueError('Column not found in the data')",
+        "os.path.exists('notes'); import ctypes; ctypes.CDLL('libabsent.so')",
+        "glob.glob('data/*.png')\nint('a')",
+        "glob.glob('checkpoints/*')\n[][0]",
+        "os.mkdir('absent/run')",
+        "os.rename('absent', 'other')",
+        "open('/usr/local/cuda-0/version.txt')",
+    ],
+)
+def test_an_error_is_not_excused_by_what_came_before_it_or_by_a_word_in_it(rehearsed, program):
+    assert [finding.severity for finding in rehearsed(program).findings] == ["error"]
+
+
+def test_data_that_a_module_reads_while_it_is_imported_is_missing_data(rehearsed, write):
+    write("code/corpus.py", "open('data/words.txt')")
+    (finding,) = rehearsed("import corpus").findings
+    assert (finding.cause, finding.file) == ("data-missing", "corpus.py")
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "class Unknown(Exception): ...\nraise Unknown('a')",
+        "import multiprocessing as mp\nworker = mp.Process(target=lambda: 1 / 0); worker.start(); worker.join()",
+        "import threading; threading.Thread(target=time.sleep, args=[60]).start()\n1 / 0",
+    ],
+    ids=["unusual-name", "in-a-worker", "while-a-thread-lives"],
+)
+def test_every_exception_ends_it_and_has_its_place(rehearsed, program):
+    rehearsal = rehearsed(f"step()\n{program}")
+    finding = rehearsal.findings[0]
+    assert (finding.severity, finding.file, finding.line, rehearsal.seconds < 15) == (
+        "error",
+        "train.py",
+        6,
+        True,
+    )
+
+
+def test_the_hooks_leave_pickling_and_the_users_links_as_they_are(rehearsed):
+    program = """
+import multiprocessing, shutil
+pickle.dumps([open, os.path.exists, os.mkdir, os.walk, glob.glob])
+os.makedirs('a/b'); os.symlink('..', 'a/b/up')
+assert [folder for folder, _, _ in os.walk('a')] == ['a', 'a/b']
+assert [folder for folder, _, _ in os.walk(b'a', topdown=False)] == [b'a/b', b'a']
+shutil.rmtree('a')
+with multiprocessing.Pool(1) as pool:
+    assert pool.map(os.path.isdir, ['.', 'a']) == [True, False]
+step()
+"""
+    assert outcome(rehearsed(program)) == ("step",)
+
+
+def test_a_linked_folder_can_be_searched_and_changed(rehearsed, write, tmp_path):
+    original = tmp_path / "originals/0"
+    for name in ("a/deep/x.png", "b/old/y.txt", "c/z.txt", "d/z.txt"):
+        write(f"originals/0/{name}", "")
+    before = sorted(original.rglob("*"))
+    program = f"""
+import pathlib, shutil, tempfile
+from envbuild_probe.rehearsal import copies
+copies.ORIGINALS, copies.COPIES = '{original.parent}', '{tmp_path}/copies'
+os.makedirs(copies.COPIES + '/0'); os.chdir(copies.COPIES + '/0')
+for name in 'abcd':
+    os.symlink(f'{original}/{{name}}', name)
+here = pathlib.Path()
+assert [*here.glob('**/*.png')] == [*here.rglob('*.png')] == [here / 'a/deep/x.png']
+assert './a/deep' in [folder for folder, _, _ in os.walk('.')]
+shutil.rmtree('b/old'); (here / 'c/z.txt').unlink(); tempfile.mkstemp(dir='d')
+assert [len(os.listdir(name)) for name in 'bcd'] == [0, 0, 2]
+step()
+"""
+    assert outcome(rehearsed(program)) == ("step",)
+    assert sorted(original.rglob("*")) == before
 
 
 @pytest.mark.parametrize(

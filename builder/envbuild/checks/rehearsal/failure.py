@@ -13,6 +13,10 @@ _HOOK_FRAME = re.compile(r'^ *File "[^"]*/envbuild_probe/[^"]*", line \d+.*\n(?:
 _EXCEPTION = re.compile(
     r"^(?:\[rank\d+\]: )?((?:\w+\.)*(\w*(?:Error|Exception|Iteration))\b.*)", re.MULTILINE
 )
+# Such as cv2.error and gym.error.NameNotFound.
+_OTHER_EXCEPTION = re.compile(r"^((?:[\w<>]+\.)*(\w+)(?::.*|$))", re.MULTILINE)
+# What libraries log as they start or stop, such as that they found no GPU.
+_CHATTER = re.compile(r"wandb:|WARNING|[IWE]\d{4} |[\d-]+ [\d:.]+: [IWE] |.*Warning: ")
 _RANK = re.compile(r"^\[rank\d+\]: ", re.MULTILINE)
 _LONGEST_SUMMARY = 400
 _LAST_LINES = 15
@@ -29,6 +33,12 @@ class Failure:
     frames: tuple[Frame, ...]
     # Whether the rehearsal's own code raised it.
     is_in_hook: bool
+
+    @property
+    def reason(self) -> str:
+        """The exception, or else the command's last line of its own. Earlier lines may be about anything."""
+        lines = [line for line in self.text.splitlines() if line.strip() and not _CHATTER.match(line)]
+        return self.text if self.exception else "".join(lines[-1:])
 
     @property
     def summary(self) -> str:
@@ -51,13 +61,15 @@ def failure_in(record: Record) -> Failure:
     raw = _RANK.sub("", record.traceback or record.output)
     last_frame = raw.rpartition('  File "')[2]
     is_in_hook = "/envbuild_probe/" in last_frame.partition("\n")[0] and "original" not in last_frame
+    # JAX cannot export a function that holds the callback by which its steps are counted.
+    is_in_hook = is_in_hook or "serialization of host_callbacks" in last_frame
     log = re.sub(
         rf'File "(?:{_CODE_FOLDER}|(?:\./)?(?=\w))(?=[^"]*\.(?:py|ipynb)")',
         'File "/src/',
         _HOOK_FRAME.sub("", raw),
     )
     _, has_traceback, last = log.rpartition(_TRACEBACK)
-    exception = _EXCEPTION.search(last) if has_traceback else None
+    exception = (_EXCEPTION.search(last) or _OTHER_EXCEPTION.search(last)) if has_traceback else None
     if exception is None:
         return Failure(log, "", "\n".join(log.strip().splitlines()[-_LAST_LINES:]), (), is_in_hook=False)
     return Failure(log, exception[2], last[exception.start(1) :], frames_in(log), is_in_hook)

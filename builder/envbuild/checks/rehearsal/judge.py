@@ -41,7 +41,7 @@ def judge(record: Record, settings: Settings, facts: KnownFacts, has_cuda: bool)
     failure = failure_in(record) if has_failed(record) and not record.not_finite else None
     problem = _failed(failure, record, settings, facts) if failure else _stopped(record, settings)
     findings = [replace(problem, check=CHECK)] if problem else []
-    if settings.redirects and record.steps:
+    if settings.redirects and record.steps and record.has_learned is not False:
         message = "The training ran on the CPU: the GPU was not exercised."
         fix = "On the GPU machine, run `envbuild rehearse`." if has_cuda else ""
         findings.append(
@@ -99,7 +99,9 @@ def _failed(failure: Failure, record: Record, settings: Settings, facts: KnownFa
     finding = Finding(
         "unrecognised", "error", f"The command failed {_when(record)}: {what}.", "Read the log."
     )
-    if record.without_folder and failure.exception == "FileNotFoundError":
+    if failure.exception == "FileNotFoundError" and any(
+        f"'{path}'" in failure.text for path in record.without_folder
+    ):
         finding = replace(finding, cause="not-environment", fix="Create the folder that the code writes to.")
         return replace(finding, **place)  # type: ignore[arg-type]
     return explained(finding, failure.log, facts, accepts_guess=True)
@@ -123,6 +125,12 @@ def _stopped(record: Record, settings: Settings) -> Finding | None:
     if not record.steps:
         message = "The command ended with status 0, and no optimizer step was seen."
         fix = "Check that it trains with these arguments, and does not resume a run that has finished."
+        return Finding("no-training-seen", "warning", message, fix)
+    if record.has_learned is False:
+        message = f"The optimizer took {record.steps} steps, and none of them trained a weight."
+        fix = (
+            "Check for a learning rate of 0, a frozen model, and gradients that are cleared before the step."
+        )
         return Finding("no-training-seen", "warning", message, fix)
     if record.on_gpu is False and not settings.redirects:
         message = "The container has a GPU, and the code trained on the CPU."

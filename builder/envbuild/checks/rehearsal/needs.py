@@ -31,10 +31,15 @@ _NEEDS_GPU = re.compile(
     r"no NVIDIA driver|not compiled with CUDA|CUDA driver|No CUDA GPUs|CUDA (?:is )?(?:not |un)available|libcuda\.so"
     r"|must be (?:a |on )?(?:CUDA|GPU)|is_cuda|[Nn]ot implemented on the CPU|from the 'CPU' backend|NVML|nvidia-smi"
     r"|not implemented for '(?:Half|BFloat16)'|\b(?:Half|BFloat16)\b.*\b[Ff]loat\b|\b[Ff]loat\b.*(?:Half|BFloat16)"
-    r"|[Gg]loo|NCCL|(?i:requires? (?:a |an )?(?:CUDA|GPU)|no GPU|only (?:\w+ ){1,4}(?:CUDA|GPU))|active drivers"
+    r"|(?i:gloo.*(?:not |un)support|(?:not? |un)support.*gloo)|NCCL"
+    r"|(?i:requires? (?:a |an )?(?:CUDA|GPU)|no GPU|only (?:\w+ ){1,4}(?:CUDA|GPU))|active drivers"
     r"|only supports? (?:the )?NHWC|NHWC tensor format|No OpKernel was registered|Cannot assign a device"
 )
-_ASKS_ABOUT_THE_GPU = re.compile(r"(?i)cuda|gpu|\.device\b")
+_ASKS_ABOUT_THE_GPU = re.compile(r"(?i)cuda(?!\()|gpu|\.device\b")
+# A name that a release lacks may mention CUDA or the network too, and would be missing in any run.
+_ABOUT_NAMES = re.compile(
+    r"(?:Attribute|Type|ModuleNotFound|Name|UnboundLocal|Syntax)Error|ImportError: (?:cannot import|.*undefined symbol)"
+)
 _MISSING_PATH = re.compile(
     r"name = '([^']+)', errno = 2|No such file or directory: b?'([^']+)'|(\S+); No such file or directory"
     r"|(?:File b?'?|OSError: |FileNotFoundError: )([^\s']+)'? (?:not found|does not exist)"
@@ -45,8 +50,16 @@ _FINDS_NO_DATA = re.compile(
     r"(?i)FileNotFoundError|NotFoundError|not found|not exist|no such|not a (?:valid )?(?:directory|file)"
     r"|num_samples=0|found (?:0|no) |no (?:\w+ )?(?:data|files|images)|(?:is|be) empty|cannot find|can't find"
 )
+_ABOUT_FILES = re.compile(r"(?i)data|file|dir|path|folder|image|sample|found (?:0|no) |/")
 # What code raises when a list of files is empty.
-_OF_AN_EMPTY_LIST = ("ValueError", "IndexError", "ZeroDivisionError", "AssertionError", "StopIteration")
+_OF_AN_EMPTY_LIST = re.compile(
+    r"index out of range|size 0|ZeroDivisionError|StopIteration|[Ee]mpty|at least one|No objects to|_samples=0|got 0"
+    r"|larger than population|low >= high|^AssertionError$"
+)
+# Code looks for these to resume a run, and expects that there may be none.
+_EARLIER_RUNS = re.compile(r"(?i)ckpt|checkpoint|snapshot|\.pth?$|/(?:runs?|logs?|outputs?|results?)/")
+_WRITES = re.compile(r"Parent directory|(?:Unable|Failed) to (?:synchronously )?create|' -> '")
+_OF_THE_SYSTEM = re.compile(r"/site-packages/|^/(?:usr|proc|sys|dev|opt/python)/|\.so(?:\.\d+)*$")
 
 
 def need_behind(failure: Failure, record: Record, settings: Settings) -> Finding | None:
@@ -81,9 +94,8 @@ def _arguments(failure: Failure, record: Record, _: Settings) -> Finding | None:
 def _gpu(failure: Failure, _: Record, settings: Settings) -> Finding | None:
     code = failure.frames[-1].code if failure.frames else ""
     is_refusal = failure.exception == "AssertionError" and _ASKS_ABOUT_THE_GPU.search(code)
-    # A name that a release lacks may mention CUDA too, and would be missing on a GPU as well.
-    is_about_names = failure.exception in ("AttributeError", "TypeError", "ModuleNotFoundError")
-    if not settings.redirects or is_about_names or not (is_refusal or _NEEDS_GPU.search(failure.text)):
+    is_about_names = failure.exception == "KeyError" or _ABOUT_NAMES.match(failure.text)
+    if not settings.redirects or is_about_names or not (is_refusal or _NEEDS_GPU.search(failure.reason)):
         return None
     message = f"The code reached something that the CPU cannot run: {failure.summary}."
     fix = (
@@ -93,7 +105,17 @@ def _gpu(failure: Failure, _: Record, settings: Settings) -> Finding | None:
 
 
 def _download(failure: Failure, record: Record, settings: Settings) -> Finding | None:
-    if not settings.is_offline or not _NETWORK.search(failure.log if failure.exception else failure.text):
+    # The cause may be an earlier exception in the chain. Indented lines are code.
+    messages = re.sub(r"(?m)^ .*", "", failure.log) if failure.exception else failure.reason
+    # torchvision prints the network's error, and raises one of its own.
+    has_tried = record.hosts and re.search(
+        r"(?i)(?:error|failed|unable|not)\W+(?:\w+ )?download", failure.reason
+    )
+    if (
+        not settings.is_offline
+        or _ABOUT_NAMES.match(failure.text)
+        or not (has_tried or _NETWORK.search(messages))
+    ):
         return None
     host = record.hosts[-1] if record.hosts else ""
     message = (
@@ -104,20 +126,39 @@ def _download(failure: Failure, record: Record, settings: Settings) -> Finding |
 
 
 def _data(failure: Failure, record: Record, _: Settings) -> Finding | None:
-    named = next((next(filter(None, match.groups())) for match in _MISSING_PATH.finditer(failure.text)), "")
-    is_output = named in record.without_folder or "Parent directory" in failure.text
-    is_program = "subprocess.py" in failure.log
-    if is_output or is_program or "/site-packages/" in named or failure.is_in_imports:
-        return None
+    named = next((next(filter(None, match.groups())) for match in _MISSING_PATH.finditer(failure.reason)), "")
     code = failure.users_frames[-1].code if failure.users_frames else ""
+    is_output = (
+        named in record.without_folder
+        or _WRITES.search(failure.text)
+        or re.search(r"\.(?:remove|unlink)\(", code)
+    )
+    is_program = "subprocess.py" in failure.log
+    is_library = (
+        code.startswith(("import ", "from "))
+        or _OF_THE_SYSTEM.search(named)
+        or "shared object" in failure.text
+    )
+    if (
+        is_output
+        or is_program
+        or is_library
+        or failure.exception == "ImportError"
+        or _ABOUT_NAMES.match(failure.text)
+    ):
+        return None
     is_test = failure.exception == "AssertionError" and re.search(r"exists|is_?dir|is_?file", code)
-    says_so = is_test or (_FINDS_NO_DATA.search(failure.text) and "Module" not in failure.exception)
+    says_so = is_test or (_FINDS_NO_DATA.search(failure.reason) and _ABOUT_FILES.search(failure.reason))
+    patterns = [
+        pattern for pattern in record.missed_patterns if "glob(" in code or not _EARLIER_RUNS.search(pattern)
+    ]
+    is_empty = _OF_AN_EMPTY_LIST.search(failure.reason.strip()) or code.startswith("assert len(")
     if named:
         path = posixpath.normpath(posixpath.join(record.folder, named))
     elif record.steps:
         return None
-    elif record.missed_patterns and (says_so or failure.exception in _OF_AN_EMPTY_LIST):
-        path = record.missed_patterns[-1]
+    elif patterns and (says_so or is_empty):
+        path = patterns[-1]
     elif says_so and record.missed_paths:
         path = record.missed_paths[-1]
     elif "num_samples=0" in failure.text:

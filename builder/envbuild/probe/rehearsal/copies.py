@@ -16,7 +16,7 @@ COPIES = "/.envbuild/copies"
 
 
 def is_stand_in(path: str) -> bool:
-    return os.path.islink(path) and os.readlink(path).startswith(f"{ORIGINALS}/")
+    return os.path.islink(path) and os.fsdecode(os.readlink(path)).startswith(f"{ORIGINALS}/")
 
 
 def materialize(original: str, keeps_content: bool) -> None:
@@ -31,6 +31,7 @@ def materialize(original: str, keeps_content: bool) -> None:
         if os.path.isdir(source):
             os.mkdir(path)
             for entry in os.listdir(source):
-                os.symlink(f"{source}/{entry}", f"{path}/{entry}")
+                target = f"{source}/{entry}"
+                os.symlink(os.readlink(target) if os.path.islink(target) else target, f"{path}/{entry}")
         elif keeps_content:
             shutil.copy(source, path)

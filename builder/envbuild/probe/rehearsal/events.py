@@ -9,6 +9,9 @@ from typing import NamedTuple
 # Holds the `Settings`, as JSON.
 VARIABLE = "ENVBUILD_REHEARSAL"
 
+# Taken before `writes` replaces it.
+_open = os.open
+
 
 class Settings(NamedTuple):
     # A writable folder for the rehearsal's own files.
@@ -35,7 +38,7 @@ def load_settings() -> Settings:
 def emit(kind: str, **facts: object) -> None:
     """Append an event in one write, so that the lines of several processes do not mix."""
     line = json.dumps({"kind": kind, "pid": os.getpid(), **facts}) + "\n"
-    descriptor = os.open(SETTINGS.events_file, os.O_WRONLY | os.O_APPEND)
+    descriptor = _open(SETTINGS.events_file, os.O_WRONLY | os.O_APPEND)
     try:
         os.write(descriptor, line.encode())
     finally:

@@ -7,6 +7,7 @@ import os
 import sys
 import traceback
 from types import TracebackType
+from typing import Any, Callable
 
 from . import (  # noqa: F401 - importing a module registers its patches
     jax_training,
@@ -38,10 +39,32 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
         for path in {frame.f_code.co_filename for frame in frames}:
             text = text.replace(f'File "{path}"', f'File "{os.path.abspath(path)}"')
         emit("exception", traceback=text[-_LONGEST_TRACEBACK:], folder=os.getcwd())
+
+
+def _report_and_print(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    _report(kind, error, trace)
     # Unlike Python's own hook, this shows a notebook's code and not its JSON.
     traceback.print_exception(kind, error, trace)
 
 
+@patching.after_import(r"multiprocessing\.process")
+def _watch_workers(module: Any) -> None:
+    """A worker's exception reaches no hook, and its parent may go on to end with status 0."""
+
+    def run(original: Callable[[], None]) -> None:
+        try:
+            original()
+        except Exception as error:
+            _report(type(error), error, error.__traceback__)
+            raise
+
+    def start(original: Callable[..., int], process: Any, *args: Any, **kwargs: Any) -> int:
+        patching.wrap(process, "run", run)
+        return original(process, *args, **kwargs)
+
+    patching.wrap(module.BaseProcess, "_bootstrap", start)
+
+
 faulthandler.enable()
-sys.excepthook = _report
+sys.excepthook = _report_and_print
 patching.install()

@@ -34,7 +34,12 @@ def _when_run(report: Callable[..., None], *values: Any) -> None:
     else:
         from jax.experimental import host_callback
 
-        host_callback.id_tap(lambda tapped, *_args, **_kwargs: report(*tapped[1:]), (0, *values))
+        def tap(tapped: Any, transforms: Any = (), **_kwargs: Any) -> None:
+            # Under a second derivative, the values are followed by their tangents, and are tapped again backwards.
+            if "transpose" not in (transform[0] for transform in transforms):
+                report(*jax.tree_util.tree_leaves(tapped)[1 : 1 + len(values)])
+
+        host_callback.id_tap(tap, (0, *values))
 
 
 def _on_gpu() -> bool:
@@ -47,8 +52,20 @@ def _update(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     # Each traced update is a source of its own, and an eager one is told by the shapes of its weights.
     leaves = sys.modules["jax"].tree_util.tree_leaves(result)
     source = (original, tuple(getattr(leaf, "shape", ()) for leaf in leaves))
+    # Apart from the step, since under vmap a callback with values fires for every example.
+    if args and not TRAINING.has_learned and not original.__module__.startswith("kfac_jax"):
+        _when_run(lambda differs: TRAINING.note_effect(differs.any()), _differs(args[0], result))
     _when_run(functools.partial(TRAINING.note_step, source, None, _on_gpu()))
     return result
+
+
+def _differs(before: Any, after: Any) -> Any:
+    """Return whether an update changed any weight. flax.optim keeps its weights in `target`."""
+    jax = sys.modules["jax"]
+    is_optimizer = type(before).__module__.startswith("flax.optim")
+    old, new = (jax.tree_util.tree_leaves(tree.target if is_optimizer else tree) for tree in (before, after))
+    arrays = (pair for pair in zip(old, new) if hasattr(pair[1], "shape"))
+    return jax.numpy.array([jax.numpy.any(first != second) for first, second in arrays]).any()
 
 
 def _note_gradient(source: object, loss: Any, checksum: Any) -> None:
@@ -80,7 +97,13 @@ def _watch_gradients(jax: Any) -> None:
             loss = value[0] if has_aux else value
             # Under vmap there would be a callback for every example.
             if _is_weights(fun, position, args[position]) and type(loss).__name__ != "BatchTracer":
+                # A model may also hold counters and random keys.
                 leaves = jax.tree_util.tree_leaves(args[position])
+                leaves = [
+                    leaf
+                    for leaf in leaves
+                    if re.search("float|complex", str(getattr(leaf, "dtype", "float")))
+                ]
                 checksum = sum(jax.numpy.abs(leaf).sum() for leaf in leaves[:1] + leaves[-2:])
                 source = getattr(inspect.unwrap(fun), "__code__", type(fun))
                 _when_run(functools.partial(_note_gradient, source), loss, jax.numpy.asarray(checksum))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import sys
 import time
@@ -14,6 +15,14 @@ from .tensorflow_training import KERAS
 from .training import TRAINING, first_path, saver
 
 
+def _note_step(source: object, model: Any, loss: Any) -> None:
+    if not TRAINING.has_learned:
+        TRAINING.note_arrays(
+            id(model), (weight for weight in model.get_weights() if hasattr(weight, "tobytes"))
+        )
+    TRAINING.note_step(source, None if loss is None else float(loss))
+
+
 def _callback(base: Any) -> Any:
     class Watcher(base):  # type: ignore[misc]
         steps = 0
@@ -23,7 +32,7 @@ def _callback(base: Any) -> Any:
         def on_batch_end(self, batch: int, logs: Any = None) -> None:
             loss = (logs or {}).get("loss")
             self.steps += 1
-            TRAINING.note_step("keras", None if loss is None else float(loss))
+            _note_step("keras", self.model, loss)
             if SETTINGS.cuts and self.steps >= SETTINGS.steps:
                 # Keras then validates, and calls the callbacks that save at the end of an epoch.
                 self.model.stop_training = True
@@ -51,7 +60,12 @@ def _watch_fit(module: Any) -> None:
     package = module.__name__.partition(".engine.")[0].partition(".backend.")[0]
 
     def fit(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        call = inspect.signature(original).bind_partial(*args, **kwargs)
+        call = None
+        with contextlib.suppress(TypeError):
+            call = inspect.signature(original).bind_partial(*args, **kwargs)
+        if call is None:
+            # Keras' own error names the method, which the choice of a remedy needs.
+            return original(*args, **kwargs)
         callbacks = call.arguments.get("callbacks") or []
         # `fit` and `fit_generator` call each other.
         is_watched = isinstance(callbacks, list) and any(type(c).__name__ == "Watcher" for c in callbacks)
@@ -68,7 +82,7 @@ def _watch_fit(module: Any) -> None:
         result = original(model, *args, **kwargs)
         first = result[0] if isinstance(result, list) else result
         loss = first.get("loss") if isinstance(first, dict) else first
-        TRAINING.note_step(id(model), None if loss is None else float(loss))
+        _note_step(id(model), model, loss)
         return result
 
     for name, around in (("fit", fit), ("fit_generator", fit), ("train_on_batch", train_on_batch)):

@@ -15,6 +15,8 @@ from .training import TRAINING
 EVALUATION_SECONDS = 10
 # Later epochs only have to bring a save nearer.
 _STEPS_IN_LATER_EPOCHS = 2
+# Processes that exchange results must all end at the same batch, so no clock can decide for them.
+_DISTRIBUTED_EVALUATION_BATCHES = 50
 _FOR_ITER = dis.opmap["FOR_ITER"]
 
 
@@ -33,6 +35,7 @@ def watch(iterator: Any, is_inference: Callable[[], bool] = bool) -> Any:
         iterator._envbuild_start = _Start(
             TRAINING.steps, TRAINING.backward_passes, time.monotonic(), is_inference
         )
+        iterator._envbuild_batches = 0
         if not hasattr(kind.__next__, "_envbuild_original"):
             kind.__next__ = _ending_early(kind.__next__)
     return iterator
@@ -44,7 +47,12 @@ def _ending_early(original: Callable[[Any], Any]) -> Callable[[Any], Any]:
         caller = sys._getframe(1)
         # Code that calls next() itself has counted the batches, and expects no end. Keras is stopped otherwise.
         is_loop = caller.f_code.co_code[caller.f_lasti] == _FOR_ITER and "keras" not in package_of(caller)
-        what = _overdue(start) if start and is_loop else None
+        # accelerate's loader calls next() to stay a batch ahead, and passes the end on.
+        is_loop = is_loop or package_of(caller) == "accelerate"
+        what = None
+        if start and is_loop:
+            iterator._envbuild_batches += 1
+            what = _overdue(start, iterator._envbuild_batches)
         if what:
             emit("cut", what=what)
             raise StopIteration
@@ -54,7 +62,7 @@ def _ending_early(original: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return next_batch
 
 
-def _overdue(start: _Start) -> str | None:
+def _overdue(start: _Start, batches: int) -> str | None:
     """Return "epoch" or "evaluation" if the loop has gone on long enough."""
     steps = TRAINING.steps - start.steps
     if steps >= (SETTINGS.steps if start.steps < SETTINGS.steps else _STEPS_IN_LATER_EPOCHS):
@@ -62,4 +70,14 @@ def _overdue(start: _Start) -> str | None:
     is_training = steps or TRAINING.backward_passes > start.backward_passes
     # Before the first step, such a loop may be preparing the data.
     is_evaluation = not is_training and (start.steps or start.is_inference())
-    return "evaluation" if is_evaluation and time.monotonic() - start.time > EVALUATION_SECONDS else None
+    distributed = sys.modules.get("torch.distributed")
+    if (
+        distributed
+        and distributed.is_available()
+        and distributed.is_initialized()
+        and distributed.get_world_size() > 1
+    ):
+        is_long = batches > _DISTRIBUTED_EVALUATION_BATCHES
+    else:
+        is_long = time.monotonic() - start.time > EVALUATION_SECONDS
+    return "evaluation" if is_evaluation and is_long else None

@@ -40,6 +40,11 @@ def wrap(owner: Any, name: str, around: Around) -> None:
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         return around(original, *args, **kwargs)
 
+    # pickle finds a function by these two names, and many are defined elsewhere than in their public place.
+    if isinstance(owner, ModuleType):
+        wrapper.__module__, wrapper.__qualname__ = owner.__name__, name
+    elif isinstance(owner, type):
+        wrapper.__module__, wrapper.__qualname__ = owner.__module__, f"{owner.__qualname__}.{name}"
     setattr(owner, name, wrapper)
 
 

@@ -14,6 +14,7 @@ _NAMES_STATE = re.compile(
 )
 _NAMES_RESULTS = re.compile(
     r"loss|metric|result|pred|sample|stats|hist|score|buffer|reward|args|config|cache|vocab|events"
+    r"|feature|label|output|returns|curve|random|rng|(?<![a-z])(acc|accs|accuracy|logs?|errors?)(?![a-z])"
     r"|\.(png|pyc|lock|wandb|tmp)"
 )
 _MOST_LISTED = 20
@@ -21,7 +22,7 @@ _MOST_LISTED = 20
 
 @dataclass
 class Record:
-    # "exited", or why the supervisor stopped it: "enough", "timeout", "memory" or "not-finite".
+    # "exited", or why the supervisor stopped it: "enough", "exception", "timeout", "memory" or "not-finite".
     ending: str = "exited"
     status: int = 0
     seconds: float = 0
@@ -30,6 +31,8 @@ class Record:
     # The steps of the busiest process.
     steps: int = 0
     losses: list[float] = field(default_factory=list)
+    # Whether any step changed a weight. None if that could not be seen.
+    has_learned: bool | None = None
     # Absolute paths in the container, of saves that came after a step.
     checkpoints: list[str] = field(default_factory=list)
     # Where the weights were, if the framework tells.
@@ -78,6 +81,10 @@ class Recorder:
             self._add_checkpoint(event["path"])
         elif kind == "written":
             self._written.append(event["path"])
+        elif kind == "no-weights":
+            self._written = [path for path in self._written if path != event["path"]]
+        elif kind == "effect":
+            record.has_learned = record.has_learned or event["has_learned"]
         elif kind == "not-finite":
             record.not_finite = record.not_finite or event["what"]
         elif kind == "exception":

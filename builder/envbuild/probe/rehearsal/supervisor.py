@@ -26,6 +26,8 @@ PROGRESS_MARK = "envbuild-rehearsal: "
 PATIENCE_SECONDS = 20
 # Evaluation often follows a save, and has passed once training goes on.
 _STEPS_AFTER_CHECKPOINT = 2
+# After an exception, other processes or threads may wait for ever for the one that failed.
+_SECONDS_TO_EXIT = 3
 _SHARE_OF_FREE_MEMORY = 0.9
 _POLL_SECONDS = 0.02
 _MEMORY_POLL_SECONDS = 0.5
@@ -38,6 +40,12 @@ _WITHOUT_GPU = {
     "TORCHDYNAMO_DISABLE": "1",
     "TORCH_COMPILE_DISABLE": "1",
     "ACCELERATE_MIXED_PRECISION": "no",
+}
+# These libraries would print a traceback in a form of their own.
+_PLAIN_TRACEBACKS = {
+    "HYDRA_FULL_ERROR": "1",
+    "TYPER_STANDARD_TRACEBACK": "1",
+    "_TYPER_STANDARD_TRACEBACK": "1",
 }
 _WITHOUT_NETWORK = {
     # Without these, the Hugging Face libraries retry for minutes before they use their cache.
@@ -90,6 +98,7 @@ def _environment() -> dict[str, str]:
     (base / inner / "envbuild_rehearsal.pth").write_text("\n".join([*lines, ""]))
     env = {**os.environ, **loggers.VARIABLES, "PYTHONUSERBASE": str(base), "PYTHONUNBUFFERED": "1"}
     env.pop("PYTHONNOUSERSITE", None)
+    env.update(_PLAIN_TRACEBACKS)
     env.update(_WITHOUT_GPU if SETTINGS.redirects else {})
     env.update(_WITHOUT_NETWORK if SETTINGS.is_offline else {})
     env.update({"PYTHONHASHSEED": "0"} if SETTINGS.is_seeded else {})
@@ -119,6 +128,7 @@ class _Watch:
         self._saved_at: float | None = None
         self._steps_at_save: int | None = None
         self._last_step_at = 0.0
+        self._failed_at: float | None = None
 
     def until_the_end(self) -> Record:
         unread = b""
@@ -134,6 +144,8 @@ class _Watch:
                 time.sleep(_POLL_SECONDS)
         if status == 0:
             self._recorder.judge_written_files()
+        # Code often tests for a folder, and then creates it.
+        self._record.missed_paths = [path for path in self._record.missed_paths if not os.path.exists(path)]
         self._record.ending = ending
         self._record.status = status or 0
         return self._record
@@ -144,6 +156,8 @@ class _Watch:
         saved = list(record.checkpoints)
         self._recorder.add(event)
         now = time.monotonic()
+        if record.traceback:
+            self._failed_at = self._failed_at or now
         if record.steps > steps:
             self._last_step_at = now
             if record.steps <= SETTINGS.steps:
@@ -160,7 +174,10 @@ class _Watch:
         now = time.monotonic()
         if self._record.not_finite:
             return "not-finite"
-        if self._saved_at and self._steps_at_save is not None:
+        if self._failed_at:
+            return "exception" if now > self._failed_at + _SECONDS_TO_EXIT else None
+        # A warm-up may start with a learning rate of 0, so steps without an effect get all the patience.
+        if self._saved_at and self._steps_at_save is not None and self._record.has_learned is not False:
             last_step = max(self._steps_at_save + _STEPS_AFTER_CHECKPOINT, SETTINGS.steps + 1)
             if self._record.steps >= last_step or now > self._saved_at + PATIENCE_SECONDS:
                 return "enough"

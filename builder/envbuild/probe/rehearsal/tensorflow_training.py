@@ -15,6 +15,8 @@ _PYTHON = r"tensorflow(_core)?\.python"
 KERAS = rf"({_PYTHON}\.keras|(tf_)?keras(\.src)?)"
 _CHANGES_A_VARIABLE = re.compile(r"(Resource)?(Sparse)?Apply.*|Assign.*|(Resource)?Scatter.*")
 
+_IN_GRADIENTS = re.compile(r"(^|/)gradients(_\d+)?/")
+
 
 class _Graphs:
     # The tensors that an optimizer was asked to minimize.
@@ -29,8 +31,17 @@ def _trains(operation: Any) -> bool:
         updates = [
             earlier for earlier in _needed_by([operation]) if _CHANGES_A_VARIABLE.fullmatch(earlier.type)
         ]
-        _Graphs.trains[operation] = any("gradients" in earlier.name for earlier in _needed_by(updates))
+        _Graphs.trains[operation] = any(_IN_GRADIENTS.search(earlier.name) for earlier in _needed_by(updates))
     return _Graphs.trains[operation]
+
+
+def _note_variables(operation: Any, read: Callable[[list[Any]], list[Any]]) -> None:
+    # Any other variable may not have been initialized yet.
+    used = _needed_by([operation])
+    variables = operation.graph.get_collection("trainable_variables")
+    variables = [variable for variable in variables if variable.op in used]
+    if variables:
+        TRAINING.note_arrays(operation, read(variables))
 
 
 def _needed_by(operations: list[Any]) -> set[Any]:
@@ -54,6 +65,8 @@ def _watch_sessions(module: Any) -> None:
         if training:
             pairs = zip(wanted, module.nest.flatten(results))
             losses = [value for fetch, value in pairs if any(fetch is loss for loss in _Graphs.losses)]
+            if not TRAINING.has_learned:
+                _note_variables(training[0], lambda variables: original(session, variables))
             TRAINING.note_step(training[0], float(losses[0].mean()) if losses else None)
         return results
 
@@ -82,8 +95,10 @@ def _is_eager() -> bool:
 
 
 def _note_update(optimizer: Any, weights: list[Any]) -> None:
-    if TRAINING.wants_details and any(math.isnan(weight.numpy().sum()) for weight in weights[-2:]):
+    if TRAINING.wants_details and any(math.isnan(abs(weight.numpy()).sum()) for weight in weights[-2:]):
         TRAINING.note_not_finite("weights")
+    if not TRAINING.has_learned:
+        TRAINING.note_arrays(id(optimizer), (weight.numpy() for weight in weights))
     TRAINING.note_step(id(optimizer), _Eager.loss)
     _Eager.loss = None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import sys
@@ -87,6 +88,13 @@ def _redirect_tensors(torch: Any) -> None:
 @after_import(r"torch\.utils\._device")
 def _redirect_default_device(module: Any) -> None:
     wrap(module.DeviceContext, "__init__", _with_cpu_first)
+
+    # `with torch.device("meta")` is shown the real functions, and would look for them among the wrappers.
+    @functools.lru_cache(maxsize=None)
+    def constructors(original: Callable[[], set[Any]]) -> set[Any]:
+        return {*original(), *(getattr(function, "__wrapped__", function) for function in original())}
+
+    wrap(module, "_device_constructors", constructors)
 
 
 @after_import("torch")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import os
+import time
 from collections import Counter
-from typing import Any, Callable, Hashable
+from typing import Any, Callable, Hashable, Iterable
 
 from .events import SETTINGS, emit
 from .patching import Around
@@ -16,6 +17,10 @@ class Training:
         # A GAN has two optimizers, and two hooks may see one step. So the busiest source counts.
         self.steps = 0
         self.backward_passes = 0
+        self.first_step_time = math.inf
+        # Whether a step has been seen to change a weight. Until then, the hooks look at the weights after each.
+        self.has_learned = False
+        self._digests: dict[Hashable, list[int]] = {}
         self._counts: Counter[Hashable] = Counter()
         self._checksums: dict[Hashable, float] = {}
 
@@ -31,6 +36,7 @@ class Training:
             self.note_loss(loss)
         if is_further:
             self.steps += 1
+            self.first_step_time = min(self.first_step_time, time.time())
             emit("step", number=self.steps, on_gpu=on_gpu)
 
     def note_loss(self, loss: float) -> None:
@@ -38,6 +44,19 @@ class Training:
             emit("loss", value=loss)
         else:
             self.note_not_finite("loss")
+
+    def note_effect(self, has_learned: bool) -> None:
+        """Report whether a step did anything. With a learning rate of 0 or a frozen model, it does not."""
+        if not self.has_learned:
+            self.has_learned = bool(has_learned)
+            emit("effect", has_learned=self.has_learned)
+
+    def note_arrays(self, source: Hashable, weights: Iterable[Any]) -> None:
+        """Tell a step's effect from the weights after it, as NumPy's arrays, and those after the step before."""
+        digest = [hash(weight.tobytes()) for weight in weights]
+        if source in self._digests:
+            self.note_effect(digest != self._digests[source])
+        self._digests[source] = digest
 
     def note_not_finite(self, what: str) -> None:
         emit("not-finite", what=what)
@@ -49,6 +68,7 @@ class Training:
         if not math.isfinite(checksum):
             self.note_not_finite("weights")
         elif checksum != previous:
+            self.note_effect(True)
             self.note_step(source, loss)
 
 
