@@ -77,6 +77,7 @@ bench: bytecode
 	PYTHONPATH=scripts $(BIN)/python benchmarks/locking.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/running.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/rehearsing.py
+	PYTHONPATH=scripts $(BIN)/python benchmarks/repairing.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/packing.py
 	PYTHONPATH=scripts $(BIN)/python benchmarks/building.py
 
