@@ -5,6 +5,7 @@ from __future__ import annotations
 import dis
 import sys
 import time
+from types import FrameType
 from typing import Any, Callable, NamedTuple
 
 from .events import SETTINGS, emit
@@ -17,7 +18,8 @@ EVALUATION_SECONDS = 10
 _STEPS_IN_LATER_EPOCHS = 2
 # Processes that exchange results must all end at the same batch, so no clock can decide for them.
 _DISTRIBUTED_EVALUATION_BATCHES = 50
-_FOR_ITER = dis.opmap["FOR_ITER"]
+# `for`, and `yield from` before and after Python 3.11.
+_LOOPS = ("FOR_ITER", "YIELD_FROM", "SEND")
 
 
 class _Start(NamedTuple):
@@ -41,12 +43,18 @@ def watch(iterator: Any, is_inference: Callable[[], bool] = bool) -> Any:
     return iterator
 
 
+def _operation_of(frame: FrameType) -> str:
+    """Return what a frame is doing. In a loop with a long body, older Pythons point at a prefix of the operation."""
+    operations = frame.f_code.co_code[frame.f_lasti :: 2]
+    return next(dis.opname[operation] for operation in operations if operation != dis.EXTENDED_ARG)
+
+
 def _ending_early(original: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def next_batch(iterator: Any) -> Any:
         start = getattr(iterator, "_envbuild_start", None)
         caller = sys._getframe(1)
         # Code that calls next() itself has counted the batches, and expects no end. Keras is stopped otherwise.
-        is_loop = caller.f_code.co_code[caller.f_lasti] == _FOR_ITER and "keras" not in package_of(caller)
+        is_loop = _operation_of(caller) in _LOOPS and "keras" not in package_of(caller)
         # accelerate's loader calls next() to stay a batch ahead, and passes the end on.
         is_loop = is_loop or package_of(caller) == "accelerate"
         what = None

@@ -17,7 +17,15 @@ def _redirect_jax(bridge: Any) -> None:
     def get_backend(original: Callable[..., Any], platform: object = None) -> Any:
         return original("cpu" if platform is None or platform in _GPU else platform)
 
+    def backends(original: Callable[[], Any]) -> Any:
+        # The code may have replaced the rehearsal's JAX_PLATFORMS, in its environment or in JAX's options.
+        config = sys.modules["jax"].config
+        if config.values.get("jax_platforms") not in (None, "cpu"):
+            config.update("jax_platforms", "cpu")
+        return original()
+
     if "get_backend" in vars(bridge):
+        wrap(bridge, "backends", backends)
         real = bridge.get_backend
         wrap(bridge, "get_backend", get_backend)
         for name in ("cache_clear", "cache_info"):
@@ -51,7 +59,17 @@ def _pretend_one_tensorflow_gpu(config: Any) -> None:
         is_pretended = any(value is gpu or value == [gpu] for value in (*args, *kwargs.values()))
         return None if is_pretended else original(*args, **kwargs)
 
+    def answering(answer: object) -> Callable[..., Any]:
+        def ask(original: Callable[[Any], Any], device: Any) -> Any:
+            return answer if device is gpu or "GPU" in str(device).upper() else original(device)
+
+        return ask
+
     wrap(config, "list_physical_devices", list_devices)
+    wrap(config, "get_memory_growth", answering(True))
+    wrap(config, "get_device_details", answering({"device_name": "CPU", "compute_capability": (8, 0)}))
+    wrap(config, "get_memory_info", answering({"current": 0, "peak": 0}))
+    wrap(config, "reset_memory_stats", answering(None))
     for name in (
         "memory_growth",
         "visible_devices",

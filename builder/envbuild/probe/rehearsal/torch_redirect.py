@@ -13,6 +13,8 @@ from .fake_cuda import pretend_one_gpu
 from .patching import after_import, wrap
 
 _TAKES_DEVICE = re.compile(r"\b(device|pin_memory)=")
+# These take a device too, and their documentation does not show it.
+_OTHER_FACTORIES = ("normal", "scalar_tensor")
 _NEW_TENSOR_METHODS = ("new", "new_tensor", "new_zeros", "new_ones", "new_empty", "new_full")
 # More processes show nothing new, and each needs the memory of a model.
 _MOST_PROCESSES = 2
@@ -42,7 +44,11 @@ def _with_cpu_first(original: Callable[..., Any], owner: Any, *args: Any, **kwar
 
 def _with_cpu_type(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """For a function that takes a name such as "torch.cuda.FloatTensor"."""
-    return original(*(arg.replace(".cuda.", ".") if isinstance(arg, str) else arg for arg in args), **kwargs)
+
+    def on_cpu(value: object) -> object:
+        return value.replace(".cuda.", ".") if isinstance(value, str) else value
+
+    return original(*map(on_cpu, args), **{name: on_cpu(value) for name, value in kwargs.items()})
 
 
 def _unchanged(_original: object, owner: Any, *_args: Any, **_kwargs: Any) -> Any:
@@ -64,7 +70,8 @@ def _redirect_tensors(torch: Any) -> None:
     script_builtins = getattr(torch.jit, "_builtins", torch.jit)
     for name, function in list(vars(torch).items()):
         is_builtin = type(function) is type(len) and not name.startswith("_")
-        if is_builtin and _TAKES_DEVICE.search((function.__doc__ or "").partition("->")[0]):
+        signature = (function.__doc__ or "").partition("->")[0] if is_builtin else ""
+        if name in _OTHER_FACTORIES or _TAKES_DEVICE.search(signature):
             wrap(torch, name, _with_cpu_keywords)
             operator = script_builtins._find_builtin(function)
             if operator:
@@ -119,6 +126,43 @@ def _redirect_features(torch: Any) -> None:
     wrap(torch.cuda, "is_bf16_supported", lambda *_args, **_kwargs: True)
     for name in ("Adam", "AdamW", "SGD", "Adagrad"):
         wrap(getattr(torch.optim, name), "__init__", _replacing(fused=None, capturable=False))
+
+
+@after_import(r"torch\.fft")
+def _redirect_frequencies(fft: Any) -> None:
+    for name in ("fftfreq", "rfftfreq"):
+        wrap(fft, name, _with_cpu_keywords)
+
+
+class _UnusedDevices(list):  # type: ignore[type-arg]
+    """DataParallel and its subclasses call the model directly if their list of devices is false."""
+
+    def __bool__(self) -> bool:
+        return False
+
+
+@after_import("torch")
+def _redirect_data_parallel(torch: Any) -> None:
+    def construct(original: Callable[..., None], parallel: Any, *args: Any, **kwargs: Any) -> None:
+        original(parallel, *args, **kwargs)
+        # Without a GPU it has no devices, and code sends its batches to the first of them.
+        parallel.device_ids = _UnusedDevices([0])
+        parallel.output_device = 0
+        parallel.src_device_obj = torch.device("cpu")
+
+    def apply(
+        _original: object,
+        module: Any,
+        inputs: Any,
+        device_ids: object = None,
+        output_device: object = None,
+        dim: int = 0,
+        module_kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        return module(*(inputs if isinstance(inputs, tuple) else (inputs,)), **(module_kwargs or {}))
+
+    wrap(torch.nn.DataParallel, "__init__", construct)
+    wrap(torch.nn.parallel, "data_parallel", apply)
 
 
 @after_import("torch")

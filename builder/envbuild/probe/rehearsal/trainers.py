@@ -27,8 +27,16 @@ _LIGHTNING_ON_THE_CPU = {
 _TRANSFORMERS_ON_THE_CPU = {"fp16": False, "bf16": False, "fp16_full_eval": False, "tf32": None}
 
 
+def _defaults_of(function: Callable[..., Any]) -> dict[str, Any]:
+    return {name: value.default for name, value in inspect.signature(function).parameters.items()}
+
+
 def _move_lightning_to_cpu(options: dict[str, Any], defaults: dict[str, Any]) -> None:
-    options.update({name: value for name, value in _LIGHTNING_ON_THE_CPU.items() if name in options})
+    # Double precision works on the CPU, and the data may be in it.
+    kept = ["precision"] if str(options.get("precision")).startswith("64") else []
+    options.update(
+        {name: value for name, value in _LIGHTNING_ON_THE_CPU.items() if name in options and name not in kept}
+    )
     if "strategy" in options:
         options["strategy"] = defaults.get("strategy")
     if options.get("accelerator"):
@@ -61,7 +69,7 @@ def _shorten_lightning(options: dict[str, Any], defaults: dict[str, Any]) -> Non
 @after_import(rf"{_LIGHTNING}\.trainer\.trainer")
 def _watch_lightning(module: Any) -> None:
     def construct(original: Callable[..., None], trainer: Any, *args: Any, **options: Any) -> None:
-        defaults = {name: value.default for name, value in inspect.signature(original).parameters.items()}
+        defaults = _defaults_of(original)
         if SETTINGS.redirects:
             _move_lightning_to_cpu(options, defaults)
         if SETTINGS.cuts:
@@ -88,6 +96,29 @@ def _bring_lightning_saves_forward(module: Any) -> None:
         original(callback, *args, **options)
 
     wrap(module.ModelCheckpoint, "__init__", construct)
+
+
+@after_import(r"lightning[._]fabric\.fabric")
+def _move_fabric_to_cpu(module: Any) -> None:
+    def construct(original: Callable[..., None], fabric: Any, *args: Any, **options: Any) -> None:
+        _move_lightning_to_cpu(options, _defaults_of(original))
+        original(fabric, *args, **options)
+
+    if SETTINGS.redirects:
+        wrap(module.Fabric, "__init__", construct)
+
+
+@after_import(r"accelerate\.accelerator")
+def _move_accelerate_to_cpu(module: Any) -> None:
+    def construct(original: Callable[..., None], accelerator: Any, *args: Any, **options: Any) -> None:
+        if options.get("mixed_precision"):
+            options["mixed_precision"] = "no"
+        if options.get("fp16"):
+            options["fp16"] = False
+        original(accelerator, *args, **options)
+
+    if SETTINGS.redirects:
+        wrap(module.Accelerator, "__init__", construct)
 
 
 @after_import(r"transformers\.training_args")
