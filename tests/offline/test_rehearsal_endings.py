@@ -18,7 +18,7 @@ from envbuild.render.support_files import PROBE
 # A virtualenv has no user site, through which the hooks are loaded.
 PYTHON = sys._base_executable
 # No framework is installed here, so the programs report their steps as the frameworks' hooks do.
-HEADER = """import argparse, glob, os, pickle, socket, sys, time
+HEADER = """import argparse, glob, os, pathlib, pickle, socket, sys, time
 from envbuild_probe.rehearsal.training import TRAINING
 def step(loss=1.0): TRAINING.note_step("optimizer", loss)
 """
@@ -187,6 +187,16 @@ step()
     ("program", "path", "mount"),
     [
         ("open('data/train.csv')", "/workspace/data/train.csv", "/workspace/data"),
+        (
+            "assert pathlib.Path('sets/a').is_dir()",
+            "/workspace/sets/a",
+            "/workspace/sets/a",
+        ),
+        (
+            "[*pathlib.Path('data').rglob('*.png')][0]",
+            "/workspace/data/**/*.png",
+            "/workspace/data",
+        ),
         ("os.listdir('/no/such/images')", "/no/such/images", "/no/such/images"),
         ("glob.glob('data/*/*.png')[0]", "/workspace/data/*/*.png", "/workspace/data"),
         ("assert os.path.isdir('sets/a')", "/workspace/sets/a", "/workspace/sets/a"),
@@ -215,6 +225,44 @@ def test_an_error_after_a_checkpoint_fails_with_its_place_even_if_the_shell_goes
         "train.py",
         7,
     )
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "expected"),
+    [
+        ("", ("step", ("error", "not-environment"))),
+        ("step()", ("step",)),
+        (save("model.pkl"), ("checkpoint",)),
+    ],
+)
+def test_a_logged_exception_is_a_failure_if_the_code_then_gives_up(rehearsed, afterwards, expected):
+    program = (
+        f"import logging\ntry:\n step(); 1 / 0\nexcept Exception:\n logging.exception('Failed')\n{afterwards}"
+    )
+    assert outcome(rehearsed(program)) == expected
+
+
+@pytest.mark.parametrize("source", ["batches", "passed_on()"])
+def test_a_loop_with_a_long_body_is_cut(rehearsed, source):
+    program = f"""
+from envbuild_probe.rehearsal import loops
+class Batches:
+    def __iter__(self): return self
+    def __next__(self): return 1
+batches = loops.watch(Batches())
+def passed_on(): yield from batches
+for batch in {source}:
+    step(); {"batch += 1; " * 200}
+"""
+    rehearsal = rehearsed(program, timeout=5)
+    assert (rehearsal.steps, rehearsal.more_steps) == (3, 0)
+
+
+def test_a_loop_that_was_cut_before_the_first_step_may_be_the_reason_for_a_failure():
+    traceback = (
+        'Traceback (most recent call last):\n  File "/src/a.py", line 1, in f\n    f()\nIndexError: x\n'
+    )
+    assert may_come_from_a_cut(Record(cuts=["evaluation"], traceback=traceback))
 
 
 def test_the_time_limit_ends_it(rehearsed):

@@ -33,7 +33,8 @@ def has_failed(record: Record) -> bool:
 
 def may_come_from_a_cut(record: Record) -> bool:
     suspects = _AFTER_A_SHORT_EPOCH if record.cuts == ["epoch"] else _AFTER_OTHER_CUTS
-    is_cut = bool(record.cuts and record.steps) and has_failed(record)
+    # A loop without gradients is cut before the first step too, and may have been computing features.
+    is_cut = bool(record.cuts and (record.steps or record.cuts == ["evaluation"])) and has_failed(record)
     return is_cut and failure_in(record).exception in suspects
 
 

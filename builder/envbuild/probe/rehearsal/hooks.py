@@ -10,10 +10,10 @@ from types import TracebackType
 from typing import Any, Callable
 
 from . import (  # noqa: F401 - importing a module registers its patches
+    caught,
     jax_training,
     keras_training,
     loggers,
-    lookups,
     patching,
     tensorflow_training,
     torch_training,
@@ -21,6 +21,10 @@ from . import (  # noqa: F401 - importing a module registers its patches
     writes,
 )
 from .events import SETTINGS, emit
+
+# isort: split
+# It asks who calls a function, so its wrappers must lie outside those of `writes`.
+from . import lookups  # noqa: F401
 
 if SETTINGS.redirects:
     from . import other_redirects, torch_redirect  # noqa: F401

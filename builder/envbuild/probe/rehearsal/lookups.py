@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import sys
-from typing import Any, Callable
+from typing import Any, Callable, Iterable, Iterator
 
 from .events import SETTINGS, emit
 from .patching import after_import, is_users, wrap
@@ -25,19 +26,44 @@ def _watch_patterns(glob: Any) -> None:
     wrap(glob, "glob", search)
 
 
+def _test_for_path(original: Callable[..., bool], *args: Any, **kwargs: Any) -> bool:
+    is_there = original(*args, **kwargs)
+    caller = sys._getframe(_CALLER)
+    # torchvision's data sets raise an error that does not name the path.
+    is_wanted = is_users(caller) or "/datasets/" in caller.f_code.co_filename
+    if not is_there and is_wanted and args and isinstance(args[0], (str, os.PathLike)):
+        emit("missed", path=os.path.abspath(args[0]), is_pattern=False)
+    return is_there
+
+
 @after_import("posixpath")
 def _watch_tests_for_paths(module: Any) -> None:
-    def test(original: Callable[..., bool], *args: Any, **kwargs: Any) -> bool:
-        is_there = original(*args, **kwargs)
-        caller = sys._getframe(_CALLER)
-        # torchvision's data sets raise an error that does not name the path.
-        is_wanted = is_users(caller) or "/datasets/" in caller.f_code.co_filename
-        if not is_there and is_wanted and args and isinstance(args[0], (str, os.PathLike)):
-            emit("missed", path=os.path.abspath(args[0]), is_pattern=False)
-        return is_there
-
     for name in ("exists", "isdir", "isfile"):
-        wrap(module, name, test)
+        wrap(module, name, _test_for_path)
+
+
+@after_import("pathlib")
+def _watch_path_objects(pathlib: Any) -> None:
+    def report_if_empty(paths: Iterable[Any], pattern: str) -> Iterator[Any]:
+        is_empty = True
+        for path in paths:
+            is_empty = False
+            yield path
+        if is_empty:
+            emit("missed", path=os.path.abspath(pattern), is_pattern=True)
+
+    def search(prefix: str, original: Callable[..., Any], folder: Any, pattern: Any, **kwargs: Any) -> Any:
+        paths = original(folder, pattern, **kwargs)
+        return (
+            report_if_empty(paths, f"{folder}/{prefix}{pattern}")
+            if is_users(sys._getframe(_CALLER))
+            else paths
+        )
+
+    for name in ("exists", "is_dir", "is_file"):
+        wrap(pathlib.Path, name, _test_for_path)
+    wrap(pathlib.Path, "glob", functools.partial(search, ""))
+    wrap(pathlib.Path, "rglob", functools.partial(search, "**/"))
 
 
 @after_import("socket")

@@ -18,6 +18,8 @@ _NAMES_RESULTS = re.compile(
     r"|\.(png|pyc|lock|wandb|tmp)"
 )
 _MOST_LISTED = 20
+# Loggers print a summary when the process ends.
+_CLOSING_LINES = 30
 
 
 @dataclass
@@ -63,6 +65,8 @@ class Recorder:
         self.record = Record()
         self._steps_wanted = steps_wanted
         self._loss_pid: int | None = None
+        # The last exception that the code logged, unless it took a step afterwards.
+        self._caught: dict[str, str] | None = None
         self._written: list[str] = []
 
     def add(self, event: dict[str, Any]) -> None:
@@ -71,6 +75,7 @@ class Recorder:
         record.folder = event.get("folder", record.folder)
         if kind == "step":
             self.judge_written_files()
+            self._caught = None
             record.steps = max(record.steps, event["number"])
             record.on_gpu = record.on_gpu or event["on_gpu"]
         elif kind == "loss":
@@ -89,6 +94,8 @@ class Recorder:
             record.not_finite = record.not_finite or event["what"]
         elif kind == "exception":
             record.traceback = record.traceback or event["traceback"]
+        elif kind == "caught":
+            self._caught = event
         elif kind == "unset":
             record.unset_options = event["options"]
         elif kind == "missed":
@@ -109,6 +116,14 @@ class Recorder:
         for path in filter(_looks_like_checkpoint, self._written):
             self._add_checkpoint(path)
         self._written.clear()
+
+    def judge_caught_exception(self) -> None:
+        """Count an exception as a failure if the command's last act was to log it, with nothing saved."""
+        record = self.record
+        last_lines = "\n".join(record.output.splitlines()[-_CLOSING_LINES:])
+        has_given_up = record.ending == "exited" and record.status == 0 and not record.checkpoints
+        if has_given_up and self._caught and self._caught["message"] in last_lines:
+            record.traceback = record.traceback or self._caught["traceback"]
 
     def _add_checkpoint(self, path: str) -> None:
         """List a folder in place of its files, and a file's final name in place of its temporary one."""

@@ -72,8 +72,9 @@ def main(command: list[str]) -> int:
     output = bytearray()
     relay = threading.Thread(target=_relay, args=(process.stdout, output), daemon=True)
     relay.start()
+    recorder = Recorder(SETTINGS.steps)
     try:
-        record = _Watch(process).until_the_end()
+        record = _Watch(process, recorder).until_the_end()
     finally:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
@@ -81,6 +82,7 @@ def main(command: list[str]) -> int:
     # A process that left the session may hold the pipe open.
     relay.join(timeout=1)
     record.output = output.decode(errors="replace")
+    recorder.judge_caught_exception()
     print(json.dumps(dataclasses.asdict(record)), flush=True)
     return 0
 
@@ -116,9 +118,9 @@ def _relay(pipe: IO[bytes], kept: bytearray) -> None:
 
 
 class _Watch:
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], recorder: Recorder) -> None:
         self._process = process
-        self._recorder = Recorder(SETTINGS.steps)
+        self._recorder = recorder
         self._record = self._recorder.record
         self._deadline = time.monotonic() + SETTINGS.timeout
         self._memory_limit = _SHARE_OF_FREE_MEMORY * _kilobytes(Path("/proc/meminfo"), "MemAvailable")
