@@ -8,7 +8,7 @@ import yaml
 from uv import find_uv_bin
 
 from command import SMALL
-from project_locks import pipfile_lock
+from project_locks import pipfile_lock, uv_project
 from serving import commit, make_wheel, served
 
 # These are all older than `as_of` would choose.
@@ -130,3 +130,24 @@ def test_a_lock_still_resolves_after_a_package_was_added_past_the_date(envbuild,
     envbuild("add", "transformers>=4.50")
     changes = envbuild("lock", "--upgrade-package", "tqdm", "--json").json["changes"]
     assert [change["name"] for change in changes] == ["tqdm"]
+
+
+@pytest.mark.slow
+def test_a_package_that_the_base_image_supplied_comes_with_the_framework(lock, write):
+    files = uv_project({"six": "1.14.0"})
+    overrides = ", ".join(
+        f'''{{ name = "{name}", marker = "sys_platform == 'never'" }}''' for name in ("jax", "ml-dtypes")
+    )
+    write("pyproject.toml", files["pyproject.toml"])
+    write(
+        "uv.lock",
+        files["uv.lock"].replace("[[package]]", f"[manifest]\noverrides = [{overrides}]\n[[package]]", 1),
+    )
+    assert {"jax", "ml-dtypes", "six"} <= lock(SMALL + "project_lock: uv.lock\n").keys()
+
+
+@pytest.mark.slow
+def test_a_pin_that_will_be_compiled_is_shown_with_a_release_that_has_a_wheel(envbuild, write):
+    write("envbuild.yaml", SMALL + "packages: [ujson==4.0.2]\n")
+    ran = envbuild("lock", env={"DOCKER_HOST": "unix:///no/engine"})
+    assert "envbuild add ujson==4." in ran.err

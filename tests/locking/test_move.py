@@ -15,6 +15,7 @@ from envbuild.environment.variant import Variant
 from envbuild.host import Host
 from envbuild.machine.settings import load_settings
 from envbuild.profile.edit import ProfileEditor
+from project_locks import pipfile_lock
 from serving import commit
 
 V100 = "target: {gpu: V100, driver: '470'}\n"
@@ -114,3 +115,22 @@ def test_a_machine_that_no_release_serves_is_refused(move, write, text, gpus, dr
     with pytest.raises(InputError) as refusal:
         move(f"{V100}{text}\n", gpus, driver)
     assert words in refusal.value.fix
+
+
+def test_a_locked_project_moves_without_new_entries_that_overrule_its_lock(move, write):
+    versions = {"jax": "0.4.23", "jaxlib": "0.4.23", "numpy": "1.26.3", "pillow": "10.2.0", "ujson": "4.0.2"}
+    write("Pipfile.lock", pipfile_lock(versions, python="3.9"))
+    write("code/train.py", "from PIL import Image\nImage.ANTIALIAS")
+    project = move(
+        f"{V100}framework: jax\nas_of: 2024-01-31\nproject_lock: Pipfile.lock\nsource: {{path: code}}\n"
+    )
+    assert (project.profile.framework, project.profile.python, project.profile.packages) == (
+        "jax==0.6.0",
+        "3.10",
+        [],
+    )
+    lock = project.own_lock
+    assert [lock.versions[name] for name in ("numpy", "pillow")] == ["1.26.3", "10.2.0"]
+    # The catalog does not know that ujson 4.0.2 has wheels only up to Python 3.9.
+    assert not [wheel.name for wheel in lock.wheels if wheel.sdist]
+    assert "Python 3.10" in next(entry.reason for entry in lock.moved if entry.name == "ujson")

@@ -17,6 +17,7 @@ from envbuild.lock.store import beside, read_lock
 from envbuild.machine.files import parse_toml
 from envbuild.machine.settings import TORCH_INDEX, Settings
 from envbuild.profile.load import load_profile, shipped_profiles
+from envbuild.profile.schema import Profile
 from serving import commit, make_sdist, make_wheel, served
 
 K80_LOCK = beside(shipped_profiles()[K80])
@@ -155,3 +156,8 @@ def test_lock_check_tells_missing_stale_and_current_apart_and_writes_nothing(env
     assert check(0) == (True, [])
     write("envbuild.yaml", f"extends: {K80}\npackages: [six==1.0]")
     assert check(1) == (False, ["lock-stale"])
+
+
+def test_the_conda_packages_of_a_pixi_lock_are_named_as_left_out():
+    profile = Profile(framework="jax", project_lock={"in_checkout": "pixi.lock"})
+    assert "pixi.lock" in " ".join(caveats(profile, lock_of(), "pylock", Settings()))

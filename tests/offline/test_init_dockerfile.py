@@ -65,7 +65,8 @@ def test_a_dockerfile_alone_gives_the_profile(tmp_path):
     ("reference", "contents"),
     [
         ("nvcr.io/nvidia/pytorch:20.12-py3", ("torch", "1.8", "11.1", "3.8")),
-        ("nvcr.io/nvidia/pytorch:24.07-py3@sha256:00", ("torch", "2.4", "12.5", "3.10")),
+        ("nvcr.io/nvidia/pytorch:24.07-py3@sha256:00", ("torch", "2.4", "12.5", "3.10", True)),
+        ("nvcr.io/nvidia/pytorch:23.05-py3", ("torch", "2.0", "12.1", "3.10", True)),
         ("nvcr.io/nvidia/pytorch:25.12-py3", ("torch", "2.10", "13.1", "3.12")),
         ("nvcr.io/nvidia/pytorch:99.01-py3", ("torch", None, None, None)),
         ("nvcr.io/nvidia/tensorflow:22.07-tf2-py3", ("tensorflow", "2.9", "11.7", "3.8")),
@@ -84,7 +85,9 @@ def test_the_tables_of_ngc_are_in_order():
     table = ngc()
     for periods in (table.cuda, table.python, table.pytorch, table.tensorflow2):
         assert list(periods) == sorted(periods, key=lambda period: period.since)
-        assert list(periods) == sorted(periods, key=lambda period: v(period.version))
+        # PyTorch's container of 23.05 has an older release than the one before it.
+        rising = [period for period in periods if (period.since, period.version) != ("23.05", "2.0")]
+        assert rising == sorted(rising, key=lambda period: v(period.version))
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,20 @@ from envbuild.environment.locking import environment_of
 from envbuild.environment.project import Project
 from envbuild.environment.variant import Variant
 from envbuild.export.sbom import Code, Inventory, sbom
-from envbuild.images.labels import LICENCE_LABEL, REVISION_LABEL, URL_LABEL, image_labels
+from envbuild.images.labels import (
+    LICENCE_LABEL,
+    REVISION_LABEL,
+    URL_LABEL,
+    image_labels,
+    portable_lock,
+    portable_profile,
+)
+from envbuild.lock.model import Checkout, Lock, Wheel
 from envbuild.lock.store import beside, read_lock
 from envbuild.machine.settings import Settings
 from envbuild.probe.inventory import inventory
 from envbuild.profile.load import load_profile, shipped_profiles
+from envbuild.profile.schema import Profile
 from envbuild.source.licence import licence_of
 from envbuild.source.repository import public_url
 from serving import commit
@@ -163,3 +172,25 @@ def test_the_sbom_describes_what_is_installed(write, tmp_path):
     # This NumPy is not the locked one, so the lock's hashes do not describe it.
     assert components["six"]["hashes"]
     assert components["numpy"]["hashes"] == []
+
+
+@pytest.mark.parametrize(
+    "url", ["/home/alice/paper", "file:///home/alice/paper/", "~alice/paper", "../alice/paper"]
+)
+def test_the_labels_hold_no_path_of_a_local_repository(url):
+    remote = "git@example.org:lab/other.git"
+    profile = Profile(
+        framework="jax",
+        source=[{"git": url}, {"git": remote, "into": "other"}],
+        packages=["tools @ git+file:///home/alice/tools@main"],
+        env={"url": "/kept"},
+    )
+    checkout = Checkout(url=url, commit="0" * 40)
+    lock = read_lock(K80_LOCK).model_copy(
+        update={"source": [checkout], "wheels": [Wheel(name="tools", git=checkout)]}
+    )
+    text = portable_profile(profile)
+    assert "alice" not in text + portable_lock(lock)
+    assert remote in text and json.loads(text)["env"] == {"url": "/kept"}
+    assert Lock.model_validate_json(portable_lock(lock)).source[0].url == "file:///paper"
+    assert Lock.model_validate_json(portable_lock(read_lock(K80_LOCK))) == read_lock(K80_LOCK)

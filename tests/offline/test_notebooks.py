@@ -180,3 +180,16 @@ def test_a_missing_import_in_a_late_cell_is_found(tmp_path):
 )
 def test_the_notebook_is_the_commands_script_whatever_its_name(command, script):
     assert script_of(command) == script
+
+
+def test_cells_can_await_and_share_one_event_loop(tmp_path):
+    cells = (
+        "import asyncio\nawait asyncio.sleep(0)\ntask = asyncio.ensure_future(asyncio.sleep(0.01, 7))",
+        "value = await task",
+        "print(value)\nawait task\n1 / 0",
+    )
+    path = written(tmp_path, notebook(*cells))
+    result = run(path)
+    assert (result.returncode, result.stdout) == (1, "7\n")
+    assert str(path) in result.stderr.split("\n")[1]
+    assert json.loads(scanned(tmp_path, path).stdout)["faults"] == []

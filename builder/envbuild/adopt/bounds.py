@@ -131,6 +131,15 @@ def of_age(lines: list[Line], stack: Stack, written: datetime.date, as_of: datet
     return limits
 
 
+def agreeing_with(locked: dict[str, str], limits: list[Limit]) -> list[Limit]:
+    """Return the limits that a project's locked versions meet, which hold back only a version that must move."""
+    return [
+        limit
+        for limit in limits
+        if limit.name not in locked or limit.versions.contains(locked[limit.name], prereleases=True)
+    ]
+
+
 def constraints(lines: list[Line], stack: Stack, limits: list[Limit], notes: Notes) -> list[Commented]:
     """Turn limits into constraints, and loosen those of `lines` that cannot be had with the stack.
 

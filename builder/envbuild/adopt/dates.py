@@ -23,6 +23,8 @@ class Dated(NamedTuple):
 
 
 def code_date(tree: Tree, dependencies: Dependencies, pins: list[Line]) -> Dated:
+    if last_date := dependencies.declared.last_date:
+        return Dated(last_date, "from uv's `exclude-newer`")
     if estimate := tree.date(dependencies.path):
         return max([Dated(*estimate), *_other_pin_dates(tree, dependencies)], key=lambda dated: dated.date)
     today = datetime.date.today()

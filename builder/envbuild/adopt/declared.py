@@ -1,5 +1,6 @@
 """Collects the requirements that one of a repository's files declares."""
 
+import datetime
 import posixpath
 import re
 import sys
@@ -36,6 +37,9 @@ class Declared:
     platform: Platform
     packages: list[Line] = field(default_factory=list)
     constraints: list[Line] = field(default_factory=list)
+    overrides: list[Line] = field(default_factory=list)
+    # The last date whose releases the file allows.
+    last_date: datetime.date | None = None
     extras: dict[str, list[Line]] = field(default_factory=dict)
     local: list[LocalPackage] = field(default_factory=list)
     # The indexes that are searched for all packages.

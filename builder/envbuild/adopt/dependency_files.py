@@ -21,6 +21,7 @@ from envbuild.adopt.project_lock import (
     adopt_lock,
     declared_by,
     find_lock,
+    lock_of_script,
     locks_beside,
     outdated_findings,
     unread_findings,
@@ -117,10 +118,13 @@ def read_dependencies(tree: Tree, entry: Path | None, options: InitOptions) -> D
     projects = {file.project_name: path.parent for path, file in reversed(files.items()) if file.project_name}
     may_have_lock = not named or named.name in MANIFESTS
     lock_path = named_lock or (find_lock(tree, chosen, entry) if may_have_lock else None)
+    script_lock = named and lock_of_script(tree, named)
+    lock_path = lock_path or script_lock
     lock = None
     findings = []
     if lock_path:
         manifest = files.get(lock_path.with_name("pyproject.toml")) or Declared(platform)
+        manifest = declared if script_lock else manifest
         try:
             lock = adopt_lock(tree, lock_path, _selection(tree, lock_path, manifest, options))
             declared = declared_by(lock, tree, manifest, options.python)

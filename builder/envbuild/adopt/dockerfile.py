@@ -5,6 +5,7 @@ import json
 import posixpath
 import re
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 from envbuild.adopt.base_images import contents_of
@@ -32,6 +33,7 @@ _HOUSEKEEPING = re.compile(
     r"(?:sudo )?(?:(?:apt|apt-get|conda|mamba|pip[\d.]*) (?:-\S+ )*(?:update|upgrade|clean|autoremove|cache|init)\b"
     r"|(?:rm|cd|set|mkdir|chmod|chown|useradd|groupadd|adduser|true|fi|done)(?: |$))"
 )
+_SYNC = re.compile(r"(?:\w+=\S* )*(?:\S*/)?(?:uv sync|poetry (?:install|sync))\b")
 
 
 def is_dockerfile(path: Path) -> bool:
@@ -55,6 +57,11 @@ class Dockerfile:
         # What is left out, apart from packages, whose notes are in `declared`.
         self.notes = Notes()
         self.env: dict[str, str] = {}
+        # The groups and extras that `uv sync` or `poetry install` takes from the project's lock.
+        self.groups: list[str] = []
+        self.extras: list[str] = []
+        # The base image, if the catalog's versions for it are not verified.
+        self.unverified_base: str | None = None
         base, *instructions = last_stage(path, tree.text(path))
         for instruction in instructions:
             self._read(instruction)
@@ -73,6 +80,9 @@ class Dockerfile:
             for words in others:
                 # Only the program is named, since its arguments may hold secrets.
                 program = re.match(r"\(?([A-Za-z./][\w./-]*)", words[0])
+                if _SYNC.match(" ".join(words)):
+                    self.groups += _names_after(words, "--group", "--with")
+                    self.extras += _names_after(words, "--extra", "--extras", "-E")
                 if program and not _HOUSEKEEPING.match(" ".join(words)):
                     why = "envbuild reads only the install commands of pip, conda and apt; put others under `setup`"
                     self.notes.dropped(place, f"RUN {program[1]}", why)
@@ -108,9 +118,10 @@ class Dockerfile:
         place = base.place
         self.declared.cuda += [Hint(contents.cuda, place)] if contents.cuda else []
         self.declared.python += [Hint(contents.python, place)] if contents.python else []
+        self.unverified_base = base.value if contents.is_unverified else None
         versions = {contents.framework: contents.series, "CUDA": contents.cuda, "Python": contents.python}
         known = ", ".join(f"{name} {version}" for name, version in versions.items() if version)
-        why = f"envbuild uses its own base image, and starts from this one's versions: {known}"
+        why = f"envbuild uses its own base image, and takes this one's versions where no other file sets them: {known}"
         fix = ""
         if ngc.container(base.value):
             fix = "NVIDIA's own builds and packages, such as Apex and DALI, are not kept. Add those that you use."
@@ -133,6 +144,12 @@ class Dockerfile:
         return [
             Line(f"{contents.framework}=={contents.series}{'.*' * (contents.series.count('.') == 1)}", place)
         ]
+
+
+def _names_after(words: list[str], *options: str) -> list[str]:
+    parts = [part for word in words for part in word.split("=", 1)]
+    values = (value for option, value in pairwise(parts) if option in options)
+    return [name for value in values for name in value.replace(",", " ").split()]
 
 
 def _as_shell(value: str) -> str:

@@ -23,6 +23,7 @@ from envbuild.adopt.survey import Survey
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.core.platforms import DEFAULT_PLATFORM
+from envbuild.plan.choose import choose
 from envbuild.plan.describe import plan_for
 from envbuild.plan.model import Plan
 from envbuild.plan.request import Request
@@ -76,8 +77,12 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     checkouts = take_checkouts(lines)
     lines += packages.undeclared_needs(lines, as_of)
     limits = bounds.of_removed_apis(survey.usage) + bounds.of_age(lines, stack, written.date, as_of)
-    constraints = [Commented(line.text, f"from {line.place}") for line in declared.constraints]
-    limits = [limit for limit in limits if limit.name not in locked]
+    constraints = packages.limiting_entries(declared.constraints, fitted, declared.notes)
+    overrides = packages.limiting_entries(declared.overrides, fitted, declared.notes)
+    if lock and fitted.has_moved:
+        limits = bounds.agreeing_with(lock.contents.versions_for(plan.python), limits)
+    else:
+        limits = [limit for limit in limits if limit.name not in locked]
     constraints += bounds.constraints(lines, stack, limits, declared.notes)
     all_lines = lines + (locked_lines(lock, plan.python) if lock else [])
     patches = find_patches(tree, survey.usage, all_lines, stack, survey.into, options.will_port)
@@ -94,6 +99,7 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
         *([_lock_entry(lock, tree, origin, survey.into)] if lock else []),
         *_package_entries(tree, origin, dependencies.path, fitted, lines),
         ("constraints", constraints, ""),
+        ("overrides", overrides, ""),
         ("exclude", exclusions + indexes.excluded, ""),
         ("indexes", cpu_indexes + indexes.entries, ""),
         ("conda", list(dict.fromkeys(declared.conda)), ""),
@@ -108,9 +114,11 @@ def draft_for(tree: Tree, origin: Origin, options: InitOptions) -> Draft:
     ]
     entries = [*stack_entries(fitted.request, plan, fitted.reasons), ("as_of", as_of, date_reason)]
     if lock and not origin.git and _follows(lock, plan):
-        why = f"the release comes from {lock.path}"
+        entries = _left_to_lock(entries, lock, fitted, options)
+    if survey.dockerfile and (base := survey.dockerfile.unverified_base):
+        caveat = f"envbuild's record of the versions in {base} is not verified"
         entries = [
-            ("framework", plan.framework.name, why) if entry[0] == "framework" else entry for entry in entries
+            (key, value, f"{why}; {caveat}" if key == "framework" else why) for key, value, why in entries
         ]
     broken_apis = bounds.broken_apis(survey.usage, stack, all_lines, patches.places)
     return Draft(
@@ -147,6 +155,18 @@ def _follows(lock: AdoptedLock, plan: Plan) -> bool:
         None,
         framework.binary,
     )
+
+
+def _left_to_lock(
+    entries: list[Entry], lock: AdoptedLock, fitted: FittedStack, options: InitOptions
+) -> list[Entry]:
+    """Leave out the release, and the CUDA if the planner takes it anyway, so that both follow the project's lock."""
+    stack = fitted.stack
+    replacements: list[Entry] = [("framework", stack.framework, f"the release comes from {lock.path}")]
+    if stack.cuda and not options.cuda and choose(replace(fitted.request, cuda=None)).stack == stack:
+        replacements.append(("cuda", None, f"CUDA follows the framework's release. It is now {stack.cuda}."))
+    by_key = {entry[0]: entry for entry in replacements}
+    return [by_key.get(entry[0], entry) for entry in entries]
 
 
 def _lock_entry(lock: AdoptedLock, tree: Tree, origin: Origin, into: Path) -> Entry:

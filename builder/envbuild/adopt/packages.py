@@ -15,6 +15,7 @@ from envbuild.core import ranges
 from envbuild.core.versions import v
 from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX
 from envbuild.plan.companions import companion_bounds
+from envbuild.plan.conflicts import conflict
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.model import Plan
 from envbuild.plan.request import exact_pin, framework_of
@@ -36,6 +37,20 @@ def adapt_to_stack(declared: Declared, fitted: FittedStack, plan: Plan) -> list[
             why = f"that version is not built for {plan.framework.name} {plan.framework.version}"
             usable[position] = notes.replaced(line, _with_versions(line, ""), why)
     return _merge_duplicates(usable, notes)
+
+
+def limiting_entries(lines: list[Line], fitted: FittedStack, notes: Notes) -> list[Commented]:
+    """Return the repository's constraints or overrides, without those that would undo a move of the framework."""
+    stack = fitted.stack
+    tied = (stack.framework, *distributions.repositories().frameworks[stack.framework].tied)
+    entries = []
+    for line in lines:
+        is_in_the_way = is_one_of(line.name, tied) or conflict(line.name, line.requirement.specifier, stack)
+        if fitted.has_moved and is_in_the_way:
+            notes.dropped(line.place, line.text, f"it was chosen for another release than {stack.release}")
+        else:
+            entries.append(Commented(line.text, f"from {line.place}"))
+    return entries
 
 
 def _with_versions(line: Line, versions: str) -> str:
@@ -197,5 +212,5 @@ def companion_dates(stack: Stack, lines: list[Line], as_of: datetime.date) -> di
 def system_packages(names: list[str], from_guides: list[str]) -> Entry:
     rows = {name: needs for name in sorted(names) if (needs := distributions.named(name).apt)}
     needed = [name for needs in rows.values() for name in needs]
-    reasons = [*rows, "the README"] if set(from_guides) - set(needed) else list(rows)
+    reasons = [*rows, "the repository's install commands"] if set(from_guides) - set(needed) else list(rows)
     return "apt", list(dict.fromkeys(needed + from_guides)), f"system packages for {', '.join(reasons)}"

@@ -1,6 +1,7 @@
 """Known one-line changes that let a repository's code run on the chosen stack."""
 
 import contextlib
+import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from envbuild.catalog.package_schema import Rewrite
 from envbuild.core import ranges
 from envbuild.core.errors import InputError
 from envbuild.plan.stack import Stack
+from envbuild.probe import notebook
 from envbuild.profile.write import Commented
 from envbuild.usercode.lines import Line, Place
 from envbuild.usercode.tree import Tree
@@ -49,7 +51,7 @@ def find_patches(
     for path in dict.fromkeys(path for path in paths if str(path).isprintable()):
         with contextlib.suppress(InputError):
             _patch_source(path, tree.text(path.relative_to(into)), rows, patches)
-    if usage.entry:
+    if usage.entry and usage.entry.suffix != notebook.SUFFIX:
         patches.entries += _unshadowing_patch(usage.entry, tree, usage, into)
     return patches
 
@@ -76,12 +78,18 @@ def _applies(row: Rewrite, stack: Stack) -> bool:
     return when.name == stack.framework and when.specifier.contains(stack.version)
 
 
+def _as_stored(code: str, path: Path) -> str:
+    """Return code as the file holds it. A notebook holds it inside a JSON string."""
+    return json.dumps(code)[1:-1] if path.suffix == notebook.SUFFIX else code
+
+
 def _patch_source(path: Path, text: str, rows: list[Rewrite], patches: Patches) -> None:
-    for row in (row for row in rows if row.old in text):
+    for row in rows:
+        old = _as_stored(row.old, path)
         # A patch replaces every occurrence, so none may be the start of something longer.
-        matches = list(re.finditer(rf"{re.escape(row.old)}(?![\w,]| as )", text))
-        if len(matches) == text.count(row.old):
+        matches = list(re.finditer(rf"{re.escape(old)}(?![\w,]| as )", text))
+        if matches and len(matches) == text.count(old):
             count = len(matches) if len(matches) > 1 else None
-            entry = {"file": path, "replace": row.old, "with": row.new, "count": count}
+            entry = {"file": path, "replace": old, "with": _as_stored(row.new, path), "count": count}
             patches.entries.append(Commented(entry, f"this fails with {row.when}"))
             patches.places |= {Place(path, text.count("\n", 0, match.start()) + 1) for match in matches}

@@ -12,6 +12,7 @@ from poetry.core.constraints.version import Version, VersionRange, VersionUnion,
 
 from envbuild.adopt.declared import Declared
 from envbuild.adopt.named_indexes import NamedIndexes
+from envbuild.adopt.uv_settings import read_uv_settings
 from envbuild.core.errors import InputError
 from envbuild.core.platforms import Platform
 from envbuild.machine.files import parse_toml
@@ -41,6 +42,7 @@ def read_pyproject(tree: Tree, path: Path, declared: Declared) -> None:
         for requirement in listed if isinstance(listed, list) else ():
             if isinstance(requirement, str):
                 _add_with_uv_source(requirement, sources, indexes, declared, target)
+    read_uv_settings(uv, indexes.place, declared)
     if python := project.get("requires-python"):
         declared.python.append(Hint(str(python), indexes.place("requires-python")))
     declared.note_cuda(text, indexes.place("whl/cu"))

@@ -2,12 +2,15 @@
 
 import contextlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
 
 from envbuild import catalog
 from envbuild.adopt.declared import Declared, LocalPackage
 from envbuild.adopt.notes import some_of
+from envbuild.core import ranges
 from envbuild.core.errors import InputError
 from envbuild.core.findings import Finding
 from envbuild.core.versions import minor, v
@@ -46,9 +49,16 @@ def find_lock(tree: Tree, dependency_file: Path | None, entry: Path | None) -> P
     """Return the nearest lock beside the dependency file or the script, or above it, as in a workspace."""
     start = dependency_file or entry or Path("any")
     locks = [path for path in tree.files if path.parent in start.parents and rank_of(path) is not None]
+    locks = [path for path in locks if not path.name.endswith(".py.lock")]
     if dependency_file:
         locks = [path for path in locks if path.parent == start.parent or _covers(tree, path, start.parent)]
     return min(locks, key=lambda path: (-len(path.parts), rank_of(path), path.name), default=None)
+
+
+def lock_of_script(tree: Tree, script: Path) -> Path | None:
+    """Return the file that `uv lock --script` writes, if the repository has it."""
+    lock = script.with_name(f"{script.name}.lock")
+    return lock if script.suffix == ".py" and lock in tree.files else None
 
 
 def locks_beside(tree: Tree, lock: Path) -> list[Path]:
@@ -81,6 +91,7 @@ def declared_by(lock: AdoptedLock, tree: Tree, manifest: Declared, python: str |
     """Return the lock's packages for the Python that the project uses. `python` is the user's choice."""
     pythons = _pythons(lock, python or _version_file(tree, lock.path.parent))
     declared = Declared(lock.selection.platform, extras=manifest.extras, project_name=manifest.project_name)
+    declared.last_date = manifest.last_date
     lowest = v(pythons[0]).minor
     span = pythons[0] if len(pythons) == 1 else f">=3.{lowest},<3.{v(pythons[-1]).minor + 1}"
     declared.python.append(Hint(span, str(lock.path)))
@@ -93,6 +104,27 @@ def declared_by(lock: AdoptedLock, tree: Tree, manifest: Declared, python: str |
     if cuda := next(filter(None, cudas), None) or _cuda_of_torch_on_pypi(lock, pythons[0]):
         declared.cuda.append(Hint(cuda, str(lock.path)))
     return declared
+
+
+def add_beside_lock(added: Declared, declared: Declared, lock: AdoptedLock) -> None:
+    """Add the packages that the lock lacks. The lock's versions hold, so any other version is reported."""
+    locked = {line.name: line for line in declared.packages}
+    declared.notes.all += added.notes.all
+    declared.conda += added.conda
+    declared.programs += added.programs
+    for line in added.packages + added.unknown_conda:
+        kept = locked.get(line.name)
+        if kept is None and line in added.unknown_conda:
+            declared.unknown_conda.append(replace(line, why=f"from {line.place}"))
+        elif kept is None:
+            declared.packages.append(replace(line, why=line.why or f"from {line.place}"))
+        elif line.requirement.url or not ranges.overlap(_release_of(line), kept.requirement.specifier):
+            fix = "To overrule the lock, put that requirement in the profile."
+            declared.notes.dropped(line.place, line.text, f"{lock.path} has {kept.text}", fix)
+
+
+def _release_of(line: Line) -> SpecifierSet:
+    return SpecifierSet(f"=={line.pin}") if line.pin else line.requirement.specifier
 
 
 def outdated_findings(lock: AdoptedLock, manifest: Declared) -> list[Finding]:

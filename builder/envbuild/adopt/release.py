@@ -3,13 +3,16 @@
 import datetime
 from dataclasses import dataclass, field, replace
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from envbuild.adopt.bounds import Limit
 from envbuild.adopt.dependency_files import Dependencies
 from envbuild.adopt.guides import Guides
+from envbuild.catalog.schema import Frontend, Release
 from envbuild.core import ranges
 from envbuild.core.versions import v
+from envbuild.plan.companions import compiled_for
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request, framework_of, request_for
 from envbuild.profile.schema import Profile
@@ -87,6 +90,7 @@ def _release_for(
         return _nearest_in_catalog(request, [row.version for row in releases], why)
     if request.pin:
         return IntendedRelease(request, allowed[0].version, why)
+    allowed, holder = _suiting_companions(allowed, request.framework, packages)
     # Hints that agree on one version are better evidence than the date.
     if hints and all(
         ranges.overlap(SpecifierSet(hints[0].value), SpecifierSet(hint.value)) for hint in hints
@@ -96,6 +100,7 @@ def _release_for(
             newest = [row for row in hinted if row.date <= date][-1:] or hinted
             return IntendedRelease(request, newest[0].version, f"from {hint.origin}")
     reason = f" that {line.place} allows" if request.versions and line else ""
+    reason = f" that suits {holder.text} at {holder.place}" if holder else reason
     if request.binary:
         allowed = [row for row in allowed if framework.binary_of(row).version == request.binary] or allowed
     chosen = ([row for row in allowed if row.date <= date][-1:] or allowed)[0]
@@ -110,6 +115,31 @@ def _release_for(
         is_as_asked = bool(request.versions) and chosen is not releases[0]
         return IntendedRelease(request, chosen.version, why, is_as_asked)
     return IntendedRelease(request, chosen.version, f"the newest release as of {date}{reason}")
+
+
+def _suiting_companions(
+    releases: list[Frontend | Release], framework: str, packages: list[Line]
+) -> tuple[list[Frontend | Release], Line | None]:
+    """Return the releases that suit ranges such as torchvision<0.23, and the last line that ruled any out."""
+    holder = None
+    for line in packages:
+        versions = line.requirement.specifier
+        if versions and not line.pin and line.name in FRAMEWORKS[framework].table.companions:
+            suitable = [row for row in releases if _has_companion(line, framework, row.version)]
+            if suitable and suitable != releases:
+                releases = suitable
+                holder = line
+    return releases, holder
+
+
+def _has_companion(line: Line, framework: str, release: str) -> bool:
+    versions = line.requirement.specifier
+    compiled = compiled_for(line.name, framework, release)
+    return (
+        ranges.overlap(versions, Requirement(compiled).specifier)
+        if compiled
+        else not ranges.highest(versions)
+    )
 
 
 def _requirement(spec: str, packages: list[Line]) -> tuple[Request, Line | None]:

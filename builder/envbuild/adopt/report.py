@@ -72,6 +72,10 @@ def _dockerfile_findings(survey: Survey, fitted: FittedStack) -> Iterator[Findin
     dockerfile = survey.dockerfile
     if dockerfile is None:
         return
+    if dockerfile.unverified_base:
+        message = f"envbuild's record of the versions in {dockerfile.unverified_base} is not verified."
+        fix = "Compare the profile's framework, Python and CUDA with NVIDIA's release notes for that tag."
+        yield Finding("not-verified", "warning", message, fix)
     notes = Notes(list(dockerfile.notes.all))
     if dockerfile.command and dockerfile.command[0] != (survey.command and survey.command.place):
         notes.dropped(
@@ -100,9 +104,10 @@ def _dockerfile_findings(survey: Survey, fitted: FittedStack) -> Iterator[Findin
                 f"{dockerfile.path} also installs {some_of(unused)}, but the packages and their versions come from "
                 f"{survey.dependencies.path or 'the imports'}."
             )
-            yield Finding(
-                "line-dropped", "warning", message, f"To use them, pass `--file {dockerfile.path}`."
-            )
+            fix = f"To use them, pass `--file {dockerfile.path}`."
+            if survey.dependencies.project_lock:
+                fix = "Add those that the training needs to the project's lock, or to `packages`."
+            yield Finding("line-dropped", "warning", message, fix)
     yield from notes.findings()
 
 

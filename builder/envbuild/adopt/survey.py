@@ -18,12 +18,13 @@ from envbuild.adopt.layout import Origin, folder_under_src
 from envbuild.adopt.notebooks import open_notebook, read_notebook
 from envbuild.adopt.options import InitOptions
 from envbuild.adopt.pixi_files import pixi_tasks
+from envbuild.adopt.project_lock import add_beside_lock
 from envbuild.adopt.script_metadata import has_script_metadata
 from envbuild.catalog import distributions
 from envbuild.core.errors import InputError
 from envbuild.probe import notebook
 from envbuild.usercode.code import Module, Need, read_modules
-from envbuild.usercode.lines import Line
+from envbuild.usercode.lines import Line, Place
 from envbuild.usercode.search_path import Catalogue
 from envbuild.usercode.tree import Tree
 from envbuild.usercode.usage import Usage, is_aside
@@ -122,21 +123,32 @@ class Survey:
         dependencies = read_dependencies(tree, entry, replace(options, file=named))
         if dependencies.path is None and self.dockerfile and self.dockerfile.declared.packages:
             dependencies = read_dependencies(tree, entry, replace(options, file=self.dockerfile.path))
+        if dependencies.project_lock and not (options.groups or options.extras):
+            dependencies = self._as_dockerfile_installs(replace(options, file=named)) or dependencies
         if entry and entry.suffix == notebook.SUFFIX:
             is_separate = entry == named or dependencies.project_lock
             declared = Declared(self._platform) if is_separate else dependencies.declared
             self.guides.apt += read_notebook(tree, entry, declared)
             if dependencies.project_lock:
-                # The lock's versions hold, so the notebook only adds what the lock lacks.
-                locked = {line.name for line in dependencies.declared.packages}
-                dependencies.declared.packages += [
-                    replace(line, why=line.why or f"from {line.place}")
-                    for line in declared.packages
-                    if line.name not in locked
-                ]
+                add_beside_lock(declared, dependencies.declared, dependencies.project_lock)
             if dependencies.path is None and any(not line.why for line in declared.packages):
                 dependencies.path = entry
         return dependencies
+
+    def _as_dockerfile_installs(self, options: InitOptions) -> Dependencies | None:
+        """Read the lock with the groups and extras that the Dockerfile selects, if it selects any."""
+        dockerfile = self.dockerfile
+        if dockerfile is None or not (dockerfile.groups or dockerfile.extras):
+            return None
+        groups = tuple(dict.fromkeys(dockerfile.groups))
+        extras = tuple(dict.fromkeys(dockerfile.extras))
+        try:
+            return read_dependencies(self._tree, self.entry, replace(options, groups=groups, extras=extras))
+        except InputError:
+            why = "the project's lock cannot be read with them"
+            fix = "Choose the groups and extras with --group and --extra."
+            dockerfile.notes.dropped(Place(dockerfile.path, 1), ", ".join(groups + extras), why, fix)
+            return None
 
     def _add_build_tools(self, tree: Tree) -> str:
         """Add the packages for code that is compiled at run time, and return the reason for keeping compilers."""

@@ -34,6 +34,8 @@ class Container:
     series: str | None
     cuda: str | None
     python: str | None
+    # True if one of these comes from an unverified row.
+    is_unverified: bool = False
 
 
 @cache
@@ -48,10 +50,13 @@ def container(reference: str) -> Container | None:
         return None
     table = ngc()
 
-    def version_in(periods: tuple[Period, ...]) -> str | None:
-        begun = [period.version for period in periods if period.since <= tag["release"] <= table.last_release]
+    def row_in(periods: tuple[Period, ...]) -> Period | None:
+        begun = [period for period in periods if period.since <= tag["release"] <= table.last_release]
         return begun[-1] if begun else None
 
     tensorflow = table.tensorflow2 if tag["major"] == "2" else table.tensorflow1
-    series = version_in({"pytorch": table.pytorch, "tensorflow": tensorflow, "jax": ()}[tag["name"]])
-    return Container(tag["name"].removeprefix("py"), series, version_in(table.cuda), version_in(table.python))
+    releases = {"pytorch": table.pytorch, "tensorflow": tensorflow, "jax": ()}[tag["name"]]
+    rows = [row_in(periods) for periods in (releases, table.cuda, table.python)]
+    series, cuda, python = (row.version if row else None for row in rows)
+    is_unverified = any(row.unverified for row in rows if row)
+    return Container(tag["name"].removeprefix("py"), series, cuda, python, is_unverified)

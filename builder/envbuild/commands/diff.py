@@ -12,7 +12,7 @@ from envbuild.engine.tools import Tools
 from envbuild.environment.locking import LockPolicy, update_lock
 from envbuild.environment.project import Project
 from envbuild.environment.variant import Variant
-from envbuild.images.labels import PROFILE_LABEL, SOURCE_LABEL, portable_profile, source_digest
+from envbuild.images.labels import PROFILE_LABEL, SOURCE_LABEL, portable_lock, portable_profile, source_digest
 from envbuild.lock.changes import Change, changes_between, versions_in
 from envbuild.lock.model import Lock
 from envbuild.lock.store import read_lock
@@ -46,10 +46,12 @@ def _contents(reference: str, variant: Variant, tools: Tools) -> _Contents:
         project = Project.named(reference, variant)
         environment = update_lock(project, tools, LockPolicy(writes=False)).environment
         profile_keys = _profile_keys(portable_profile(environment.profile))
-        return _Contents(versions_in(environment.lock), profile_keys, _source(source_digest(environment)))
+        return _Contents(
+            _portable_versions(environment.lock), profile_keys, _source(source_digest(environment))
+        )
     # Any other file is a lock, such as the pipe of `<(git show HEAD:envbuild.lock.yaml)`.
     if not reference.endswith(".sif") and (lock := read_lock(Path(reference))):
-        return _Contents(versions_in(lock))
+        return _Contents(_portable_versions(lock))
     image = None if reference.endswith(LOCK_SUFFIX) else tools.engine.images.find(reference)
     if image is None:
         fix = "Check the name. If it is an image, pull it first."
@@ -60,7 +62,12 @@ def _contents(reference: str, variant: Variant, tools: Tools) -> _Contents:
         fix = "Only the images that `envbuild build` makes can be compared."
         raise InputError(f"{reference} has no lock that this version of envbuild can read", fix) from error
     source = _source(image.labels[SOURCE_LABEL]) if SOURCE_LABEL in image.labels else None
-    return _Contents(versions_in(lock), _profile_keys(image.labels.get(PROFILE_LABEL, "{}")), source)
+    return _Contents(_portable_versions(lock), _profile_keys(image.labels.get(PROFILE_LABEL, "{}")), source)
+
+
+def _portable_versions(lock: Lock) -> dict[str, str]:
+    """Return the versions as an image's label has them, so that a local repository has one name on both sides."""
+    return versions_in(Lock.model_validate_json(portable_lock(lock)))
 
 
 def _profile_keys(portable: str) -> dict[str, str]:

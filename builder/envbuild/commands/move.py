@@ -33,6 +33,7 @@ from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.request import Request, request_for
 from envbuild.plan.stack import Stack
 from envbuild.profile.edit import ProfileEditor
+from envbuild.profile.project_lock.of_profile import read_for
 from envbuild.profile.schema import Profile
 from envbuild.profile.yaml_text import YamlText
 from envbuild.repair.loop import Change
@@ -114,13 +115,23 @@ def moved_to(trial: Trial, host: Host, tools: Tools) -> tuple[Trial, list[Change
         _set_date(move, written, new, tools)
     for change in move_pins.known_obstacles(move.profile, old, new):
         move.make(change)
-    for change in move_pins.dates_and_bounds(move.profile, new, written, limits):
+    locked = _project_versions(trial, old)
+    for change in move_pins.dates_and_bounds(move.profile, new, written, limits, locked):
         move.make(change)
     releases = Releases(Index(tools.settings), move.profile, move.trial.project().main_plan)
     for change in move_pins.without_wheels(releases) if minor(new.python) != minor(old.python) else ():
         move.make(change)
     move = _locked(move, tools) or move
     return move.trial, move.changes
+
+
+def _project_versions(trial: Trial, old: Stack) -> dict[str, str]:
+    """Return the versions in the project's own lock. For one in a git source, envbuild's lock has them."""
+    project = trial.project()
+    entry = project.profile.project_lock
+    if entry and entry.path:
+        return read_for(project.profile, entry.path).versions_for(old.python)
+    return project.own_lock.versions if entry and project.own_lock else {}
 
 
 def _set_target(move: _Move, host: Host) -> None:
@@ -189,12 +200,13 @@ def _fit(old: Stack, profile: Profile, limits: list[bounds.Limit], tools: Tools)
 def _set_framework(move: _Move, old: Stack, fitted: FittedStack) -> None:
     new = fitted.stack
     is_same_build = (new.version, new.build) == (old.version, old.build)
-    if not is_same_build:
-        for change in move_pins.of_the_framework(move.profile, is_moved=new.version != old.version):
-            move.make(change)
     if not (is_same_build and _planned_version(move.profile) == new.version):
         why = fitted.reasons["framework"] if fitted.has_moved else "the release that the profile had"
         move.set("framework", f"{new.framework}=={new.version}", why)
+    # This comes second, since a project's lock adds its jaxlib to the profile until `framework` has moved.
+    if not is_same_build:
+        for change in move_pins.of_the_framework(move.profile, is_moved=new.version != old.version):
+            move.make(change)
     is_same_python = minor(new.python) == minor(old.python)
     # Without `python`, the planner would take the new release's usual one, which is further from the pins.
     if not is_same_python or (fitted.has_moved and not move.profile.python):

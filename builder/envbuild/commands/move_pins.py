@@ -102,7 +102,11 @@ def _up_to_first_upheaval(line: Line, new: Stack) -> str:
 
 
 def dates_and_bounds(
-    profile: Profile, new: Stack, written: datetime.date | None, limits: list[bounds.Limit]
+    profile: Profile,
+    new: Stack,
+    written: datetime.date | None,
+    limits: list[bounds.Limit],
+    locked: dict[str, str],
 ) -> Iterator[Change]:
     """Date the framework's companions by its new release, and hold back what would break code of the old date."""
     lines = [line for line in _lines(profile, "packages") if not names_framework(line.text, profile)]
@@ -119,7 +123,7 @@ def dates_and_bounds(
         versions[line.name] = versions.get(line.name, SpecifierSet()) & line.requirement.specifier
     versions |= bounds.stated_versions(_versioned(profile, "overrides"))
     limited = [_line(f"{name}{specifier}") for name, specifier in versions.items()]
-    for entry in bounds.constraints(limited, new, limits, Notes()):
+    for entry in bounds.constraints(limited, new, bounds.agreeing_with(locked, limits), Notes()):
         yield Change((Constrain(str(entry.value)),), entry.why)
 
 

@@ -1,5 +1,6 @@
 """Writes a lock's Python packages for uv and pip, as a pylock.toml (PEP 751) or as a requirements file."""
 
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, quote, urldefrag
 
@@ -69,6 +70,9 @@ def _omissions(profile: Profile, lock: Lock) -> list[str]:
         parts.append(
             f"your own {', '.join(names)} (install with `uv pip install --no-deps --editable FOLDER`)"
         )
+    entry = profile.project_lock
+    if entry and Path(entry.path or entry.in_checkout or "").name == "pixi.lock":
+        parts.append("the packages that pixi.lock takes from conda-forge")
     keys = [key for key in ("conda", "apt", "source", "patches", "setup", "env") if getattr(profile, key)]
     if keys:
         parts.append(f"the profile's {', '.join(f'`{key}`' for key in keys)}")

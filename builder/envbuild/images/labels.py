@@ -1,12 +1,14 @@
 """The labels that tell a stranger what an image holds, and where its code came from."""
 
 import json
+import re
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from envbuild.engine.protocols import LOCK_LABEL
 from envbuild.environment.model import Environment
 from envbuild.lock.git import working_tree
-from envbuild.lock.model import Checkout
+from envbuild.lock.model import Checkout, Lock
 from envbuild.machine.settings import Settings
 from envbuild.profile.schema import Profile, Source
 from envbuild.render.context import Context
@@ -19,6 +21,10 @@ TITLE_LABEL = "org.opencontainers.image.title"
 URL_LABEL = "org.opencontainers.image.source"
 REVISION_LABEL = "org.opencontainers.image.revision"
 LICENCE_LABEL = "org.opencontainers.image.licenses"
+_KEYS_WITH_REPOSITORIES = ("source", "packages", "constraints", "overrides", "extensions")
+# As in git, a colon before the first slash marks a remote address.
+_REMOTE = re.compile(r"(?!file:)[^/]+:")
+_FOLDERS_IN_GIT_URL = re.compile(r"git\+file://[^\s@#]*/(?=[^\s@#/])")
 
 
 def image_labels(environment: Environment, settings: Settings) -> dict[str, str]:
@@ -26,7 +32,7 @@ def image_labels(environment: Environment, settings: Settings) -> dict[str, str]
     return {
         PROFILE_LABEL: portable_profile(environment.profile),
         SOURCE_LABEL: source_digest(environment),
-        LOCK_LABEL: environment.lock.model_dump_json(exclude_defaults=True),
+        LOCK_LABEL: portable_lock(environment.lock),
         LICENCE_LABEL: _licence(environment, settings) or "",
         URL_LABEL: "",
         REVISION_LABEL: "",
@@ -55,7 +61,13 @@ def portable_profile(profile: Profile) -> str:
     keys = profile.model_dump(
         exclude_defaults=True, by_alias=True, exclude={"mounts", "description", "rehearsal"}
     )
+    keys |= {key: _without_local_repositories(keys[key]) for key in _KEYS_WITH_REPOSITORIES if key in keys}
     return json.dumps(keys, default=_portable)
+
+
+def portable_lock(lock: Lock) -> str:
+    data = lock.model_dump(mode="json", exclude_defaults=True)
+    return json.dumps(_without_local_repositories(data), separators=(",", ":"))
 
 
 def source_digest(environment: Environment) -> str:
@@ -68,6 +80,19 @@ def source_digest(environment: Environment) -> str:
 def _portable(value: object) -> str:
     """Reduce a path to its last part. A label travels with the image, and must not reveal this machine's paths."""
     return value.resolve().name if isinstance(value, Path) else str(value)
+
+
+def _without_local_repositories(value: Any, key: str = "") -> Any:
+    """Reduce each git repository on this machine to its folder's name."""
+    if isinstance(value, dict):
+        return {name: _without_local_repositories(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_without_local_repositories(item, key) for item in value]
+    if not isinstance(value, str):
+        return value
+    if key in ("git", "url") and not _REMOTE.match(value):
+        return f"file:///{PurePosixPath(value).name}"
+    return _FOLDERS_IN_GIT_URL.sub("git+file:///", value)
 
 
 def _main_source(profile: Profile) -> Source | None:

@@ -29,6 +29,7 @@ from envbuild.profile.project_lock.of_profile import locked_release, read_for, s
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.source.folders import LocalFolders
+from envbuild.usercode.lines import is_one_of
 
 
 @dataclass
@@ -109,7 +110,8 @@ class ProjectPins:
         unselected = self.lock.versions.keys() - self.packages.keys() - problem.dates.keys()
         problem.preferred |= {name: self.lock.versions[name] for name in unselected}
         required = set(map(requirement_name, [*problem.requirements, *problem.overrides]))
-        problem.excluded += [name for name in self.lock.overridden if name not in {*self.packages, *required}]
+        left_out = [name for name in self.lock.overridden if name not in {*self.packages, *required}]
+        problem.excluded += [name for name in left_out if not self._comes_with_framework(name)]
         for name, package in self.packages.items():
             if package.folder or name in self.from_conda:
                 continue
@@ -132,6 +134,13 @@ class ProjectPins:
                 if bound in companions or requirement_name(bound) not in self.pins
             ]
             problem.bounds = kept
+
+    def _comes_with_framework(self, name: str) -> bool:
+        """Return whether the project leaves a package out only because its base image supplies the framework."""
+        framework = self.plan.framework.name
+        tied = distributions.repositories().frameworks[framework].tied
+        is_supplied = locked_release(self.packages, framework) is None
+        return is_supplied and (is_cuda_package(name) or is_one_of(name, tied))
 
     def _pin(self, package: LockedPackage, problem: Problem) -> None:
         name = package.name

@@ -7,6 +7,8 @@ from typing import Protocol
 
 from packaging.utils import canonicalize_name
 
+from envbuild.core.versions import minor
+from envbuild.index.client import Index
 from envbuild.lock.built.description import Description
 from envbuild.lock.built.extensions import build_tools, prebuilt_or_extension
 from envbuild.lock.built.sources import Source, Sources
@@ -20,6 +22,7 @@ from envbuild.lock.project_pins import ProjectPins
 from envbuild.lock.requirements import from_conda, problem_for, profile_packages
 from envbuild.lock.solver import Solver
 from envbuild.lock.uv import Place, Resolved, locked_wheel
+from envbuild.lock.wheel_gaps import next_with_wheel, raise_pins_without_wheels
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.package_needs import builds_for_other_cuda, library_wheels
 from envbuild.profile.values import requirement_name
@@ -55,6 +58,8 @@ class PackageLocker:
         self._reach_own_index()
         own_index = self._own_index.url if self._own_index and not problem.stand_in else None
         self._project.apply_to(problem, own_index)
+        index = Index(self._context.settings)
+        raise_pins_without_wheels(self._project, problem, index)
         self._solver.add_stand_ins()
         dated = {str(canonicalize_name(name)) for name in self._context.profile.package_dates}
         solve = partial(solve_with_package_dates, names=dated, solve=self._solver.solve)
@@ -66,9 +71,21 @@ class PackageLocker:
             resolved = self._solver.solve(problem)
         resolved = self._with_undeclared_cuda(resolved)
         wheels = self._in_layers(resolved, self._framework_dependencies(_versions(resolved)))
+        self._report_wheel_gaps(wheels, index)
         packages = [self._wheel_or_extension(wheel, wheels) for wheel in wheels]
         extensions = [package for package in packages if isinstance(package, Extension)]
         return [package for package in packages if isinstance(package, Wheel)], extensions
+
+    def _report_wheel_gaps(self, wheels: list[Wheel], index: Index) -> None:
+        for wheel in wheels:
+            is_from_pypi = wheel.sdist and not (wheel.index or wheel.find_links or wheel.url or wheel.git)
+            if is_from_pypi and (
+                later := next_with_wheel(wheel.name, wheel.version or "0", self._plan, index)
+            ):
+                self._context.progress.result(
+                    f"{wheel.name} {wheel.version} has no wheel for Python {minor(self._plan.python)}, so the build "
+                    f"will compile it. To avoid that, run `envbuild add {wheel.name}=={later}`."
+                )
 
     def _reach_own_index(self) -> None:
         context = self._context

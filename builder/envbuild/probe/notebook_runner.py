@@ -4,9 +4,11 @@ from __future__ import annotations
 import __future__
 
 import argparse
+import ast
 import builtins
 import functools
 import importlib
+import inspect
 import os
 import sys
 import traceback
@@ -47,18 +49,32 @@ def _run(notebook: Notebook) -> int:
     if sys.excepthook is sys.__excepthook__:
         # Python's own hook would quote the file's JSON.
         sys.excepthook = traceback.print_exception
-    flags = 0
+    # Python 3.7 has no such flag, so `await` outside a function is a syntax error there.
+    flags = getattr(ast, "PyCF_ALLOW_TOP_LEVEL_AWAIT", 0)
     try:
         for cell in notebook.cells:
             python = "\n" * (cell.first_line - 1) + cell.python
             code = compile(python, str(notebook.path), "exec", flags, dont_inherit=True)
             flags |= code.co_flags & __future__.annotations.compiler_flag
-            exec(code, vars(module))
+            result = eval(code, vars(module))
+            if code.co_flags & inspect.CO_COROUTINE:
+                _event_loop().run_until_complete(result)
     except Exception as error:
-        frames = error.__traceback__ and error.__traceback__.tb_next
+        frames = error.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename != str(notebook.path):
+            frames = frames.tb_next
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         return 1
     return 0
+
+
+@functools.lru_cache(maxsize=None)
+def _event_loop() -> Any:
+    """Return the one loop of all cells, so that a cell can await a task that an earlier one started."""
+    asyncio = importlib.import_module("asyncio")
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    return loop
 
 
 def _shell(module: ModuleType) -> Any:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
-from packaging.tags import compatible_tags, cpython_tags
-from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
+from packaging.utils import canonicalize_name
 
 from envbuild import catalog
 from envbuild.catalog import distributions
@@ -15,6 +14,7 @@ from envbuild.core.errors import OutsideError
 from envbuild.core.remedies import AddPackage, Constrain, Override, SetKey
 from envbuild.core.versions import minor, v
 from envbuild.index.client import Index, Release
+from envbuild.lock.wheel_gaps import has_wheel
 from envbuild.plan.model import Plan
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
@@ -132,18 +132,7 @@ class Releases:
         return []
 
     def _has_wheel(self, release: Release, python: str) -> bool:
-        version = v(python).release[:2]
-        abi = "cp37m" if version == (3, 7) else f"cp{version[0]}{version[1]}"
-        tags = [*cpython_tags(version, [abi], ["any"]), *compatible_tags(version, platforms=["any"])]
-        accepted = {(tag.interpreter, tag.abi) for tag in tags}
-        machine = self.plan.platform.machine
-        for wheel in release.wheels:
-            with contextlib.suppress(InvalidWheelFilename):
-                for tag in parse_wheel_filename(wheel)[3]:
-                    is_native = tag.platform.startswith("manylinux") and machine in tag.platform
-                    if (tag.interpreter, tag.abi) in accepted and (is_native or tag.platform == "any"):
-                        return True
-        return False
+        return has_wheel(release, python, self.plan.platform)
 
 
 def _published_by(limit: datetime.date | None, releases: list[Release]) -> list[Release]:

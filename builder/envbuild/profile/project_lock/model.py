@@ -78,6 +78,9 @@ class ProjectLock:
         nearest = min(self.pythons, key=lambda covered: abs(v(covered).minor - v(python).minor))
         return {package.name: package for package in self.packages if nearest in package.pythons}
 
+    def versions_for(self, python: str) -> dict[str, str]:
+        return {name: package.version for name, package in self.for_python(python).items() if package.version}
+
     def cuda_version(self, python: str, framework: str) -> str | None:
         """Return the CUDA that the project runs with, from the framework's build or from CUDA's own packages."""
         packages = self.for_python(python)

@@ -29,8 +29,9 @@ _READERS = {
     r"Pipfile\.lock": "pipenv",
     r"pylock\.toml": "pylock",
     r"pylock\.[^.]+\.toml": "pylock",
+    r".+\.py\.lock": "uv",
 }
-_NAMES = "uv.lock, poetry.lock, pixi.lock, Pipfile.lock or pylock.toml"
+_NAMES = "uv.lock, poetry.lock, pixi.lock, Pipfile.lock, pylock.toml or SCRIPT.py.lock"
 
 
 def rank_of(path: Path) -> int | None:

@@ -1,4 +1,4 @@
-"""Reads uv.lock with `uv export`, which selects the groups and extras as `uv sync` would."""
+"""Reads uv.lock or a script's lock with `uv export`, which selects the groups and extras as `uv sync` would."""
 
 import os
 import posixpath
@@ -42,8 +42,10 @@ def read(path: Path, text: str, selection: Selection) -> ProjectLock:
 
 def _export(path: Path, selection: Selection) -> list[str]:
     """Return the selected requirements. With --frozen, uv resolves nothing and runs none of the project's code."""
-    if not path.with_name("pyproject.toml").is_file():
-        raise InputError(f"{path} has no pyproject.toml beside it", "Restore it, since uv needs both files.")
+    is_for_script = path.name != "uv.lock"
+    manifest = path.stem if is_for_script else "pyproject.toml"
+    if not path.with_name(manifest).is_file():
+        raise InputError(f"{path} has no {manifest} beside it", "Restore it, since uv needs both files.")
     command = [
         find_uv_bin(),
         "export",
@@ -51,7 +53,7 @@ def _export(path: Path, selection: Selection) -> list[str]:
         "--offline",
         "--no-config",
         "--no-cache",
-        "--all-packages",
+        f"--script=./{manifest}" if is_for_script else "--all-packages",
     ]
     command += ["--no-hashes", "--no-annotate", "--no-header", "--color=never"]
     command += [f"--group={name}" for name in selection.groups]
