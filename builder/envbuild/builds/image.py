@@ -1,4 +1,4 @@
-"""Builds a recipe with the engine, for both a profile's image and the resolver's."""
+"""Builds an image from a recipe: either a profile's image, or the image in which setup scripts run."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Downloads the sources of packages that have no wheel. The step that builds them gets no credentials."""
+"""Downloads the sources of packages that have no wheel, so that the step that builds them needs no credentials."""
 
 import tempfile
 import zipfile
@@ -53,7 +53,7 @@ def sources_of(layer: WheelLayer, lock: Lock, settings: Settings, progress: Prog
             files.entries |= {f"{folder}/tools/{name}": wheel for name, wheel in tools.items()}
         flags = ["--no-index", f"--find-links={_IN_IMAGE}/{folder}/tools"]
     else:
-        # Old setup scripts need the build tools of their time, which they were also locked with.
+        # Limit the build tools to `as_of`, as during locking, since old setup scripts can fail with newer tools.
         flags = [f"--exclude-newer={lock.as_of}T23:59:59Z"] if lock.as_of else []
     files.add_text(f"{folder}/0.txt", "\n".join([*lines, ""]))
     files.add_text(f"{folder}/0.flags", "\n".join([*flags, ""]))

@@ -46,7 +46,7 @@ class Sandbox:
         add_build_files(
             files, folder, lock, self.profile, package.name, tree.project, source.env, tools or []
         )
-        # Installing the tools may need credentials. The container never becomes a layer, so they do not leak.
+        # Installing the tools may need credentials. They do not leak, since this container is never saved as an image.
         for name, text in build_secrets(self.profile, settings).items():
             files.add_text(f"{SECRETS_FOLDER}/{name}", text)
         command = ["/opt/envbuild/bootstrap/online", "python", f"{FOLDER}/build_source.py"]
@@ -73,10 +73,10 @@ class Sandbox:
             raise
 
     def _image(self, draft: Lock) -> str:
-        """Return the tag of the image to run scripts in, and build it if it is missing.
+        """Return the tag of the image to run setup scripts in, and build that image if it is missing.
 
-        Each Python has one small image. A script that needs the framework gets the first layers of the real
-        image.
+        Most scripts run in a small image with only Python. A script that needs the framework runs in an image with
+        the first layers of the profile's image.
         """
         base = self.base_image
         fits_plain_base = not draft.wheels and v(draft.plan.glibc) <= v(catalog.glibc(PLAIN_BASE))

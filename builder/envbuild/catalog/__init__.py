@@ -1,4 +1,9 @@
-"""The catalog holds what is known about GPUs, CUDA and the frameworks. This module looks things up in it."""
+"""Looks things up in the catalog: the YAML files in data/ about GPUs, CUDA, frameworks and Python packages.
+
+A release is one version of a framework, such as torch 2.7.0.
+A build is that release compiled for one CUDA version, such as cu128.
+A companion is a package that must match the framework's release, such as torchvision.
+"""
 
 import re
 from functools import cache
@@ -12,9 +17,9 @@ from envbuild.core.versions import minor, v
 
 T = TypeVar("T", bound=schema.Table)
 
-# Base loaders keep 3.10 as text. The C one is ten times as fast, where PyYAML has it.
+# The base loaders read 3.10 as a string, not a float. The C loader, if PyYAML has it, is ten times as fast.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# Nearly every base image has this glibc or a later one, and few packages need more.
+# The glibc assumed for an unknown base image. Nearly every image has at least this, and few packages need more.
 ASSUMED_GLIBC = "2.28"
 
 

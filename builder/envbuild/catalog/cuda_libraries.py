@@ -14,7 +14,7 @@ from envbuild.core.versions import minor, v
 @dataclass(frozen=True)
 class Need:
     package: str
-    # Such as cusparse.
+    # The library's short name, such as cusparse.
     library: str
     # The soname, bare name or path that the package passes to the loader.
     opened_as: str
@@ -22,7 +22,7 @@ class Need:
 
 
 def needs_of(versions: Mapping[str, str], cuda: str) -> list[Need]:
-    """Return what the catalog knows these packages to open. `versions` is keyed by canonical name."""
+    """Return the CUDA libraries that these packages load at run time. `versions` is keyed by canonical name."""
     sonames = catalog.sonames(cuda)
     return [
         Need(package, library, row.opened_as or f"lib{library}.so.{sonames[library]}", row.optional)
@@ -54,6 +54,8 @@ def remedy_for(library: str, cuda: str) -> Remedy | None:
     """Return the change that supplies one library of the toolkit, and leaves the rest of CUDA as it is."""
     if wheel := wheel_of(library, cuda):
         # From CUDA 13 on, the wheel's name no longer tells which major version it is for.
-        is_named = v(cuda).major < 13
-        return AddPackage(wheel if is_named else f"cuda-toolkit[{toolkit_extra(library)}]=={minor(cuda)}.*")
+        has_major_in_name = v(cuda).major < 13
+        return AddPackage(
+            wheel if has_major_in_name else f"cuda-toolkit[{toolkit_extra(library)}]=={minor(cuda)}.*"
+        )
     return AddConda(f"cudatoolkit={minor(cuda)}") if toolkit_extra(library) else None

@@ -38,7 +38,7 @@ def _by_module() -> dict[str, list[str]]:
 
 
 def needed_for(imported: str) -> str | None:
-    """Return the distribution that a dotted name needs, if its top-level module does not show that."""
+    """Return the distribution that a dotted import needs, where its top-level module alone does not tell."""
     while imported and imported not in _by_dotted_name():
         imported = imported.rpartition(".")[0]
     return _by_dotted_name().get(imported)
@@ -56,7 +56,7 @@ def variants(name: str) -> list[str]:
 
 
 def requirement_for(name: str, version: str | None = None) -> str:
-    """Return its requirement, with a git URL if PyPI has nothing or another project under its name."""
+    """Return a requirement for the distribution. It has a git URL if the project is not on PyPI under that name."""
     record = named(name)
     if record.git is None:
         return f"{name}=={version}" if version else name
@@ -66,13 +66,13 @@ def requirement_for(name: str, version: str | None = None) -> str:
 
 
 def modules_of(name: str) -> tuple[str, ...]:
-    """Return its top-level modules. Most distributions are named after their only one."""
+    """Return the distribution's top-level modules. By default there is one, named after the distribution."""
     modules = named(name).modules
     return (name.replace("-", "_"),) if modules is None else modules
 
 
 def likely_provider(module: str) -> str:
-    """Return the module's distribution. Without a record this is a guess, so never install it unasked."""
+    """Return the distribution that provides a module. This may be a guess, so do not install it automatically."""
     return next(iter(providers(module)), module.replace("_", "-").lower())
 
 
@@ -98,5 +98,5 @@ def replacements() -> dict[str, str]:
 
 @cache
 def corrections() -> dict[str, Correction]:
-    """Map each name that the generated tables get wrong to its correction."""
+    """Map each API name that is wrong in the generated tables of `envbuild.apis` to its correction."""
     return {name: row for record in known().values() for row in record.corrections for name in row.apis}

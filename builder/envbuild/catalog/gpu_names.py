@@ -9,7 +9,7 @@ from envbuild import catalog
 from envbuild.catalog.schema import GpuKind
 from envbuild.core.versions import v
 
-# Words that tell neither the compute capability nor the kind of card.
+# Words that are ignored, because they say nothing about the compute capability or the kind of card.
 _NOISE = re.compile(
     r"nvidia|geforce|tesla|grid|gpu|laptop|mobile|notebook|with|max|q|design|generation|edition|embedded"
     r"|pcie?|e|sxm\d?|nvl|hbm\w*|\d+[gc]b?|\d+q|gb|mig|ti|super|oem|lhr|d|v\d|active"
@@ -57,7 +57,7 @@ def cards_named(name: str, driver: str | None = None) -> tuple[Card, ...]:
     if not matches and not is_truncated:
         words = tuple(piece for word in words for piece in _split_joined(word) or [word])
         matches = _matching(words)
-    # A card that this driver does not support is not the one meant, unless no other matches.
+    # Prefer the cards that this driver supports. If it supports none of them, keep them all.
     matches = [card for card in matches if _is_supported(card, driver)] or matches
     groups: dict[tuple[str, GpuKind | None], list[Card]] = {}
     for card in sorted(matches, key=lambda card: (card.sm, not card.verified, len(card.name))):
@@ -71,10 +71,10 @@ def is_other_vendor(name: str) -> bool:
 
 
 def _best_named(cards: list[Card], typed: tuple[str, ...]) -> Card:
-    """Return one card for a group, named by what the names closest to the typed one have in common."""
+    """Return one card to represent a group. Its name is the common prefix of the best-matching names."""
     shared = {card: len(set(typed) & set(_words(card.name))) for card in cards}
     closest = [card for card in cards if shared[card] == max(shared.values())]
-    # "A100" is any of several models, and none of their names is the one meant.
+    # For example, "A100" matches several models, and naming just one of them would be a guess.
     return replace(closest[0], name=reduce(_shared_start, (card.name for card in closest)))
 
 
@@ -144,11 +144,11 @@ def _matching(words: tuple[str, ...]) -> list[Card]:
     core = _core(words)
     if not core:
         return []
-    same = [card for card, its_words, _ in _cards() if its_words == words]
-    same = same or [card for card, _, its_core in _cards() if its_core == core]
-    same = same or [card for card, _, its_core in _cards() if core <= its_core]
+    same = [card for card, card_words, _ in _cards() if card_words == words]
+    same = same or [card for card, _, card_core in _cards() if card_core == core]
+    same = same or [card for card, _, card_core in _cards() if core <= card_core]
     # The name may have extra words, as in "ASUS RTX 3090 Turbo". The longest known name in it wins.
-    within = [(len(its_core), card) for card, _, its_core in _cards() if its_core <= core]
+    within = [(len(card_core), card) for card, _, card_core in _cards() if card_core <= core]
     return same or [card for size, card in within if size == max(size for size, _ in within)]
 
 

@@ -1,4 +1,4 @@
-"""Tells which framework, CUDA and Python an NGC container has."""
+"""Looks up the framework, CUDA and Python versions in a container from NVIDIA's NGC registry."""
 
 import re
 from dataclasses import dataclass

@@ -6,18 +6,18 @@ from envbuild.catalog.schema import Row, Table
 
 
 class Correction(Row):
-    """Names whose releases the generated tables in `envbuild.apis` get wrong."""
+    """A correction for API names whose range of releases is wrong in the generated tables of `envbuild.apis`."""
 
     apis: tuple[str, ...]
-    # The releases in which they work, written as in the tables: "-1.24", "1.2-1.13", or "-" for all.
+    # The releases in which these APIs work, written as in the tables: "-1.24", "1.2-1.13", or "-" for all.
     releases: str
     why: str
-    # The releases in which they exist but only raise.
+    # The releases in which these APIs exist, but raise an exception when used.
     raises_in: str = ""
 
 
 class Bound(Row):
-    """A requirement that some releases should have declared. It may be on `python`."""
+    """A version constraint that some releases need but do not declare. It may constrain `python` itself."""
 
     releases: str
     needs: str
@@ -40,25 +40,25 @@ class Upheaval(Row):
     date: datetime.date
     # The date by which other packages had caught up with it, if that took long.
     settled: datetime.date | None = None
-    # The newest Python that the release before it has wheels for, if it is compiled.
+    # For a compiled package, the newest Python for which the previous release has wheels.
     last_python: str | None = None
 
 
 class Rewrite(Row):
-    """Text that fails with some releases of a framework, and text that does the same there."""
+    """A piece of source code that fails with some releases of a framework, and its working replacement."""
 
     when: str
     old: str
     new: str
-    # The installed file that holds the text, and the releases that have it. Without them, it is the user's code.
+    # The installed file that contains `old`, and the affected releases. With no `file`, `old` is in the user's code.
     file: str | None = None
     releases: str = ""
 
 
 class Rename(Row):
-    """A keyword that has a new name and the same meaning."""
+    """A keyword argument that was renamed, and kept its meaning."""
 
-    # The functions and classes that take it.
+    # The functions and classes that take this argument.
     callees: tuple[str, ...]
     old: str
     new: str
@@ -71,11 +71,11 @@ class Loaded(Row):
 
     releases: str = ""
     cuda: str = ""
-    # Without "lib" and the version, such as cusparse.
+    # Library names without "lib" and the version, such as cusparse.
     libraries: tuple[str, ...]
-    # The name or path by which the only library is opened, if that is not its soname.
+    # For a row with one library: the name or path that the package opens, if that is not the soname.
     opened_as: str | None = None
-    # Only some of the package's features need them.
+    # True if only some of the package's features need these libraries.
     optional: bool = False
 
 
@@ -97,7 +97,7 @@ class Compiling(Row):
     wheel_url: str | None = None
     wheel_cudas: dict[int, tuple[str, ...]] = {}
     unusable_wheels: tuple[UnusableWheels, ...] = ()
-    # It has no kernels of its own, but includes the CUDA toolkit's headers.
+    # True if the package has no CUDA kernels of its own, but includes the CUDA toolkit's headers.
     needs_toolkit: bool = False
     cuda_builds: tuple[str, ...] = ()
     oldest_gpu: dict[str, str] = {}
@@ -132,20 +132,20 @@ class Distribution(Row):
     undeclared: tuple[Undeclared, ...] = ()
     upheavals: tuple[Upheaval, ...] = ()
     rewrites: tuple[Rewrite, ...] = ()
-    # What to write instead of each removed name. Empty if the removal is certain but nothing replaces it.
+    # The code that replaces each removed name. It is empty if the name was removed with no replacement.
     replacements: dict[str, str] = {}
-    # Removed names, under the module that has them now.
+    # Names that were moved, keyed by the module that has them now.
     moved_to: dict[str, tuple[str, ...]] = {}
     renamed_keywords: tuple[Rename, ...] = ()
     corrections: tuple[Correction, ...] = ()
-    # `init` relies on the table's removals up to this release, which scripts/verify_history.py has checked.
+    # scripts/verify_history.py has checked the recorded API removals up to this release, so `init` trusts them.
     verified_up_to: str = "0"
-    # The exceptions: modules and names for which that check failed, and which have no correction.
+    # The modules and names that failed that check and have no correction. `init` does not trust them.
     unverified: tuple[str, ...] = ()
 
     @property
     def is_light(self) -> bool:
-        """Return whether it installs from a wheel, so that adding it on a hint is unlikely to break the lock."""
+        """Return whether the package installs from a modest wheel, so that adding it is unlikely to break locking."""
         is_compiled = self.built_against_torch or self.compiles_at_first_use or "build-essential" in self.apt
         return not (self.heavy or self.git or is_compiled)
 

@@ -24,7 +24,7 @@ class Architecture(Row):
     capability: str
     first_driver: int | None = None
     last_driver: int | None = None
-    # A well-known GPU, which stands for the architecture in advice.
+    # A well-known GPU of this architecture, which messages give as an example.
     example: str | None = None
     unverified: tuple[Literal["first_driver", "last_driver"], ...] = ()
 
@@ -72,7 +72,8 @@ class Fault(Row):
     sm: tuple[int, int]
     # The affected releases of each framework. If this is empty, all frameworks are affected.
     frameworks: dict[str, str] = {}
-    # The faulty library's name and affected versions. If its installed version is known, only that is compared.
+    # The faulty library's name and affected versions. If its installed version is known, `cuda` and `frameworks` are
+    # ignored.
     library: tuple[str, str] | None = None
     # If set, the planner avoids these versions: "fails" reports an error, and "doubtful" a warning.
     rules_out: Literal["fails", "doubtful"] | None = None
@@ -199,7 +200,7 @@ class WheelTags(Row):
 
 class TritonPtxas(Row):
     releases: str
-    # The major version of the drivers that cannot load what Triton's own ptxas makes.
+    # Drivers whose CUDA has this major version cannot load code compiled by the ptxas that Triton bundles.
     driver_cuda: int
     sm: tuple[int, int]
     needs: str
@@ -262,9 +263,9 @@ class ArmFramework(Row):
 
     releases: str
     newest_python: dict[str, str] = {}
-    # PyPI's wheel is the one without CUDA, unlike on x86-64.
+    # The releases whose Arm wheel on PyPI is CPU-only, unlike their x86-64 wheel.
     cpu_on_pypi: str = _NO_RELEASE
-    # The CUDA builds have the libraries inside, and depend on none of NVIDIA's wheels.
+    # The releases whose CUDA builds bundle the CUDA libraries, and depend on none of NVIDIA's wheels.
     holds_cuda: str = _NO_RELEASE
     builds: tuple[ArmBuild, ...] = ()
     wheel_tags: tuple[WheelTags, ...] = ()
@@ -296,7 +297,7 @@ class FrameworkFiles(Row):
 
 
 class ToolkitPart(Row):
-    """A wheel of the CUDA toolkit."""
+    """One of the wheels into which NVIDIA splits the CUDA toolkit."""
 
     # The wheel's name, without "nvidia-" and the suffix of the CUDA version.
     wheel: str

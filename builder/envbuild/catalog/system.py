@@ -13,7 +13,7 @@ class Packages(Row):
 
 
 class DatedLibrary(Packages):
-    # The distributions that have the apt package, by their lowest and highest glibc.
+    # The lowest and highest glibc of the Linux distributions that have this apt package.
     glibc: tuple[str, str] = ("0", "99")
 
 

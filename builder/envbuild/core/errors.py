@@ -15,7 +15,7 @@ class EnvbuildError(Exception):
         super().__init__(problem)
         self.problem = problem
         self.fix = fix
-        # What another program printed. Only `explain` reads it.
+        # The output of the program that failed. It is shown to the user, and only `explain` parses it.
         self.tool_output = tool_output
         self.remedies = tuple(remedies)
         # The canonical names of the Python packages involved.

@@ -13,7 +13,7 @@ Verdict = Literal["ok", "warning", "fail", "unknown"]
 
 @dataclass(frozen=True)
 class Raised:
-    """The exception behind a finding, without its message or line, which change between releases."""
+    """The exception behind a finding. Its message and line are left out, since they vary by package version."""
 
     exception: str
     # The installed top-level module whose code raised it. Empty for the user's own code.
@@ -31,17 +31,17 @@ class Finding:
     severity: Severity
     message: str
     fix: str = ""
-    # The question could not be answered, which makes the verdict `unknown`.
+    # True if the check could not reach an answer, which makes the verdict `unknown`.
     inconclusive: bool = False
-    # This would be an error if the catalog fact behind it were verified.
+    # True for a warning that would be an error if the catalog data behind it were verified.
     doubtful: bool = False
     # The excerpt of the log that supports the finding.
     evidence: str = ""
-    # Alternatives, best first. Empty if no change to the profile can fix the problem.
+    # Alternative remedies, best first. The tuple is empty if no change to the profile can fix the problem.
     remedies: tuple[Remedy, ...] = ()
-    # The name of the smoke check that reported it.
+    # The name of the smoke check that reported the finding.
     check: str = ""
-    # The module, attribute or library that it is about, and the package that should have it.
+    # The module, attribute or library that the finding is about, and the package that should provide it.
     name: str = ""
     package: str = ""
     # The place in the user's code, relative to /src.
@@ -51,13 +51,13 @@ class Finding:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """Return the facts that are equal if two attempts failed in the same way."""
+        """Return a key that is equal for two findings that describe the same failure."""
         subject = (self.name, self.package, self.file, self.line, self.raised)
         return self.check, self.cause, subject if any(subject) else self.remedies
 
     @property
     def blocks(self) -> bool:
-        """Return whether the planner should look for another stack."""
+        """Return whether the finding rules out these versions, so that the planner must look for others."""
         return self.severity == "error" or self.doubtful
 
     def as_json(self) -> dict[str, object]:

@@ -6,20 +6,20 @@ from contextlib import suppress
 from packaging.specifiers import SpecifierSet
 from packaging.version import InvalidVersion, Version
 
-_LAST = 9999
+_HIGHEST_COMPONENT = 9999
 
 
 def _clauses(versions: SpecifierSet) -> Iterator[tuple[str, bool, Version]]:
     """Yield each clause's operator, whether it ends in `.*`, and its version."""
     for clause in versions:
-        # Only `===` admits arbitrary text, which cannot be ordered.
+        # Skip `===` clauses whose text is not a version, since such text cannot be ordered.
         with suppress(InvalidVersion):
             version = Version(Version(clause.version.removesuffix(".*")).public)
             yield clause.operator, clause.version.endswith(".*"), version
 
 
 def _last_of(series: tuple[int, ...]) -> Version:
-    return Version(".".join(map(str, (*series, _LAST))))
+    return Version(".".join(map(str, (*series, _HIGHEST_COMPONENT))))
 
 
 def highest(versions: SpecifierSet) -> Version | None:
@@ -46,7 +46,7 @@ def overlap(first: SpecifierSet, second: SpecifierSet) -> bool:
 
 
 def ends_within(versions: SpecifierSet, releases: str) -> bool:
-    """Return whether a resolver, which takes the newest allowed version, is sure to take one of `releases`."""
+    """Return whether the newest version in `versions`, which a resolver would pick, lies within `releases`."""
     ceiling = highest(versions)
     if ceiling is None:
         return not releases

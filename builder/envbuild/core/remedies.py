@@ -28,10 +28,10 @@ class EditableProfile(Protocol):
         """Append to a list of requirements, replacing any entry for the same package."""
 
     def bound(self, requirement: str, why: str) -> None:
-        """Limit a package to a range of versions, wherever the profile decides its version."""
+        """Limit a package to a range of versions, by editing whichever profile entry sets its version."""
 
     def move_source(self, into: str, why: str) -> None:
-        """Move the source at the top of /src into a folder, with the profile's paths that point into it."""
+        """Move the source from the top of /src into a subfolder, and update the profile's paths to match."""
 
     def drop(self, key: str, name: str) -> str | None:
         """Remove a package from a list of requirements, and return its entry if there was one."""
@@ -40,11 +40,11 @@ class EditableProfile(Protocol):
 @dataclass(frozen=True)
 class Remedy:
     value: str
-    # A command for this case, in place of the usual one.
+    # A shell command to suggest instead of the default one, `_usual_command`.
     shell: str | None = field(default=None, kw_only=True, compare=False)
     action: ClassVar[str]
     profile_key: ClassVar[str]
-    # The usual command, without the value that it takes as its last argument.
+    # The default shell command, without its last argument, which is `value`.
     command_prefix: ClassVar[str] = ""
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
@@ -77,9 +77,9 @@ class Remedy:
 
 @dataclass(frozen=True, kw_only=True)
 class AddPackage(Remedy):
-    # The wrong name under which the profile asks for it.
+    # The wrong name that the profile uses for this package, such as sklearn. That entry is removed.
     instead_of: str | None = None
-    # A package with the same files, which others may depend on and which must stay out.
+    # A package to exclude, because it installs the same files and other packages may depend on it.
     excluding: str | None = None
     action = "add-package"
     profile_key = "packages"
@@ -160,17 +160,17 @@ class AddExtension(Remedy):
 
     place: Literal["package", "path", "git"] = "package"
     subdirectory: str | None = None
-    # For a repository, the name under which the profile may list it as a package.
+    # For a git URL, the package name under which the profile's `packages` may already list it.
     distribution: str | None = None
-    # Variables for the command. envbuild's own build knows them from the catalog.
+    # Environment variables for the suggested shell command. envbuild's build reads them from the catalog.
     variables: tuple[tuple[str, str], ...] = ()
-    # Variables for the profile's entry. Setting any forces compilation, even if there is a prebuilt wheel.
+    # The `env` of the profile's entry. Setting any variable forces compilation instead of a prebuilt wheel.
     env: tuple[tuple[str, str], ...] = ()
     action = "add-extension"
     profile_key = "extensions"
 
     def apply(self, profile: EditableProfile, why: str = "") -> None:
-        # If it stayed in `packages`, it would be installed from its wheel again. Its pin moves with it.
+        # Move the package and its pin out of `packages`, where it would be installed from its wheel again.
         name = self.value if self.place == "package" else self.distribution
         listed = profile.drop("packages", name) if name else None
         if self.env:
@@ -184,16 +184,23 @@ class AddExtension(Remedy):
 
     @property
     def _usual_command(self) -> str:
-        words = ["pip", "install", "--force-reinstall", "--no-deps", "--no-cache-dir", "--no-build-isolation"]
+        arguments = [
+            "pip",
+            "install",
+            "--force-reinstall",
+            "--no-deps",
+            "--no-cache-dir",
+            "--no-build-isolation",
+        ]
         if self.place == "git":
             fragment = f"#subdirectory={self.subdirectory}" if self.subdirectory else ""
-            words.append(f"git+{self.value}{fragment}")
+            arguments.append(f"git+{self.value}{fragment}")
         elif self.place == "path":
-            words.append(f"./{self.value}")
+            arguments.append(f"./{self.value}")
         else:
-            words += ["--no-binary", Requirement(self.value).name, self.value]
+            arguments += ["--no-binary", Requirement(self.value).name, self.value]
         assignments = [f"{name}={shlex.quote(text)}" for name, text in self.variables]
-        return " ".join([*assignments, shlex.join(words)])
+        return " ".join([*assignments, shlex.join(arguments)])
 
     @property
     def _entry(self) -> str | Entry:
@@ -207,7 +214,7 @@ class AddExtension(Remedy):
 
 @dataclass(frozen=True, kw_only=True)
 class SetKey(Remedy):
-    # Such as `python`, `cuda.from` or `env.MUJOCO_GL`.
+    # The profile key, such as `python`, `cuda.from` or `env.MUJOCO_GL`.
     key: str
     action = "set"
 
@@ -266,9 +273,9 @@ class Patch(Remedy):
 
 @dataclass(frozen=True, kw_only=True)
 class RewriteCode(Remedy):
-    """Lists the diff that ports the code, whose path is `value`. A `Trial` holds the content and writes it."""
+    """Adds the diff at the path `value` to `patches`. The diff file itself is written by `Trial.save`."""
 
-    # The whole diff, which includes any earlier one.
+    # The content of the diff file, including the changes of any earlier `RewriteCode`.
     diff: bytes = field(repr=False)
     action = "patch"
     profile_key = "patches"

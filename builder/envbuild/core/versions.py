@@ -22,6 +22,6 @@ def starts_with(version: str, prefix: str) -> bool:
 
 
 def at_least(version: str, floor: str) -> bool:
-    """Compare only the components that `version` has, so that driver '450' meets the floor '450.80.02'."""
+    """Return whether `version` >= `floor`, comparing only the components in `version`: '450' meets '450.80.02'."""
     release = v(version).release
     return release >= v(floor).release[: len(release)]

@@ -26,9 +26,9 @@ class LockPolicy:
     upgrade: bool = False
     # Resolve a lock again if it lacks hashes or has other flaws.
     complete: bool = False
-    # Packages that may leave their locked versions.
+    # Packages to upgrade, whose locked versions are ignored.
     upgraded: frozenset[str] = frozenset()
-    # False leaves the profile's own lock as it is on disk.
+    # If False, the profile's main lock is not written to disk.
     writes: bool = True
 
 
@@ -76,10 +76,12 @@ class _Locker:
         previous = None if self.policy.upgrade else project.nearest_lock
         previous = previous and previous.without_versions_of(self.policy.upgraded)
         plan = project.plan_of(profile, None) if self.policy.upgrade else project.main_plan
-        # A variant is often asked for because the profile's own base image cannot be pulled.
-        used = project.plan_of(project.variant.apply(profile, plan), None) if project.variant else plan
-        project.require_published(used)
-        lock = self._resolve(profile, plan, previous, used.base_image)
+        # Run setup scripts on the variant's base image, since the profile's own often cannot be pulled in that case.
+        effective_plan = (
+            project.plan_of(project.variant.apply(profile, plan), None) if project.variant else plan
+        )
+        project.require_published(effective_plan)
+        lock = self._resolve(profile, plan, previous, effective_plan.base_image)
         # A lock keeps its format for as long as its content stays the same.
         is_same = existing and lock.model_copy(update={"format": existing.format}) == existing
         if existing and is_same and not self.policy.upgrade:

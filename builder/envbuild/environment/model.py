@@ -66,5 +66,5 @@ class Environment:
 
 
 def in_registry(tag: str, repository: str) -> str:
-    """Return the exact name that an image has in a registry's repository."""
+    """Return the full reference under which a local image is pushed to a registry's repository."""
     return f"{repository}:{tag.removeprefix('envbuild/').replace(':', '-')}"

@@ -1,4 +1,4 @@
-"""The `Project`, which reads a profile's locks and works out its plan, each once and with no network."""
+"""The `Project` reads a profile's locks and computes its plan. It caches both, and uses no network."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -32,7 +32,7 @@ from envbuild.profile.schema import Profile
 class Project:
     loaded: LoadedProfile
     variant: Variant = field(default_factory=Variant)
-    # In a trial, new locks go here and not to disk, and stand in for the files at their paths.
+    # During a `Trial`, new locks are stored here by path instead of on disk, and are read from here first.
     unsaved_locks: dict[Path, Lock] | None = None
     _variant_locks: dict[str, Lock | None] = field(default_factory=dict, init=False, compare=False)
 
@@ -42,7 +42,7 @@ class Project:
         return cls(loaded, variant.without_repeats_of(loaded.profile))
 
     def read_own_lock(self) -> Lock | None:
-        """Return the lock as it is now, whether or not it fits the profile."""
+        """Read the profile's lock without caching it. The lock may be stale."""
         return (self.unsaved_locks or {}).get(self.lock_path) or read_lock(self.own_lock_path)
 
     def store_lock(self, lock: Lock) -> None:
@@ -53,7 +53,11 @@ class Project:
 
     @cached_property
     def profile(self) -> Profile:
-        """Return the profile behind the main lock. Flags change it only if they need a lock of their own."""
+        """Return the profile that the main lock is made from.
+
+        Flags change it in two cases only: --platform names another platform, or --cpu is given and the framework has
+        no CUDA build for the platform.
+        """
         profile = self.loaded.profile
         if self.other_platform:
             return profile.model_copy(update={"platform": self.other_platform})
@@ -83,7 +87,7 @@ class Project:
 
     @cached_property
     def _exists_for_cpu_only(self) -> bool:
-        """Return whether `--cpu` has no CUDA lock to start from, as with TensorFlow for a GH200."""
+        """Return whether `--cpu` is set and no CUDA build exists for the platform, as with TensorFlow on a GH200."""
         if not self.variant.is_cpu or self._as_written.request.platform is DEFAULT_PLATFORM:
             return False
         return not is_published(self._as_written.main_plan.stack())
@@ -102,11 +106,11 @@ class Project:
         if self.loaded.is_shipped or self._exists_for_cpu_only:
             return self._in_cache(model.inputs(self.profile))
         path = beside(self.loaded.path, self.other_platform)
-        namesake = path.with_name(path.name.removesuffix(LOCK_SUFFIX) + self.loaded.path.suffix)
-        if self.other_platform and namesake.exists():
+        other_profile = path.with_name(path.name.removesuffix(LOCK_SUFFIX) + self.loaded.path.suffix)
+        if self.other_platform and other_profile.exists():
             raise InputError(
-                f"{path} would be the lock of both {namesake} and {self.loaded.path} for {self.other_platform}",
-                f"Use {namesake} without --platform, or rename it.",
+                f"{path} would be the lock of both {other_profile} and {self.loaded.path} for {self.other_platform}",
+                f"Use {other_profile} without --platform, or rename it.",
             )
         return path
 
@@ -126,7 +130,7 @@ class Project:
     def nearest_lock(self) -> Lock | None:
         """Return the lock whose versions a new lock starts from, so that related images share their layers.
 
-        That is the profile's own lock, or its lock for its usual platform, or that of a profile that it extends.
+        The order is: the profile's own lock, its lock for its default platform, the lock of a profile it extends.
         """
         if self.other_platform and self._as_written.own_lock:
             return self.own_lock or self._as_written.own_lock

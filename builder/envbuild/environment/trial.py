@@ -18,7 +18,7 @@ from envbuild.machine.places import cache_entry, cache_folder
 from envbuild.profile.load import LoadedProfile, load_profile
 from envbuild.profile.yaml_text import YamlText
 
-# The diff that ports the code lies beside the profile under this name.
+# The file name of the diff that updates the user's code. The file is stored next to the profile.
 DIFF_NAME = "envbuild.patch"
 
 
@@ -58,7 +58,7 @@ class Trial:
         return cls(path, project.variant, originals, text)
 
     def edited(self, text: str, diff: bytes | None = None) -> "Trial":
-        """Return a trial of another text, and of another diff if one is given. Its lock starts from this one's."""
+        """Return a copy with new profile text and, if given, a new diff. The copy starts with this trial's locks."""
         return replace(self, text=text, locks=dict(self.locks), diff=diff or self.diff)
 
     def project(self) -> Project:
@@ -112,7 +112,7 @@ def index_of_own_diff(loaded: LoadedProfile) -> int | None:
 
 
 def _with_cached_diff(text: str, diff: bytes) -> str:
-    """Point the profile's entry for envbuild.patch at a copy in the cache. The same name gives the same tag."""
+    """Point the profile's envbuild.patch entry at a cached copy. The copy keeps the name, which affects the tag."""
     copy = cache_entry("diffs", hashlib.sha256(diff).hexdigest()) / DIFF_NAME
     if not copy.exists():
         write_bytes(copy, diff)

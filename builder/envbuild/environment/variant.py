@@ -1,4 +1,4 @@
-"""The `Variant` of a profile that `--cpu`, `--cuda-from`, `--base-image` and `--platform` ask for."""
+"""A `Variant` holds the flags that modify a profile: `--cpu`, `--cuda-from`, `--base-image` and `--platform`."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ class Variant:
     platform: Platform | None = None
 
     def __bool__(self) -> bool:
-        """Return whether its lock is in the cache. The lock for `--platform` alone is beside the profile."""
+        """Return whether the variant needs a derived lock in the cache. `--platform` alone does not."""
         return bool(self.cuda_from or self.base_image)
 
     @property
@@ -25,17 +25,17 @@ class Variant:
 
     @property
     def flags(self) -> list[str]:
-        """Return the words that ask for this variant on a command line."""
+        """Return the command-line arguments that select this variant."""
         named = {
             "--cuda-from": None if self.is_cpu else self.cuda_from,
             "--base-image": self.base_image,
             "--platform": self.platform,
         }
-        words = [str(word) for flag, value in named.items() if value for word in (flag, value)]
-        return ["--cpu", *words] if self.is_cpu else words
+        arguments = [str(argument) for flag, value in named.items() if value for argument in (flag, value)]
+        return ["--cpu", *arguments] if self.is_cpu else arguments
 
     def without_repeats_of(self, profile: Profile) -> "Variant":
-        """Return the variant without flags if they only repeat the profile, so that both name one image."""
+        """Drop the CUDA and base image flags if they only repeat the profile, so that the image's tag is the same."""
         same_cuda = self.cuda_from in (None, profile.cuda.origin)
         same_base = self.base_image in (None, profile.base_image)
         return Variant(platform=self.platform) if same_cuda and same_base else self

@@ -26,7 +26,7 @@ from envbuild.machine.places import cache_entry
 from envbuild.machine.settings import Settings
 from envbuild.machine.urls import redacted, without_login
 
-# A list of releases grows, and a wheel never changes.
+# Cached lists of releases expire, since new releases appear. Answers about a wheel never expire.
 LISTING_MAX_AGE_S = 24 * 3600
 READ_AHEAD_BYTES = 2**18
 
@@ -48,7 +48,7 @@ class Release:
 
 
 class Index:
-    """The methods of an index raise OutsideError if it cannot be read."""
+    """A client for the package index. Its methods raise OutsideError if the index cannot be read."""
 
     def __init__(self, settings: Settings) -> None:
         self._url = settings.index_url or pypi_simple.PYPI_SIMPLE_ENDPOINT
@@ -108,7 +108,7 @@ class Index:
     def _cached(self, key: list[str], find: Callable[[], Answer], max_age_s: float = float("inf")) -> Answer:
         name = hashlib.sha256(json.dumps([without_login(self._url), *key]).encode()).hexdigest()[:32]
         path = cache_entry("index", name)
-        # A cache that is damaged or cannot be written only costs time.
+        # Errors in reading or writing the cache are ignored, since the index can be asked again.
         with contextlib.suppress(OSError, ValueError):
             if time.time() - path.stat().st_mtime < max_age_s:
                 return cast(Answer, json.loads(path.read_bytes()))

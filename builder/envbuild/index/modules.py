@@ -10,7 +10,7 @@ from envbuild.index.outline import Outline, outline
 
 _INSTALL_FOLDER = re.compile(r"^[^/]+\.data/(?:pure|plat)lib/")
 _MODULE_FILE = re.compile(r"([\w/]+?)(?:/__init__)?(?:\.pyi?|(?:\.[\w-]+)?\.so)")
-# TensorFlow and Keras keep their public modules in folders that users never name.
+# TensorFlow and Keras store their public modules in folders such as _api/v2, which import paths omit.
 _HIDDEN_FOLDERS = re.compile(r"^(tensorflow|keras)(?:_core)?(?:\._?api(?:\._?v2)?(?=\.|$))?")
 
 
@@ -71,10 +71,10 @@ class WheelModules:
 
     def _starred(self, module: str) -> set[str]:
         public = {name for name in self.names(module) if not name.startswith("_")}
-        # A module has names such as `from builtins import int` only for its own use.
+        # Names imported with `from builtins import int` are Python 2 shims, and are not part of the module's API.
         public -= {name for origin, name in self.imports(module) if origin in ("builtins", "__builtin__")}
         lists = [file_outline.exported for _, file_outline in self.outlines(module)]
-        # A package's `__all__` is often extended as it runs.
+        # A package often extends its `__all__` at import time, so its other public names count too.
         is_package = any("__init__" in entry.filename for entry in self._sources(module))
         listed = {name for exported in lists for name in exported or ()}
         return listed if all(lists) and not is_package else listed | public

@@ -19,11 +19,11 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 @dataclass
 class Outline:
     names: set[str] = field(default_factory=set)
-    # The module's `__all__`, if that is written out as one list.
+    # The module's `__all__`, if that is a single literal list.
     exported: set[str] | None = None
     # Each `from module import name`. A relative module keeps its dots.
     imports: set[tuple[str, str]] = field(default_factory=set)
-    # `Class#`, `Class#member`, `Class#method(keyword` and `#function(keyword`.
+    # Class members and keyword arguments, as `Class#`, `Class#member`, `Class#method(keyword` or `#function(keyword`.
     details: set[str] = field(default_factory=set)
 
 
@@ -36,7 +36,7 @@ def parse_quietly(source: str | bytes) -> ast.Module | None:
 
 
 def outline(source: bytes, with_details: bool) -> Outline:
-    """Return the outline, which is empty if the source does not parse. The details take several times as long."""
+    """Return the outline, which is empty if the source does not parse. `with_details` is several times slower."""
     result = Outline()
     without_bodies = None if with_details else parse_quietly(_DEFINITION.sub(rb"\1 = 0\n", source))
     module = without_bodies or parse_quietly(source)
@@ -85,7 +85,7 @@ def _record(statement: ast.stmt, result: Outline) -> None:
 
 
 def _deprecated(statements: list[ast.stmt]) -> Iterator[str]:
-    """Yield the names that a module still serves from a table of deprecations, without binding them."""
+    """Yield the deprecated names that a module does not define, but still provides through a lookup table."""
     tables: dict[str, set[str]] = {}
     for statement in statements:
         if isinstance(statement, _Assignment):
@@ -104,7 +104,7 @@ def _deprecated(statements: list[ast.stmt]) -> Iterator[str]:
 
 def _keys(table: ast.expr | None) -> set[str]:
     if isinstance(table, ast.Dict):
-        # JAX keeps the entry of a removed name, with None as its value.
+        # Skip entries that end in None, which is how JAX's table marks a name that has been removed.
         entries = zip(table.keys, table.values, strict=True)
         return _texts(key for key, entry in entries if not _ends_in_none(entry))
     if isinstance(table, ast.List | ast.Tuple):

@@ -1,4 +1,4 @@
-"""Lays out a source distribution as its wheel would be. Old releases of JAX and Gym have no wheels."""
+"""Converts an sdist to the layout of a wheel, for packages such as old JAX and Gym that have no wheels."""
 
 import io
 import re

@@ -19,7 +19,7 @@ from envbuild.plan.model import Plan
 
 # Build 0 is the statically linked one, which needs nothing from the base image.
 MICROMAMBA = "micromamba 2.9.0 0"
-# The oldest uv that has built an image for each platform.
+# The oldest uv version that is known to build an image, for each platform.
 UV = {Platform.AMD64: "uv>=0.12", Platform.ARM64: "uv>=0.11.7"}
 
 
@@ -71,7 +71,7 @@ async def _solve(
         names = [package.name for package in keep.packages]
         available = await gateway.query(channels, platforms, names, recursive=False)
         kept = [record for records in available for record in records if _file(record) in files]
-    # The planner checks the driver, so the solver is told of one that supports every toolkit.
+    # Declare a driver that supports every CUDA version, because the planner has already checked the real one.
     system = {"__glibc": plan.glibc, "__unix": "0", "__linux": "4.18", "__cuda": "99"}
     return await rattler.solve(
         channels,
@@ -95,7 +95,7 @@ def _file(record: rattler.RepoDataRecord) -> str:
 
 @contextmanager
 def _variables(values: dict[str, str]) -> Iterator[None]:
-    """Set environment variables for a while. rattler reads its certificates and proxy from there."""
+    """Set environment variables temporarily. rattler reads its certificate and proxy settings from them."""
     before = dict(os.environ)
     os.environ.update(values)
     try:

@@ -1,4 +1,4 @@
-"""Finds the flaws of a lock that is up to date with its profile."""
+"""Finds problems, such as missing hashes or mismatched packages, in a lock that is otherwise up to date."""
 
 from collections.abc import Iterator
 
@@ -48,7 +48,10 @@ def _is_same_release(move: Move) -> bool:
 
 
 def move_findings(lock: Lock) -> Iterator[Finding]:
-    """Yield a finding for each reason. CUDA's packages, and other builds of one release, get only a note."""
+    """Report the packages that differ from the project's own lock, with one finding for each reason.
+
+    A finding is only a note if it concerns just CUDA packages or other builds of the same release.
+    """
     by_reason: dict[str, list[Move]] = {}
     for move in lock.moved:
         by_reason.setdefault(move.reason, []).append(move)
@@ -65,7 +68,7 @@ def move_findings(lock: Lock) -> Iterator[Finding]:
 
 
 def _wrong_companions(lock: Lock, profile: Profile) -> Iterator[Finding]:
-    """Find packages such as torchaudio that are built for another release of the framework, as old locks have."""
+    """Find packages such as torchaudio that are built for another release of the framework. Old locks have some."""
     versions = {wheel.name: wheel.version for wheel in lock.wheels if wheel.version}
     overridden = set(map(requirement_name, profile.overrides))
     framework = f"{lock.plan.framework.name} {lock.plan.framework.version}"
@@ -89,7 +92,7 @@ def _unusable_prebuilt(lock: Lock) -> Iterator[Finding]:
 
 
 def _lacking_libraries(lock: Lock) -> Iterator[Finding]:
-    """Find the libraries that the catalog has learnt of since the packages were locked."""
+    """Find missing CUDA libraries. A lock lacks them if it was written before the catalog listed them."""
     has_toolkit = "cuda" in lock.conda and lock.conda["cuda"].version_of("cudatoolkit")
     for need in [] if has_toolkit else lacking_libraries(lock.plan, lock.versions):
         message = f"{need.package} loads {need.opened_as}, which no package in the lock provides."

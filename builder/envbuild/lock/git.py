@@ -42,7 +42,7 @@ def working_tree(checkout: Checkout, settings: Settings) -> Path:
 
 
 def _fill_submodules(tree: Path, settings: Settings) -> None:
-    """Check out the declared submodules. A repository that was added by mistake stays empty, as in a clone."""
+    """Check out the submodules in .gitmodules. An undeclared nested repository stays empty, as in `git clone`."""
     if not (tree / ".gitmodules").is_file():
         return
     keys = _git(tree, settings, "config", "--file", ".gitmodules", "--null", "--list").split("\0")

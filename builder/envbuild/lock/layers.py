@@ -1,10 +1,10 @@
-"""Assigns the locked packages to image layers, so that a change installs as little as possible again."""
+"""Assigns the locked packages to image layers, so that a change reinstalls as few packages as possible."""
 
 import re
 
 from envbuild.lock.model import MAX_ADDITIONS, Layer, Wheel
 
-# nvidia-ml-py is a small monitor, which many loggers bring.
+# nvidia-ml-py is not part of CUDA. It is a small monitoring library that many logging packages depend on.
 _CUDA = re.compile(r"nvidia-(?!ml-py)|cuda-toolkit")
 
 
@@ -13,12 +13,12 @@ def layer_of(name: str, framework_packages: set[str], dependencies: set[str]) ->
         return "cuda"
     if name in framework_packages:
         return "framework"
-    # link-cuda patches old releases of Triton, and runs before the profile's packages are installed.
+    # Triton goes in an early layer, because the link-cuda script patches it before later layers are installed.
     return "dependencies" if name in dependencies or name == "triton" else "packages"
 
 
 def with_additions(wheels: list[Wheel], previous: list[Wheel]) -> list[Wheel]:
-    """Keep the previous layers up to the first that has changed, and put all other packages on top of them."""
+    """Set each wheel's `addition`. Layers below the first changed one are kept, and the rest form one top layer."""
     before = {wheel.name: wheel for wheel in previous if wheel.layer == "packages"}
     now = {wheel.name: wheel for wheel in wheels}
     unchanged = {name: old.addition for name, old in before.items() if _in_addition(old, 0) == now.get(name)}

@@ -24,17 +24,17 @@ class Link:
     def wheel_version(self, name: str, python: str, platform: Platform) -> Version | None:
         """Return the file's version if it is a wheel of that package for that Python and platform."""
         try:
-            its_name, version, _, tags = parse_wheel_filename(self.file_name)
+            wheel_name, version, _, tags = parse_wheel_filename(self.file_name)
         except InvalidWheelFilename:
             return None
         interpreter, abi = python_tags(python)
-        runs = any(
+        is_compatible = any(
             tag.interpreter in (interpreter, "py3")
             and tag.abi in (abi, "abi3", "none")
             and (tag.platform == "any" or fnmatchcase(tag.platform, f"*linux*{platform.machine}"))
             for tag in tags
         )
-        return version if runs and its_name == name else None
+        return version if is_compatible and wheel_name == name else None
 
 
 def links_on(url: str, text: str) -> list[Link]:

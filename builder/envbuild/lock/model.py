@@ -1,4 +1,4 @@
-"""The lock format. It names no mirror and no default index, so that one lock serves every machine."""
+"""The lock format. A lock stores no mirror URL and no default index URL, so it works on every machine."""
 
 import datetime
 from typing import Annotated, Any, Literal
@@ -19,7 +19,7 @@ from envbuild.profile.schema import Profile
 # The newest format. All earlier ones are read.
 FORMAT = 4
 
-# The layers are ordered from the least to the most often changed.
+# The image layers that hold Python packages, from the least to the most often changed.
 Layer = Literal["cuda", "framework", "dependencies", "packages"]
 MAX_ADDITIONS = 8
 
@@ -27,7 +27,7 @@ EnvironmentName = Literal["tools", "python", "cuda", "toolchain"]
 # The reason why an extension has no prebuilt wheel, and is compiled.
 Prebuilt = Literal["not-offered", "no-match", "unreachable"]
 
-# A lock travels with a repository, so its text is trusted no more than a profile's.
+# A lock may come from somebody else's repository, so its values are validated as strictly as a profile's.
 Sha256 = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{64}", "a sha256", "64 hex digits"))]
 Commit = Annotated[str, AfterValidator(values.matching(r"[0-9a-f]{40,64}", "a commit", "40 hex digits"))]
 Version = Annotated[str, AfterValidator(values.matching(r"[\w.!+]+", "a version", "1.2.3"))]
@@ -68,23 +68,24 @@ class Checkout(Record):
 
 
 class Wheel(Record):
-    """A Python package comes from the default index, unless one of these fields names another place."""
+    """A locked Python package. It comes from the default index, unless `index`, `find_links`, `url` or `git` is set."""
 
     name: values.PackageName
     version: Version | None = None
     layer: Layer = "packages"
-    # Since format 2: the later addition to the profile that brought it. Each is a layer above `packages`.
+    # Packages added to the profile later go into extra layers above `packages`. This is the number of that layer, or 0.
+    # It exists since format 2.
     addition: int = Field(0, ge=0, le=MAX_ADDITIONS)
     index: values.WebUrl | None = None
     find_links: values.WebUrl | None = None
     url: values.WebUrl | None = None
     git: Checkout | None = None
     sha256: list[Sha256] = []
-    # It has no wheel, and is built in the image.
+    # True if the package has no wheel, and is built in the image.
     sdist: bool = False
-    # Its index was unreachable, so the URL and the dependencies come from the catalog.
+    # True if the package's index was unreachable, so that the URL and the dependencies come from the catalog.
     no_hash: bool = False
-    # Since format 3: it is the prebuilt wheel of an extension, at `url`.
+    # True for the prebuilt wheel of an extension, which is downloaded from `url`. It exists since format 3.
     prebuilt: bool = False
 
     @property
@@ -93,10 +94,10 @@ class Wheel(Record):
 
 
 class Extension(Record):
-    """An extension is compiled apart from the image, against its framework. It exists since format 3."""
+    """A package that is compiled against the image's framework, in a separate stage. It exists since format 3."""
 
     package: Wheel
-    # Its folder under /src, where `package` names no other place.
+    # The extension's folder under /src, if its code is in the user's source.
     path: values.InnerPath | None = None
     cuda: bool = False
     env: dict[values.Variable, values.Line] = {}
@@ -127,7 +128,7 @@ class Editable(Record):
 
 
 class Move(Record):
-    """A package that the image has in another version than the project's own lock, or not at all."""
+    """A package of the project's own lock (such as uv.lock) that the image has in another version, or lacks."""
 
     name: values.Line
     locked: values.Line | None = None
@@ -138,7 +139,7 @@ class Move(Record):
 class Lock(Record):
     format: int
     platform: Platform
-    # Digests of the profile's keys that decide the plan, and of all that decide the lock.
+    # `plan_inputs` is a hash of the profile keys that affect the plan. `inputs` covers all that affect the lock.
     plan_inputs: str
     inputs: str
     as_of: datetime.date | None = None
@@ -147,7 +148,7 @@ class Lock(Record):
     conda: dict[EnvironmentName, CondaEnvironment]
     wheels: list[Wheel]
     extensions: list[Extension] = []
-    # The `devel` image whose nvcc compiles them, unless the base or conda-forge has one.
+    # The `devel` image whose nvcc compiles the extensions. It is None if the base or conda-forge supplies nvcc.
     nvcc_image: values.Image | None = None
     source: list[Checkout] = []
     editables: list[Editable] = []
@@ -163,7 +164,7 @@ class Lock(Record):
         return {package.name: package.version for package in self.packages if package.version}
 
     def without_versions_of(self, names: frozenset[str]) -> "Lock":
-        """Return a starting point for a new lock, in which these packages are free to move."""
+        """Return a copy without the versions of these packages, so that a new lock based on it can upgrade them."""
 
         def freed(wheel: Wheel) -> Wheel:
             return wheel.model_copy(update={"version": None, "git": None}) if wheel.name in names else wheel
@@ -192,7 +193,8 @@ def plan_inputs(profile: Profile) -> str:
     keys = {"framework", "target", "python", "cuda", "base_image", "as_of", "compilers", "platform"}
     pins = [text for text in profile.packages if names_framework(text, profile)]
     settings = [_values_of(profile, keys), pins]
-    # Plans from before `conda` gave such a framework the plain base must not count as current.
+    # With CUDA from conda, a framework that bundles CUDA gets the plain base image. Some existing locks have another
+    # base, and the extra item in the hash marks them as stale.
     is_plain_base = profile.cuda.origin == "conda" and FRAMEWORKS[request_for(profile).framework].brings_cuda
     return digest([*settings, "plain base"] if is_plain_base and not profile.base_image else settings)
 
@@ -210,7 +212,7 @@ def inputs(profile: Profile) -> str:
     }
     checkouts = [[entry.git, entry.rev] for entry in profile.source if entry.git]
     has_diffs = any(patch.diff for patch in profile.patches)
-    # These are empty for a profile without such files, whose digest must stay the same.
+    # These lists are empty if the profile refers to no such files, which keeps the hash in existing locks valid.
     from_files = [*own_build_digests(profile), *contents_of(profile), *editable_digests(profile)]
     return digest([plan_inputs(profile), _values_of(profile, keys), checkouts, has_diffs, *from_files])
 

@@ -1,4 +1,4 @@
-"""Lists the packages that differ from the project's own lock, each with its reason."""
+"""Lists the packages whose version differs from the project's own lock (such as uv.lock), with the reasons."""
 
 from envbuild.core.versions import v
 from envbuild.lock.model import Lock, Move, Wheel
@@ -26,8 +26,10 @@ def moves_in(lock: Lock, project: ProjectPins) -> list[Move]:
         wheel = installed.get(name)
         if wheel and _is_same(package, wheel):
             continue
-        usual = _NOT_INSTALLABLE if package.folder else "the build for the image's CUDA is installed instead"
-        reason = project.reasons.get(name, usual)
+        default_reason = (
+            _NOT_INSTALLABLE if package.folder else "the build for the image's CUDA is installed instead"
+        )
+        reason = project.reasons.get(name, default_reason)
         moves.append(
             Move(name=name, locked=package.version, installed=wheel and wheel.version, reason=reason)
         )

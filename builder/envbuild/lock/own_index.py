@@ -1,4 +1,4 @@
-"""Finds the framework's wheel on its own index, and makes sure that it is hashed only once."""
+"""Finds the framework's wheel on the framework's own package index, and avoids hashing it more than once."""
 
 import contextlib
 import html
@@ -28,7 +28,7 @@ class OwnWheels:
     def page_with_hashes(self, context: LockContext, folder: Path) -> Place | None:
         """Write a page that lists the files with their hashes. Return None if the index has them all.
 
-        uv downloads all of a wheel without a hash in every solve, and these are gigabytes.
+        If a wheel has no hash, uv downloads it completely on every run, and these wheels take gigabytes.
         """
         links = self.links
         if all(link.sha256 for link in links):
@@ -49,7 +49,7 @@ class OwnWheels:
 
 
 def reach(index: OwnIndex, settings: Settings) -> OwnWheels | None:
-    """Return None if the index is unreachable. Its files may be on another host than its pages."""
+    """Return the planned release's wheels, or None if the index or the host of its files is unreachable."""
     page = settings.mirrored(index.page)
     if not network.is_reachable(page, settings):
         return None

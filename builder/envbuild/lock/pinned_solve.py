@@ -14,7 +14,7 @@ Solve = Callable[[Problem], dict[str, Resolved]]
 
 
 def solve_with_pins(problem: Problem, project: ProjectPins, solve: Solve) -> dict[str, Resolved]:
-    """Solve the problem, and leave in it the pins that hold. The reasons for the others go to `project`."""
+    """Resolve, and add the pins that could be kept to `problem`. Record why others were dropped in `project`."""
     if not project.pins:
         return solve(problem)
     pins = dict(project.pins)
@@ -48,17 +48,17 @@ def _with_pins(problem: Problem, project: ProjectPins, pins: dict[str, str]) -> 
 
 
 def _override_contradictions(problem: Problem, project: ProjectPins, solve: Solve) -> None:
-    """Force the pins that contradict the lock's own packages. Pipenv and pixi can write such locks."""
+    """Turn pins into overrides if they contradict each other. Pipenv and pixi can write such locks."""
     if not project.keeps_stack:
         return
     pins = {name: pin for name, pin in project.pins.items() if not is_cuda_package(name)}
-    alone = replace(problem, requirements=list(pins.values()), constraints=[], bounds=[])
-    alone.dates = dict(problem.dates)
-    alone.undated = problem.undated | project.packages.keys()
+    pins_only = replace(problem, requirements=list(pins.values()), constraints=[], bounds=[])
+    pins_only.dates = dict(problem.dates)
+    pins_only.undated = problem.undated | project.packages.keys()
     forced: list[str] = []
     while True:
         try:
-            solve(replace(alone, overrides=[*problem.overrides, *forced]))
+            solve(replace(pins_only, overrides=[*problem.overrides, *forced]))
         except UnresolvableError as error:
             blamed = [pins[name] for name in sorted(error.involved & pins.keys()) if pins[name] not in forced]
             if not blamed:
@@ -70,16 +70,16 @@ def _override_contradictions(problem: Problem, project: ProjectPins, solve: Solv
 
 
 def _moved_when_free(problem: Problem, project: ProjectPins, solve: Solve) -> set[str]:
-    """Return the packages that the resolver moves if it only prefers the project's versions."""
+    """Return the packages whose versions change when the project's pins are only preferences."""
     free = replace(_with_pins(problem, project, {}), undated=problem.undated | project.pins.keys())
-    # A trial must not leave the dates and constraints that it works out in the real problem.
+    # Copy these, so that this trial run does not add dates and constraints to the real problem.
     free.constraints = list(problem.constraints)
     free.dates = dict(problem.dates)
     with contextlib.suppress(UnresolvableError):
         versions = {name: package.get("version") for name, package in solve(free).items()}
         wanted = {name: problem.preferred[name] for name in project.pins.keys() & problem.preferred.keys()}
         return {name for name in wanted if v(versions.get(name) or "0").public != v(wanted[name]).public}
-    # The error with all pins in place is the clearer one.
+    # Ignore this failure. The caller raises the error from the run with all pins, which is clearer.
     return set()
 
 

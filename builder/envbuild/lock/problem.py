@@ -31,14 +31,14 @@ class Problem:
     bounds: list[str] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)
     excluded: list[str] = field(default_factory=list)
-    # Package names: those that ignore `as_of`, those with their own date or index, and versions to keep.
+    # By package name: exemptions from `as_of`, separate dates, separate indexes, and versions to keep if possible.
     undated: set[str] = field(default_factory=set)
     dates: dict[str, datetime.date] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
     preferred: dict[str, str] = field(default_factory=dict)
-    # The framework's index, if it is unreachable. An empty wheel with the catalog's dependencies stands in.
+    # Set if the framework's index is unreachable. uv then gets an empty wheel with the catalog's dependencies.
     stand_in: OwnIndex | None = None
-    # Releases without a wheel, whose requirements uv is told so that it need not build them.
+    # The metadata of releases that have no wheel. It is passed to uv, so that uv need not build them.
     described: list[Description] = field(default_factory=list)
 
     def solve(self, settings: Settings, progress: Progress, *flags: str) -> list[Resolved]:

@@ -1,4 +1,4 @@
-"""Decides which pins of a project's own lock go to the resolver, and why the others cannot."""
+"""Decides which pins of a project's own lock (such as uv.lock) to keep, and records why others are dropped."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -38,7 +38,7 @@ class ProjectPins:
     plan: Plan
     lock: ProjectLock
     path: Path
-    # The requirements that hold the project's versions, and the reasons for the packages that have none.
+    # By package name: the pinned requirements that are kept, and the reason for each pin that is dropped.
     pins: dict[str, str] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
 
@@ -73,12 +73,12 @@ class ProjectPins:
 
     @cached_property
     def from_conda(self) -> dict[str, str]:
-        """Return the specs of the Python packages that keep their conda builds, which suit only the project's stack."""
+        """Return the specs of the Python packages to install from conda. Empty if Python or the framework differs."""
         packages = self.packages.values() if self.keeps_stack else ()
         return {
             package.name: package.conda
             for package in packages
-            if package.conda and not self._is_framework(package.name) and not self._profiles_choice(package)
+            if package.conda and not self._is_framework(package.name) and not self._overruling_entry(package)
         }
 
     @property
@@ -106,7 +106,7 @@ class ProjectPins:
         `own_index` is the framework's package index, if it is reachable.
         """
         problem.excluded += self.from_conda
-        # A package that the profile adds gets the project's version if another group or extra has it.
+        # If the profile adds a package from an unselected group or extra, prefer the project's locked version.
         unselected = self.lock.versions.keys() - self.packages.keys() - problem.dates.keys()
         problem.preferred |= {name: self.lock.versions[name] for name in unselected}
         required = set(map(requirement_name, [*problem.requirements, *problem.overrides]))
@@ -126,7 +126,7 @@ class ProjectPins:
             else:
                 self._pin(package, problem)
         if self.keeps_framework:
-            # The project has run with these versions, whatever the catalog fears.
+            # The project is known to work with its pins, so they override the catalog's bounds, except on companions.
             companions = companion_bounds(self.plan)
             kept = [
                 bound
@@ -146,21 +146,23 @@ class ProjectPins:
         name = package.name
         self.pins[name] = package.requirement
         problem.preferred |= {name: package.version} if package.version else {}
-        # The plan's toolkit pins its parts, which the project may have in other patch releases.
+        # NVIDIA's wheels become overrides, since cuda-toolkit may pin other patch releases than the project does.
         is_forced = name in self.lock.overridden and self.keeps_framework
         if is_forced or (is_cuda_package(name) and name.startswith("nvidia-")):
             problem.overrides.append(package.requirement)
 
     def _with_place(self, package: LockedPackage, problem: Problem, own_index: str | None) -> LockedPackage:
-        """Tie the package to its index. One from the framework's index follows the build that the plan has chosen."""
+        """Assign the package to its index. If that index has another build of the framework, use the planned one."""
         index = (package.index or "").rstrip("/")
         if not index or is_pypi(index) or package.name in problem.places or self._is_framework(package.name):
             return self._without_build(package) if package.name in problem.places else package
-        is_frameworks = index.startswith(TORCH_INDEX if self.plan.framework.name == "torch" else JAX_INDEX)
-        if is_frameworks and index != own_index:
+        is_framework_index = index.startswith(
+            TORCH_INDEX if self.plan.framework.name == "torch" else JAX_INDEX
+        )
+        if is_framework_index and index != own_index:
             return self._without_build(package)
         if not index.startswith(("http://", "https://")) or "$" in index:
-            if self._profiles_choice(package):
+            if self._overruling_entry(package):
                 return package
             raise InputError(
                 f"{self.path}: the index of {package.name} is a local folder or holds a variable",
@@ -180,7 +182,7 @@ class ProjectPins:
         return framework_of(Requirement(name)) in names
 
     def _stays_required(self, package: LockedPackage) -> bool:
-        """Return whether a package that loses its pin is still installed. The plan brings its own CUDA."""
+        """Return whether a package is still required without its pin. The plan supplies the framework and CUDA."""
         return not (self._is_framework(package.name) or is_cuda_package(package.name))
 
     def _reason_to_move(self, package: LockedPackage, problem: Problem) -> str | None:
@@ -190,7 +192,7 @@ class ProjectPins:
         if self._is_framework(name):
             build = f"CUDA {plan.cuda}" if plan.cuda else "the CPU"
             return f"the profile asks for {framework}, built for {build}"
-        if choice := self._profiles_choice(package):
+        if choice := self._overruling_entry(package):
             return f"the profile has {choice}"
         if is_cuda_package(name) and not self._suits_cuda(package, problem):
             cuda = f"CUDA {plan.cuda} for the target GPU" if plan.cuda else "no CUDA"
@@ -217,20 +219,20 @@ class ProjectPins:
         if not self.keeps_framework or package.version is None or self.lock.cuda:
             return False
         if package.name.startswith("nvidia-cudnn") and plan.cudnn and not self.profile.cuda.cudnn:
-            # The plan's cuDNN is one of several that would do.
+            # Several cuDNN versions would work, so keep the project's version if it supports the target GPUs.
             host = request_for(self.profile).host
             newest = catalog.cudnn_range(package.version).sm[1] // 10
-            is_known = all(card.sm // 10 <= newest for card in host.cards)
+            supports_gpus = all(card.sm // 10 <= newest for card in host.cards)
             is_same_major = v(package.version).major == v(plan.cudnn).major
-            return is_known and is_same_major and v(package.version) < v(cudnn_ceiling(host) or "99")
+            return supports_gpus and is_same_major and v(package.version) < v(cudnn_ceiling(host) or "99")
         return not _rules_out([*problem.requirements, *problem.bounds], package)
 
-    def _profiles_choice(self, package: LockedPackage) -> str | None:
+    def _overruling_entry(self, package: LockedPackage) -> str | None:
         """Return the entry of the profile that overrules the project's lock for this package."""
         choices = self._choices.get(package.name, [])
         overruling = (
-            words
-            for words, requirement in choices
+            description
+            for description, requirement in choices
             if requirement is None or requirement.url or _rules_out([str(requirement)], package)
         )
         return next(overruling, None)

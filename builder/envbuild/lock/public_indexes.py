@@ -1,11 +1,11 @@
-"""Recognizes PyPI and its public copies. Which copy to use is a setting of the machine, and no part of a lock."""
+"""Recognizes PyPI and its public mirrors. The choice of mirror is a machine setting, and is not stored in a lock."""
 
 import re
 from urllib.parse import urlsplit
 
 from envbuild.machine.urls import without_login
 
-# These include PyPI's older address.
+# The pattern also matches PyPI's former address.
 _MIRRORS = re.compile(
     r"(?:.*\.)?(?:python\.org|tsinghua\.edu\.cn|douban(?:io)?\.com)"
     r"|(?:.*\.)?mirrors?\.(?:.*\.edu\.cn|(?:aliyun|(?:cloud\.)?tencent|huaweicloud|baidu|163)\.com)"

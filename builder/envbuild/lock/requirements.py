@@ -1,4 +1,4 @@
-"""Turns a profile and its plan into a problem for the resolver."""
+"""Turns a profile and its plan into a `Problem`, which is the input of one run of uv's resolver."""
 
 import datetime
 from fnmatch import fnmatchcase
@@ -24,7 +24,7 @@ _COMPANIONS_FOLLOW_IN = datetime.timedelta(days=60)
 
 
 def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
-    """Return the problem, with its URLs and indexes still as the profile names them."""
+    """Return the resolver's input. Mirrors are not yet applied to its URLs and indexes."""
     stack = plan.stack()
     framework = FRAMEWORKS[plan.framework.name]
     places = {
@@ -38,7 +38,7 @@ def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
     pins = {requirement_name(text): pin for text in texts if (pin := exact_pin(Requirement(text).specifier))}
     overridden = set(map(requirement_name, profile.overrides))
     companions = [text for text in companion_bounds(plan, pins) if requirement_name(text) not in overridden]
-    # A pinned framework may be newer than `as_of`, and then so are the companions that are built for it.
+    # If the pinned framework is newer than `as_of`, its companions (such as torchvision) need a later date too.
     released = stack.binary.date + _COMPANIONS_FOLLOW_IN
     is_newer = profile.as_of and profile.as_of < released
     dates = dict.fromkeys(map(requirement_name, companions), released) if is_newer else {}
@@ -53,14 +53,14 @@ def problem_for(profile: Profile, plan: Plan, previous: list[Wheel]) -> Problem:
         bounds=[*(text for text in plan.bounds if requirement_name(text) not in overridden), *companions],
         overrides=list(profile.overrides),
         excluded=[*profile.exclude, *sorted(from_conda(profile))],
-        # Other indexes seldom give upload times.
+        # Packages from other indexes are exempt from `as_of`, since those indexes seldom give upload times.
         undated={*pins, *places, *undated_cuda_wheels(stack)},
         dates=dates | package_dates,
         places=places,
         preferred={
             wheel.name: v(wheel.version).public if wheel.prebuilt else wheel.version
             for wheel in previous
-            # The version of a package with its own date is chosen afresh.
+            # A package listed in `package_dates` does not keep its previous version.
             if wheel.version and wheel.name not in package_dates
         },
     )

@@ -39,9 +39,9 @@ def resolve(
     sandbox: Sandbox,
 ) -> Lock:
     """Return a new lock, which keeps the versions of `previous` wherever the profile still allows them."""
-    # Versions carry over from the other platform, but conda's files do not.
+    # A lock for another platform can supply Python package versions, but not conda files, which are per platform.
     same_platform = previous if previous and previous.platform is plan.platform else None
-    # Another date asks for other versions.
+    # If `as_of` has changed, the previous versions are not kept.
     same_date = previous if previous and previous.as_of == profile.as_of else None
     checkouts = _checkouts(profile, same_date, settings)
     has_project = profile.project_lock or profile.editable
@@ -110,7 +110,7 @@ def _with_toolchain(lock: Lock, previous: Lock | None, settings: Settings, progr
 def _conda_specs(profile: Profile, plan: Plan, project: ProjectPins) -> dict[EnvironmentName, list[str]]:
     has_diffs = any(patch.diff for patch in profile.patches)
     python = profile.python or minor(plan.python)
-    # A pixi.lock may have the library under its older name.
+    # A pixi.lock may already pin this library, possibly under its older name libstdcxx-ng.
     libstdcxx = [] if any(spec.startswith("libstdcxx") for spec in project.conda_specs) else ["libstdcxx"]
     return {
         # The tools are solved apart from Python, so that an old Python cannot hold uv back.
@@ -137,7 +137,7 @@ def _environment(
         name == "cuda" and previous.plan_inputs == model.plan_inputs(project.profile)
     ):
         return earlier
-    # CUDA's spec is a range, within which a kept version would defeat a request for a newer one.
+    # Do not keep the previous CUDA: its spec is a range, so the old version would stay when a newer is requested.
     return conda.solve(specs, plan, settings, keep=None if name == "cuda" else earlier, pinned=pinned)
 
 

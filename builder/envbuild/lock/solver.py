@@ -1,4 +1,4 @@
-"""Runs uv until it has an answer, telling it the requirements of the sources that it may not build."""
+"""Runs uv's resolver. When uv would have to build a package to learn its requirements, supplies them and retries."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ _MAX_SDISTS = 60
 @dataclass(frozen=True)
 class Solver:
     context: LockContext
-    # Whatever is learnt about a source is added to this problem, whose lists its copies share.
+    # Requirements read from sources are added to this problem. Its copies share its lists, and so see them too.
     problem: Problem
     sources: Sources
     folder: Path
@@ -35,13 +35,13 @@ class Solver:
     # The sources that come from git, a URL or a folder, by their real names.
     direct: dict[str, Source] = field(default_factory=dict)
 
-    # The entries of overridden packages that have their own index, by the override.
+    # uv's results for overridden packages that have their own index, keyed by the text of the override.
     _placed: dict[str, Resolved] = field(default_factory=dict)
 
     def add_stand_ins(self) -> None:
-        """Replace every source with an empty wheel, so that neither uv nor the image needs git or a login."""
+        """Replace each git, URL or folder source with an empty wheel, so that uv needs no git or credentials for it."""
         problem = self.problem
-        # Reading these may add overrides, for the URLs that they depend on in turn.
+        # Reading a source can append overrides, for the URL dependencies that the source itself has.
         overrides = problem.overrides
         problem.overrides = []
         problem.overrides[:0] = [self._with_stand_in(text) for text in overrides]
@@ -64,19 +64,19 @@ class Solver:
                     entry["name"]: entry for text, entry in self._placed.items() if text in problem.overrides
                 }
                 return {package["name"]: placed.get(package["name"], package) for package in resolved}
-            except NoMetadataError as wanted:
-                if (wanted.name, wanted.version, wanted.url) in asked or len(asked) > _MAX_SDISTS:
+            except NoMetadataError as missing:
+                if (missing.name, missing.version, missing.url) in asked or len(asked) > _MAX_SDISTS:
                     raise
-                asked.append((wanted.name, wanted.version, wanted.url))
-                with _blaming(wanted.name):
-                    self._add_metadata(canonicalize_name(wanted.name), wanted.version, wanted.url)
+                asked.append((missing.name, missing.version, missing.url))
+                with _attribute_errors_to(missing.name):
+                    self._add_metadata(canonicalize_name(missing.name), missing.version, missing.url)
             except UnresolvableError as error:
                 if bounds := [bound for bound in problem.bounds if requirement_name(bound) in error.packages]:
                     error.fix += f" The plan adds {', '.join(bounds)}; `envbuild show` says why."
                 raise
 
     def _tied_to_place(self, override: str, problem: Problem) -> str:
-        """Return an override that names its file. uv would drop the package's index, and look for it on PyPI."""
+        """Return the override with a direct file URL. Otherwise uv would ignore the package's index and use PyPI."""
         requirement = Requirement(override)
         name = canonicalize_name(requirement.name)
         if requirement.url or name not in problem.places or not applies(requirement, self.context.draft.plan):
@@ -113,7 +113,7 @@ class Solver:
         if not applies(requirement, self.context.draft.plan):
             requirement.url = None
         else:
-            with _blaming(requirement.name):
+            with _attribute_errors_to(requirement.name):
                 requirement.name, requirement.url = self._stand_in(self.sources.of_url(requirement))
         return str(requirement)
 
@@ -135,7 +135,7 @@ class Solver:
         return replace(description, requires=list(map(str, requirements)))
 
     def _override_url(self, requirement: Requirement) -> str:
-        """Turn a dependency on a URL into an override, and return its name. An entry of the profile wins."""
+        """Turn a URL dependency into an override, and return the package's name. A profile entry takes precedence."""
         name = canonicalize_name(requirement.name)
         if name in self.direct or name in map(canonicalize_name, self.problem.excluded):
             return name
@@ -147,8 +147,8 @@ class Solver:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
-    """Record in any failure which package's source was being read."""
+def _attribute_errors_to(name: str) -> Iterator[None]:
+    """Add the package's name to the `packages` of any EnvbuildError that the block raises."""
     try:
         yield
     except EnvbuildError as error:

@@ -34,7 +34,7 @@ def read_lock(path: Path) -> Lock | None:
         if not (isinstance(number, str) and number.isdecimal() and int(number) > FORMAT):
             return _validate(document)
     except InputError as error:
-        # A file with a merge conflict, or a very large one, can still be identified. A pipe cannot be read again.
+        # If the file was read or can be read again (unlike a pipe), check that it is an envbuild lock at all.
         if text is None and not (path.is_file() and os.access(path, os.R_OK)):
             raise
         _require_envbuild_lock(path, text)
@@ -50,8 +50,8 @@ def _require_envbuild_lock(path: Path, text: str | None) -> None:
         with path.open("rb") as file:
             text = decode(file.read(4096))
     # A crash can leave a lock empty, or filled with zero bytes.
-    has_remains = _HEADER.startswith(text.rstrip("\0")) or "\nplan_inputs: " in f"\n{text}"
-    if not (text.startswith(_HEADER) or (path.name.endswith(LOCK_SUFFIX) and has_remains)):
+    is_damaged_lock = _HEADER.startswith(text.rstrip("\0")) or "\nplan_inputs: " in f"\n{text}"
+    if not (text.startswith(_HEADER) or (path.name.endswith(LOCK_SUFFIX) and is_damaged_lock)):
         fix = f"Check the path. The lock of the profile NAME.yaml is NAME{LOCK_SUFFIX}, in the same folder."
         raise InputError(f"{path} is not an envbuild lock file", fix)
 

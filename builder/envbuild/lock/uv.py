@@ -1,4 +1,4 @@
-"""Runs uv's resolver on this machine, where it may run no package's code."""
+"""Runs uv's resolver on this machine, and prevents it from running any package's code."""
 
 import os
 import re
@@ -39,7 +39,7 @@ _NETWORK = re.compile(r"Failed to fetch|Request failed|error sending request|HTT
 
 @dataclass(frozen=True)
 class Place:
-    """A place is a package index or, if it is flat, a page of links."""
+    """A location of packages: a package index or, if `is_flat`, a page of links as for --find-links."""
 
     url: str
     is_flat: bool
@@ -67,19 +67,19 @@ class UnresolvableError(InputError):
     """The requirements contradict each other, or the index lacks one."""
 
     def __init__(self, output: str, complete_output: str = "") -> None:
-        """Show `output`, which may be only the end of uv's explanation. The cause is often near its start."""
+        """`output` is the end of uv's explanation, and is shown. Package names are also read from `complete_output`."""
         complete_output = complete_output or output
         fix = (
             "Loosen or correct the pins named above. `overrides` forces a version, `exclude` drops a package, "
             "and a later `as_of` admits newer ones."
         )
-        # These have a matching release, but only after the date. uv's hint is dropped, since it names uv's options.
+        # These packages match only in releases after `as_of`. uv's hint is removed, since it names uv's options.
         self.too_new = tuple(dict.fromkeys(map(canonicalize_name, _TOO_NEW.findall(complete_output))))
         if self.too_new:
             output = _HINT.sub("", output).strip()
             fix = (
-                f"The required version of {', '.join(self.too_new)} is newer than `as_of`. `envbuild add` with your "
-                "requirement finds its release date, and writes that to `package_dates`. Or set a later `as_of`."
+                f"The required version of {', '.join(self.too_new)} is newer than `as_of`. Run `envbuild add` with the "
+                "requirement, which writes its release date to `package_dates`. Or set a later `as_of`."
             )
         super().__init__("the packages cannot be resolved:", fix, tool_output=output)
         # The packages are in the order in which uv last mentions them.
@@ -92,9 +92,9 @@ def _names_in(output: str) -> list[str]:
 
 
 class UndatedIndexError(OutsideError):
-    """The index gives no upload times, so uv passes over its files whenever a date applies.
+    """The index gives no upload times, so uv ignores its files whenever versions are limited by date.
 
-    It lists no `packages`, since no change to them would help.
+    This error leaves `packages` empty, since changing a requirement would not help.
     """
 
     def __init__(self, name: str, index_url: str | None) -> None:
@@ -115,9 +115,9 @@ def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Pr
     command = [find_uv_bin(), "pip", "compile", *arguments, "--output-file", OUTPUT]
     command += ["--default-index", settings.index_url] if settings.index_url else []
     command += ["--no-python-downloads", "--no-progress", "--color", "never"]
-    # --no-build would pass over a release that has only an sdist, and quietly take an older one. So
+    # --no-build would skip a release that has only an sdist, and silently take an older one. So
     # builds are allowed, and made to fail before any code runs: no Python starts with this PYTHONHOME.
-    # uv's own look at the interpreter is isolated from the variable.
+    # uv can still query the interpreter, because it does so in isolated mode, which ignores the variable.
     command += ["--python", sys.executable, "--no-build-isolation"]
     kept = ("UV_CACHE_DIR", "UV_HTTP_TIMEOUT", "UV_HTTP_RETRIES")
     env = {name: value for name, value in os.environ.items() if not name.startswith("UV_") or name in kept}
@@ -133,7 +133,7 @@ def resolve(arguments: list[str], folder: Path, settings: Settings, progress: Pr
 
 
 def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> Wheel:
-    """Return the lock's entry for a package. `place` must not be a mirror, since a lock names none."""
+    """Return the lock's entry for a package. `place` must be the original URL, since locks store no mirror URLs."""
     name = package["name"]
     version = package.get("version")
     if vcs := package.get("vcs"):
@@ -154,14 +154,14 @@ def locked_wheel(package: Resolved, place: Place | None, settings: Settings) -> 
 
 
 def _failure(stderr: str, settings: Settings) -> Exception:
-    # Only uv's warnings tell a file that has no date from one that is too new.
+    # Only uv's warnings distinguish a file with no upload date from a file that is too new.
     undated = set(map(canonicalize_name, _UNDATED_FILE.findall(stderr)))
     first_error = _FIRST_ERROR.search(stderr)
     printed = stderr[first_error.start() :] if first_error else stderr
     output = redacted("\n".join(printed.strip().splitlines()[-25:]))
-    wanted = _NEEDS_BUILD.search(printed)
-    if wanted and (wanted[3] or not _NETWORK.search(printed)):
-        return NoMetadataError(wanted[1], wanted[2], wanted[3], output)
+    needs_build = _NEEDS_BUILD.search(printed)
+    if needs_build and (needs_build[3] or not _NETWORK.search(printed)):
+        return NoMetadataError(needs_build[1], needs_build[2], needs_build[3], output)
     if _NETWORK.search(printed):
         return OutsideError("cannot read the package index:", network.NETWORK_FIX, tool_output=output)
     error = UnresolvableError(output, printed)

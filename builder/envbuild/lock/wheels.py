@@ -30,7 +30,7 @@ from envbuild.profile.values import requirement_name
 
 class Sandbox(Protocol):
     def describe(self, lock: Lock, source: Source, tools: list[Wheel] | None) -> Description:
-        """Run a setup script with the lock's packages and these tools. With None, use the tools that it declares."""
+        """Run a setup script with the lock's packages and `tools`. If `tools` is None, use its declared tools."""
 
 
 class PackageLocker:
@@ -49,7 +49,8 @@ class PackageLocker:
         index = framework.own_index(plan.stack())
         is_supplied = index and index.package in {*from_conda(context.profile), *self._problem.places}
         self._own_index = None if is_supplied else index
-        # These must come from the framework's index too, unless they are compiled: that index has no sources.
+        # Companions such as torchvision come from the framework's index too. Those that are compiled from source do
+        # not, because that index has no sdists.
         companions = self._own_index.companions if self._own_index else ()
         self._companions = [name for name in companions if not self._sources.has_build_variables(name)]
 
@@ -64,7 +65,7 @@ class PackageLocker:
         dated = {str(canonicalize_name(name)) for name in self._context.profile.package_dates}
         solve = partial(solve_with_package_dates, names=dated, solve=self._solver.solve)
         resolved = solve_with_pins(problem, self._project, solve)
-        # A companion that another package brought has so far come from the default index.
+        # A companion that is only an indirect dependency was resolved from the default index, so resolve it again.
         misplaced = [name for name in self._companions if name in resolved.keys() - problem.places.keys()]
         if misplaced and not problem.stand_in:
             self._take_from_own_index(misplaced)
@@ -106,7 +107,7 @@ class PackageLocker:
         self._problem.undated.update(names)
 
     def _with_undeclared_cuda(self, resolved: dict[str, Resolved]) -> dict[str, Resolved]:
-        """Solve again if a package needs CUDA libraries that nothing brings, or brings a build for another CUDA."""
+        """Resolve again if a package needs undeclared CUDA libraries, or depends on a build for another CUDA."""
         versions = _versions(resolved)
         listed = set(map(requirement_name, self._context.profile.packages))
         replaced = builds_for_other_cuda(self._plan, versions.keys() - listed)
@@ -136,7 +137,7 @@ class PackageLocker:
     def _framework_dependencies(self, versions: dict[str, str]) -> set[str]:
         shared = {wheel.name: wheel.version for wheel in self._previous if wheel.layer != "packages"}
         if shared and shared.items() <= versions.items():
-            # The same versions have the same dependencies, and a second solve takes as long as the first.
+            # Reuse the previous lock's answer if those versions are unchanged, since resolving again is slow.
             return set(shared)
         problem = replace(self._problem, requirements=self._framework_pins, preferred=versions)
         return set(self._solver.solve(problem))

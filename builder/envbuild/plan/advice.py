@@ -1,4 +1,4 @@
-"""Answers `check` and `suggest`, and offers an alternative wherever a stack cannot run."""
+"""Implements the advice of `check` and `suggest`, including an alternative for a stack that cannot run."""
 
 import shlex
 from dataclasses import replace
@@ -45,18 +45,18 @@ def check_stack(stack: Stack, host: Host) -> list[Finding]:
 
 
 def _for_prerelease(finding: Finding) -> Finding:
-    message = f"{finding.message} (This is known of the final release. The pre-release may differ.)"
+    message = f"{finding.message} (This applies to the final release. The pre-release may differ.)"
     is_error = finding.severity == "error"
     return replace(finding, severity="warning", message=message, doubtful=True) if is_error else finding
 
 
 def refusal_for_platform(stack: Stack, host: Host) -> Finding:
-    """Return the error for a stack that its platform lacks, naming the nearest stack that it has."""
+    """Return the error for a stack that has no wheels for its platform, naming the nearest stack that has."""
     refusal = unpublished(stack)
     if nearest := nearest_stack(stack, host):
         return leading_to(nearest, stack, refusal)
     if FRAMEWORKS[stack.framework].has_cuda_builds(stack.platform):
-        return replace(refusal, fix=f"None of the releases that have such a build runs on {host}.")
+        return replace(refusal, fix=f"No release with a build for {stack.platform} runs on {host}.")
     # There is no remedy, since only a person can decide to do without the GPU.
     for_cpu = nearest_stack(replace(stack, origin="none"), Host())
     fix = f"The nearest is {for_cpu} for the CPU alone: pass --cpu, or set `cuda: none`."
@@ -64,29 +64,36 @@ def refusal_for_platform(stack: Stack, host: Host) -> Finding:
 
 
 def check_request(request: Request) -> Choice:
-    """Check the best stack for a framework without a profile, and whether plain pip would have worked."""
+    """Check the best stack for a request made without a profile, and warn if plain `pip install` would fail."""
     choice = choose(request)
     # If the user named the platform, it is checked as strictly as a profile's.
     stack = replace(choice.stack, is_planned=request.stated_platform is not None)
     findings = check_stack(stack, request.host)
     findings += substitution(request, stack) if is_published(stack) else []
     if choice.fits and not request.cuda and not request.build:
-        findings += _against_plain_pip(request, choice.stack)
+        findings += _plain_pip_warnings(request, choice.stack)
     return Choice(choice.stack, ranked(findings))
 
 
 def suggest(request: Request, wanted: Stack | None = None) -> tuple[Stack | None, list[Finding]]:
-    """Return the newest stack that fits, with its findings, or None with the reason why the closest does not fit.
+    """Return the newest stack that runs on the host and its findings, or None and the reason why none does.
 
-    The advice on other GPUs and builds is for `wanted`, if the user has a release in mind.
+    `wanted` is the stack that the user has in mind, if any. Advice on other GPUs and builds refers to it.
     """
     choice = choose(request)
     if choice.fits:
         return choice.stack, choice.findings
     if not is_published(choice.stack):
         return None, [refusal_for_platform(choice.stack, request.host)]
-    forms = (best_form(request, offer) for offer in reversed(offers(request)))
-    oldest = next((form for form in forms if form is None or is_published(form.stack)), None)
+    choices_oldest_first = (best_form(request, offer) for offer in reversed(offers(request)))
+    oldest = next(
+        (
+            candidate
+            for candidate in choices_oldest_first
+            if candidate is None or is_published(candidate.stack)
+        ),
+        None,
+    )
     attempts = [choice, oldest] if oldest else [choice]
     closest = min(attempts, key=lambda attempt: sum(finding.blocks for finding in attempt.findings))
     obstacle = next(finding for finding in closest.findings if finding.blocks)
@@ -146,24 +153,24 @@ def _with_alternatives(obstacle: Finding, stack: Stack, host: Host) -> Finding:
     elif len(host.candidates) > 1:
         advice.append("No single stack suits all of these GPUs. Check them one at a time with --gpu.")
     elif obstacle.cause == "gpu-too-new":
-        # The obstacle's own advice is to take another release.
+        # Replace the finding's advice to use another release, since no release fits.
         obstacle = replace(obstacle, fix=f"No release of {stack.framework} in the catalog fits.")
         advice.append(ways_out(stack, host))
     else:
         advice.append(f"No release of {stack.framework} in the catalog fits.")
-    suited = (later for later in _later_drivers(host) if Choice(stack, judge(stack, later)).fits)
-    if later := next(suited, None):
+    working_hosts = (later for later in _later_drivers(host) if Choice(stack, judge(stack, later)).fits)
+    if later := next(working_hosts, None):
         advice.append(f"{stack} would run on driver {later.driver}.")
     return replace(obstacle, fix=" ".join(filter(None, [obstacle.fix, *advice])))
 
 
 def _command_to_move(nearest: Stack, stack: Stack, host: Host) -> list[str]:
-    """Name the command that moves a whole profile, since its pins and its date suit only the old release."""
+    """Suggest `envbuild fix` to change the release, since the profile's pins and `as_of` suit only the old one."""
     if not (stack.is_planned and host.gpus) or nearest.version == stack.version:
         return []
-    flags = [word for gpu in host.candidates for word in ("--gpu", gpu.name)]
+    flags = [argument for gpu in host.candidates for argument in ("--gpu", gpu.name)]
     command = shlex.join(["envbuild", "fix", *flags, *(["--driver", host.driver] if host.driver else [])])
-    return [f"`{command}` does that, and also moves the packages that stand in the way."]
+    return [f"`{command}` makes that change, and also updates the packages that conflict with it."]
 
 
 def _later_drivers(host: Host) -> list[Host]:
@@ -172,7 +179,7 @@ def _later_drivers(host: Host) -> list[Host]:
     return [upgraded for driver in later if not of_host(upgraded := replace(host, driver=driver))]
 
 
-def _against_plain_pip(request: Request, chosen: Stack) -> list[Finding]:
+def _plain_pip_warnings(request: Request, chosen: Stack) -> list[Finding]:
     if not chosen.build or not chosen.build.own_index:
         return []
     pip = f"Plain `pip install {chosen.framework}=={chosen.version}`"

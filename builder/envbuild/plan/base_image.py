@@ -9,14 +9,17 @@ from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.rules import refusal
 from envbuild.plan.stack import Stack
 
-OTHER_BASE = "Use a CUDA that is no newer than the driver's, or a plain base with `--cuda-from conda`."
+OTHER_BASE = (
+    "Use a CUDA version that the driver supports, or pass `--cuda-from conda` for a base image without CUDA."
+)
 WITHOUT_COMPAT = (
-    "Delete /usr/local/cuda/compat from the image. envbuild does, unless the profile's `target` needs it."
+    "Delete /usr/local/cuda/compat from the image. "
+    "envbuild deletes it from its own images, unless the profile's `target` needs it."
 )
 
 
 def image_starts(stack: Stack, card: Card | None, driver: str) -> Finding | None:
-    """Check that NVIDIA_REQUIRE_CUDA admits the driver, and that the base image's own libcuda does no harm."""
+    """Check that the image's NVIDIA_REQUIRE_CUDA accepts the driver, and that its libcuda suits the GPU."""
     tag = catalog.image_tag(stack.base_image)
     if tag is None or v(minor(tag["cuda"])) <= v(catalog.driver_cuda(driver)):
         return None

@@ -38,7 +38,7 @@ def candidates(request: Request, offer: Offer, exact: bool = True) -> Iterator[S
         yield for_cpu
         return
     if not framework.builds(offer.binary, request.platform):
-        # The x86-64 builds stand in, so that the rules can say what Arm lacks.
+        # Arm has no CUDA build of this release. Use the x86-64 builds, so that the rules can report what is missing.
         request = replace(request, stated_platform=Platform.AMD64)
     builds = framework.builds(offer.binary, request.platform)
     if not offer.is_known and request.cuda:
@@ -46,7 +46,7 @@ def candidates(request: Request, offer: Offer, exact: bool = True) -> Iterator[S
     for build in builds:
         if request.build not in (None, build.name):
             continue
-        for origin, cuda in _cuda_forms(request, build, offer, exact):
+        for origin, cuda in _cuda_options(request, build, offer, exact):
             cudnn = _cudnn(request, build, offer, origin, cuda)
             if request.cudnn and not (cudnn and starts_with(cudnn, request.cudnn)):
                 continue
@@ -67,8 +67,8 @@ def default_python(binary: Release) -> str:
 
 def cudnn_ceiling(host: Host) -> str | None:
     """Return the first cuDNN that drops support for one of the host's GPUs."""
-    lowest = min((card.sm for card in host.cards), default=999)
-    return next((row.since for row in catalog.cuda().cudnn if row.sm[0] > lowest), None)
+    lowest_sm = min((card.sm for card in host.cards), default=999)
+    return next((row.since for row in catalog.cuda().cudnn if row.sm[0] > lowest_sm), None)
 
 
 def origins(build: Build) -> tuple[CudaOrigin, ...]:
@@ -76,10 +76,10 @@ def origins(build: Build) -> tuple[CudaOrigin, ...]:
     return ("pip", "image", "conda") if build.prefers_wheels else ("image", "pip", "conda")
 
 
-def _cuda_forms(
+def _cuda_options(
     request: Request, build: Build, offer: Offer, exact: bool
 ) -> Iterator[tuple[CudaOrigin, str]]:
-    """Yield each possible pair of where CUDA comes from and its version."""
+    """Yield each possible pair of a CUDA origin (pip, image or conda) and a CUDA version."""
     asked = request.cuda and (minor(request.cuda) if "." in request.cuda else request.cuda)
     brings_cuda = FRAMEWORKS[request.framework].brings_cuda
     if brings_cuda or not offer.is_known:
@@ -90,7 +90,7 @@ def _cuda_forms(
     if not (asked and "." in asked):
         # A CUDA below the documented minimum is used only on request.
         lowest = build.cuda
-    # Where no wheels can stand in for the CUDA that was asked for, the rules say what is wrong with it.
+    # Replace the requested CUDA only if wheels can supply another. Otherwise keep it, for the rules to reject.
     substituting = not exact and (build.prefers_wheels or request.origin == "pip")
     for toolkit in catalog.cuda().toolkits:
         cuda = toolkit.version
@@ -116,7 +116,7 @@ def _is_available(request: Request, build: Build, origin: CudaOrigin, cuda: str)
     tag = catalog.image_tag(request.base_image)
     if tag:
         return minor(tag["cuda"]) == cuda and bool(tag["cudnn"])
-    # Only its name or the profile can tell that some other image holds CUDA.
+    # Any other base image is assumed to contain CUDA only if the profile or the image's name says so.
     return request.origin == "image" or "cuda" in request.base_image.lower()
 
 
@@ -144,8 +144,10 @@ def _cudnn(request: Request, build: Build, offer: Offer, origin: CudaOrigin, cud
     same_major = [row for row in wheels if v(row.version).major == v(build.cudnn).major]
     wheels = [row for row in same_major if at_least(row.version, build.cudnn)] or wheels
     wheels = [row for row in wheels if not ceiling or v(row.version) < v(ceiling)] or wheels[:1]
-    newest = max((card.sm for card in request.host.cards), default=0)
-    wheels = [row for row in wheels if catalog.cudnn_range(row.version).sm[1] // 10 >= newest // 10] or wheels
+    newest_sm = max((card.sm for card in request.host.cards), default=0)
+    wheels = [
+        row for row in wheels if catalog.cudnn_range(row.version).sm[1] // 10 >= newest_sm // 10
+    ] or wheels
     wheels = [row for row in wheels if row.date <= offer.binary.date] or wheels[:1]
     return wheels[-1].version if wheels else None
 
@@ -164,7 +166,7 @@ def _ptxas(host: Host, origin: CudaOrigin, cuda: str) -> str | None:
 
 def _base_image(request: Request, origin: CudaOrigin, cuda: str) -> str:
     if request.origin == "conda":
-        # This also holds for a framework that brings its own CUDA, and takes nothing from conda-forge.
+        # Use the plain base even for a framework that bundles CUDA, and so installs no CUDA from conda-forge.
         return PLAIN_BASE
     image = catalog.image(cuda)
     if origin == "image" and image:
@@ -180,6 +182,6 @@ def _base_image(request: Request, origin: CudaOrigin, cuda: str) -> str:
     ]
     if origin == "conda" or not usable:
         return PLAIN_BASE
-    # The oldest image starts on the most drivers.
+    # If the driver is unknown, take the oldest image, because it starts on the most drivers.
     supported = [row for row in usable if not row.end_of_life] or usable
     return supported[-1 if driver else 0].reference("base")

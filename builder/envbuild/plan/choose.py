@@ -35,41 +35,42 @@ class Choice:
 
 
 def choose(request: Request) -> Choice:
-    """Return the best stack that fits. If none does, return the newest release's least bad one, with its findings."""
-    admitted = offers(request)
+    """Return the best stack that runs on the host. If none does, return the newest release's best with its errors."""
+    releases = offers(request)
     for exact in (True, False):
-        best = next(fitting(request, admitted, exact), None)
-        best = best or next(filter(None, (best_form(request, offer, exact) for offer in admitted)), None)
+        best = next(fitting(request, releases, exact), None)
+        best = best or next(filter(None, (best_form(request, offer, exact) for offer in releases)), None)
         if best:
             return best
     framework = FRAMEWORKS[request.framework]
-    builds = framework.builds(admitted[0].binary, request.platform) or framework.builds(admitted[0].binary)
-    forms = "; ".join(f"{build.name} (CUDA {build.cuda}, cuDNN {build.cudnn})" for build in builds)
-    where = "" if request.platform is DEFAULT_PLATFORM else f" for {request.platform}"
+    builds = framework.builds(releases[0].binary, request.platform) or framework.builds(releases[0].binary)
+    build_list = "; ".join(f"{build.name} (CUDA {build.cuda}, cuDNN {build.cudnn})" for build in builds)
+    for_platform = "" if request.platform is DEFAULT_PLATFORM else f" for {request.platform}"
     raise InputError(
-        f"{request} is not available{where} with {_demands(request)}",
-        f"Leave these out, so that envbuild can choose. The builds of {admitted[0].version} are: {forms}.",
+        f"{request} is not available{for_platform} with {_requested_settings(request)}",
+        f"Remove these settings, so that envbuild can choose them. "
+        f"The builds of {releases[0].version} are: {build_list}.",
     )
 
 
 def fitting(request: Request, admitted: Iterable[Offer], exact: bool = True) -> Iterator[Choice]:
-    """Yield the best stack of each release that fits, and skip quickly over releases that cannot."""
+    """Yield the best stack of each release that can run on the host. `exact` is explained in `candidates`."""
     framework = FRAMEWORKS[request.framework]
     failed = set()
     for offer in admitted:
         if not framework.has_wheels(offer.binary, request.platform):
             continue
         builds = framework.builds(offer.binary, request.platform)
-        likely = [build for build in builds if not _is_hopeless(build, request.host)]
+        possible_builds = [build for build in builds if not _is_hopeless(build, request.host)]
         # Releases with the same builds and Pythons fail for the same reason.
-        alike = (*map(id, likely), request.python and offer.binary.python)
-        if alike in failed or (builds and not likely and request.origin != "none"):
+        failure_key = (*map(id, possible_builds), request.python and offer.binary.python)
+        if failure_key in failed or (builds and not possible_builds and request.origin != "none"):
             continue
         choice = best_form(request, offer, exact)
         if choice and choice.fits:
             yield choice
         else:
-            failed.add(alike)
+            failed.add(failure_key)
 
 
 def _is_hopeless(build: Build, host: Host) -> bool:
@@ -91,7 +92,7 @@ def substitution(request: Request, stack: Stack) -> list[Finding]:
         return []
     message = (
         f"{stack.release} is not available with CUDA {request.cuda}. "
-        f"The plan has CUDA {stack.cuda}, which needs no toolkit on the machine."
+        f"The plan has CUDA {stack.cuda}, which does not need a CUDA toolkit installed on the machine."
     )
     planned = SetKey(stack.cuda, key="cuda")
     fix = f"Set {planned.in_words}, or leave the CUDA version out."
@@ -109,11 +110,11 @@ def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
     toolkit = catalog.toolkit(stack.cuda)
     number = cuda.major * 100 + cuda.minor
     beyond_driver = driver is not None and cuda > v(catalog.driver_cuda(driver))
-    is_later = toolkit and toolkit.date and toolkit.date > stack.binary.date
+    is_newer_than_framework = toolkit and toolkit.date and toolkit.date > stack.binary.date
     return (
         cuda.major != v(request.cuda or stack.cuda).major,
         not choice.fits,
-        _hides_a_refusal(choice, request.host),
+        _has_only_unverified_blockers(choice, request.host),
         sum(finding.severity == "error" for finding in choice.findings),
         sum(finding.severity == "warning" for finding in choice.findings),
         stack.build.own_index,
@@ -122,19 +123,22 @@ def _rank(choice: Choice, request: Request) -> tuple[float, ...]:
         beyond_driver,
         stack.origin == "image" and bool(image and image.end_of_life),
         -v(stack.build.cuda).minor,
-        -number if stack.origin == "pip" and not is_later and not beyond_driver else number,
+        -number if stack.origin == "pip" and not is_newer_than_framework and not beyond_driver else number,
     )
 
 
-def _hides_a_refusal(choice: Choice, host: Host) -> bool:
-    """Return whether only unverified facts rule a stack out. Its mere warnings must not beat another's errors."""
-    # A known fault casts the same doubt on every form of the release, so an added error tells nothing more.
+def _has_only_unverified_blockers(choice: Choice, host: Host) -> bool:
+    """Return whether a stack is ruled out only by unverified catalog data, which yields warnings and no errors.
+
+    Such a stack must not rank above one with errors just because its problems are reported as warnings.
+    """
+    # An unverified known bug affects every stack of the release equally, so it must not change their order.
     if any(fault.doubtful for card in host.cards for fault in known_faults(choice.stack, card)):
         return False
     return all(finding.doubtful and not finding.inconclusive for finding in choice.findings if finding.blocks)
 
 
-def _demands(request: Request) -> str:
+def _requested_settings(request: Request) -> str:
     demands = {
         "the build": request.build,
         "CUDA": request.cuda,

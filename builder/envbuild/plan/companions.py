@@ -1,4 +1,4 @@
-"""Constrains companions, such as torchvision, to the versions that are built for the planned framework."""
+"""Constrains companions, which are packages such as torchvision that must match the framework's release."""
 
 from packaging.specifiers import SpecifierSet
 
@@ -9,9 +9,10 @@ from envbuild.plan.stack import Stack
 
 
 def companion_bounds(plan: Plan, pins: dict[str, str] | None = None) -> list[str]:
-    """Return constraints for the resolver, since many of these wheels declare no framework, or only a minimum.
+    """Return version constraints for the companions, since many do not declare which framework release they need.
 
-    A companion that is pinned to a release from before the catalog's first is left alone: those are plain Python.
+    A companion that is pinned to a release older than any in the catalog gets no constraint, because those releases
+    are pure Python.
     """
     return companions_of(plan.stack(), pins)
 
@@ -35,7 +36,7 @@ def companions_of(stack: Stack, pins: dict[str, str] | None = None) -> list[str]
 def compiled_for(name: str, framework: str, release: str) -> str | None:
     """Return a requirement for the releases of a companion that are compiled for this release of the framework."""
     rows = FRAMEWORKS[framework].table.companions.get(name, {})
-    # A row that starts at 0 stands for the releases that are plain Python.
+    # The row with version "0" covers the pure-Python releases, which are not compiled for any framework.
     suits = {
         version: release in SpecifierSet(releases) for version, releases in rows.items() if version != "0"
     }
@@ -43,7 +44,7 @@ def compiled_for(name: str, framework: str, release: str) -> str | None:
 
 
 def _specifier(suits: dict[str, bool]) -> str:
-    """Return a specifier that admits the suitable versions. An entry holds from its version up to the next."""
+    """Return a specifier for the compatible versions. Each key of `suits` covers the versions up to the next key."""
     versions = list(suits)
     suitable = [position for position, version in enumerate(versions) if suits[version]]
     if not suitable:

@@ -1,4 +1,4 @@
-"""NVIDIA's base images hold a libcuda of their own (cuda-compat), which stands in for an older driver's."""
+"""Decides whether to keep cuda-compat, the libcuda in NVIDIA's base images that replaces an older driver's."""
 
 from envbuild import catalog
 from envbuild.catalog.gpu_names import Card
@@ -10,7 +10,7 @@ from envbuild.plan.model import Plan
 def needs_forward_compatibility(plan: Plan, target: Host) -> bool:
     """Return whether the image should keep /usr/local/cuda/compat.
 
-    It is of use only where the base's CUDA is newer than the target's driver, and it works only on
+    That folder helps only if the base image's CUDA is newer than the target's driver, and it works only on
     data-center GPUs. Elsewhere it causes error 804.
     """
     tag = catalog.image_tag(plan.base_image)

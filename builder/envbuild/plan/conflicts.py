@@ -1,4 +1,4 @@
-"""Tells from the catalog alone which versions of a package cannot be installed or used beside a stack."""
+"""Finds the versions of a package that conflict with a stack's framework or Python, using only the catalog."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from envbuild.plan.stack import Stack
 @dataclass(frozen=True)
 class Conflict:
     why: str
-    # The nearest versions that lack this conflict. An empty range leaves the choice to the resolver.
+    # A specifier for the nearest versions without this conflict. If it is empty, the resolver chooses.
     instead: str = ""
 
 
@@ -47,8 +47,10 @@ def missing_wheels(name: str, versions: SpecifierSet, python: str) -> Conflict |
     python = minor(python)
     why = f"it has no wheels for Python {python}"
     if framework := framework_in(name):
-        tops = [framework.binary_of(row).python[1] for row in framework.releases() if row.version in versions]
-        newest = max(tops, key=v, default=python)
+        newest_pythons = [
+            framework.binary_of(row).python[1] for row in framework.releases() if row.version in versions
+        ]
+        newest = max(newest_pythons, key=v, default=python)
         return Conflict(why) if v(newest) < v(python) else None
     first_without = first_python_without_wheels(name, versions)
     if first_without is None or v(python) < v(first_without):
@@ -58,7 +60,7 @@ def missing_wheels(name: str, versions: SpecifierSet, python: str) -> Conflict |
 
 
 def framework_in(name: str) -> Framework | None:
-    """Return the framework that a distribution installs, under its own name or as a build for the CPU."""
+    """Return the framework that a distribution installs. CPU-only builds such as tensorflow-cpu count too."""
     return next((row for row in FRAMEWORKS.values() if name in (row.name, *row.cpu_twins)), None)
 
 
@@ -70,7 +72,7 @@ def _conflict_of_release(name: str, versions: SpecifierSet, stack: Stack) -> Con
 
 
 def _unmet_bounds(name: str, versions: SpecifierSet, stack: Stack) -> Iterator[Conflict]:
-    """Yield the undeclared requirements of old releases that the stack rules out, and that later releases lack."""
+    """Yield a conflict for each undeclared requirement that the stack cannot meet and a later release drops."""
     fixed = {stack.framework: stack.version, "python": minor(stack.python)}
     for row in distributions.named(name).bounds:
         end = next((clause.version for clause in SpecifierSet(row.releases) if clause.operator == "<"), None)
@@ -83,7 +85,7 @@ def _unmet_bounds(name: str, versions: SpecifierSet, stack: Stack) -> Iterator[C
             is_unmet = _conflict_of_release(needs.name, needs.specifier, stack) is not None
         if is_unmet:
             why = f"it needs {row.needs}, which {stack.release} on Python {fixed['python']} rules out"
-            # A package that follows the framework's releases is best chosen by the date.
+            # If the conflict is with the framework itself, suggest no version and let the resolver choose by date.
             series = ".".join(map(str, (*v(end).release, 0, 0)[: max(3, len(v(end).release))]))
             yield Conflict(why, "" if needs.name == stack.framework else f"~={series}")
 
@@ -92,7 +94,7 @@ def _unmet_bounds(name: str, versions: SpecifierSet, stack: Stack) -> Iterator[C
 def _requirements(stack: Stack) -> dict[str, SpecifierSet]:
     """Return the versions of other packages that the framework needs, whether or not it declares them."""
     framework = FRAMEWORKS[stack.framework]
-    # NVIDIA's wheels are the plan's business, and their names here are templates.
+    # Skip NVIDIA's wheels: the planner chooses them separately, and their names here contain placeholders.
     declared = [text for text in framework.dependencies(stack.binary) if not text.startswith("nvidia-")]
     undeclared = [row.needs for row in framework.table.bounds if is_within(stack.version, row.releases)]
     environment = stack.platform.marker_environment(stack.python)

@@ -1,4 +1,4 @@
-"""Turns a chosen stack into a plan: what else it needs, and why each part was chosen."""
+"""Turns a chosen stack into a plan, by adding system packages, variables and the reason for each choice."""
 
 import datetime
 
@@ -19,10 +19,10 @@ from envbuild.plan.stack import Stack
 from envbuild.plan.toolchain import architectures
 
 AS_ASKED = "as asked"
-# Before this, XLA compiled on one thread, and it aborts on a flag that it does not know.
+# XLA from before this date compiles on one thread, and aborts on SERIAL_XLA because it does not know that flag.
 PARALLEL_XLA_SINCE = datetime.date(2021, 5, 1)
 SERIAL_XLA = "--xla_gpu_force_compilation_parallelism=1"
-# An image links the ptxas of its wheels here.
+# In the image, this path is a symlink to the ptxas from NVIDIA's wheel.
 LINKED_PTXAS = "/usr/local/cuda/bin/ptxas"
 
 
@@ -62,7 +62,7 @@ def plan_for(request: Request, stack: Stack) -> Plan:
 
 def can_compile_serially(stack: Stack) -> bool:
     """Return whether the stack's XLA has the flag that turns parallel compilation off."""
-    # Patch releases are dated later than their XLA, so the date that counts is the build's first.
+    # A patch release still has the XLA of its series, so use the date of the first release with this build.
     first = FRAMEWORKS[stack.framework].binaries.get(stack.build.first if stack.build else "")
     return first is not None and first.date >= PARALLEL_XLA_SINCE
 
@@ -127,8 +127,8 @@ def _cuda_reason(request: Request, stack: Stack, cuda: str, made_for: str) -> st
     if request.cuda and minor(request.cuda) == cuda:
         return f"{AS_ASKED}; from {place}"
     driver = request.host.driver
-    reach = f" and driver {driver} supports up to {catalog.driver_cuda(driver)}" if driver else ""
-    return f"from {place}; the build is made for {made_for} or later{reach}"
+    driver_limit = f" and driver {driver} supports up to {catalog.driver_cuda(driver)}" if driver else ""
+    return f"from {place}; the build is made for {made_for} or later{driver_limit}"
 
 
 def _cudnn_reason(request: Request, stack: Stack, needed: str) -> str:
@@ -137,10 +137,12 @@ def _cudnn_reason(request: Request, stack: Stack, needed: str) -> str:
     if FRAMEWORKS[stack.framework].brings_cuda or not stack.is_known:
         return "the build brings it"
     ceiling = cudnn_ceiling(request.host)
-    cap = f"; {ceiling} drops the target's GPU" if ceiling and v(ceiling).major == v(needed).major else ""
+    ceiling_note = (
+        f"; {ceiling} drops the target's GPU" if ceiling and v(ceiling).major == v(needed).major else ""
+    )
     places = {"image": "the base image's", "pip": "the wheel that was current at the release"}
     place = places.get(stack.origin, "conda-forge's")
-    return f"{place}; the build needs {needed} or a later {v(needed).major}.x{cap}"
+    return f"{place}; the build needs {needed} or a later {v(needed).major}.x{ceiling_note}"
 
 
 def _base_reason(request: Request, stack: Stack) -> str:

@@ -13,10 +13,10 @@ from envbuild.profile.schema import Profile
 
 
 def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
-    texts = [*profile.packages, *(entry.package for entry in profile.extensions if entry.package)]
+    requirement_texts = [*profile.packages, *(entry.package for entry in profile.extensions if entry.package)]
     excluded = set(map(canonicalize_name, profile.exclude))
     findings = []
-    for requirement in map(Requirement, texts):
+    for requirement in map(Requirement, requirement_texts):
         name = canonicalize_name(requirement.name)
         if plan.cuda is None or name in excluded:
             continue
@@ -30,7 +30,7 @@ def check_extensions(profile: Profile, plan: Plan, host: Host) -> list[Finding]:
 
 
 def _too_old(name: str, requirement: Requirement, host: Host) -> list[Finding]:
-    """Check the GPUs against the newest release that the requirement admits, which a lock would take."""
+    """Report a GPU that is too old for the newest release that the requirement allows, which is the one locked."""
     floors = distributions.named(name).compiling.oldest_gpu
     clauses = [clause for clause in requirement.specifier if clause.operator in ("==", "<", "<=", "~=")]
 

@@ -1,4 +1,4 @@
-"""Finds known failures of a stack on a GPU that it seems to have code for."""
+"""Finds known bugs that break a stack on a GPU that it appears to support."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ VersionOf = Callable[[str], str | None]
 
 
 def known_faults(stack: Stack, card: Card, version_of: VersionOf = lambda _: None) -> list[Finding]:
-    """Return the faults. `version_of` gives an installed library's version, such as 12.9.1.4 for "cublas"."""
+    """Return a finding for each bug. `version_of` maps a library such as "cublas" to its installed version."""
     return [
         Finding(
             row.cause,

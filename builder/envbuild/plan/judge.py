@@ -63,7 +63,7 @@ def _of_release(stack: Stack) -> list[Finding]:
         message = f"conda-forge is not verified to have CUDA {stack.cuda} and cuDNN {stack.cudnn} for Arm."
         findings.append(Finding("wheel-unavailable", "warning", message, "`envbuild lock` looks for them."))
     if from_toolkit and stack.ptxas is None:
-        message = "No ptxas is published for a driver this old. TensorFlow runs without it, but JAX may fail."
+        message = "No ptxas package suits a driver this old. TensorFlow runs without it, but JAX may fail."
         fix = "Use a `base_image` that has the CUDA toolkit."
         findings.append(Finding("compiler-missing", "warning", message, fix))
     return findings
@@ -78,11 +78,11 @@ def _of_card(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
         platform_suits_gpu(stack.platform, card, stack.is_planned),
         image_starts(stack, card, driver) if driver else None,
     ]
-    # One reason for each cause is enough.
-    firsts: dict[str, Finding] = {}
+    # Keep only the most important finding of each cause.
+    first_by_cause: dict[str, Finding] = {}
     for finding in ranked(filter(None, findings)):
-        firsts.setdefault(finding.cause, finding)
-    return with_faults(list(firsts.values()), known_faults(stack, card))
+        first_by_cause.setdefault(finding.cause, finding)
+    return with_faults(list(first_by_cause.values()), known_faults(stack, card))
 
 
 def missing_code(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
@@ -97,20 +97,20 @@ def missing_code(stack: Stack, card: Card, driver: str | None) -> list[Finding]:
 
 
 def with_faults(findings: list[Finding], faults: list[Finding]) -> list[Finding]:
-    """Merge in the faults, except beside a refusal of the same cause.
+    """Add the findings of known bugs (`faults`), skipping any whose cause already rules the stack out.
 
-    A blocking fault replaces the warning that the GPU needs PTX. Without that warning it does not apply, because
-    the files then have machine code for the GPU, as a vendor's build of the same release may.
+    A blocking fault replaces the warning that the GPU must compile PTX. If there is no such warning, the fault is
+    dropped, because the build then has machine code for the GPU, as a third-party build may.
     """
     merged = list(findings)
     for fault in sorted(faults, key=lambda fault: not fault.blocks):
-        alike = [finding for finding in merged if finding.cause == fault.cause]
-        if any(finding.blocks for finding in alike):
+        same_cause = [finding for finding in merged if finding.cause == fault.cause]
+        if any(finding.blocks for finding in same_cause):
             continue
         if not fault.blocks:
             merged.append(fault)
-        elif alike:
-            merged = [*(finding for finding in merged if finding not in alike), fault]
+        elif same_cause:
+            merged = [*(finding for finding in merged if finding not in same_cause), fault]
     return merged
 
 

@@ -1,4 +1,4 @@
-"""The plan: a chosen stack with the reason for each choice, as `show` prints it and a lock keeps it."""
+"""Defines the plan: the chosen versions and the reason for each. `show` prints it, and the lock stores it."""
 
 from typing import Annotated
 
@@ -46,15 +46,15 @@ class Plan(Record):
     platform: Platform = DEFAULT_PLATFORM
 
     def stack(self, keeps_compat: bool = False) -> Stack:
-        """Return the plan as a stack that the rules can judge, with today's catalog.
+        """Convert the plan to a `Stack` that the rules can check, using the current catalog.
 
-        `keeps_compat` is what `needs_forward_compatibility` says of the profile's target.
+        `keeps_compat` is the result of `needs_forward_compatibility` for the profile's target.
         """
         planned = self.framework
         framework = FRAMEWORKS[planned.name]
         binary = framework.binaries.get(planned.binary)
         binary = binary and framework.as_published(binary, self.platform)
-        # A build that the platform lacks is still known, and the rules refuse it.
+        # Also search the x86-64 builds, so that the rules report "not on this platform" instead of "unknown".
         builds = [*framework.builds(binary, self.platform), *framework.builds(binary)] if binary else []
         build = next((build for build in builds if build.name == planned.build), None)
         is_known = binary is not None and (build is not None or self.cuda is None)

@@ -1,4 +1,4 @@
-"""Finds the nearest stack that suits a machine, and the change to a profile that leads there."""
+"""Finds the working stack that is closest to a failing one, and the profile change that selects it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -55,7 +55,7 @@ def nearest_on_pypi(stack: Stack, host: Host) -> Stack | None:
 
 
 def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
-    """Return the same or the next release that fits and has no finding of this cause."""
+    """Return the stack of the first release, from this one on, that fits and has no finding of this cause."""
     for choice in recommended(_any_release(stack, host), _first_of_each_build(stack)):
         if all(finding.cause != cause for finding in choice.findings):
             return choice.stack
@@ -63,24 +63,24 @@ def nearest_without(cause: Cause, stack: Stack, host: Host) -> Stack | None:
 
 
 def leading_to(nearest: Stack, stack: Stack, finding: Finding) -> Finding:
-    """Return the finding with the nearest stack in its fix, and the first change towards it as its remedy."""
+    """Return a copy of the finding that recommends `nearest`, with the profile change that selects it as remedy."""
     build = f" ({nearest.build.name})" if nearest.build else ""
-    offer = f"The nearest stack that fits is {nearest}{build}"
-    offer += f", CUDA from {nearest.origin}" if nearest.cuda else ""
+    advice = f"The nearest stack that fits is {nearest}{build}"
+    advice += f", CUDA from {nearest.origin}" if nearest.cuda else ""
     change = first_change(stack, nearest)
     if change and change.key == "framework" and (also := _changes_with_framework(stack, nearest)):
         change = SetFramework(change.value, key=change.key, also=also)
-        offer += f": set {', '.join(f'`{part.profile_line}`' for part in (change, *also))}."
+        advice += f": set {', '.join(f'`{part.profile_line}`' for part in (change, *also))}."
     else:
-        offer += f": set `{change.profile_line}`." if change else "."
-    return replace(finding, fix=f"{finding.fix} {offer}".strip(), remedies=(change,) if change else ())
+        advice += f": set `{change.profile_line}`." if change else "."
+    return replace(finding, fix=f"{finding.fix} {advice}".strip(), remedies=(change,) if change else ())
 
 
 def _changes_with_framework(stack: Stack, wanted: Stack) -> tuple[SetKey, ...]:
     lowest, highest = wanted.binary.python
     python = min(max(minor(stack.python), lowest, key=v), highest, key=v)
     changes = [] if python == minor(stack.python) else [SetKey(python, key="python")]
-    # A profile mostly states its CUDA. For bare versions, the planner derives it from the release.
+    # A profile usually sets `cuda`, so that must change too. Without a profile, CUDA follows from the release.
     if stack.is_planned and wanted.cuda and wanted.cuda != stack.cuda:
         changes.append(SetKey(wanted.cuda, key="cuda"))
     return tuple(changes)
@@ -100,7 +100,7 @@ def first_change(stack: Stack, wanted: Stack) -> SetKey | None:
 
 
 def recommended(request: Request, releases: Iterable[Offer]) -> Iterator[Choice]:
-    """Yield the best form of each release that fits, unless a patch release supersedes it."""
+    """Yield the best stack of each release that fits, skipping builds with a bug that a patch release fixes."""
     choices = fitting(request, releases)
     return (choice for choice in choices if not (choice.stack.build and choice.stack.build.superseded))
 

@@ -12,12 +12,12 @@ from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.plan.frameworks.base import is_within
 from envbuild.plan.model import Plan
 
-# The V100. Clusters of earlier GPUs seldom train across nodes.
+# sm_70 is the V100. Clusters of older GPUs seldom train across nodes.
 _OLDEST_SM_WITH_INFINIBAND = 70
 
 
 def lacking_libraries(plan: Plan, versions: Mapping[str, str]) -> list[Need]:
-    """Return the CUDA libraries that these packages open, and that neither they nor the base image hold."""
+    """Return the CUDA libraries that these packages load, but that no package and no base image provides."""
     framework = FRAMEWORKS[plan.framework.name]
     base = catalog.image_tag(plan.base_image)
     release = plan.framework.version
@@ -37,12 +37,12 @@ def lacking_libraries(plan: Plan, versions: Mapping[str, str]) -> list[Need]:
 
 
 def library_wheels(plan: Plan, versions: Mapping[str, str]) -> list[str]:
-    """Return the requirement that supplies the lacking libraries. It is empty before CUDA 11, which has no wheels."""
+    """Return a requirement for the missing CUDA libraries. Return none before CUDA 11, which has no wheels."""
     lacking = lacking_libraries(plan, versions)
     if not lacking or plan.cuda is None:
         return []
     cuda = v(plan.cuda)
-    # Libraries run with any minor version, so the first toolkit on PyPI also serves the earlier ones.
+    # CUDA libraries work across minor versions, so use the first toolkit from this version on that is on PyPI.
     published = (
         row.wheels
         for row in catalog.cuda().toolkits
@@ -54,7 +54,7 @@ def library_wheels(plan: Plan, versions: Mapping[str, str]) -> list[str]:
 
 
 def library_conda_specs(plan: Plan, versions: Mapping[str, str]) -> list[str]:
-    """Return conda-forge's toolkit if libraries are lacking and their CUDA is too old for wheels."""
+    """Return a spec for conda-forge's toolkit if CUDA libraries are missing and that CUDA has no wheels."""
     is_needed = plan.cuda and v(plan.cuda).major < 11 and lacking_libraries(plan, versions)
     return [f"cudatoolkit={plan.cuda}"] if is_needed else []
 
@@ -74,7 +74,7 @@ def builds_for_other_cuda(plan: Plan, names: Iterable[str]) -> dict[str, str]:
 def infiniband_packages(plan: Plan, target: Host) -> list[str]:
     """Return the apt packages with which NCCL uses InfiniBand, if the target may be in a cluster.
 
-    A bare compute capability has no kind, and may mean any GPU.
+    A target that is given only as a compute capability may be a data-center GPU, so it counts too.
     """
     in_cluster = any(
         card.kind in ("datacenter", None) and card.sm >= _OLDEST_SM_WITH_INFINIBAND for card in target.cards
@@ -89,5 +89,5 @@ def driver_capabilities(names: Iterable[str]) -> str:
 
 
 def build_variables(env: Mapping[str, str]) -> dict[str, str]:
-    """Return the variables of a profile's `env` that also hold where its extensions are compiled."""
+    """Return those variables of a profile's `env` that are also set while its extensions are compiled."""
     return {name: value for name, value in env.items() if name in catalog.cuda().packages.build_variables}

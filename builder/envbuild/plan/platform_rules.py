@@ -28,7 +28,10 @@ def unpublished(stack: Stack) -> Finding:
 
 
 def platform_suits_gpu(platform: Platform, card: Card, is_image: bool) -> Finding | None:
-    """Check the GPU's processor. Bare versions only get a warning, since they may exist for both platforms."""
+    """Report a GPU that comes only with Arm processors, if `platform` is x86-64.
+
+    This is an error for an image. For a set of versions it is a warning, since they may exist for Arm too.
+    """
     if not card.is_on_arm or platform is Platform.ARM64:
         return None
     if not is_image:

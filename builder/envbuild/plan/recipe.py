@@ -18,7 +18,7 @@ def cuda_wheels(stack: Stack, host: Host) -> list[str]:
         ptxas = ptxas_for_triton(stack, host)
         return [ptxas] if ptxas else []
     major = v(stack.cuda).major
-    # Builds from before CUDA came as wheels have NCCL linked in.
+    # Older builds, from before NVIDIA published CUDA as wheels, have NCCL linked in and need no NCCL wheel.
     nccl = [f"nvidia-nccl-cu{major}{_nccl_bound(stack, host)}"] if stack.build.prefers_wheels else []
     if stack.origin == "conda" and major < 12:
         return nccl + ([f"nvidia-cuda-nvcc-cu11=={stack.ptxas}"] if stack.ptxas else [])
@@ -34,7 +34,7 @@ def cuda_wheels(stack: Stack, host: Host) -> list[str]:
 
 
 def ptxas_for_triton(stack: Stack, host: Host) -> str | None:
-    """Return the wheel with an older ptxas, if the driver cannot load what Triton's own ptxas compiles."""
+    """Return a wheel with an older ptxas, if the driver cannot load code from the ptxas that Triton bundles."""
     row = FRAMEWORKS[stack.framework].table.triton_ptxas
     if not (row and stack.cuda and host.driver and is_within(stack.version, row.releases)):
         return None
@@ -44,7 +44,7 @@ def ptxas_for_triton(stack: Stack, host: Host) -> str | None:
 
 
 def _nccl_bound(stack: Stack, host: Host) -> str:
-    """Keep NCCL below the release that drops one of the GPUs, unless the framework is newer and may need it."""
+    """Return an upper bound that keeps NCCL's support for the GPUs. A framework newer than that NCCL gets none."""
     for row in catalog.cuda().nccl:
         if stack.binary.date < row.date and any(card.sm < row.lowest_sm for card in host.cards):
             return f"<{row.since}"
@@ -79,7 +79,7 @@ def cuda_conda_specs(stack: Stack, request: Request) -> list[str]:
 
 
 def undated_cuda_wheels(stack: Stack) -> set[str]:
-    """Return the wheels that the plan pins, directly or through cuda-toolkit. `as_of` must not hide them."""
+    """Return the CUDA wheels that the plan pins, directly or through cuda-toolkit. They are exempt from `as_of`."""
     if not stack.cuda:
         return set()
     major = v(stack.cuda).major

@@ -1,4 +1,4 @@
-"""Lists the releases of a framework that a request admits."""
+"""Lists the releases of a framework that satisfy a request. Each such release is called an offer."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class UnknownReleaseError(InputError):
 
 
 def offers(request: Request) -> list[Offer]:
-    """Return at least one release, newest first."""
+    """Return the matching releases, newest first. Raise an InputError if there are none."""
     framework = FRAMEWORKS[request.framework]
     releases = framework.releases()
     pin = request.pin
@@ -35,7 +35,7 @@ def offers(request: Request) -> list[Offer]:
             )
         rows = [row for row in dated if _takes_binary(row, request)] or dated
     else:
-        # A nightly or a release candidate is judged as the release that it led to.
+        # A nightly or a release candidate is checked as if it were the final release of the same version.
         rows = [row for row in releases if v(row.version) == v(v(pin).base_version)]
         rows = [row for row in releases if v(row.version) == v(pin)] or rows
         if not rows and v(pin).is_prerelease:

@@ -1,4 +1,4 @@
-"""A request is what a profile or a command line asks of the planner."""
+"""A request holds the constraints that a profile or the command line gives to the planner."""
 
 import datetime
 import re
@@ -69,10 +69,12 @@ def request_for(profile: Profile) -> Request:
     packages = [Requirement(text) for text in profile.packages]
     # A requirements file usually names the framework too. A pin in the profile wins over it.
     repeated = [package for package in packages if framework_of(package) == framework.name]
-    naming = [declared] if exact_pin(declared.specifier) else [declared, *repeated]
+    framework_requirements = [declared] if exact_pin(declared.specifier) else [declared, *repeated]
     versions = SpecifierSet()
     build = None
-    for clause in (specifier for requirement in naming for specifier in requirement.specifier):
+    for clause in (
+        specifier for requirement in framework_requirements for specifier in requirement.specifier
+    ):
         public, _, local = clause.version.partition("+")
         versions &= f"{clause.operator}{public}"
         build = local or build

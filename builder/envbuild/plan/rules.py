@@ -13,7 +13,10 @@ from envbuild.plan.stack import Stack
 
 
 def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Literal["native", "ptx", "none"]:
-    """Return how a GPU can run some code. Machine code runs within its major version, and PTX on anything later."""
+    """Return whether a GPU can run a binary natively, by compiling its PTX, or not at all.
+
+    Machine code runs on the same or a later GPU of one major compute capability. PTX runs on any later GPU.
+    """
     if any(target // 10 == sm // 10 and target <= sm for target in machine_code):
         return "native"
     return "ptx" if any(target <= sm for target in ptx) else "none"
@@ -22,7 +25,7 @@ def coverage(sm: int, machine_code: Iterable[int], ptx: Iterable[int]) -> Litera
 def refusal(
     cause: Cause, message: str, fix: str = "", verified: bool = True, remedies: tuple[Remedy, ...] = ()
 ) -> Finding:
-    """Return an error or, if the fact behind it is unverified, a warning that still blocks the planner."""
+    """Return an error. If the catalog data is unverified, return a warning that still rules the stack out."""
     if verified:
         return Finding(cause, "error", message, fix, remedies=remedies)
     message += " (This is based on catalog data that is not verified.)"
@@ -44,16 +47,16 @@ def cuda_suits_build(stack: Stack) -> Finding | None:
     if not build or not build.accepts or not stack.cuda:
         return None
     lowest, highest = build.accepts
-    made_for = SetKey(build.cuda, key="cuda")
+    remedy = SetKey(build.cuda, key="cuda")
     if not v(lowest) <= v(stack.cuda) <= v(highest):
         span = lowest if lowest == highest else f"{lowest} to {highest}"
         message = f"{stack.release} loads the libraries of CUDA {span}, not {stack.cuda}."
-        fix = f"Set {made_for.in_words}, or leave `cuda` out."
-        return refusal("cuda-mismatch", message, fix, remedies=(made_for,))
+        fix = f"Set {remedy.in_words}, or leave `cuda` out."
+        return refusal("cuda-mismatch", message, fix, remedies=(remedy,))
     if v(stack.cuda) < v(build.cuda):
         message = f"{stack.release} is built for CUDA {build.cuda}. {stack.cuda} loads, but is not supported."
-        fix = f"Set {made_for.in_words}, if the driver allows."
-        return Finding("cuda-mismatch", "warning", message, fix, remedies=(made_for,))
+        fix = f"Set {remedy.in_words}, if the driver allows."
+        return Finding("cuda-mismatch", "warning", message, fix, remedies=(remedy,))
     return None
 
 
@@ -64,14 +67,14 @@ def cudnn_suits_build(stack: Stack) -> Finding | None:
     if v(stack.cudnn).major == v(needed).major and at_least(stack.cudnn, needed):
         return None
     # Setting `cuda` to a plain version also drops its `cudnn` and `from`.
-    plain = SetKey(stack.build.cuda, key="cuda")
+    remedy = SetKey(stack.build.cuda, key="cuda")
     message = f"{stack.release} needs cuDNN {needed} or a later {v(needed).major}.x, not {stack.cudnn}."
-    fix = f"Set {plain.in_words}, with no `cudnn` or `from`, so that envbuild can choose."
-    return refusal("cudnn-mismatch", message, fix, remedies=(plain,))
+    fix = f"Set {remedy.in_words}, with no `cudnn` or `from`, so that envbuild can choose."
+    return refusal("cudnn-mismatch", message, fix, remedies=(remedy,))
 
 
 def driver_floor(stack: Stack, driver: str) -> Finding | None:
-    """Check that the driver is new enough. From CUDA 11 on, a toolkit runs on its major version's first driver."""
+    """Check that the driver is new enough. From CUDA 11 on, every minor version has the same minimum driver."""
     if not stack.cuda:
         return None
     same_major = (row for row in catalog.cuda().toolkits if v(row.version).major == v(stack.cuda).major)
@@ -81,24 +84,24 @@ def driver_floor(stack: Stack, driver: str) -> Finding | None:
     return refusal(
         "driver-too-old",
         f"{stack} needs driver {toolkit.oldest_driver} or later. "
-        f"Driver {driver} goes up to CUDA {catalog.driver_cuda(driver)}.",
+        f"Driver {driver} supports up to CUDA {catalog.driver_cuda(driver)}.",
     )
 
 
 def ptxas_suits_driver(stack: Stack, driver: str | None) -> Finding | None:
     if not stack.cuda or not stack.ptxas:
         return None
-    known = catalog.driver_cuda(driver) if driver else stack.cuda
-    if v(minor(stack.ptxas)) <= v(known):
+    supported_cuda = catalog.driver_cuda(driver) if driver else stack.cuda
+    if v(minor(stack.ptxas)) <= v(supported_cuda):
         return None
     message = (
         f"ptxas {minor(stack.ptxas)} is newer than {f'driver {driver}' if driver else 'the toolkit'} "
-        f"(CUDA {known}), so XLA must compile without its parallel mode, which is slower."
+        f"(CUDA {supported_cuda}), so XLA must compile without its parallel mode, which is slower."
     )
     # From CUDA 12 on, XLA notices this and turns parallel compilation off by itself.
     if v(stack.ptxas).major >= 12:
         return Finding("compiler-too-new", "info", message)
-    fix = f"CUDA {known} from the nvidia/cuda image avoids this, if the framework accepts it."
+    fix = f"CUDA {supported_cuda} from the nvidia/cuda image avoids this, if the framework accepts it."
     return Finding("compiler-too-new", "warning", message, fix)
 
 

@@ -24,9 +24,10 @@ class Stack:
     # False when the catalog lacks the release, and `binary` and `build` are placeholders.
     is_known: bool = True
     platform: Platform = DEFAULT_PLATFORM
-    # True for a profile's plan, which is built for `platform` alone. Bare versions carry over to another.
+    # True if the stack comes from a profile's plan, and so is tied to `platform`. False if it is only a set of
+    # versions, which may exist for other platforms too.
     is_planned: bool = False
-    # The image keeps its base's own libcuda, for the sake of the profile's target.
+    # True if the image keeps the base image's libcuda (cuda-compat), because the profile's target driver needs it.
     keeps_compat: bool = False
 
     @property

@@ -10,7 +10,7 @@ from envbuild.host import Host
 from envbuild.plan.model import Plan
 from envbuild.plan.stack import Stack
 
-# For each CUDA from that version on: a gcc that its nvcc accepts, and that the code of its time compiles with.
+# Maps the first CUDA of each range to a gcc that its nvcc accepts, and that compiles code of the same age.
 _GCC = {"10.0": 7, "11.0": 9, "11.4": 10, "12.0": 11, "13.0": 12}
 _NVCC = ("cuda-nvcc-impl", "cuda-cudart-dev", "cuda-driver-dev", "cuda-profiler-api")
 _LIBRARY_HEADERS = ("libcublas-dev", "libcurand-dev", "libcusolver-dev", "libcusparse-dev")
@@ -19,12 +19,15 @@ _LIBRARY_HEADERS = ("libcublas-dev", "libcurand-dev", "libcusolver-dev", "libcus
 @dataclass(frozen=True)
 class Toolchain:
     conda_specs: list[str]
-    # The `devel` image to take nvcc from. None where the base has it, or conda-forge.
+    # The `devel` image to copy nvcc from. It is None if the base image or conda-forge supplies nvcc.
     image: str | None
 
 
 def architectures(stack: Stack, host: Host) -> list[int]:
-    """Return the target's GPUs, or else all of the framework's. One that nvcc lacks gets the nearest below it."""
+    """Return the sm numbers to compile for: those of the host's GPUs, or else those of the framework's build.
+
+    An architecture that nvcc does not support is replaced by the nearest lower one.
+    """
     toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
     wanted = {card.sm for card in host.cards} or set(stack.build.sm if stack.build else ())
     if toolkit is None:
@@ -33,7 +36,7 @@ def architectures(stack: Stack, host: Host) -> list[int]:
 
 
 def _nearest_known(sm: int, toolkit: Toolkit) -> int:
-    """Return the target for a GPU. The toolkit's highest may be a Jetson's, whose code no other GPU runs."""
+    """Return the sm number to compile for. Jetson-only numbers are skipped, since no other GPU runs their code."""
     branch = catalog.driver_branch(toolkit.driver)
     is_known = {
         int(row.capability.replace(".", "")): (row.first_driver or 0) <= branch
@@ -44,7 +47,7 @@ def _nearest_known(sm: int, toolkit: Toolkit) -> int:
 
 
 def toolchain_for(plan: Plan, cuda: str, has_headers: bool) -> Toolchain:
-    """Return the compilers. `has_headers` says that NVIDIA's wheels in the image bring the libraries' headers."""
+    """Return the compilers. `has_headers` is true if NVIDIA's wheels already supply the CUDA libraries' headers."""
     gcc = max((version for since, version in _GCC.items() if v(since) <= v(cuda)), default=7)
     subdir = plan.platform.conda_subdir
     compilers = [f"gxx_{subdir}={gcc}", f"sysroot_{subdir}<=2.28", "ninja"]

@@ -1,4 +1,4 @@
-"""Says what is left to try when a release cannot run on the host's GPUs."""
+"""Suggests alternatives when no release of a framework can run on the host's GPUs."""
 
 from packaging.specifiers import SpecifierSet
 
@@ -15,10 +15,12 @@ from envbuild.plan.stack import Stack
 
 
 def ways_out(stack: Stack, host: Host) -> str:
-    """Return advice for a host on which no release serves: the CPU, other GPUs, and a vendor's build."""
-    advice = ["On this machine only the CPU is left: pass --cpu, or set `cuda: none`."]
+    """Return advice to use the CPU, another GPU, or a third-party build of the framework."""
+    advice = ["To run on this machine's CPU instead, pass --cpu, or set `cuda: none`."]
     if gpus := suitable_gpus(stack):
-        advice.append(f"{stack.release} has code for these GPUs and their generations: {', '.join(gpus)}.")
+        advice.append(
+            f"{stack.release} runs on these GPUs, and on others of the same generations: {', '.join(gpus)}."
+        )
     return " ".join(advice + vendor_advice(stack, host))
 
 

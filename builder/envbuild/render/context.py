@@ -28,7 +28,7 @@ class SourceChangedError(InputError):
 @dataclass
 class Context:
     entries: dict[str, bytes | Entry] = field(default_factory=dict)
-    # Folders to fill from git before building. Their commits are in the lock, and so in the tag.
+    # Folders to check out from git before building. The lock has their commits, so the tag depends on them.
     checkouts: list[tuple[str, Checkout]] = field(default_factory=list)
 
     def __or__(self, other: "Context") -> "Context":
@@ -79,7 +79,7 @@ class Context:
     def _in_order(self) -> list[tuple[str, bytes | Entry]]:
         """Return the entries with all their parent folders, each folder before its contents."""
         parents = {str(parent) for name in self.entries for parent in PurePosixPath(name).parents} - {"."}
-        # Otherwise a link from one source could lead another source's files out of the context.
+        # Reject a parent that is not a folder. A symlink there could put another source's files outside the context.
         if clash := [name for name in parents if self.entries.get(name, Folder()) != Folder()]:
             fix = "Give the sources different `into` paths."
             raise InputError(f"{min(clash)} is both a file and a folder", fix)

@@ -28,9 +28,10 @@ class _Stage:
 
 
 def definition_folder(recipe: Recipe, files: Context, bases: dict[str, Base], env: dict[str, str]) -> Context:
-    """Return the folder's files. `env` is set for the steps, and not in the image.
+    """Return the folder's files. `env` is set while the steps run, and is not stored in the image.
 
-    Users' text goes into scripts, since a line of a definition that starts with % would begin a section.
+    User-supplied text goes into separate scripts, because a line that starts with % would begin a new section of the
+    definition file.
     """
     shell = shell_recipe(recipe)
     context = files | shell_files(recipe)

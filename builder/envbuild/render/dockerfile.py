@@ -19,7 +19,7 @@ _BUILDKIT_MOUNTS = (
     "--mount=type=secret,id=netrc --mount=type=secret,id=mirrors "
     "--mount=type=cache,id=envbuild,target=/var/cache/envbuild "
 )
-# This is longer than the prefix that most RUN instructions share.
+# Instructions are identified by this many leading characters, which is more than most RUN lines have in common.
 _PREFIX_LENGTH = 45
 
 

@@ -1,4 +1,4 @@
-"""The files from which an extension is compiled. They alone decide whether it must be compiled again."""
+"""Collects the files from which an extension is compiled. It is recompiled only if one of them changes."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from envbuild.render.layers import WheelLayer
 from envbuild.render.wheel_lists import add_wheel_list
 from envbuild.source.entries import Entry, File, Folder
 
-# The files are here in the container that compiles.
+# The location of these files in the container that compiles the extension.
 FOLDER = "/opt/envbuild/build"
 
 _NEVER_COMPILED = (".py", ".ipynb", ".yaml", ".yml", ".gin", ".sh")
@@ -86,9 +86,9 @@ def add_own_folder(files: Context, extension: Extension) -> None:
 
 
 def _without_python_code(entries: dict[str, Entry]) -> dict[str, Entry]:
-    """Drop what is never compiled from a repository that is itself the extension.
+    """Drop the files that the build does not need, when the whole repository is the extension.
 
-    Its Python is imported from /src, so an edit to that must not compile the extension again.
+    The repository's Python code is imported from /src, so editing it must not recompile the extension.
     """
     if any(name.startswith("src/") and name.endswith(".py") for name in entries):
         return entries

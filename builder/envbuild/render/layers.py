@@ -7,9 +7,10 @@ from envbuild.plan.package_needs import infiniband_packages
 from envbuild.plan.request import request_for
 from envbuild.profile.schema import Profile
 
-# These are released separately from the toolkit, and are nearly as large. Engines handle layers in parallel.
+# These libraries get their own layer: they are nearly as large as the toolkit, are released separately, and engines
+# process layers in parallel.
 _CUDA_LIBRARIES = ("nvidia-cudnn", "nvidia-nccl", "nvidia-nvshmem")
-# Every profile on the same framework has these.
+# The layers that all profiles with the same framework have in common, and their titles.
 _SHARED = {
     "cuda": "The CUDA toolkit's wheels",
     "cudnn": "cuDNN and the multi-GPU libraries",
@@ -24,7 +25,7 @@ _HEADERS = {"tensorflow": "tensorflow/include"}
 class WheelLayer:
     name: str
     wheels: list[Wheel]
-    # A folder in site-packages, which is deleted unless the base has a compiler.
+    # A folder of headers in site-packages, which is deleted unless the base image has a compiler.
     unused_headers: str | None = None
 
     @property
@@ -33,12 +34,12 @@ class WheelLayer:
 
     @property
     def can_install_apart(self) -> bool:
-        """Check whether a parallel stage pays off: these layers have much bytecode and little to copy."""
+        """Return whether to install the layer in a parallel stage. That helps if compiling bytecode dominates."""
         return self.name in ("dependencies", "packages")
 
     @property
     def installs_side_by_side(self) -> bool:
-        """Check whether the layer has several large wheels, each of which keeps a processor busy."""
+        """Return whether to install the layer's wheels in parallel. That helps if it has several large wheels."""
         return self.name in ("cuda", "cudnn", "framework") and len(self.wheels) > 1
 
     @property
@@ -51,7 +52,7 @@ def wheel_layers(profile: Profile, lock: Lock) -> list[WheelLayer]:
     groups: dict[str, list[Wheel]] = {name: [] for name in _TITLES}
     for wheel in sorted(lock.wheels, key=lambda wheel: wheel.addition):
         groups.setdefault(_layer_of(wheel), []).append(wheel)
-    # Thousands of C++ headers are of no use where nothing could have brought a compiler.
+    # Delete the framework's C++ headers, unless the profile has a key that could install a compiler.
     may_compile = profile.compilers or profile.apt or profile.conda or profile.setup or lock.extensions
     headers = None if may_compile else _HEADERS.get(lock.plan.framework.name)
     return [
@@ -68,7 +69,7 @@ def apt_layers(profile: Profile, lock: Lock) -> tuple[list[str], list[str]]:
     """
     is_needed = any(wheel.is_built and wheel.layer != "packages" for wheel in lock.wheels)
     early = {*lock.plan.apt, *(profile.apt if is_needed else ())}
-    # The resolver's small image has no wheels, and so no NCCL.
+    # The small image that only runs setup scripts has no wheels, so it needs no InfiniBand libraries for NCCL.
     infiniband = infiniband_packages(lock.plan, request_for(profile).host) if lock.wheels else []
     late = {*profile.apt, *infiniband}
     return sorted(early), sorted(late - early)

@@ -3,12 +3,13 @@
 from envbuild.machine.settings import JAX_INDEX, TORCH_INDEX, Settings
 from envbuild.machine.urls import without_login, without_secrets
 
-# Docker records every build argument in the image's history, except the proxies'. No step uses this proxy.
+# Docker records all build arguments in the image's history except proxy variables. The mirrors are therefore passed in
+# FTP_PROXY, which no step needs as a proxy.
 VARIABLE = "FTP_PROXY"
 
 
 def mirror_list(settings: Settings, with_tokens: bool = False) -> str:
-    """Return the NAME=URL words that `online` reads, or nothing without a mirror. No URL has its login."""
+    """Return the NAME=URL pairs that the `online` script reads, without logins. Return "" if there is no mirror."""
     mirrors = {
         "index": settings.index_url,
         "conda": settings.conda_mirror,
@@ -17,11 +18,11 @@ def mirror_list(settings: Settings, with_tokens: bool = False) -> str:
         TORCH_INDEX: settings.torch_index,
     }
     strip = without_login if with_tokens else without_secrets
-    words = [f"{name}={strip(url)}" for name, url in mirrors.items() if url and url != name]
+    pairs = [f"{name}={strip(url)}" for name, url in mirrors.items() if url and url != name]
     if settings.index_url:
-        # Third-party code gets the index without its token. Otherwise it would look up private names on PyPI.
-        words.append(f"public-index={without_secrets(settings.index_url)}")
-    return " ".join(["envbuild", *words]) if words else ""
+        # Give third-party build code the index without its token. With no index, it would seek private names on PyPI.
+        pairs.append(f"public-index={without_secrets(settings.index_url)}")
+    return " ".join(["envbuild", *pairs]) if pairs else ""
 
 
 def mirror_variables(settings: Settings, with_tokens: bool = False) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Takes a snapshot of the files that a profile brings into its image. The tag is made from them."""
+"""Takes a snapshot of the files that a profile copies into its image. Their hash is part of the image's tag."""
 
 import codecs
 import json
@@ -23,12 +23,12 @@ from envbuild.source.snapshot import snapshot
 @dataclass(frozen=True)
 class OwnFiles:
     files: Context
-    # These name the files that were left out as secrets, and the large ones.
+    # Findings about the files that were left out as secrets, and about large files.
     findings: list[Finding]
 
 
 def own_files(profile: Profile, lock: Lock, own_paths: list[Path]) -> OwnFiles:
-    """Return the profile's files. `own_paths` are envbuild's, such as the profile, and are left out of sources."""
+    """Return the files to copy. `own_paths` lists envbuild's files, such as the profile, to omit from sources."""
     files = Context()
     findings = _add_source(files, profile, lock, own_paths)
     files |= patch_files(profile)
@@ -83,7 +83,7 @@ def _require_no_token(path: Path) -> None:
     for token in embedded_tokens(path.name, text_of(read_bytes(path))):
         raise InputError(
             f"{path}:{token.line}: this looks like {token.kind}, which would be stored in the image",
-            "Read it from the environment, and pass it to each run with `-e NAME`.",
+            "Remove it from the file. Read it from an environment variable, and pass that to each run with `-e NAME`.",
         )
 
 

@@ -1,4 +1,4 @@
-"""The only ways in which a value enters a Dockerfile, so that text stays text."""
+"""Quotes values for a Dockerfile. Every value passes through here, so that none is read as an instruction."""
 
 import json
 import re
@@ -21,9 +21,9 @@ def shell(value: str) -> str:
     return shlex.quote(_on_one_line(value))
 
 
-def argv(words: list[str]) -> str:
+def argv(arguments: list[str]) -> str:
     """Return the exec form of RUN or CMD, which can hold any text."""
-    return json.dumps(words)
+    return json.dumps(arguments)
 
 
 def _on_one_line(value: str) -> str:

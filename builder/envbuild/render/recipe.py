@@ -17,18 +17,18 @@ from envbuild.render.editable_wheels import import_folders
 from envbuild.render.layers import WheelLayer, apt_layers, wheel_layers
 from envbuild.render.steps import Recipe, Step, Toolkit
 
-# Part of every tag. Raise it when the same inputs would give another image; a test says when.
+# This is hashed into every image tag. Increase it when the same inputs give a different image. A test checks.
 RECIPE_VERSION = 3
 
-# Starts a command where it finds the image's code; see dockerfiles/scripts/start.py.
+# The program that runs a command in the folder with the user's code. See dockerfiles/scripts/start.py.
 START = "envbuild-start"
 
-# GKE mounts the driver here, and does not tell the loader.
+# Google Kubernetes Engine mounts the driver here, but does not add the folder to the library search path.
 _DRIVER_FOLDER = "/usr/local/nvidia"
 _FOR_BUILDING = re.compile(
     r".*-dev|build-essential|cmake|gfortran|git|make|ninja-build|patchelf|pkg-config|swig"
 )
-# The other keys reach the image through the lock or through the files that they name, or not at all.
+# The profile keys that are hashed into the tag. Others affect it only through the lock or the files they name.
 _IMAGE_KEYS = {"apt", "setup", "env", "command"}
 _HOME = {"HOME": "/home/envbuild"}
 
@@ -67,7 +67,7 @@ def resolver_recipe(profile: Profile, lock: Lock) -> Recipe:
 
 
 def image_keys(profile: Profile) -> dict[str, object]:
-    """Return the keys that change the image. `source`, `patches` and `smoke` count through their files."""
+    """Return the profile keys that change the image. For `source`, `patches` and `smoke`, the files are hashed."""
     return profile.model_dump(mode="json", exclude_defaults=True, include=_IMAGE_KEYS)
 
 
@@ -111,7 +111,7 @@ def _toolkit(image: str | None) -> Toolkit | None:
 
 
 def _compiling(lock: Lock, apt: list[str]) -> steps.CompileExtensions:
-    # Install only what a build can use, so that adding a library for run time compiles nothing.
+    # Install only the apt packages needed for building, so that adding a run-time library recompiles nothing.
     for_building = [name for name in apt if _FOR_BUILDING.fullmatch(name.partition("=")[0])]
     groups = []
     for cuda, packages in ((False, sorted({*for_building, "build-essential"})), (True, for_building)):
@@ -126,7 +126,7 @@ def _profile_steps(profile: Profile, lock: Lock) -> list[Step]:
     variables = _variables(profile, lock)
     sets_library_path = plan.cuda and "LD_LIBRARY_PATH" not in variables
     library_path = [steps.LinkCuda.graphics_folder, f"{_DRIVER_FOLDER}/lib64"] if sets_library_path else []
-    # Setup commands run as root, and other users could not change what they leave in that home.
+    # Set HOME only after the setup commands. They run as root, and would leave files that users cannot change.
     result: list[Step] = [steps.SetVariables(variables if profile.setup else _HOME | variables, library_path)]
     if profile.source:
         result.append(steps.AddSource())
@@ -152,7 +152,7 @@ def _variables(profile: Profile, lock: Lock) -> dict[str, str]:
     if profile.source:
         env["PYTHONPATH"] = "/src"
     env |= plan.env | profile.env
-    # `envbuild-start` redirects these entries to a mounted checkout, which it cannot do for a .pth file.
+    # Use PYTHONPATH, because `envbuild-start` can redirect it to a mounted checkout, unlike a .pth file.
     if folders := [
         folder for package in lock.editables for folder in import_folders(package) if ":" not in folder
     ]:

@@ -30,7 +30,7 @@ class ShellStep:
     commands: list[str] = field(default_factory=list)
     # Files and folders of the context, and where each goes before the commands run.
     copies: dict[str, str] = field(default_factory=dict)
-    # Whether it gets the credentials and the download cache.
+    # Whether the step gets the credentials and the download cache.
     downloads: bool = False
     stage: str | None = None
 
@@ -54,7 +54,7 @@ class Compilation:
 
 @dataclass(frozen=True)
 class ShellRecipe:
-    # Each compilation starts from a copy of what `first` has made.
+    # Each compilation runs in a copy of the file system that the steps in `first` produce.
     first: list[ShellStep]
     compilations: list[Compilation]
     rest: list[ShellStep]
@@ -172,25 +172,25 @@ def _from_conda(what: str, name: str) -> ShellStep:
 def _wheels(step: steps.InstallWheels) -> ShellStep:
     layer = step.layer
     folder = f"/opt/envbuild/wheels/{step.layer.name}"
-    words = [_ONLINE, "wheels", folder]
+    arguments = [_ONLINE, "wheels", folder]
     if layer.installs_side_by_side:
-        words.append("--side-by-side")
+        arguments.append("--side-by-side")
     if layer.unused_headers:
-        words += ["--headers", layer.unused_headers]
+        arguments += ["--headers", layer.unused_headers]
     title = f"{layer.title}: {len(layer.wheels)} from the lock"
-    return ShellStep(title, [shlex.join(words)], {f"wheels/{layer.name}": folder}, downloads=True)
+    return ShellStep(title, [shlex.join(arguments)], {f"wheels/{layer.name}": folder}, downloads=True)
 
 
 def _setup(number: int, command: str) -> ShellStep:
-    words = [_ONLINE, "setup", str(number), command]
+    arguments = [_ONLINE, "setup", str(number), command]
     if _USES_APT.search(command):
-        words.insert(0, _WITHOUT_ROOT)
-    commands = ["mkdir -p /src", "cd /src", shlex.join(words)]
+        arguments.insert(0, _WITHOUT_ROOT)
+    commands = ["mkdir -p /src", "cd /src", shlex.join(arguments)]
     return ShellStep(f"Running {' '.join(command.split())[:200]}", commands)
 
 
 def _variables(step: steps.SetVariables) -> list[str]:
-    # The image's home is read-only in a .sif, so HOME is left to whoever starts the container.
+    # HOME is not set, because the image's home folder is read-only in a .sif file.
     lines = _exports({name: text for name, text in step.variables.items() if (name, text) != ("HOME", HOME)})
     if step.library_path:
         added = ":".join(step.library_path)
@@ -208,5 +208,5 @@ def _persist(lines: list[str]) -> str:
 
 
 def _shared_command(name: str, recipe: Recipe, step: Step | None = None) -> str:
-    """Return a command that the Dockerfile has too."""
+    """Render a command from a template that the Dockerfile also uses."""
     return template(f"commands/{name}").render(recipe=recipe, step=step).rstrip()

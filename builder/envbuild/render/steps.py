@@ -82,7 +82,7 @@ class LinkCuda(Step):
     origin: str
     version: str
     toolkit: Toolkit | None
-    # Whether the base's own libcuda stays, to stand in for an older driver's.
+    # Whether to keep the base image's libcuda (cuda-compat), which replaces that of an older driver.
     keeps_compat: bool
 
 
@@ -161,7 +161,7 @@ class AddProbe(Step):
 class Recipe:
     lock: Lock
     steps: list[Step]
-    # None for an image that only envbuild itself runs.
+    # The default command. It is None for an image that only envbuild itself runs.
     command: list[str] | None = None
     labels: dict[str, str] = field(default_factory=dict)
     entrypoint: list[str] = field(default_factory=list)

@@ -52,7 +52,7 @@ def support_files(recipe: Recipe, channel: str) -> Context:
 
 
 def add_probe(files: Context, folder: str) -> None:
-    # The rehearsal's hooks stay out, so that no image can send CUDA to the CPU.
+    # The rehearsal's hooks, which redirect CUDA calls to the CPU, are left out so that no image contains them.
     for module in (*PROBE.glob("*.py"), *PROBE.glob("scan/*.py")):
         files.add_text(f"{folder}/{module.relative_to(PROBE).as_posix()}", module.read_text("utf-8"))
 

@@ -11,8 +11,8 @@ from envbuild.render.layers import WheelLayer
 def add_wheel_list(files: Context, layer: WheelLayer, folder: str) -> None:
     groups: dict[tuple[str, str], list[Wheel]] = {}
     for wheel in layer.wheels:
-        alone = wheel.name if layer.installs_side_by_side else ""
-        groups.setdefault((alone, _options(wheel)), []).append(wheel)
+        own_group = wheel.name if layer.installs_side_by_side else ""
+        groups.setdefault((own_group, _options(wheel)), []).append(wheel)
     for number, ((_, options), group) in enumerate(sorted(groups.items())):
         files.add_text(f"{folder}/{number}.txt", "\n".join([options, *map(_line, group), ""]))
 

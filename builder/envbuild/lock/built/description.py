@@ -54,7 +54,7 @@ class BuildFiles:
 
     @property
     def description(self) -> Description | None:
-        """Return the description, or None if only running the setup script can give it."""
+        """Return the name, version and requirements, or None if they can be found only by running setup.py."""
         return self._from_sdist() or self._from_pyproject() or self._from_setup_call()
 
     @cached_property
@@ -70,7 +70,7 @@ class BuildFiles:
 
     @property
     def tools(self) -> list[Requirement]:
-        """Return what the build needs, whether it is declared or only imported."""
+        """Return the build requirements: those that are declared, and those that setup.py only imports."""
         declared = self.pyproject.get("build-system", {}).get("requires", [])
         declared = [*declared, *(self.literal("setup_requires") or [])]
         imported = [name for module, name in _USUAL_TOOLS.items() if module in self.imports]
@@ -110,9 +110,11 @@ class BuildFiles:
         return _described(project["name"], project["version"], project.get("dependencies", []), extras)
 
     def _from_setup_call(self) -> Description | None:
-        is_alone = "project" not in self.pyproject and "require" not in self.tree.texts.get("setup.cfg", "")
+        has_only_setup_py = "project" not in self.pyproject and "require" not in self.tree.texts.get(
+            "setup.cfg", ""
+        )
         # A key of None stands for **keywords.
-        if not is_alone or "name" not in self._keywords or None in self._keywords:
+        if not has_only_setup_py or "name" not in self._keywords or None in self._keywords:
             return None
         defaults: dict[str, Any] = {"name": "", "version": "0", "install_requires": [], "extras_require": {}}
         values = [self.literal(key) if key in self._keywords else defaults[key] for key in defaults]
@@ -169,7 +171,7 @@ def _from_requires_txt(text: str) -> tuple[list[str], list[str]]:
 
 
 def _valid(texts: list[str]) -> list[str]:
-    """Return the valid requirements, after fixing the `>=1.0.*` of old files, which today's grammar refuses."""
+    """Return the valid requirements. Old specifiers such as `>=1.0.*`, now invalid, are first fixed to `>=1.0`."""
     valid = []
     for text in texts:
         with contextlib.suppress(InvalidRequirement):

@@ -46,7 +46,7 @@ def prebuilt_or_extension(context: LockContext, source: Source, wheels: list[Whe
 def _prebuilt(context: LockContext, source: Source, previous: Extension | None) -> Wheel | Prebuilt:
     """Return the prebuilt wheel, or the reason why there is none. The previous lock's answer is kept."""
     package = source.package
-    # A prebuilt wheel is of the release as it was published, without the user's variables or changes.
+    # A prebuilt wheel matches only the published release, so a custom source or build variables rule it out.
     if package.git or package.url or source.path or source.env:
         return "not-offered"
     plan = context.draft.plan
@@ -80,7 +80,7 @@ def build_tools(
         | {canonicalize_name(tool.name) for tool in requirements if exact_pin(tool.specifier)},
         preferred={"cython": locked["cython"]} if "cython" in locked else {},
     )
-    # A package that is added to the profile must not move a tool, which would compile everything again.
+    # Keep the tools' versions when packages are added, since a changed tool would recompile the extension.
     problem.preferred |= shared | {wheel.name: wheel.version for wheel in previous if wheel.version}
     resolved = problem.solve(context.settings, context.progress, "--only-binary=:all:")
     tools = (locked_wheel(package, None, context.settings) for package in resolved)

@@ -47,7 +47,8 @@ def from_source(path: str, context: LockContext) -> SourceTree:
     if not folder.is_project:
         raise InputError(
             f"extensions: /src/{path} has no setup.py or pyproject.toml",
-            "Name the folder that holds it, relative to /src. If it is a submodule, run `git submodule update --init`.",
+            "Set `path` to the folder with that file, relative to /src. "
+            "If it is a submodule, run `git submodule update --init`.",
         )
     # A setup script may read any of the files beside it.
     beside = {
@@ -74,7 +75,7 @@ def from_url(url: str, sha256: str | None, settings: Settings) -> SourceTree:
 
 
 def from_index(package: Wheel, lock: Lock, settings: Settings, progress: Progress) -> SourceTree:
-    """Read a package's sdist. A lock has no URLs of an index's files, so uv is asked where it is."""
+    """Read a package's sdist. The lock does not store the URLs of an index's files, so uv looks the URL up."""
     sha256 = package.sha256[0] if package.sha256 else None
     if package.url or (sha256 and cache_entry("sdists", sha256).exists()):
         return from_url(settings.mirrored(package.url or package.name), sha256, settings)

@@ -1,4 +1,4 @@
-"""Tells when the requirements of a `path` extension may have changed, without running its setup script."""
+"""Detects when the requirements of an extension in a local folder may have changed, without running setup.py."""
 
 import ast
 import re
@@ -16,9 +16,9 @@ from envbuild.source.entries import Entry, File
 from envbuild.source.snapshot import listing
 
 _BUILD_FILES = ("setup.py", "setup.cfg", "pyproject.toml")
-# Setup scripts name these, but no requirement comes from them.
+# Setup scripts mention these files, but never read requirements from them.
 _CODE_AND_PROSE = re.compile(r".*\.(c|cc|cpp|cxx|cu|cuh|h|hpp|pyx|pxd|md|rst)|(readme|licen[cs]e).*", re.I)
-# Their names are often computed, as in f"requirements/{extra}.txt".
+# Requirements files always count, since scripts often compute their names, as in f"requirements/{extra}.txt".
 _REQUIREMENTS_FILE = re.compile(r"(.*/)?[^/]*(req|dep|constraint).*\.(txt|in|pip)", re.I)
 
 
@@ -38,13 +38,13 @@ def own_build_digests(profile: Profile) -> list[str]:
 
 
 def texts_read_by_setup(tree: SourceTree) -> dict[str, str]:
-    """Return the build files of a folder, and the files that they name or import, directly or in turn."""
+    """Return the text of a folder's build files, and of every file that they name or import, recursively."""
     files = {name: entry for name, entry in tree.entries.items() if isinstance(entry, File)}
     unread = {
         name: PurePosixPath(name) for name in files if not _CODE_AND_PROSE.fullmatch(PurePosixPath(name).name)
     }
     texts: dict[str, str] = {}
-    words: set[str] = set()
+    path_parts: set[str] = set()
     modules: set[str] = set()
     wanted = [name for name in unread if name in _BUILD_FILES or _REQUIREMENTS_FILE.fullmatch(name)]
     while wanted:
@@ -53,9 +53,9 @@ def texts_read_by_setup(tree: SourceTree) -> dict[str, str]:
             with files[name].path.open("rb") as file:
                 texts[name] = decode(file.read(MAX_TEXT_BYTES))
             strings, imported = _strings_and_modules(name, texts[name])
-            words.update(word for string in strings for word in re.findall(r"[\w.-]+", string))
+            path_parts.update(word for string in strings for word in re.findall(r"[\w.-]+", string))
             modules.update(part for module in imported for part in module.split("."))
-        wanted = [name for name, path in unread.items() if _is_referred_to(path, words, modules)]
+        wanted = [name for name, path in unread.items() if _is_referred_to(path, path_parts, modules)]
     return dict(sorted(texts.items()))
 
 
@@ -65,20 +65,20 @@ def inside(folder: PurePosixPath, files: Mapping[PurePosixPath, Entry]) -> dict[
 
 def _build_digest(tree: SourceTree) -> str:
     files = BuildFiles(tree)
-    # Where the requirements are written out, other edits to the build files leave the lock as it is.
+    # If the requirements can be read statically, hash only them, so that other edits do not make the lock stale.
     requirements = asdict(files.description) if files.description else texts_read_by_setup(tree)
     return digest([requirements, list(map(str, files.tools)), files.uses_torchs_cuda, tree.has(".cu")])
 
 
-def _is_referred_to(path: PurePosixPath, words: set[str], modules: set[str]) -> bool:
+def _is_referred_to(path: PurePosixPath, path_parts: set[str], modules: set[str]) -> bool:
     """Return whether a file is named or imported. Parts are compared, since scripts often join paths from parts."""
-    is_named = set(path.parts) - {"src"} <= words
+    is_named = set(path.parts) - {"src"} <= path_parts
     is_imported = path.suffix == ".py" and set(path.with_suffix("").parts) - {"src", "__init__"} <= modules
     return is_named or (is_imported and path.parts != ("__init__.py",))
 
 
 def _strings_and_modules(name: str, text: str) -> tuple[list[str], list[str]]:
-    """Return a file's text that may hold paths, and the modules that it imports or names in an `attr`."""
+    """Return a file's strings that may contain paths, and the modules that it imports or names with `attr`."""
     if not name.endswith(".py"):
         return [text], re.findall(r"\battr\s*[:=]\s*[\"']?([\w.]+)", text)
     if (script := parse_quietly(text)) is None:

@@ -37,7 +37,7 @@ class OwnProjects:
         return metadata if metadata and metadata.name else None
 
     def installable(self, locked: list[LockedPackage]) -> dict[str, ProjectMetadata]:
-        """Return the profile's `editable` projects and the lock's local ones, by their folders under /src."""
+        """Return the projects under `editable` and the local packages of the project's lock, by folder in /src."""
         compiled = {extension.path for extension in self.profile.extensions}
         paths = dict.fromkeys([*self.profile.editable, *filter(None, map(self.path_of, locked))])
         projects = {path: self.metadata(path) for path in paths if path not in compiled}

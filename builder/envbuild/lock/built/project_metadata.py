@@ -30,7 +30,7 @@ class ProjectMetadata:
 
     @cached_property
     def name(self) -> str | None:
-        """Return the canonical name, or None if the folder holds no project whose name is written out."""
+        """Return the canonical name, or None if no build file in the folder gives the name as a literal."""
         name = self._first(
             self._table("project").get("name"),
             self._table("tool", "poetry").get("name"),
@@ -63,7 +63,7 @@ class ProjectMetadata:
 
     @property
     def version(self) -> str | None:
-        """Return None if only the build backend can tell, as when the version comes from git's tags."""
+        """Return the version, or None if only the build backend can compute it, for example from git tags."""
         written = self._first(
             self._table("project").get("version"),
             self._table("tool", "poetry").get("version"),
@@ -90,7 +90,7 @@ class ProjectMetadata:
 
     @cached_property
     def roots(self) -> list[str]:
-        """Return the folders from which the project's modules are imported, relative to its own."""
+        """Return the folders from which the project's modules are imported, relative to the project's folder."""
         setuptools = self._table("tool", "setuptools")
         hatch = self._table("tool", "hatch", "build") | self._table(
             "tool", "hatch", "build", "targets", "wheel"
@@ -130,9 +130,9 @@ class ProjectMetadata:
         module = attribute.rpartition(".")[0].replace(".", "/") if attribute else self._module
         named = [self._table("tool", tool, "version").get("path") for tool in ("hatch", "pdm")]
         named += [*_sequence(dynamic.get("file")), dynamic.get("file"), target if kind == "file" else None]
-        endings = (".py", "/__init__.py", "/version.py", "/__version__.py")
-        usual = [f"{root}/{module}{ending}" for root in self.roots for ending in endings]
-        for name in (name for name in (*named, *usual) if isinstance(name, str)):
+        suffixes = (".py", "/__init__.py", "/version.py", "/__version__.py")
+        usual_files = [f"{root}/{module}{suffix}" for root in self.roots for suffix in suffixes]
+        for name in (name for name in (*named, *usual_files) if isinstance(name, str)):
             if text := self._text(name):
                 if match := _VERSION_ASSIGNMENT.search(text):
                     return match[1]

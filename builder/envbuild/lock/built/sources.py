@@ -32,7 +32,7 @@ class Source:
     # A folder under /src.
     path: str | None = None
     env: dict[str, str] = field(default_factory=dict)
-    # The profile lists it under `extensions`.
+    # True if the profile lists the package under `extensions`.
     is_listed: bool = False
 
     @property
@@ -43,7 +43,7 @@ class Source:
 
 class Sources:
     def __init__(self, context: LockContext, describe: Callable[[Source], Description]) -> None:
-        """Take the pins of the previous lock. `describe` runs a source's setup script in a container."""
+        """Reuse the previous lock's commits and hashes. `describe` runs a source's setup script in a container."""
         self._context = context
         self._settings = context.settings
         self._describe = describe
@@ -54,7 +54,10 @@ class Sources:
         self._listed = {requirement_name(entry.package): entry for entry in extensions if entry.package}
 
     def is_compiled_by_choice(self, name: str) -> bool:
-        """Return whether `extensions` lists the package. One that takes hours, like xformers, also needs an `env`."""
+        """Return whether the profile asks to compile the package, by listing it under `extensions`.
+
+        A package that takes hours to compile, such as xformers, counts only if its entry also sets `env`.
+        """
         entry = self._listed.get(name)
         return bool(entry and (entry.env or not distributions.named(name).heavy))
 
@@ -73,7 +76,7 @@ class Sources:
         if not url.startswith("git+"):
             tree = fetching.from_url(self._settings.mirrored(url), self._hashes.get(url), self._settings)
             return self._source(Wheel(name=name, url=url, sha256=[tree.identity], sdist=True), tree)
-        # Hosts have closed the git:// protocol, which old files still name.
+        # Old files still use git:// URLs, but hosts such as GitHub no longer serve that protocol.
         parts = urlsplit(url.removeprefix("git+").replace("git://", "https://", 1))
         path, _, rev = parts.path.partition("@")
         subdirectory = parse_qs(parts.fragment).get("subdirectory", [None])[0]

@@ -19,11 +19,11 @@ _BUILD_FILE = re.compile(
 
 @dataclass(frozen=True)
 class SourceTree:
-    # A container is given these: a folder's files, or one archive.
+    # The files to copy into a container that builds the package: the files of a folder, or one archive.
     entries: dict[str, Entry]
     # The archive's name, or the folder among the entries that holds the setup script.
     project: str
-    # A key that is equal for equal content.
+    # A cache key, which is the same for sources with the same content.
     identity: str
     # The names of all files, including those outside the project's folder.
     names: tuple[str, ...]

@@ -164,5 +164,5 @@ def python_tags(python: str) -> tuple[str, str]:
 
 
 def extra(stack: Stack) -> str:
-    """Return the extra that lists the framework's CUDA wheels, so that the resolver enforces their bounds."""
+    """Return the extra, such as "[and-cuda]", through which the framework constrains its CUDA wheels' versions."""
     return f"[{stack.build.extra}]" if stack.build and stack.build.extra and stack.origin == "pip" else ""

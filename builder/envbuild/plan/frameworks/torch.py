@@ -44,20 +44,20 @@ class Torch(Framework):
 
     def _needs(self, stack: Stack) -> tuple[str, ...]:
         listed = self.dependencies(stack.binary)
-        plain = tuple(need for need in listed if not need.startswith("nvidia-"))
+        non_nvidia = tuple(need for need in listed if not need.startswith("nvidia-"))
         toolkit = catalog.toolkit(stack.cuda) if stack.cuda else None
         holds_cuda = stack.platform is Platform.ARM64 and is_within(stack.version, self.on_arm.holds_cuda)
         if toolkit is None or holds_cuda:
-            return tuple(need for need in plain if not need.startswith("triton"))
+            return tuple(need for need in non_nvidia if not need.startswith("triton"))
         if v(stack.version) < v("2.2"):
-            # Until then, these wheels held CUDA themselves.
-            return plain
+            # Before 2.2, the wheels on PyTorch's index bundled the CUDA libraries.
+            return non_nvidia
         major = v(toolkit.version).major
-        wanted = [need for need in listed if need not in plain and (major > 11 or "nccl" in need)]
+        nvidia_needs = [need for need in listed if need not in non_nvidia and (major > 11 or "nccl" in need)]
         return (
-            *plain,
+            *non_nvidia,
             f"cuda-toolkit[{','.join(self.table.toolkit_extras)}]=={toolkit.wheels}",
             f"nvidia-cudnn-cu{major}=={stack.cudnn}",
-            # NCCL's wheels for CUDA 11 stop before the ones that later releases pin.
-            *(need.format(cuda=major) if major > 11 else "nvidia-nccl-cu11" for need in wanted),
+            # For CUDA 11, leave NCCL unpinned: the versions that later torch releases pin have no cu11 wheel.
+            *(need.format(cuda=major) if major > 11 else "nvidia-nccl-cu11" for need in nvidia_needs),
         )
