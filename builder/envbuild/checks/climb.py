@@ -22,7 +22,7 @@ from envbuild.images.trial_layer import TrialLayer
 
 @dataclass(frozen=True, order=True)
 class Milestone:
-    """The point that a climb reached. Of two milestones, the greater is the further one."""
+    """How far a run of the checks got. A greater milestone means more progress."""
 
     # The number of rungs that passed before the first one failed.
     height: int
@@ -39,11 +39,11 @@ class ClimbOptions:
     lock_policy: LockPolicy = field(default_factory=LockPolicy)
     # Build a stack even though it cannot run on the host.
     force: bool = False
-    # Refuse an image that the engine lacks, and do not build it.
+    # Raise an error if the image does not exist yet, instead of building it.
     must_exist: bool = False
     # Read the user's source and ask the package index, to find better remedies for a failure.
     seeks_remedies: bool = False
-    # None leaves the rehearsal out.
+    # The options of the rehearsal (a few steps of the user's training), or None to skip it.
     rehearsal: RehearsalOptions | None = None
 
 
@@ -56,13 +56,13 @@ class Climb:
     results: dict[str, list[Finding]] = field(default_factory=dict)
     # A rung that got only part of the way records its progress here, even if nothing failed.
     positions: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    # The lock rung sets this.
+    # The locked project. The lock check sets this field.
     environment: Environment = field(init=False)
-    # The build rung sets this.
+    # Whether the image was found locally, pulled or built. The build check sets this field.
     origin: Origin | None = None
-    # In a trial, this may stand in for the environment's own image.
+    # While `fix` tries a change, this layer over an existing image can be tested instead of a newly built image.
     layer: TrialLayer | None = None
-    # The rehearsal rung sets this.
+    # The result of the short training run. The rehearsal check sets this field.
     rehearsal: Rehearsal | None = None
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Checks that an image has the script that its own command starts."""
+"""Checks that an image contains the script that the profile's `command` runs."""
 
 from pathlib import Path, PurePosixPath
 
@@ -11,7 +11,7 @@ from envbuild.workspace.working_folder import script_of
 
 
 def missing_script(environment: Environment, tools: Tools) -> list[Finding]:
-    """Report a command whose script is missing. A profile without a source expects a mount, and is skipped."""
+    """Report a missing script. Skip a profile without `source`, because its code is mounted at run time."""
     profile = environment.profile
     name = script_of(profile.command) if profile.source else None
     script = PurePosixPath(name) if name else None
@@ -24,7 +24,7 @@ def missing_script(environment: Environment, tools: Tools) -> list[Finding]:
     if tools.engine.runner.run(job).status == 0:
         return []
     message = f"The profile's command starts {script}, which is not in the image, so `docker run` would fail."
-    # `run` mounts the working folder, and so finds it there.
+    # This is only a warning, because `envbuild run` mounts the working folder and finds the script there.
     if Path(script).exists():
         return [Finding("check-failed", "warning", message, "Add its folder to the profile's `source`.")]
     fix = "Correct the profile's `command`. Its paths are relative to /src, the root of the source."

@@ -10,12 +10,12 @@ from envbuild.plan.judge import judge
 
 
 def engine_host(tools: Tools) -> Host:
-    """Return the machine on which containers run. Nothing is known about that of a remote engine."""
+    """Return the machine on which containers run, or an unknown host if the container engine is remote."""
     return usable_machine() if tools.engine.is_local else Host()
 
 
 def device_for(environment: Environment, host: Host) -> tuple[str, list[Finding]]:
-    """Return "gpu" if the host has a GPU that the plan suits. Otherwise return "cpu", and why a GPU is unused."""
+    """Return "gpu" if the image supports the host's GPU, or else "cpu". The findings say why a GPU is not used."""
     plan = environment.plan
     if plan.cuda is None or not host.gpus:
         return "cpu", []
@@ -23,5 +23,5 @@ def device_for(environment: Environment, host: Host) -> tuple[str, list[Finding]
     obstacle = next((finding for finding in judge(stack, host) if finding.blocks), None)
     if obstacle is None:
         return "gpu", []
-    message = f"The plan was not made for this machine ({host}). {obstacle.message}"
+    message = f"The image's versions were not chosen for this machine ({host}). {obstacle.message}"
     return "cpu", [Finding("gpu-not-exercised", "info", message)]

@@ -17,7 +17,7 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.render.extension_files import touched_by
 
-# A module that lies deeper is part of a package, and is never imported by its bare name.
+# Modules nested deeper than this are assumed to be inside a package, and not imported by their bare names.
 _DEPTHS = ("*.py", "*/*.py", "*/*/*.py", "*/*/*/*.py")
 
 
@@ -44,17 +44,17 @@ def _planned_keys(plan: Plan) -> dict[str, str]:
         "cuda.version": plan.cuda,
         "cuda.cudnn": plan.cudnn,
         "cuda.from": plan.cuda_from,
-        # Only `compilers` makes a plan set this variable.
+        # A plan sets CUDA_HOME only if the profile sets `compilers`.
         "compilers": "true" if "CUDA_HOME" in plan.env else None,
     }
     return {key: value for key, value in values.items() if value}
 
 
 def facts_for_repair(profile: Profile, lock: Lock | None, host: Host, settings: Settings) -> KnownFacts:
-    """Return facts that allow index lookups. They list the source's modules, which must not be looked up."""
+    """Return facts that let `explain` query the package index, except for the names of the user's own modules."""
     unlocked = KnownFacts(host, profile.framework, python=profile.python)
     facts = facts_from_lock(lock, host) if lock else unlocked
-    # An entry with `env` is always compiled, whether or not it has been locked yet.
+    # An extension that sets `env` is always compiled from source, even if it is not in the lock yet.
     with_env = [entry.package for entry in profile.extensions if entry.package and entry.env]
     compiled = facts.compiled.union(map(requirement_name, with_env))
     files = _ImageFiles(profile, lock, settings)
@@ -64,7 +64,10 @@ def facts_for_repair(profile: Profile, lock: Lock | None, host: Host, settings: 
 
 
 def _repository_name(profile: Profile) -> str | None:
-    """Return the name of the source at the top of /src, if it can be moved. A diff's paths would not follow it."""
+    """Return the name of the repository at the root of /src, so that a remedy can move it to a subfolder.
+
+    Return None if the profile patches the source with a diff, because the diff's paths would then be wrong.
+    """
     top = next((source for source in profile.source if source.into == "."), None)
     if top is None or any(patch.diff and not patch.package for patch in profile.patches):
         return None
@@ -73,7 +76,7 @@ def _repository_name(profile: Profile) -> str | None:
 
 @dataclass(frozen=True)
 class _ImageFiles:
-    """The files as the image has them, from the source or from a locked wheel, with the profile's patches."""
+    """Reads source files and locked wheels as they would be in the image, with the profile's patches applied."""
 
     profile: Profile
     lock: Lock | None
@@ -100,7 +103,7 @@ class _ImageFiles:
         text = decode(data)
         for patch in self.profile.patches:
             if patch.diff and file in touched_by(patch.diff.read_bytes()):
-                # Only the image has the program that applies a diff.
+                # Diffs are applied only inside the image, so the patched text is unknown here.
                 return None
             if patch.replace and patch.file == file and bool(patch.package) == bool(package):
                 text = text.replace(patch.replace, patch.replacement or "")

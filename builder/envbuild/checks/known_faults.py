@@ -1,6 +1,6 @@
-"""The known-faults rung: finds the problems that the catalog records for a lock, before a build is spent on them.
+"""The known-faults rung: looks up the locked packages in the catalog's known problems, before building.
 
-`init` applies the same records to the listed packages. Only a lock shows their transitive dependencies.
+`init` does the same for the direct dependencies. Transitive dependencies are known only after locking.
 """
 
 from collections.abc import Iterator
@@ -37,28 +37,33 @@ def known_faults(lock: Lock, profile: Profile) -> list[Finding]:
 
 
 def _fault(cause: Cause, package: str, message: str, remedy: Remedy) -> Finding:
-    """Return a note and not a warning, since the base image or a setup command may have dealt with the fault."""
+    """Return an `info` finding. It is not a warning, because the base image or a setup command may fix the fault."""
     fix = f"Use {remedy.in_words}."
     return Finding(cause, "info", f"{message}.", fix, remedies=(remedy,), package=package)
 
 
 def _overwriting(versions: dict[str, str], listed: set[str]) -> Iterator[tuple[str, Finding]]:
-    """Yield the variants that install another's files. Keep a listed one, or else the one that needs least."""
-    staying: list[str] = []
+    """Yield the packages to exclude because they install the same files as another, as OpenCV's variants do.
+
+    Of two such packages, keep the one that the profile lists, or else the one that needs fewer apt packages.
+    """
+    kept: list[str] = []
     for name in sorted(versions, key=lambda name: (name not in listed, len(distributions.named(name).apt))):
-        rivals = sorted(set(distributions.variants(name)).intersection(staying))
-        if other := next((rival for rival in rivals if name in distributions.named(rival).conflicts), None):
+        kept_variants = sorted(set(distributions.variants(name)).intersection(kept))
+        if other := next(
+            (variant for variant in kept_variants if name in distributions.named(variant).conflicts), None
+        ):
             why = f"{name} would overwrite the files of {other}"
             yield name, _fault("library-duplicated", name, why, Exclude(name))
         else:
-            staying.append(name)
+            kept.append(name)
 
 
 def _unmet_bounds(versions: dict[str, str]) -> Iterator[Finding]:
     for name, version in versions.items():
         for row in distributions.named(name).bounds:
             needs = Requirement(row.needs)
-            # The framework is moved only for a failure that was seen.
+            # Never suggest another framework version here. That is done only after a real failure.
             locked = None if needs.name in FRAMEWORKS else versions.get(needs.name)
             if locked and _is_in(version, row.releases) and not _is_in(locked, str(needs.specifier)):
                 why = f"{name} {version} needs {row.needs}: {row.why}"
@@ -74,7 +79,7 @@ def _undeclared(versions: dict[str, str]) -> Iterator[Finding]:
 
 
 def _system_packages(lock: Lock, versions: dict[str, str], profile: Profile) -> Iterator[Finding]:
-    """Yield the missing apt packages. A wheel imports without programs, so it is only checked for libraries."""
+    """Report missing apt packages. Report a prebuilt wheel only if all of the apt packages it needs are libraries."""
     built = {package.name for package in lock.packages if package.is_built}
     present = {*profile.apt, *lock.plan.apt}
     for name in versions:

@@ -1,4 +1,4 @@
-"""The ladder: the checks that `build`, `fix` and `revive` make, in order.
+"""The ordered list of checks (the ladder) that `build`, `fix` and `revive` run. Each check is a rung.
 
 To add a check, write a module with a function from a `Climb` to findings, and give it a row in `LADDER`.
 """

@@ -10,11 +10,11 @@ def check(climb: Climb) -> list[Finding]:
     project = climb.project
     options = climb.options
     if options.seeks_remedies:
-        # A repair locks many trials, and reports only the changes that it keeps.
+        # `fix` locks many candidate changes, so do not print the version changes of each one.
         climb.environment = update_lock(project, climb.tools, options.lock_policy).environment
     else:
         climb.environment = environment_of(project, climb.tools, options.lock_policy)
-    # The lock has exact versions where the plan had bounds.
+    # Repeat the stack check, because locking has replaced the plan's version ranges with exact versions.
     if climb.environment.plan != project.plan:
         climb.results["stack"] = stack.check(climb, climb.environment.plan)
     return climb.environment.lock_findings()

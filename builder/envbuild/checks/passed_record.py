@@ -18,7 +18,7 @@ from envbuild.machine.places import cache_entry
 
 
 class RecordedProbe:
-    """A probe that answers from its record if this image has passed the same probe for the same purpose."""
+    """A probe that returns cached answers if this image has already passed the same check with the same probe."""
 
     def __init__(
         self, environment: Environment, purpose: str, tools: Tools, layer: TrialLayer | None = None
@@ -52,7 +52,7 @@ class RecordedProbe:
         return self._answers[question]
 
     def record_if_passing(self, findings: list[Finding]) -> list[Finding]:
-        """Save the answers unless the findings that were made from them fail. Return the findings."""
+        """Cache the probe's answers if the findings pass, and return the findings unchanged."""
         if self.passed_on is None and verdict(findings) in ("ok", "warning"):
             write_text(self._record, json.dumps(self._answers))
         return findings

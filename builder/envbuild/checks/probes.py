@@ -1,4 +1,7 @@
-"""Runs the probe in an image or a Python environment. It is copied in, so old images get the current checks."""
+"""Runs the probe, envbuild's test script, in an image or a Python environment.
+
+The probe is copied into the container on each run, so that old images get the current checks.
+"""
 
 import json
 import os

@@ -18,7 +18,7 @@ from envbuild.profile.schema import Profile
 
 
 def check_requirements(environment: Environment, tools: Tools) -> list[Finding]:
-    """Look for lost lines in a lock of format 1 or 2. Later formats count their entries, and need no check."""
+    """Detect a truncated lock of format 1 or 2. Later formats store an entry count, and need no such check."""
     if environment.lock.has_entry_count:
         return []
     probe = RecordedProbe(environment, "requirements", tools)
@@ -31,13 +31,13 @@ def unmet_requirements(installed: dict[str, Any], profile: Profile, lock: Lock) 
     declared = {canonicalize_name(name): texts for name, texts in installed.items()}
     # A locked package that is absent was removed by `setup`, on purpose.
     locked = {wheel.name for wheel in lock.wheels}
-    excused = packages_exempt_from_lock(profile)
+    exempt = packages_exempt_from_lock(profile)
     pending = [(root, "the profile") for root in roots(profile, lock.plan)]
     seen: set[tuple[str, str]] = set()
     missing: dict[str, str] = {}
     for requirement, dependent in pending:
         name = canonicalize_name(requirement.name)
-        if name in excused:
+        if name in exempt:
             continue
         if name not in declared and name not in locked:
             missing.setdefault(name, dependent)

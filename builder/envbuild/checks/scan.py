@@ -1,4 +1,4 @@
-"""The scan rung: uses of libraries in the user's code that would fail with the installed versions."""
+"""The scan rung: finds library calls in the user's code that would fail with the installed versions."""
 
 from envbuild.checks.climb import Climb
 from envbuild.checks.device import engine_host

@@ -1,4 +1,4 @@
-"""Makes findings of the faults that the scan lists, with the causes and remedies that `explain` has for them."""
+"""Converts the faults from the code scan into findings, with causes and remedies from `explain`."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -15,7 +15,7 @@ _NEEDS_A_GPU = ("no-container-runtime", "gpu-not-visible", "cpu-only-build", "dr
 
 
 def scan_findings(faults: list[dict[str, Any]], facts: KnownFacts) -> list[Finding]:
-    """Return one finding for each name, at a line that is sure to run if there is one."""
+    """Return one finding for each failing name. Prefer to report a line that is certain to run."""
     by_name = defaultdict(list)
     for fault in sorted(faults, key=lambda fault: not fault["is_certain"]):
         by_name[fault["name"]].append(fault)
@@ -24,7 +24,7 @@ def scan_findings(faults: list[dict[str, Any]], facts: KnownFacts) -> list[Findi
         finding = _finding(fault, len(others))
         if number < _MOST_EXPLAINED:
             diagnosed = explained(finding, _traceback(fault), facts, accepts_guess=True)
-            # The interpreter has shown the name to be missing, whoever is to blame.
+            # The scan proved that the name is missing, so keep the finding even if `explain` blames the user's code.
             finding = finding if diagnosed.cause == "not-environment" else diagnosed
         module = fault["name"].partition(".")[0]
         installed = (name for name in facts.installed if module in distributions.modules_of(name))

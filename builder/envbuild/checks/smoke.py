@@ -18,16 +18,16 @@ from envbuild.engine.protocols import GpuRefusedError
 from envbuild.explain.situation import KnownFacts
 from envbuild.probe.main import FRAMEWORKS
 
-# The probe measures these causes directly, so a log can add nothing.
+# The probe detects these causes directly, so `explain` is not asked about them.
 _MEASURED = ("cpu-only-build", "wrong-device", "wrong-result", "timeout")
-# The imports rung makes these checks.
+# The imports rung runs these checks of the probe, and the smoke rung skips them.
 IMPORT_CHECKS = ("extension", "import", "entry")
 _NO_GPU = ("no-container-runtime", "gpu-not-visible")
 
 
 @dataclass(frozen=True)
 class SmokeOptions:
-    # "gpu", "cpu", or "auto" to leave it to the probe.
+    # "gpu", "cpu", or "auto" to let the probe choose.
     device: str
     time_limit: float | None = None
     only: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ def smoke(probe: Probe, options: SmokeOptions, progress: Progress) -> SmokeRepor
     try:
         return _run(probe, options, options.device == "gpu", progress)
     except GpuRefusedError as refusal:
-        # The GPU may be visible by other means. If it is not, the image may still have faults to report.
+        # Retry without requesting a GPU. The container may see one anyway, and CPU checks can still find faults.
         report = _run(probe, options, False, progress)
         severity: Severity = "warning" if report.device == "gpu" else "error"
         refused = Finding(refusal.cause, severity, refusal.message, refusal.fix)

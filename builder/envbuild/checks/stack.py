@@ -9,7 +9,7 @@ from envbuild.plan.model import Plan
 
 
 def check(climb: Climb, plan: Plan | None = None) -> list[Finding]:
-    def softened(finding: Finding) -> Finding:
+    def downgraded(finding: Finding) -> Finding:
         # An unknown target, or a broken driver on this machine, is not a fault of the image.
         if finding.cause == "unknown-host":
             return replace(finding, severity="info", inconclusive=False)
@@ -17,4 +17,4 @@ def check(climb: Climb, plan: Plan | None = None) -> list[Finding]:
             return replace(finding, severity="warning")
         return finding
 
-    return list(map(softened, check_plan(climb.project, plan or climb.project.plan, climb.host)))
+    return list(map(downgraded, check_plan(climb.project, plan or climb.project.plan, climb.host)))

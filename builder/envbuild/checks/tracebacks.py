@@ -1,4 +1,4 @@
-"""Turns the log of a failure in an image into a finding's cause, remedies and place."""
+"""Finds the cause, the remedies and the source line of a failure in its log."""
 
 import io
 import re
@@ -14,9 +14,9 @@ _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*(?:Error|Exception|Exit)\w*)\b", re.M
 
 
 def explained(finding: Finding, log: str, facts: KnownFacts, accepts_guess: bool = False) -> Finding:
-    """Add the cause that `explain` finds in the log, and the place that its last traceback shows.
+    """Add the cause that `explain` finds in the log, and the file and line from the log's last traceback.
 
-    With `accepts_guess`, a cause that is only possible will do, since its remedy can be tried.
+    If `accepts_guess` is true, also accept an uncertain cause, because the caller can test its remedy.
     """
     causes = explain(io.BytesIO(log.encode(errors="replace")), facts).findings
     errors = [cause for cause in causes if cause.severity == "error"]

@@ -26,7 +26,7 @@ _key = options.group(
     apt=click.option("--apt", is_flag=True, help="These are system packages, from apt."),
     conda=click.option("--conda", is_flag=True, help="These are packages from conda-forge."),
 )
-# The arguments are packages, so only the flag can name the profile.
+# The positional arguments are packages, so the profile can be given only with --profile.
 _project = options.group(
     "project",
     lambda profile_flag, variant: options.load_project(profile_flag, variant),

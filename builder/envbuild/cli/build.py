@@ -59,7 +59,9 @@ def build_command(
       envbuild build envbuild.yaml --locked --cuda-from conda
     """
     if push and (no_verify or force):
-        raise click.UsageError("--push needs a tested image, so it takes neither --no-verify nor --force.")
+        raise click.UsageError(
+            "--push needs a tested image, so it cannot be used with --no-verify or --force."
+        )
     if push:
         registry.registry_of(settings)
     check_options = ClimbOptions(given_host, LockPolicy(frozen=frozen), force)

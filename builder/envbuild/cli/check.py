@@ -1,4 +1,4 @@
-"""The `check` and `suggest` commands, which answer from the catalog alone."""
+"""The `check` and `suggest` commands, which use only envbuild's catalog of versions, and build nothing."""
 
 import click
 

@@ -23,7 +23,7 @@ _IMAGE_OR_SIF = options.Checked(
 )
 
 
-# A bare name would install whatever a stranger publishes under it.
+# Refuse a bare package name, because anyone could publish a package of that name on PyPI.
 _ENVBUILD_SOURCE = values.matching(
     r"((git\+)?https://|git\+ssh://|\./)[\w./:@+%~#=&-]*",
     "a URL or a ./path",
@@ -72,7 +72,7 @@ _export_options = options.group(
         type=click.IntRange(1, 100),
         default=1,
         metavar="N",
-        help="For slurm and kubernetes.",
+        help="The number of nodes, for slurm and kubernetes.",
     ),
     gpus=click.option("--gpus", type=click.IntRange(0), metavar="N", help="GPUs per node; 1 by default."),
     envbuild_from=click.option(

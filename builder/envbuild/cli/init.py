@@ -25,7 +25,7 @@ from envbuild.profile.load import DEFAULT_NAME
 class ProfileFlags:
     init: InitOptions
     variant: Variant
-    # None stands for stdout.
+    # The file to write the profile to, or None for stdout.
     path: Path | None
     overwrite: bool
 

@@ -78,7 +78,7 @@ class LiveTools(Tools):
 
 @contextmanager
 def live_tools(settings: Settings) -> Iterator[LiveTools]:
-    """Yield tools that show their progress. An error in the block gains advice and the log's path."""
+    """Yield tools that show progress. If the block raises an error, add advice and the log's path to it."""
     console = Console(stderr=True)
     last_line = TextColumn(
         "{task.description}", markup=False, style="dim", table_column=Column(no_wrap=True, ratio=1)
@@ -104,7 +104,7 @@ def live_tools(settings: Settings) -> Iterator[LiveTools]:
 
         add_advice(error)
         if progress.written_log and isinstance(error, OutsideError):
-            # The error may be that the log's disk is full.
+            # Writing the log can fail too, if the original error was a full disk.
             with suppress(OSError):
                 progress.log(error.message)
             error.fix += f" The full log: {progress.log_path}"

@@ -26,8 +26,8 @@ HELP_SECTIONS = {
     "Other commands": ("list", "schema", "completion", "prune"),
 }
 COMMANDS = [name for names in HELP_SECTIONS.values() for name in names]
-# A command is in the module of its own name, unless it is listed here with a close relative.
-_RELATIVES = {
+# Each command is in the module of the same name, except for those listed here under another module.
+_EXTRA_COMMANDS_BY_MODULE = {
     "add": ("remove",),
     "check": ("suggest",),
     "export": ("render",),
@@ -38,9 +38,9 @@ _RELATIVES = {
     "show": ("list", "schema", "completion"),
 }
 RUN_FAILED = 125
-# Click drops the `--` that separates a profile from a command, so its position is kept under this key.
+# Click drops the `--` between a profile and a command, so `ctx.meta` stores the number of arguments after it.
 WORDS_AFTER_DASHES = "envbuild.words_after_dashes"
-# What a command has found so far. With --json, it is printed beside an error.
+# The results that a command has so far. With --json, they are printed together with any error.
 PARTIAL_RESULT: dict[str, object] = {}
 
 
@@ -71,7 +71,7 @@ class LazyGroup(click.Group):
 
 
 def _load_command(name: str) -> click.Command:
-    module = next((module for module, names in _RELATIVES.items() if name in names), name)
+    module = next((module for module, names in _EXTRA_COMMANDS_BY_MODULE.items() if name in names), name)
     command: click.Command = getattr(importlib.import_module(f"envbuild.cli.{module}"), f"{name}_command")
     return command
 
@@ -135,7 +135,7 @@ def _as_failure(error: Exception) -> EnvbuildError:
         command = error.ctx.command_path if error.ctx else "envbuild"
         return InputError(error.format_message(), f"See `{command} --help`.")
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        # A failed write names no file, and a disk still looks free when a quota is reached.
+        # The error often has no file name, and a disk reports free space even when the user's quota is used up.
         folders = error.filename or " or ".join(map(str, full_folders() or written_folders()))
         fix = "Free some disk space there, or set ENVBUILD_CACHE_DIR and TMPDIR to other folders."
         return OutsideError(f"cannot write to {folders}: {error.strerror}", fix)

@@ -1,4 +1,4 @@
-"""The options that commands share. A group of options hands its command one ready object."""
+"""The options that commands share. An option group passes its values to the command as a single object."""
 
 import functools
 import inspect

@@ -35,19 +35,19 @@ class Output:
         """Print `lines`, the findings and the verdict, and return the exit status."""
         ordered = ranked(findings)
         outcome = verdict(ordered)
-        closing = f"Verdict: {_styled(outcome)} ({_VERDICTS[outcome]})"
+        verdict_line = f"Verdict: {_styled(outcome)} ({_VERDICTS[outcome]})"
         data = {"verdict": outcome, "findings": [finding.as_json() for finding in ordered], **more}
-        self.result(data, [*lines, "", *finding_lines(ordered), closing])
+        self.result(data, [*lines, "", *finding_lines(ordered), verdict_line])
         return int(outcome == "fail") or self.strict_status(ordered)
 
     def strict_status(self, findings: Iterable[Finding]) -> int:
         return int(self.strict and verdict(findings) != "ok")
 
 
-def replace_process(words: list[str]) -> NoReturn:
-    """Become the engine's client, so that signals, the terminal and the exit status need no forwarding."""
+def replace_process(argv: list[str]) -> NoReturn:
+    """Exec the container engine's client, so that signals, the terminal and the exit status need no forwarding."""
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execvp(words[0], words)
+    os.execvp(argv[0], argv)
 
 
 def finding_lines(findings: Iterable[Finding]) -> list[str]:

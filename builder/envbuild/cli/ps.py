@@ -65,9 +65,9 @@ def exec_command(name: str, command: tuple[str, ...], settings: Settings) -> Non
     require_running(container)
     require_client(tools)
     # Click stops parsing options at NAME, so a `--` after it is still part of `command`.
-    words = command[1:] if command[:1] == ("--",) else command
+    argv = command[1:] if command[:1] == ("--",) else command
     terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    replace_process(containers_of(tools).exec_command(container, words or ("/bin/bash",), terminal))
+    replace_process(containers_of(tools).exec_command(container, argv or ("/bin/bash",), terminal))
 
 
 @options.command("stop", options.settings, options.output)

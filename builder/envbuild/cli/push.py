@@ -22,7 +22,7 @@ from envbuild.images.published import pull_image
 from envbuild.machine.settings import Settings
 from envbuild.profile.load import names_profile, profile_file
 
-# A name with a registry's host, a tag or a digest. Any other word may be a mistyped profile.
+# Matches an image name with a registry host, a tag or a digest. Any other argument is taken for a profile.
 _IMAGE_NAME = re.compile(r"(localhost|\w[\w-]*(\.[\w-]+)+)/.+|[^:]+:.+")
 
 
@@ -36,9 +36,9 @@ def push_command(
       envbuild push envbuild.yaml --registry registry.example.org/lab/envs
     """
     registry.registry_of(settings)
-    climb = ClimbOptions(given_host, LockPolicy(frozen=frozen), must_exist=True)
+    check_options = ClimbOptions(given_host, LockPolicy(frozen=frozen), must_exist=True)
     with live_tools(settings) as tools:
-        result = build(project, climb, tools, push=True)
+        result = build(project, check_options, tools, push=True)
     return report_builds([result], tools.progress.written_log, output)
 
 

@@ -13,7 +13,7 @@ from envbuild.environment.project import Project
 from envbuild.environment.variant import Variant
 from envbuild.machine.settings import Settings
 
-_MOST_SHOWN = 3
+_MAX_CHECKPOINTS_SHOWN = 3
 _AGREEMENT = {True: "The losses agree.", False: "The losses differ.", None: "The runs cannot be compared."}
 
 network = click.option(
@@ -33,7 +33,7 @@ _rehearsal = options.group(
         "--device",
         type=click.Choice(["auto", "cpu", "gpu"]),
         default="auto",
-        help="auto uses a GPU if there is one. On the CPU, the code's use of CUDA is sent there.",
+        help="auto uses a GPU if there is one. In a CPU run, CUDA calls are redirected to the CPU.",
     ),
     mounts=options.mounts,
     env=click.option(
@@ -45,7 +45,9 @@ _rehearsal = options.group(
 
 @options.command("rehearse", options.invocation, _rehearsal, options.locked, options.settings, options.report)
 @click.option(
-    "--against", metavar="PROFILE", help="Also rehearse this profile, from one seed, and compare the losses."
+    "--against",
+    metavar="PROFILE",
+    help="Also rehearse this profile with the same seed, and compare the losses.",
 )
 def rehearse_command(
     invocation: tuple[Project, tuple[str, ...]],
@@ -83,9 +85,9 @@ def rehearse_command(
         findings += comparison.findings
         data |= {"against": comparison.other.as_json(), "agrees": comparison.agrees}
     log = tools.progress.written_log
-    # The comparison's keys stand both in the rehearsal's record and beside it.
-    beside = {key: data[key] for key in ("against", "agrees") if key in data}
-    status = output.report(findings, [*lines, f"Log: {log}"], rehearsal=data, **beside, log=log)
+    # The JSON has the comparison's keys both inside `rehearsal` and at the top level.
+    comparison_keys = {key: data[key] for key in ("against", "agrees") if key in data}
+    status = output.report(findings, [*lines, f"Log: {log}"], rehearsal=data, **comparison_keys, log=log)
     return status or int(not result.has_trained)
 
 
@@ -99,8 +101,10 @@ def rehearsal_lines(rehearsal: Rehearsal) -> list[str]:
     if rehearsal.losses:
         lines.append(f"  Losses: {', '.join(f'{loss:.4g}' for loss in rehearsal.losses)}")
     if rehearsal.checkpoints:
-        more = len(rehearsal.checkpoints) - _MOST_SHOWN
-        saved = ", ".join(rehearsal.checkpoints[:_MOST_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        more = len(rehearsal.checkpoints) - _MAX_CHECKPOINTS_SHOWN
+        saved = ", ".join(rehearsal.checkpoints[:_MAX_CHECKPOINTS_SHOWN]) + (
+            f" and {more} more" if more > 0 else ""
+        )
         lines.append(f"  Saved: {saved} (in a copy of your folders, which has been removed)")
     if rehearsal.untested:
         lines.append(f"  Not tested: {'; '.join(rehearsal.untested)}")

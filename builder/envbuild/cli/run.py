@@ -148,12 +148,12 @@ def _start(
 ) -> None:
     request = replace(request, terminal=sys.stdin.isatty() and (only_print or sys.stdout.isatty()))
     with live_tools(settings) as tools:
-        words = (printable_command if only_print else ready_command)(subject, request, tools)
+        argv = (printable_command if only_print else ready_command)(subject, request, tools)
     if only_print:
-        click.echo(shlex.join(words))
+        click.echo(shlex.join(argv))
     elif request.detach:
-        warnings = start_detached(words)
+        warnings = start_detached(argv)
         click.echo(f"{warnings}Started. Follow it with: envbuild logs --follow {request.name}", err=True)
         click.echo(request.name)
     else:
-        replace_process(words)
+        replace_process(argv)

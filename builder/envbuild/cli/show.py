@@ -16,7 +16,7 @@ from envbuild.profile.load import load_profile, shipped_profiles
 
 @options.command("show", options.project, options.output)
 def show_command(project: Project, output: Output) -> None:
-    """Print the versions that a profile gets, and why; judges nothing.
+    """Print the versions that a profile gets, and why; does not check them against a GPU.
 
     Examples:
       envbuild show k80-cuda11.4-tf2.11

@@ -51,7 +51,7 @@ subject_options = options.group(
         "spec",
         type=options.SPEC,
         metavar="NAME",
-        help="Which to test, if several are installed.",
+        help="The framework to test, if several are installed.",
     ),
     frozen=options.locked,
     variant=options.variant,
@@ -71,7 +71,12 @@ subject_options = options.group(
     type=click.Choice([*CHECKS, *OWN_CHECKS]),
     help="Run only this check; repeatable.",
 )
-@click.option("--time-limit", type=click.FloatRange(1), metavar="SECONDS", help="Per check; 300 by default.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(1),
+    metavar="SECONDS",
+    help="The time limit of each check; 300 by default.",
+)
 def smoke_command(
     subject: Subject,
     device: str,

@@ -1,4 +1,4 @@
-"""The answers of `check` and `suggest`, which come from the catalog alone."""
+"""Implements `check` and `suggest`, which use only envbuild's catalog of versions."""
 
 from dataclasses import dataclass, replace
 
@@ -61,7 +61,7 @@ def suggest(
             findings += [replace(note, message=f"{stack.framework}: {note.message}") for note in notes]
         else:
             refusals += notes
-    # The machine is usable as long as one framework fits.
+    # If at least one framework runs on this host, the errors for the others are only warnings.
     findings += [replace(refusal, severity="warning") for refusal in refusals] if plans else refusals
     return plans, [*findings, *advice.what_is_missing(host), *advice.ambiguities(host)]
 

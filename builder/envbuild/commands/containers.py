@@ -37,7 +37,7 @@ def require_running(container: Container) -> None:
 
 
 def require_free_name(name: str, tools: Tools) -> None:
-    """Check that a name is unused, or belongs to a run of the user's that has ended."""
+    """Raise an error unless the name is unused, or belongs to one of the user's finished runs."""
     earlier = _runs_by_name(tools).get(name)
     if earlier and earlier.is_running:
         raise InputError(f"{name} is still running", f"Choose another name, or run `envbuild stop {name}`.")

@@ -72,7 +72,7 @@ class ExportResult:
     path: Path | None
     # None if the image itself was written.
     text: str | None = None
-    # What the user should know about the text, such as what it leaves out.
+    # Notes for the user about the exported text, such as what it omits.
     notes: tuple[str, ...] = ()
 
 
@@ -110,7 +110,7 @@ def export(project: Project, request: ExportRequest, tools: Tools) -> ExportResu
         text = write_lock(environment.lock, settings)
         notes = python_locks.caveats(environment.profile, environment.lock, request.target, settings)
     else:
-        job = _placed(_job(project, environment, image, request), environment, request, tools)
+        job = _adapted_to_target(_job(project, environment, image, request), environment, request, tools)
         image = job.image
         text = _JOB_FORMATS[request.target](job)
     if path:
@@ -129,7 +129,7 @@ def _sbom(environment: Environment, image: str, tools: Tools) -> tuple[str, list
     return sbom(image, environment.profile, environment.lock, None, Code()), [note]
 
 
-def _placed(job: Job, environment: Environment, request: ExportRequest, tools: Tools) -> Job:
+def _adapted_to_target(job: Job, environment: Environment, request: ExportRequest, tools: Tools) -> Job:
     """Return the job with the working folder and the mounts that its platform needs to find the code."""
     path = request.path
     if request.target == "slurm":

@@ -39,11 +39,11 @@ def write_sif(environment: Environment, name: str | None, path: Path, tools: Too
     elif kept := tools.engine.images.keep(environment.tag, tools.progress):
         _link_or_copy(kept, path)
     else:
-        # Pack it in the destination's folder, so that no second copy counts against the home's quota.
+        # Create the .sif in the destination folder, so that no second copy counts against the home folder's quota.
         settings = tools.settings.model_copy(update={"image_dir": path.absolute().parent})
-        beside = Tools(settings, tools.progress)
-        environment, _ = ensure_image(environment, beside)
-        packed = beside.engine.images.keep(environment.tag, tools.progress)
+        destination_tools = Tools(settings, tools.progress)
+        environment, _ = ensure_image(environment, destination_tools)
+        packed = destination_tools.engine.images.keep(environment.tag, tools.progress)
         assert packed is not None
         packed.replace(path)
     return name or environment.tag
@@ -61,7 +61,7 @@ def write_definition_folder(environment: Environment, folder: Path, tools: Tools
 
 
 def _bases(environment: Environment, tools: Tools) -> dict[str, Base]:
-    """Return the base images as files, so that the build needs no registry. Saving them needs an engine."""
+    """Return where the definition gets each base image: a saved file, or the registry if there is no engine."""
     images = environment.recipe.images
     try:
         is_apptainer = tools.engine.images.keeps_files

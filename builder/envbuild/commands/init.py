@@ -89,11 +89,11 @@ def draft_profile(
         return draft
     draft = replace(draft, entries=[("name", _profile_name(path, subject), ""), *draft.entries])
     data = yaml.load(draft.text, yaml.BaseLoader)
-    # The readers leave secrets out. This stops one that reaches the draft in some other way.
+    # The code that reads the repository already omits secrets. This check catches any that it missed.
     for key, error in secrets_in(data):
         raise error.at(f"the repository's value for `{key[0]}`")
     if variant and draft.plan:
-        # The draft may leave the release to the project's lock.
+        # The draft may not pin the framework's version, so take the version from the plan.
         framework = f"{draft.plan.framework.name}=={draft.plan.framework.version}"
         draft = _with_variant(draft, Profile.model_validate(data | {"framework": framework}), variant)
     missing = [] if options.cpu or options.environment else advice.what_is_missing(options.host)

@@ -1,4 +1,4 @@
-"""Gives an exported job the code that `run` would see, or else the image's own."""
+"""Adds to an exported job the source mounts that `run` would use. Without them, the job runs the image's code."""
 
 import os
 from dataclasses import replace
@@ -20,7 +20,7 @@ from envbuild.workspace.working_folder import Start, start_for
 
 
 def for_slurm(job: Job, environment: Environment, is_own_image: bool, tools: Tools) -> Job:
-    """Mount the local source if its .sif was built on this cluster. Any other image runs its own code."""
+    """Mount the local source if the profile's .sif was built on this cluster. Otherwise use the code in the image."""
     last_build = read_last_build(last_build_folder(environment))
     file = last_build and tools.settings.image_file(last_build.tag)
     if is_own_image and file and file.is_file() and apptainer_program():
@@ -66,7 +66,7 @@ def _explicit_command(job: Job, environment: Environment) -> tuple[str, ...]:
 
 
 def _entry(environment: Environment) -> tuple[str, ...]:
-    """Return the entry script, which is the likely command of a job that gets its command from sbatch."""
+    """Return the entry script as a guess at the command, for a job whose real command is passed to sbatch later."""
     entry = environment.profile.smoke.entry
     return (entry,) if entry and not environment.profile.command else ()
 

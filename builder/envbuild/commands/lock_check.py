@@ -9,7 +9,7 @@ from envbuild.lock.model import inputs
 
 
 def check_lock(project: Project) -> tuple[bool, list[Finding]]:
-    """Return whether the lock is up to date, and the findings. A variant's lock is derived from this one."""
+    """Return whether the profile's own lock is up to date, and the findings. Locks for variants derive from it."""
     lock = project.own_lock
     if lock and lock.inputs == inputs(project.profile):
         return True, flaws_of(lock, project.profile)

@@ -35,7 +35,7 @@ def remove(project: Project, names: Sequence[str], key: str | None, tools: Tools
 def upgrade(project: Project, names: Sequence[str], tools: Tools) -> LockUpdate:
     """Upgrade the packages with these canonical names."""
     if project.loaded.is_shipped and not project.loaded.profile.as_of:
-        # There is no date to write, and a shipped profile's new lock goes to the cache.
+        # Without `as_of` the profile needs no edit. The new lock of a shipped profile is saved in the cache.
         before = _lock_for_upgrade(project, names, tools)
         update = update_lock(replace(project), tools, LockPolicy(upgraded=frozenset(names)))
         return replace(update, notes=_not_upgraded(names, before, update))
@@ -101,8 +101,8 @@ def _remove(original: Trial, names: Sequence[str], key: str | None, tools: Tools
     inherited = set(map(requirement_name, update.environment.profile.packages))
     notes = [f"{project.loaded.path} no longer lists {', '.join(names)}."]
     for name in [] if key else sorted(locked & {entry_name("packages", name) for name in names}):
-        needer = "a requirements file or an extended profile" if name in inherited else "another package"
-        notes.append(f"{name} stays in the lock, because {needer} requires it.")
+        required_by = "a requirements file or an extended profile" if name in inherited else "another package"
+        notes.append(f"{name} stays in the lock, because {required_by} requires it.")
     return trial, replace(update, notes=notes)
 
 
@@ -160,7 +160,7 @@ def _add_package(editor: ProfileEditor, spec: str) -> None:
         if editor.lists("overrides", spec):
             editor.require("overrides", spec, "")
     elif not requirement.marker and (entries := editor.requirements(key, spec)):
-        # The user named no version, so the versions that the profile names stay.
+        # The new requirement has no version, so keep the version constraints that the profile already has.
         for entry in entries:
             if not (requirement.extras <= entry.extras and editor.lists(key, spec)):
                 entry.extras |= requirement.extras

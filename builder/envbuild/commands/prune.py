@@ -33,7 +33,7 @@ def find(tools: Tools) -> Prunable:
 def remove(prunable: Prunable, tools: Tools) -> list[Leftover]:
     """Remove what is not in use, and return the images that had to stay."""
     in_use = tools.engine.leftovers.remove(prunable.images, prunable.build_cache)
-    # A run may have begun while the user was being asked.
+    # Check again, because a run may have started during the confirmation prompt.
     for entry in set(prunable.entries) - tools.engine.leftovers.in_use(prunable.entries):
         if entry.is_dir() and not entry.is_symlink():
             shutil.rmtree(entry)

@@ -22,24 +22,24 @@ def rehearse_project(project: Project, options: RehearsalOptions, frozen: bool, 
 def rehearse_against(
     project: Project, other: Project, options: RehearsalOptions, frozen: bool, tools: Tools
 ) -> tuple[Rehearsal, Comparison]:
-    """Rehearse both on the CPU from one seed, with the first project's command, steps and mounts."""
+    """Rehearse both projects on the CPU with the same seed, and with the first project's command, steps and mounts."""
     own = _environment(project, options, frozen, tools)
     options = replace(options, device="cpu", is_seeded=True)
     mounts = mounts_for(project.loaded, options.mounts)[1:]
     flags = tuple(f"{mount.source}:{mount.target}{':ro' * mount.read_only}" for mount in mounts)
-    theirs = environment_of(other, tools, LockPolicy(frozen=frozen))
+    other_environment = environment_of(other, tools, LockPolicy(frozen=frozen))
     wanted = own.profile.rehearsal
     same_command = wanted.model_copy(update={"command": wanted.command or own.profile.command})
     first = _rehearse(own, options, tools)
-    second = _rehearse(theirs, replace(options, mounts=flags, defaults=same_command), tools)
+    second = _rehearse(other_environment, replace(options, mounts=flags, defaults=same_command), tools)
     repeated = None if losses_agree(first, second) else _rehearse(own, options, tools)
     comparison = compare(first, second, repeated)
-    notes = changed_defaults(own.lock.versions, theirs.lock.versions)
+    notes = changed_defaults(own.lock.versions, other_environment.lock.versions)
     return first, replace(comparison, findings=[*comparison.findings, *notes])
 
 
 def _environment(project: Project, options: RehearsalOptions, frozen: bool, tools: Tools) -> Environment:
-    # Bad input is refused before a lock or a build is spent on it.
+    # Validate the input first, because locking and building are slow.
     require_command(project.loaded, options)
     mounts_for(project.loaded, options.mounts)
     if not tools.engine.is_local:
@@ -53,7 +53,7 @@ def _environment(project: Project, options: RehearsalOptions, frozen: bool, tool
 def _rehearse(environment: Environment, options: RehearsalOptions, tools: Tools) -> Rehearsal:
     facts = facts_for_repair(environment.profile, environment.lock, engine_host(tools), tools.settings)
     rehearsal = rehearse(environment, options, facts, tools)
-    # An image that was built for this rehearsal must outlast it, as one that `run` builds does.
+    # Save any image that was built for this rehearsal, as `run` does, so that later commands can use it.
     if tools.engine.images.find(environment.tag):
         tools.engine.images.keep(environment.tag, tools.progress)
     return rehearsal

@@ -81,7 +81,7 @@ def ready_command(subject: Project | PublishedImage, request: RunRequest, tools:
     _require_local_engine(tools)
     runner = tools.engine.runner
     if options.gpus != "none" and not request.force:
-        _require_fit(subject, environment, options.gpus, tools)
+        _require_compatible_gpus(subject, environment, options.gpus, tools)
     if options.name:
         require_free_name(options.name, tools)
     if isinstance(subject, PublishedImage):
@@ -92,19 +92,19 @@ def ready_command(subject: Project | PublishedImage, request: RunRequest, tools:
     if options.gpus != "none" and tools.engine.report().gpu_runtime is None:
         _require_gpus(image.tag, environment, _without_gpu(subject), tools)
     mounted = _with_mounts(options, image, environment, request.caches, runner.shares_tmp)
-    words = runner.command_line(image.tag, mounted)
+    argv = runner.command_line(image.tag, mounted)
     link_images_home(image.tag, environment, tools)
     make_mount_points(list(options.mounts[:1]), options.mounts[1:])
     if options.name:
         release_name(options.name, tools)
     kept = "home folder is" if runner.shares_tmp else "home folder and /tmp are"
     tools.progress.result(f"The container's {kept} kept in {project_folder(environment)}")
-    return words
+    return argv
 
 
-def start_detached(words: list[str]) -> str:
+def start_detached(argv: list[str]) -> str:
     """Run the `ready_command` of a detached request, and return the warnings that the engine printed."""
-    client = subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    client = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     if client.returncode:
         fix = "Fix the problem that the engine reports, and run the command again."
         raise OutsideError("the container did not start:", fix, tool_output=client.stderr.strip())
@@ -132,7 +132,7 @@ def _prepare(
     if isinstance(subject, PublishedImage):
         environment = image_environment(subject.reference, tools)
         mounts = mounts_for(environment.loaded, request.mounts)
-        # Apptainer's `exec` bypasses the entrypoint, which finds the image's code.
+        # Apptainer's `exec` skips the image's entrypoint, so call it explicitly to set up the image's code.
         if command and tools.engine.images.keeps_files:
             command = (START, "--entrypoint", *command)
     else:
@@ -180,10 +180,10 @@ def _without_gpu(subject: Project | PublishedImage) -> str:
     return f"To run without a GPU, pass `--gpus none`{smaller}."
 
 
-def _require_fit(
+def _require_compatible_gpus(
     subject: Project | PublishedImage, environment: Environment, gpus: str, tools: Tools
 ) -> None:
-    # Docker's --gpus counts among all of the machine's GPUs, and Apptainer's among the visible ones.
+    # With Docker, --gpus indexes all of the machine's GPUs. With Apptainer, it indexes CUDA_VISIBLE_DEVICES.
     is_docker_selection = gpus != "all" and tools.engine.containers is not None
     machine = whole_machine() if is_docker_selection else usable_machine()
     host = machine if gpus == "all" else only_gpus(machine, gpus.split(","))

@@ -66,7 +66,7 @@ def smoke_subject(subject: Subject, options: SmokeOptions, tools: Tools) -> tupl
     device = "gpu" if options.device == "auto" and has_cuda and host.gpus else options.device
     tools.progress.step(f"Smoke-testing {probe.name}")
     report = smoke(probe, replace(options, device=device, facts=facts), tools.progress)
-    # A broken driver must not pass for a machine without a GPU.
+    # Report a broken driver, so that it is not mistaken for a machine without a GPU.
     problems = host.problems if has_cuda and device != "cpu" else ()
     return probe.name, replace(report, findings=[*problems, *report.findings, *command_findings])
 

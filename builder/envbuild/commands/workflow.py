@@ -28,14 +28,14 @@ def workflow_for(
     if shell_has_secret(" ".join(command)):
         fix = "Remove it. The rehearsal in a workflow runs without secrets."
         raise InputError("the command holds a secret, which would be committed with the workflow", fix)
-    rehearsal_words = [word for mount in mounts for word in ("--mount", mount)]
-    rehearsal_words += ["--", *command] if command else []
+    rehearsal_arguments = [word for mount in mounts for word in ("--mount", mount)]
+    rehearsal_arguments += ["--", *command] if command else []
     can_rehearse = bool(command or profile.rehearsal.command or profile.command)
     workflow = Workflow(
         slug(environment.name),
         environment.lock.platform,
-        [_profile_word(project), *project.variant.flags],
-        rehearsal_words if can_rehearse else None,
+        [_profile_argument(project), *project.variant.flags],
+        rehearsal_arguments if can_rehearse else None,
         envbuild_from or installed_from(),
         registry,
     )
@@ -80,8 +80,8 @@ def installed_from() -> str | None:
     return f"git+{url}@{commit}{subdirectory}" if url and commit else None
 
 
-def _profile_word(project: Project) -> str:
-    """Return the word that names the profile at the top of the repository, where a workflow's steps start."""
+def _profile_argument(project: Project) -> str:
+    """Return the PROFILE argument, relative to the repository's root, where a workflow's steps run."""
     if project.loaded.is_shipped:
         return project.loaded.reference
     path = project.loaded.path.absolute().parent.resolve() / project.loaded.path.name

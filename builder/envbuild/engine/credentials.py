@@ -11,7 +11,7 @@ from envbuild.profile.schema import Profile
 from envbuild.profile.values import split_url
 from envbuild.render.mirrors import mirror_list
 
-# The build's steps look for them here.
+# The folder in which build steps find the credentials.
 SECRETS_FOLDER = "run/secrets"
 
 

@@ -10,7 +10,7 @@ _KILLED = ("137", "143")
 
 
 class StepOutput:
-    """The last lines of a step, and the line that names a package that failed to build, however early it came."""
+    """Keeps a build step's last output lines, and any earlier line that names a package that failed to build."""
 
     def __init__(self) -> None:
         self._recent: deque[str] = deque(maxlen=_LAST_LINES)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def cache_name(entry: Path) -> str:
-    """Return the end of an entry's path, which is a digest and stays the same however its disk is mounted."""
+    """Return the last two parts of a cache entry's path, which identify it wherever its disk is mounted."""
     return f"/{entry.parent.name}/{entry.name}"
 
 

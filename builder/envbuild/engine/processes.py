@@ -11,7 +11,8 @@ from typing import IO
 
 from envbuild.engine.protocols import JobResult
 
-# The script waits for a line, so that its processors can be chosen first. Standard input closes when envbuild dies.
+# This wrapper waits for one line on stdin, so that envbuild can set its CPU affinity first. It kills the command when
+# stdin closes, which happens when envbuild dies.
 _TETHERED = """
 read -r line || exit
 umask 022

@@ -51,13 +51,13 @@ class Image:
 
 @dataclass(frozen=True)
 class BuildRequest:
-    """A recipe to build, with its files. Its base images must be in the engine already."""
+    """The steps and files from which to build an image. The base images must already be pulled."""
 
     recipe: Recipe
     files: Context
     tag: str
     labels: dict[str, str]
-    # Files that the steps which download may read, and that the image must not keep.
+    # Credential files, by name. Download steps may read them, and they must not be stored in the image.
     secrets: dict[str, str]
 
 
@@ -75,7 +75,7 @@ class Job:
     image: str
     platform: Platform
     command: list[str]
-    # Whether it gets the GPUs that CUDA_VISIBLE_DEVICES leaves to the user.
+    # Whether the job gets GPUs. CUDA_VISIBLE_DEVICES limits which ones.
     gpus: bool = False
     # "none" unless the job needs to download.
     network: str | None = "none"
@@ -83,7 +83,7 @@ class Job:
     workdir: str | None = None
     # Files to copy into the container before it starts, by their paths from its root.
     files: Context | None = None
-    # Whether it installs things. Apptainer must then copy the image first, since it runs them read-only.
+    # Whether the job writes to the image's files. Apptainer must then copy the image, which is read-only.
     writable: bool = False
     # Folders and single files, each listed after any mount that contains it.
     mounts: tuple[Mount, ...] = ()
@@ -118,7 +118,7 @@ class EngineReport:
     gpu_runtime: str | None
     # The free space on the disk that stores images, or None if that disk cannot be seen from here.
     free_gb: int | None
-    # The folder that `free_gb` is about, where a setting chooses it.
+    # The folder in which `free_gb` was measured, if the user can choose that folder with a setting.
     workplace: str | None = None
 
 
@@ -144,7 +144,7 @@ class Builder(Protocol):
 
 
 class ImageStore(Protocol):
-    # Whether its images are .sif files.
+    # Whether this engine stores images as .sif files.
     keeps_files: bool
 
     def find(self, reference: str) -> Image | None: ...
@@ -153,10 +153,10 @@ class ImageStore(Protocol):
         """Return the image, and pull it first unless it is here for that platform."""
 
     def keep(self, tag: str, progress: Progress) -> Path | None:
-        """Make a built image outlast this process, and return its file if the engine stores images as files.
+        """Save a built image permanently, and return its file if the engine stores images as files.
 
-        Until then, an engine may drop the image at the next build. That avoids packing one that was only a
-        trial.
+        Until then, an engine may drop the image at the next build. That avoids packing images from a failed
+        repair attempt.
         """
 
     def pull_as(self, remote: str, tag: str, platform: Platform, progress: Progress) -> None: ...
@@ -230,7 +230,7 @@ class Engine(Protocol):
     builder: Builder
     images: ImageStore
     runner: Runner
-    # None where no service keeps containers running.
+    # None for an engine without a daemon, such as Apptainer, which cannot keep containers running.
     containers: Containers | None
     leftovers: Leftovers
     address: str

@@ -15,7 +15,7 @@ FALLBACK_SHARED_MEMORY = "8g"
 RUN_LABEL = "envbuild.run"
 # The hard limit that systemd gives to services and logins.
 _MOST_OPEN_FILES = 524288
-# Where NVIDIA's is the default runtime, the image's own value of this variable would bring in every GPU.
+# If NVIDIA's runtime is the default, the image's own value of this variable would expose every GPU.
 NO_IMPLICIT_GPUS = {"NVIDIA_VISIBLE_DEVICES": "void"}
 
 
@@ -35,7 +35,7 @@ class Mount:
 
 @dataclass(frozen=True)
 class EngineTraits:
-    """The features of an engine that change the command. The defaults are for one that is unreachable."""
+    """The engine's features that affect the `docker run` command. The defaults apply if it is unreachable."""
 
     uses_cdi: bool = False
     is_rootless: bool = False
@@ -66,15 +66,15 @@ class RunOptions:
     gpus: str
     # Folders and single files, each listed after any mount that contains it. Every source exists.
     mounts: tuple[Mount, ...]
-    # What "all" means on a shared machine. None for every GPU, also where the user passes the variable in.
+    # The GPUs to which CUDA_VISIBLE_DEVICES limits "all". None if it is unset, or is set for the container itself.
     visible_gpus: list[str] | None = None
     ports: tuple[str, ...] = ()
-    # NAME=VALUE, or NAME for this process's value. The later wins, and all win over `env_files`.
+    # NAME=VALUE, or NAME to pass on this process's value. Later entries override earlier ones and `env_files`.
     env: tuple[str, ...] = ()
     network: str | None = None
     shared_memory: str | None = None
     terminal: bool = False
-    # In the format that `read_env_file` reads. They may hold secrets, which stay off command lines.
+    # Files of NAME=VALUE lines. They may hold secrets, so their values never appear on a command line.
     env_files: tuple[Path, ...] = ()
     # `envbuild ps` identifies the container by its own name and by the name of its profile.
     name: str | None = None
@@ -85,30 +85,30 @@ class RunOptions:
 
 def docker_run(image: str, options: RunOptions, engine: EngineTraits) -> list[str]:
     # With --init, signals reach a command that has no handlers of its own.
-    words = ["docker", "run", "--detach" if options.detach else "--rm", "--init"]
+    argv = ["docker", "run", "--detach" if options.detach else "--rm", "--init"]
     # Files outside the mounts are lost when the container ends, so writing there must fail.
-    words.append("--read-only")
-    # A detached shell waits on its input, where a detached job should find it closed.
+    argv.append("--read-only")
+    # Keep stdin open so that a detached shell does not exit. A detached command gets a closed stdin.
     if not (options.detach and options.command):
-        words.append("--interactive")
+        argv.append("--interactive")
     if options.terminal:
-        words.append("--tty")
-    words += _flag("--name", options.name)
+        argv.append("--tty")
+    argv += _flag("--name", options.name)
     if options.profile:
-        words += ["--label", f"{RUN_LABEL}={options.profile}", "--label", own_runs_label()]
+        argv += ["--label", f"{RUN_LABEL}={options.profile}", "--label", own_runs_label()]
     gpus = options.gpus
     if gpus == "all" and options.visible_gpus is not None:
         gpus = ",".join(options.visible_gpus) or "none"
-    words += ["--platform", options.platform.value, *_gpu_flags(gpus, engine.uses_cdi)]
-    words += [*_flag("--user", engine.user), *_flag("--group-add", *engine.groups)]
-    words += ["--shm-size", options.shared_memory or engine.shared_memory]
+    argv += ["--platform", options.platform.value, *_gpu_flags(gpus, engine.uses_cdi)]
+    argv += [*_flag("--user", engine.user), *_flag("--group-add", *engine.groups)]
+    argv += ["--shm-size", options.shared_memory or engine.shared_memory]
     if engine.open_files:
-        words += ["--ulimit", f"nofile={engine.open_files}"]
+        argv += ["--ulimit", f"nofile={engine.open_files}"]
     # Unlike --volume, --mount never creates a missing source.
-    words += _flag("--mount", *map(mount_option, options.mounts))
-    words += [*_flag("--publish", *options.ports), *_flag("--env-file", *options.env_files)]
-    words += [*_flag("--env", *options.env), *_flag("--network", options.network)]
-    return [*words, image, *options.command]
+    argv += _flag("--mount", *map(mount_option, options.mounts))
+    argv += [*_flag("--publish", *options.ports), *_flag("--env-file", *options.env_files)]
+    argv += [*_flag("--env", *options.env), *_flag("--network", options.network)]
+    return [*argv, image, *options.command]
 
 
 def open_files_limit() -> int:
@@ -136,11 +136,11 @@ def mount_option(mount: Mount) -> str:
 
 
 def _gpu_flags(gpus: str, uses_cdi: bool) -> list[str]:
-    no_others = _flag("--env", *(f"{name}={value}" for name, value in NO_IMPLICIT_GPUS.items()))
+    hide_other_gpus = _flag("--env", *(f"{name}={value}" for name, value in NO_IMPLICIT_GPUS.items()))
     if gpus == "none":
-        return no_others
+        return hide_other_gpus
     if uses_cdi:
-        return no_others + _flag("--device", *(f"nvidia.com/gpu={gpu}" for gpu in gpus.split(",")))
+        return hide_other_gpus + _flag("--device", *(f"nvidia.com/gpu={gpu}" for gpu in gpus.split(",")))
     return ["--gpus", "all" if gpus == "all" else _csv([f"device={gpus}"])]
 
 

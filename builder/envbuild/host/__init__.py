@@ -1,4 +1,8 @@
-"""The machine that a stack is judged for."""
+"""Describes and detects the machine on which an image will run.
+
+A *host* is that machine's GPUs and NVIDIA driver. A *card* is a GPU model in envbuild's catalog. One GPU name can
+match several cards.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -23,7 +27,7 @@ class Host:
     # The source of these facts, for messages: "this machine" or "the profile's target".
     origin: str = ""
     problems: tuple[Finding, ...] = ()
-    # The processor, if it was detected and not only inferred from the GPUs.
+    # The CPU architecture, if it was detected. It is None if it can only be inferred from the GPUs.
     machine: Platform | None = None
 
     @classmethod
@@ -36,18 +40,18 @@ class Host:
 
     @property
     def platform(self) -> Platform | None:
-        """Return the machine's platform, or None if either processor could have these GPUs."""
+        """Return the machine's platform, or None if these GPUs could be in either an x86-64 or an Arm machine."""
         return self.machine or (Platform.ARM64 if _need_arm(self.cards) else None)
 
     def part_on(self, platform: Platform) -> "Host":
-        """Return the GPUs of one platform. A target with both Arm and x86-64 GPUs stands for two machines."""
+        """Return this host with only one platform's GPUs, for a profile that targets both Arm and x86-64 machines."""
         is_arm = platform is Platform.ARM64
         gpus = tuple(gpu for gpu in self.gpus if _need_arm(self.candidates[gpu]) == is_arm)
         return replace(self, gpus=gpus) if gpus else self
 
     @cached_property
     def candidates(self) -> dict[Gpu, tuple[Card, ...]]:
-        """Map each distinct GPU to the cards that it may be."""
+        """Map each distinct GPU to the catalog's cards that match it."""
         return {gpu: self._cards(gpu) for gpu in self.gpus}
 
     @cached_property

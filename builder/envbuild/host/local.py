@@ -17,14 +17,14 @@ TIME_LIMIT_S = 20
 
 
 def this_machine() -> Host:
-    """Return the machine to plan for. A user who has hidden all its GPUs for now will still train on them."""
+    """Return the machine to choose versions for. If CUDA_VISIBLE_DEVICES hides every GPU, ignore that variable."""
     machine = whole_machine()
     visible = _visible_part(machine)
     return visible if visible.gpus else machine
 
 
 def usable_machine() -> Host:
-    """Return the driver, and the GPUs that CUDA_VISIBLE_DEVICES leaves to the user."""
+    """Return this machine with only the GPUs that CUDA_VISIBLE_DEVICES allows."""
     return _visible_part(whole_machine())
 
 

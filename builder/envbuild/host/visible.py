@@ -1,4 +1,4 @@
-"""The GPUs that the user's CUDA_VISIBLE_DEVICES leaves to envbuild on a shared machine."""
+"""Parses CUDA_VISIBLE_DEVICES, which limits the GPUs that envbuild may use on a shared machine."""
 
 import os
 import re

@@ -12,7 +12,7 @@ from envbuild.render.support_files import PROBE
 
 
 def image_sbom(environment: Environment, local_name: str, name: str, tools: Tools) -> str:
-    """Return the SBOM of the engine's image `local_name`, in which it is called `name`."""
+    """Return the SBOM of the local image `local_name`. The SBOM refers to the image as `name`."""
     platform = environment.lock.platform
     labels = tools.engine.images.ensure(local_name, platform, tools.progress).labels
     tools.progress.step(f"Listing the packages in {local_name}")

@@ -1,4 +1,4 @@
-"""The labels that tell a stranger what an image holds, and where its code came from."""
+"""The image labels that record an image's contents and the origin of its code."""
 
 import json
 import re
@@ -28,7 +28,7 @@ _FOLDERS_IN_GIT_URL = re.compile(r"git\+file://[^\s@#]*/(?=[^\s@#/])")
 
 
 def image_labels(environment: Environment, settings: Settings) -> dict[str, str]:
-    """Return a new image's labels. What is unknown is empty, so that it is not inherited from the base image."""
+    """Return a new image's labels. Unknown values are set to "", so that they are not inherited from the base image."""
     return {
         PROFILE_LABEL: portable_profile(environment.profile),
         SOURCE_LABEL: source_digest(environment),
@@ -40,7 +40,7 @@ def image_labels(environment: Environment, settings: Settings) -> dict[str, str]
 
 
 def repository_labels(environment: Environment) -> dict[str, str]:
-    """Return what is known of the source's URL and commit. Unlike the other labels, these can change under one tag."""
+    """Return the labels for the source's URL and commit, if known. These can change while the tag stays the same."""
     source = _main_source(environment.profile)
     if source is None:
         return {}

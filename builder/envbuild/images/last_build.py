@@ -18,9 +18,9 @@ from envbuild.source.entries import File, Link
 @dataclass(frozen=True)
 class LastBuild:
     tag: str
-    # The paths that went into /src, with the hashes of files. It is empty if the build only replaces text there.
+    # The paths copied into /src, with each file's hash. It is empty if the build only applies text replacements.
     copied: dict[str, str | None]
-    # The targets of the links among them.
+    # The target of each symbolic link in `copied`.
     links: dict[str, str] = field(default_factory=dict)
 
 

@@ -18,7 +18,7 @@ ORIGINS: dict[Origin, str] = {"local": "Up to date", "registry": "Pulled", "buil
 
 
 def ensure_image(environment: Environment, tools: Tools) -> tuple[Environment, Origin]:
-    """Get the image, and return its environment: a new one, with a new tag, if a source file changed meanwhile."""
+    """Find, pull or build the image. The returned environment has a new tag if the source changed during the build."""
     try:
         origin = _obtain(environment, tools)
     except SourceChangedError as error:
@@ -63,7 +63,7 @@ def _obtain(environment: Environment, tools: Tools) -> Origin:
 
 
 def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
-    """Check that the image's base has not been replaced. With a registry, the first image pushed always counts."""
+    """Return whether the image was built on the current base image. With a registry set, any existing image counts."""
     if tools.settings.registry:
         return True
     base = tools.engine.images.find(tools.settings.image(environment.lock.plan.base_image))
@@ -71,7 +71,7 @@ def is_current(built: Image, environment: Environment, tools: Tools) -> bool:
 
 
 def _refresh_labels(environment: Environment, tools: Tools) -> None:
-    """Name the current commit and remote, since a commit that changes no file of the image keeps its tag."""
+    """Update the commit and URL labels. A commit that changes none of the image's files does not cause a rebuild."""
     labels = repository_labels(environment)
     image = tools.engine.images.find(environment.tag) if labels else None
     if image and not labels.items() <= image.labels.items():

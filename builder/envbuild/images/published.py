@@ -51,8 +51,8 @@ def image_environment(reference: str, tools: Tools) -> Environment:
     except (KeyError, TypeError, ValueError) as error:
         fix = "Upgrade envbuild, or start the image with `docker run` or `apptainer run`."
         raise InputError(f"this version of envbuild cannot read the labels of {reference}", fix) from error
-    # As with a shipped profile, the home folder belongs to this name and the working folder. The name includes
-    # the repository, so that the versions of one image share a home, and other people's images do not.
+    # As for a shipped profile, this name and the working folder select the container's home folder. The name includes
+    # the registry repository, so that versions of one image share a home folder and unrelated images do not.
     path = Path(f"{name}-{digest(_repository(reference))}")
     return Environment(
         LoadedProfile(profile, (Document(path),), is_shipped=True), profile, target, lock, path

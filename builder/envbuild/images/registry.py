@@ -14,11 +14,11 @@ from envbuild.machine.settings import Settings
 @dataclass(frozen=True)
 class Pushed:
     repository: str
-    # The exact name, and then the one that moves.
+    # The name with the immutable tag, which includes a hash, and then the name with the tag that each push updates.
     names: tuple[str, str]
-    # The digest of the engine's image, which the moving name now has.
+    # The digest of the image just pushed, to which the second name now points.
     digest: str
-    # The exact name's digest. It differs if another build of the same inputs was pushed first.
+    # The digest of the first name. It differs from `digest` if another build of the same inputs was pushed first.
     exact_digest: str
 
     @property
@@ -37,14 +37,14 @@ def push(environment: Environment, variant: Variant, tools: Tools) -> Pushed:
     images = tools.engine.images
     repository = registry_of(tools.settings)
     exact = in_registry(environment.tag, repository)
-    # An exact name is never replaced, so that whoever has pinned it goes on getting the same image.
+    # Never overwrite the tag with the hash, so that anyone who has pinned it keeps getting the same image.
     exact_digest = images.published_digest(exact) or images.push_as(environment.tag, exact, tools.progress)
     suffix = {None: "", "none": "-cpu"}.get(variant.cuda_from, f"-{variant.cuda_from}")
     if environment.lock.platform is not DEFAULT_PLATFORM:
         suffix += f"-{environment.lock.platform.architecture}"
-    named = exact.rpartition("-")[0] + suffix
+    moving = exact.rpartition("-")[0] + suffix
     return Pushed(
-        repository, (exact, named), images.push_as(environment.tag, named, tools.progress), exact_digest
+        repository, (exact, moving), images.push_as(environment.tag, moving, tools.progress), exact_digest
     )
 
 

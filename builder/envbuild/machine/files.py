@@ -24,7 +24,7 @@ parse_toml: Callable[[str], dict[str, Any]] = tomllib.loads
 
 
 def shipped(folder: str) -> Path:
-    """Return `dockerfiles` or `profiles`, which are in the package in a wheel and at the root in a checkout."""
+    """Return the path of the bundled `dockerfiles` or `profiles` folder, in an installed wheel or a git checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 
@@ -129,7 +129,7 @@ def _create_like(original: Path, path: Path) -> None:
     shutil.copymode(original, path)
     if hasattr(os, "chown"):
         status = original.stat()
-        # Anybody may keep a group that they belong to, and only root may keep the owner.
+        # Set the group separately, because any member may set a file's group but only root may set its owner.
         with suppress(OSError):
             os.chown(path, -1, status.st_gid)
             os.chown(path, status.st_uid, -1)

@@ -28,7 +28,7 @@ class _Retry(urllib3.Retry):
         return super().increment(*arguments, **options)
 
 
-# It waits 0, 0.5 and 1 seconds, or as long as the server asks. A host that cannot be reached is tried once.
+# Retries wait 0, 0.5 and 1 seconds, or as long as the server asks. An unreachable host is not retried.
 _RETRY = _Retry(
     total=3,
     connect=0,
@@ -58,7 +58,7 @@ class Session(requests.Session):
         no_proxy = settings.proxy_variables().get("no_proxy")
         if settings.proxy and not requests.utils.should_bypass_proxies(str(url), no_proxy):
             options["proxies"] = {"http": settings.proxy, "https": settings.proxy}
-        # uv and the index client list a private index's files without the login from the index's URL.
+        # File URLs from a private index lack the login that the index's own URL has, so add that login here.
         private = [known for known in settings.urls_with_login if _origin(known) == _origin(str(url))]
         if private:
             options["auth"] = requests.utils.get_auth_from_url(private[0])

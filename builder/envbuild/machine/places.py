@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-# A failed write is usually rolled back, so a full disk can have a little free space again.
+# A disk with less free space than this counts as full. A failed write is usually undone, which frees a little.
 FULL_BYTES = 100 * 2**20
 
 # The cache folders that `run` mounts: source overlays, per-project caches and shared downloads.

@@ -55,7 +55,7 @@ def _mirror(text: str) -> str:
 def _repository(text: str) -> str:
     if not re.fullmatch(r"[\w.-]+(:\d+)?(/[a-z0-9][a-z0-9._-]*)*", text := text.rstrip("/"), re.ASCII):
         fix = "Write it like registry.example.org/lab/envs: lower case, with no tag."
-        raise BadValueError("the value is no repository name that a registry accepts", fix)
+        raise BadValueError("the value is not a valid repository name", fix)
     # A bare host would be taken for a name on Docker Hub.
     return text if "/" in text else f"{text}/envbuild"
 
@@ -66,7 +66,7 @@ def _folder(path: Path) -> Path:
     if not str(path).isprintable():
         raise BadValueError("the path contains a control character", "Remove that character.")
     folder = path.expanduser().absolute()
-    if os.path.isfile(folder):  # noqa: PTH113, since Path's raises where it may not look
+    if os.path.isfile(folder):  # noqa: PTH113, since Path.is_file can raise PermissionError
         raise BadValueError("the path is a file", "Give the path of a folder.")
     return folder
 

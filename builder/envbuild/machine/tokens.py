@@ -23,7 +23,7 @@ _FORMATS = {
     "a private key": (r"PRIVATE KEY-----(?:\\n|[\s\"'+]){1,40}[A-Za-z0-9+/]{60,80}",),
 }
 _VALUE = r"(?P<value>[A-Za-z0-9][\w+/.=-]{15,400})(?![\w+/.=(\[-])"
-_ANNOUNCING_WORDS = ("key", "token", "secret", "passw(?:or)?d", "bearer", "login(?: --relogin)?")
+_CREDENTIAL_KEYWORDS = ("key", "token", "secret", "passw(?:or)?d", "bearer", "login(?: --relogin)?")
 # The text between such a word and its value. The quotes may be escaped, as in a notebook.
 _SEPARATOR = r"""(?:\\?["'])?\]?(?:: ?str)? {0,20}[=:, ] {0,20}(?:\\?["'])?"""
 _PASSWORD_IN_URL = re.compile(r"://[^\s/:@]{1,100}:(?P<value>[\w%+=.-]{16,400})@", re.ASCII)
@@ -49,7 +49,7 @@ def tokens_in(text: str) -> Iterator[Token]:
     yield from issued_tokens(text)
     # Unlike str.lower, this keeps every character's position.
     lowered = text.encode("ascii", "replace").lower().decode()
-    for word in _ANNOUNCING_WORDS:
+    for word in _CREDENTIAL_KEYWORDS:
         for match in re.finditer(word + _SEPARATOR + _VALUE, lowered, re.ASCII):
             start, end = match.span("value")
             if _is_assigned_secret(lowered, match, text[start:end]):

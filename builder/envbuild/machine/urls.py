@@ -4,7 +4,7 @@ import re
 
 from envbuild.machine.tokens import issued_tokens, looks_random
 
-# A login, also one with a stray @ or /. The digits of a port are no password.
+# Matches the login in a URL, even if it contains an unescaped @ or /. A port number is not taken for a password.
 _LOGIN = re.compile(r"(?<=://)(?:[^\s/]{0,300}:(?!\d{1,5}/)[^\s/]{0,300}/\S{0,300}|[^\s/]{1,3000})@")
 # Firebase's, Dropbox's and Google Drive's keys are part of a public link, and `$NAME` only refers to a secret.
 _TOKEN = re.compile(
@@ -12,17 +12,17 @@ _TOKEN = re.compile(
     r"(?!\$)[^&\s'\"`)]+",
     re.IGNORECASE,
 )
-# Paths in which a token follows a fixed word, or a host that is known to put it first.
+# Matches a token in a URL's path: after a keyword such as /token/, or after a host known to put tokens first.
 _ANNOUNCED_TOKEN = re.compile(
     r"(://[^\s'\"]{0,300}?/(?:t|tokens?|priv|keys?|auth|secret)(?:/|[=_-](?=[^/_-]{12}))(?=[\w-]{0,200}\d)"
     r"|://(?:dl\.cloudsmith\.io/(?!public/|basic/)|[\w.]{1,30}\.fury\.io/(?=[^/\s]+/(?!simple)[^/\s])))"
     r"[\w-]{8,200}(?![\w.-])"
 )
-# A part of a path that reads like a token: digits scattered among letters, or a long run that is no word.
+# Matches a path segment that looks like a token: digits mixed with letters, or a long string that is not a word.
 _TOKEN_LIKE = re.compile(
     r"(?=.{10})(.*\d[A-Za-z].*\d[A-Za-z]|.*[A-Z]{4}.*\d|.*(?=[A-Za-z]{0,15}[A-Z\d])[A-Za-z\d]{16})"
 )
-# The tokens in this machine's mirrors, which no rule could tell from the hashes in other URLs.
+# The tokens found in this machine's mirror URLs. No pattern could distinguish them from hashes in other URLs.
 _known_tokens: set[str] = set()
 
 

@@ -42,7 +42,7 @@ class Document:
 
     def place(self, key: Key) -> str:
         """Return 'file:line' for a key, or for the nearest enclosing key that the file has."""
-        # Validation sees a lone entry as a list of one.
+        # Validation treats a single value as a one-item list, so also try the key without its index 0.
         for candidate in (key, tuple(part for part in key if part != 0)):
             if candidate in self.lines:
                 return f"{self.path}:{self.lines[candidate]}"
@@ -52,7 +52,7 @@ class Document:
         try:
             return model.model_validate(self.data)
         except ValidationError as invalid:
-            # A misspelt key explains a missing one, so it comes first.
+            # Report an unknown key first, because a misspelt key also causes a "missing key" error.
             first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
             problem, fix = describe(first, model)
             raise InputError(f"{self.place(first['loc'])}: {problem}", fix) from invalid

@@ -1,4 +1,4 @@
-"""Tells whether a local source has changed in something that its setup commands or extensions were made from."""
+"""Decides whether a change to the local source affects the setup commands or the compiled extensions."""
 
 import re
 from dataclasses import dataclass
@@ -23,9 +23,9 @@ class BuildInputs:
     """The files and folders that a build opened under /src, as the image's `record_reads.py` saw them."""
 
     files: frozenset[PurePosixPath]
-    # The folders that it listed for their content.
+    # The folders whose contents the build listed.
     folders: frozenset[PurePosixPath]
-    # The file names in its commands and scripts. Testing for a file, or asking its size, does not open it.
+    # The file names mentioned in the build's commands and scripts. The build can test for a file without opening it.
     named: frozenset[str]
 
     @classmethod
@@ -37,7 +37,7 @@ class BuildInputs:
         text = "\n".join([*profile.setup, *texts])
         listed = frozenset(map(PurePosixPath, folders))
         if not _LISTS_A_FOLDER.search(text):
-            # Python lists the folders that it imports from, and a training's outputs often land in those.
+            # Ignore the folders that Python listed only for imports, because training often writes its outputs there.
             listed -= {PurePosixPath(), *(name.parent for name in opened if name.suffix == ".py")}
         return cls(opened, listed, frozenset(re.findall(r"[\w.-]+", text)))
 
@@ -46,16 +46,16 @@ class BuildInputs:
         if name in self.files:
             return True
         # A Python module matters only if it was opened. Modules are also what the user edits most.
-        return name.suffix != ".py" and (name.name in self.named or self._took_only_names_from(name.parent))
+        return name.suffix != ".py" and (name.name in self.named or self._listed_without_reading(name.parent))
 
     def would_notice(self, name: PurePosixPath, known_folder: PurePosixPath) -> bool:
         """Tell whether adding or deleting a file matters. `known_folder` is its nearest parent that the build had."""
         is_named = name.name in self.named or (name.suffix == ".py" and name.stem in self.named)
-        if is_named or name in self.files or self._took_only_names_from(known_folder):
+        if is_named or name in self.files or self._listed_without_reading(known_folder):
             return True
         return known_folder in self.folders and any(file.suffix == name.suffix for file in self.files)
 
-    def _took_only_names_from(self, folder: PurePosixPath) -> bool:
+    def _listed_without_reading(self, folder: PurePosixPath) -> bool:
         return folder in self.folders and folder not in self._folders_read
 
     @cached_property

@@ -15,7 +15,7 @@ class File:
     path: Path
     size: int
     is_program: bool
-    # This is set for a user's file, which may change before it is copied.
+    # The hash is set for the user's files, to detect one that changes before it is copied.
     sha256: str | None = None
 
 

@@ -1,4 +1,4 @@
-"""The local folders of a profile's source, as the one tree that they make under /src."""
+"""Maps paths under /src in the image to the profile's local source folders on this machine."""
 
 import os
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from envbuild.profile.schema import Profile
 
 @dataclass(frozen=True)
 class LocalFolders:
-    # Each folder's path under /src, and its real path on this machine. The later wins.
+    # Each folder's path under /src, and its real path on this machine. Later folders override earlier ones.
     places: tuple[tuple[PurePosixPath, Path], ...]
 
     @classmethod

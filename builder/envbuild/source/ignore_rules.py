@@ -18,12 +18,12 @@ class Patterns:
     """A list of .gitignore patterns. As in Docker, a later one can re-include a file in an excluded folder."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        # Each rule has its pattern, the compiled pattern, and whether it is plain or an exception.
+        # Each rule holds the pattern, the compiled pattern, and False if the pattern is negated with `!`.
         patterns = [(line.removeprefix("!"), not line.startswith("!")) for line in lines]
         self._rules = [(text, GitIgnoreSpec.from_lines([text]), is_plain) for text, is_plain in patterns]
 
     def match(self, path: str, is_folder: bool) -> bool:
-        """Check that the last pattern to match the path, or a folder above it, is not an exception."""
+        """Return whether the last pattern that matches the path or one of its parents is not negated with `!`."""
         if not self._rules:
             return False
         parents = [f"{parent}/" for parent in PurePosixPath(path).parents[:-1]]
@@ -39,7 +39,7 @@ class Patterns:
         return [part for part in last_parts if fnmatchcase(PurePosixPath(path).name, part)]
 
     def may_reach_into(self, folder: str, exceptions: bool) -> bool:
-        """Check whether a pattern of that kind could match inside the folder, which is then worth listing."""
+        """Return whether a pattern could match inside the folder. `exceptions` selects negated or ordinary patterns."""
         patterns = (text for text, _, is_plain in self._rules if is_plain != exceptions)
         return any(_may_reach_into(pattern, folder) for pattern in patterns)
 
@@ -94,7 +94,7 @@ class GitIgnored:
 
 
 def _is_versioned(folder: Path) -> bool:
-    """Check that git tracks the folder. One that it ignores entirely does not count, since the profile names it."""
+    """Return whether the folder is in a git repository that does not ignore the folder as a whole."""
     if shutil.which("git") is None or _git(folder, "rev-parse", "--is-inside-work-tree") != "true\n":
         return False
     return os.path.lexists(folder / ".git") or not _git(folder, "check-ignore", ".")

@@ -42,7 +42,7 @@ def compare(folders: list[str], copied: dict[str, str | None], records: list[str
 
 
 def reads(records: list[str]) -> dict[str, list[str]] | None:
-    """Return what these build steps opened, or None if one of them could not tell."""
+    """Return the files and folders that these build steps opened, or None if one step's reads were not recorded."""
     loaded = [json.loads((READS / f"{name}.json").read_text()) for name in records]
     if None in loaded:
         return None

@@ -11,7 +11,7 @@ from envbuild.core.errors import InputError
 from envbuild.machine.files import parse_toml, read_text
 
 _LICENCE_FILE = re.compile(r"(?i)(licen[cs]e|copying)(\.(txt|md|rst))?")
-# Research code often adds such a clause to a standard text, which still matches that text.
+# Research code often adds a restriction to a standard licence, and the text would still match that licence.
 _RESTRICTION = re.compile(r"(?i)non-?commercial\b|commercial\s+use|(research|academic)\s+(purposes|use)")
 
 

@@ -70,7 +70,7 @@ def is_named_as_secret(name: str, is_folder: bool) -> bool:
 
 
 def is_asked_for(name: str, included: Patterns) -> bool:
-    """Return whether `include` means this very secret: `*.key` does, but `*.json` and a folder do not."""
+    """Return whether `include` explicitly selects this secret file. `*.key` does, but `*.json` or a folder does not."""
     return any(
         not set(pattern) & set("*?[") or is_named_as_secret(pattern, is_folder=False)
         for pattern in included.naming(name)

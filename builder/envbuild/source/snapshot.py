@@ -51,8 +51,10 @@ def snapshot(root: Path, include: list[str], exclude: list[str]) -> Snapshot:
         raise _unreadable(error, root) from error
     if embedded:
         raise secrets.SecretInSourceError(root.resolve(), embedded)
-    unasked = {name: entry for name, entry in taken.entries.items() if not included.match(name, False)}
-    taken.findings = [*_secrets_left_out(root, left_out), *_large_files(root, unasked)]
+    not_explicitly_included = {
+        name: entry for name, entry in taken.entries.items() if not included.match(name, False)
+    }
+    taken.findings = [*_secrets_left_out(root, left_out), *_large_files(root, not_explicitly_included)]
     return taken
 
 
@@ -91,17 +93,21 @@ class _Selection:
             name = f"{folder}/{path.name}".lstrip("/")
             is_folder = isinstance(entry, Folder)
             by_git = is_ignored or self._git.match(name, is_folder)
-            refusing = [rules for rules in (self._docker, self._excluded) if rules.match(name, is_folder)]
-            if not (by_git or refusing) or self._included.match(name, is_folder):
+            excluding_rules = [
+                rules for rules in (self._docker, self._excluded) if rules.match(name, is_folder)
+            ]
+            if not (by_git or excluding_rules) or self._included.match(name, is_folder):
                 yield name, entry
-            has_exceptions = not by_git and all(patterns.may_reach_into(name, True) for patterns in refusing)
+            has_exceptions = not by_git and all(
+                patterns.may_reach_into(name, True) for patterns in excluding_rules
+            )
             if is_folder and (has_exceptions or self._included.may_reach_into(name, False)):
                 self._git.enter(name)
                 yield from self.walk(name, by_git)
 
 
 def _hashed(file: File, kept_bytes: int = 0) -> tuple[File, bytes]:
-    """Return the file with its hash, and its first bytes, so that what is searched is what was hashed."""
+    """Return the file with its hash, and its first bytes. One read gives both, so the secret scan sees hashed data."""
     with file.path.open("rb") as opened:
         start = opened.read(min(kept_bytes, file.size + 1))
         total = hashlib.sha256(start)

@@ -13,7 +13,7 @@ from envbuild.render.shell_steps import HOME
 Caches = Literal["shared", "own", "none"]
 
 CACHE = PurePosixPath(HOME, ".cache")
-# By default these write to /tmp, to a folder of their own in the home, or nowhere.
+# The variables that set compilers' cache folders. By default the caches are in /tmp, scattered in the home, or off.
 _COMPILERS = {
     "TORCHINDUCTOR_CACHE_DIR": "inductor",
     "TORCH_EXTENSIONS_DIR": "extensions",
@@ -66,7 +66,7 @@ def _download_folders() -> dict[str, Path]:
 
 
 def _can_share(folder: Path) -> bool:
-    """Return false for another user's folder, as under sudo, and for one that holds a login or the home."""
+    """Return whether a folder is safe to mount: this user owns it, and it contains no login and no home folder."""
     if not os.access(folder, os.W_OK | os.X_OK) or not folder.is_dir() or folder.stat().st_uid != os.getuid():
         return False
     token_places = filter(None, map(os.environ.get, ("HF_HOME", "HF_TOKEN_PATH")))

@@ -38,7 +38,7 @@ def plan_launch(
 
 
 def _also_in_workspace(mounts: list[Mount]) -> list[Mount]:
-    """/src and /workspace show the same code, so a relative path must find a folder that is mounted in /src."""
+    """Repeat the mounts under /src in /workspace. Both show the same code, so relative paths must work in both."""
     return [
         replace(mount, target=str(WORKSPACE / PurePosixPath(mount.target).relative_to(SOURCE)))
         for mount in mounts
@@ -49,7 +49,7 @@ def _also_in_workspace(mounts: list[Mount]) -> list[Mount]:
 def all_mounts(
     user_mounts: Sequence[Mount], image: LiveImage, environment: Environment, caches: Caches, shares_tmp: bool
 ) -> tuple[Mount, ...]:
-    """Add the source, the kept folders and the caches. The user's own mounts win over the last two."""
+    """Add mounts for the source, the home, /tmp and the caches. User mounts override all of these but the source."""
     taken = [mount.target for mount in user_mounts]
     kept = [
         mount

@@ -15,10 +15,10 @@ from pathlib import Path, PurePosixPath
 from envbuild.engine.run_command import Mount
 from envbuild.probe.rehearsal.copies import COPIES, ORIGINALS, is_stand_in
 
-# Beyond these limits a folder is one link, so that a data set of any size costs a fraction of a second.
+# A folder beyond these limits becomes a single link, so that even a huge data set takes a fraction of a second.
 MOST_ENTRIES = 10_000
 MOST_ENTRIES_IN_A_FOLDER = 1_000
-# Small files are copied, since libraries in C write to them where no hook can replace a link first.
+# Small files are copied, because C libraries write to files without the Python hook that replaces a link with a copy.
 LARGEST_COPIED_BYTES = 2**20
 MOST_COPIED_BYTES = 32 * 2**20
 _NEVER_WRITTEN = (".git", ".venv", "venv", "node_modules", "site-packages")
@@ -53,7 +53,7 @@ def copied_on_write(mounts: Sequence[Mount], scratch: Path) -> list[Mount]:
 
 
 def _make_mount_point(mount: Mount, earlier: list[Mount], copies: "list[_Copy]") -> None:
-    """An engine would follow a link in its place, or create the missing folder as root."""
+    """Create a real mount point. The engine would follow a link there, or create a missing folder as root."""
     target = PurePosixPath(os.path.normpath(mount.target))
     outer = next((other for other in reversed(earlier) if target.is_relative_to(other.target)), None)
     if outer is None or not isinstance(outer.source, Path):
@@ -112,7 +112,7 @@ class _Copy:
         (self.path / folder).mkdir()
         for entry in entries:
             name = folder / entry.name
-            # The user's own links mean in the copy what they mean in a real run.
+            # Keep the targets of the user's own links, so that they resolve as they would in a real run.
             (self.path / name).symlink_to(
                 Path(entry).readlink() if entry.is_symlink() else f"{self.link_target}/{name}"
             )
@@ -123,7 +123,7 @@ class _Copy:
     def _copy_if_small(self, name: Path, is_crowded: bool) -> None:
         source = self.original / name
         size = source.stat().st_size
-        # Code finds its folders from its own real path, so that must be inside the copy.
+        # Always copy scripts, because they often locate other folders from their own resolved path.
         is_wanted = source.suffix in (".py", ".sh") or (not is_crowded and size <= self._bytes_left)
         if is_wanted and size <= LARGEST_COPIED_BYTES and source.is_file() and os.access(source, os.R_OK):
             self._bytes_left -= size

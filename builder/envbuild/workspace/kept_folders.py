@@ -40,15 +40,15 @@ def kept_mounts(environment: Environment, shares_tmp: bool) -> list[Mount]:
     if shares_tmp:
         return mounts
     (root / "tmp").mkdir(exist_ok=True)
-    # A root user's programs may drop their privileges, as apt does.
+    # Make /tmp world-writable, because programs started by root, such as apt, may switch to another user.
     (root / "tmp").chmod(0o1777)
-    # Data loaders make sockets there, which the shared folders of macOS and Windows cannot hold.
+    # Data loaders create sockets in /tmp. Bind mounts on macOS and Windows cannot hold sockets, so use a volume there.
     source = root / "tmp" if sys.platform == "linux" else f"envbuild-tmp-{environment.project_key}"
     return mounts + [Mount(source, target, is_volume=isinstance(source, str)) for target in TEMPORARY_FOLDERS]
 
 
 def link_images_home(tag: str, environment: Environment, tools: Tools) -> None:
-    """Link what the setup commands left in the image's home into the kept home, which is mounted over it."""
+    """Link the files that setup commands left in the image's home folder into the container's persistent home."""
     if not environment.profile.setup:
         return
     image = tools.engine.images.find(tag)

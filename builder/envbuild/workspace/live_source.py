@@ -25,7 +25,7 @@ from envbuild.workspace.source_changes import NeedsBuildError, SourceChanges
 class LiveImage:
     tag: str
     mounts: tuple[Mount, ...] = ()
-    # The user's files from which the patched and built files were made. An edit to one outdates the mounts.
+    # The local files from which the patched and built files were made. Editing one makes the mounts out of date.
     originals: tuple[Path, ...] = ()
 
 
@@ -54,7 +54,10 @@ def printable_image(environment: Environment, user_mounts: tuple[Mount, ...], to
 def without_building(
     environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools
 ) -> LiveImage | None:
-    """Return None without a local source, or if only a build can tell what to mount. This needs no engine."""
+    """Return the image and its mounts without building it. This works even if no engine is available.
+
+    Return None if the profile has no local source, or if the mounts are known only after a build.
+    """
     with contextlib.suppress(OutsideError):
         if image := as_built(environment, user_mounts, tools):
             return image
@@ -64,7 +67,7 @@ def without_building(
 
 
 def as_built(environment: Environment, user_mounts: tuple[Mount, ...], tools: Tools) -> LiveImage | None:
-    """Return the last image built for this profile and lock. Return None without one, or without a local source."""
+    """Return the last image built for this profile and lock, or None if there is no such image or no local source."""
     if not has_local_source(environment.profile):
         return None
     last_build = read_last_build(last_build_folder(environment))

@@ -27,7 +27,10 @@ class Overlay:
     changes: Changes
 
     def in_source(self, taken: set[PurePosixPath], copied: list[str]) -> list[Mount]:
-        """Return the mounts under /src. The user already mounts `taken`, and the build copied in `copied`."""
+        """Return the mounts under /src.
+
+        `taken` has the user's own mount targets, and `copied` the build's source paths.
+        """
         not_local = self.changes.added | self.changes.removed | taken
         places = {into for into, _ in self.local.places}
         mixed = {parent for name in not_local | places for parent in name.parents}
@@ -59,7 +62,7 @@ class Overlay:
         left_out = []
         roots = [root for _, root in self.local.places]
         for folder, names in self._differing_folders(workspace).items():
-            # Training writes its outputs at the top, so that must remain the user's own folder.
+            # Training writes its outputs to the source's root, so the root must stay the user's real, writable folder.
             is_top = folder in roots and not (folder / "__init__.py").exists()
             entries = sorted(folder.iterdir())
             if folder == workspace or is_top or len(entries) > MOST_ENTRIES:
@@ -69,7 +72,7 @@ class Overlay:
             links = {path.name: str(path.readlink()) for path in shown if path.is_symlink()}
             links |= {name.name: str(SOURCE / name) for name in names if name in self.changes.added}
             plain = [path for path in shown if path.name not in links and path.name != "__pycache__"]
-            # Read-only, since a new file in it would never reach the user's folder.
+            # The stand-in folder is read-only, because a file created in it would never reach the user's folder.
             mounts.append(Mount(_stand_in(plain, links, scratch), _inside(folder, workspace), read_only=True))
             mounts += [Mount(path, _inside(path, workspace)) for path in plain]
         for name, file in self.changes.replaced.items():

@@ -70,7 +70,7 @@ class SourceChanges:
             path = self._local.file(PurePosixPath(name))
             patched = changes.replaced.get(PurePosixPath(name))
             is_edited = path is None or sha256_of(path) != self._last_build.copied[name]
-            # Where the patches alone explain the image's file, no setup command has replaced it.
+            # If the image's file equals the patched local file, no setup command has changed it.
             if not is_edited and not (patched and sha256_of(patched) == built):
                 rewritten.append(name)
             elif is_edited and self._environment.profile.setup and not patched:
@@ -154,7 +154,8 @@ class SourceChanges:
         try:
             folder = self._cached(states, apply)
         except NeedsBuildError:
-            # A diff that also changes a checkout applies only in a build. Its results hold for unedited files.
+            # A diff that also changes a git source can be applied only in a build. The last build's results remain
+            # valid if the local files have not been edited.
             if any(self._last_build.copied.get(name) != sha256 for name, sha256, _ in states):
                 raise
             return {}

@@ -17,16 +17,16 @@ from envbuild.source.folders import LocalFolders
 class Start:
     # The folder to mount at /workspace.
     folder: Path
-    # Empty for the image's own command, which is then a shell.
+    # If this is empty, the image's default command runs, which is a shell.
     command: tuple[str, ...]
 
 
 def start_for(profile: Profile, user_command: Sequence[str], folder: Path, may_move: bool = True) -> Start:
     """Return the folder to mount and the command to run, given the working folder and the user's command, if any.
 
-    The profile's command starts at the top of the source. The user's stays in the working folder, unless only
-    the source has its script. A local source's folder is then mounted, as if the user had gone there. Where
-    there is no such folder, as with a git source, the image's `envbuild-start` makes one.
+    The profile's command starts at the top of the source. A command that the user typed starts in the
+    working folder, unless its script exists only in the source. The local source folder is then mounted instead. If
+    there is no such folder, as with a git source, the image's `envbuild-start` script creates one.
     """
     command = tuple(user_command or profile.command)
     places = LocalFolders.of(profile).places

@@ -1,1 +1,5 @@
-"""The audit: finds in an environment's binaries what would keep it off a GPU, without needing a GPU."""
+"""The audit, which reads an environment's binaries to find why they would fail on a GPU. It needs no GPU.
+
+The *survey* lists the installed packages and shared libraries. The *trials* are the results of loading those
+libraries and running ptxas, NVIDIA's PTX assembler. A *card* is a GPU model in envbuild's catalog.
+"""

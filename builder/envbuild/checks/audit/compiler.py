@@ -12,23 +12,26 @@ _INSTALL_NVCC = f"Install the nvcc wheel for this CUDA version, or set {_COMPILE
 
 
 def absent_tools(framework: Installed, trials: Trials, is_complete: bool) -> list[Finding]:
-    """Report a missing ptxas or libdevice. `is_complete` is false for a folder, whose machine may have them."""
+    """Report a missing ptxas or libdevice.
+
+    `is_complete` is true for an image. It is false for a virtualenv, which may use the host's copies of these tools.
+    """
     if not framework.layout.compiles:
         return []
     always_compiles = framework.is_since(framework.layout.compiles_on_request_before or "0")
-    worst: Severity = "error" if is_complete and always_compiles else "warning"
+    max_severity: Severity = "error" if is_complete and always_compiles else "warning"
     absent = f"was not found where {framework.name} looks for it"
     if not is_complete:
         absent = "is not in this environment, so the machine must provide it"
     findings = []
     if trials.libdevice is None:
-        findings.append(_missing(worst, f"libdevice {absent}."))
+        findings.append(_missing(max_severity, f"libdevice {absent}."))
     if trials.ptxas is None:
         # TensorFlow falls back on the driver's compiler.
-        severity = worst if framework.layout.compiles_on_request_before is None else "warning"
+        severity = max_severity if framework.layout.compiles_on_request_before is None else "warning"
         findings.append(_missing(severity, f"ptxas {absent}."))
     elif trials.ptxas.error:
-        findings.append(_missing(worst, f"{trials.ptxas.path} does not run: {trials.ptxas.error}"))
+        findings.append(_missing(max_severity, f"{trials.ptxas.path} does not run: {trials.ptxas.error}"))
     return findings
 
 

@@ -14,7 +14,7 @@ from envbuild.core.versions import v
 from envbuild.plan.base_image import OTHER_BASE, forward_compatibility
 from envbuild.plan.candidates import PLAIN_BASE
 
-# The second remedy is for a profile that names its own base image, which `cuda.from` does not change.
+# The second remedy is needed if the profile sets `base_image`, because `cuda.from` does not override that key.
 _PLAIN_BASE = (SetKey("conda", key="cuda.from"), SetKey(PLAIN_BASE, key="base_image"))
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     **{">=": operator.ge, "<=": operator.le, "!=": operator.ne},

@@ -14,7 +14,7 @@ class Record(BaseModel):
 
 
 class Code(Record):
-    """A group of `count` fatbins that have the same targets."""
+    """A group of `count` fatbins (containers of compiled GPU code) that target the same GPU architectures."""
 
     section: str
     targets: tuple[str, ...]

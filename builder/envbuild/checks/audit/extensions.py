@@ -1,4 +1,4 @@
-"""Checks that each compiled extension has code for the GPU, and finds its symbols in the framework."""
+"""Checks that each compiled extension has code for the GPU, and links against the installed framework."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ def extension_findings(survey: Survey, host: Host) -> Iterator[Finding]:
             # Other load errors, such as a missing driver, are not the extension's fault.
             if any(finding.cause == "abi-mismatch" for finding in root_causes(error)):
                 message = f"{survey.short(path)} needs a symbol that the installed framework lacks: {error}"
-                fix = f"Compile {extension.name} against this release: list its source under `extensions`."
+                fix = f"Compile {extension.name} against the installed framework: list its source under `extensions`."
                 yield Finding("abi-mismatch", "error", message, fix)
                 break
         files = [file for file in survey.libraries if file.path in extension.files and file.code]

@@ -1,4 +1,4 @@
-"""Audits an image, in two short containers: one surveys it, and one tries the loader and ptxas."""
+"""Audits an image with two short-lived containers: one lists its files, and one loads libraries and runs ptxas."""
 
 import json
 
@@ -24,7 +24,7 @@ def check(climb: Climb) -> list[Finding]:
         return []
     probe = RecordedProbe(climb.environment, f"audit for {climb.host}", climb.tools)
     audit = audit_image(probe, probe.inner.image.env, probe.inner.platform, climb.host, None, probe.progress)
-    # Do not repeat about the files what the stack rung has reported about the plan.
+    # Skip the causes that the stack check has already reported for the planned versions.
     reported = {finding.cause for finding in climb.results["stack"] if finding.severity != "info"}
     reported.add("unknown-host")
     return [

@@ -16,7 +16,7 @@ from envbuild.core.versions import minor, v
 from envbuild.plan.frameworks import FRAMEWORKS
 from envbuild.probe.survey import NVIDIA_LIBRARY
 
-# The engine mounts these from the host, together with the GPU.
+# The container engine mounts these libraries from the host, together with the GPU.
 DRIVER_LIBRARIES = ("libcuda.so", "libnvidia-")
 
 
@@ -52,7 +52,7 @@ class Installed:
 
     @property
     def has_cuda(self) -> bool:
-        """Return whether the framework has CUDA code. A damaged core file may have had some, and counts."""
+        """Return whether the framework has CUDA code. A damaged core library is assumed to have it."""
         return any(file.code for file in self.files) or any(file.damage for file in self.core_files)
 
     @cached_property
@@ -62,7 +62,7 @@ class Installed:
 
     @cached_property
     def build(self) -> Build | None:
-        """Return the catalog's row, or None for a third-party build or an unknown release."""
+        """Return the catalog's entry for this build, or None for a third-party build or an unknown release."""
         framework = FRAMEWORKS[self.name]
         release = framework.binaries.get(self.version.public)
         if release is None or self.survey.packages[self.package].from_conda:
@@ -81,7 +81,7 @@ class Installed:
         late = [name for name, before in self.layout.also_loads_before.items() if not self.is_since(before)]
         sonames = self._sonames()
         loaded = [f"lib{name}.so.{sonames[name]}" for name in (*self.layout.loads, *late) if name in sonames]
-        # A build that links cuBLAS has named the versions that it wants.
+        # If the build links cuBLAS, its ELF headers already list the library versions that it needs.
         return list(dict.fromkeys(linked if "cublas" in map(family, linked) else linked + loaded))
 
     @property
@@ -91,7 +91,10 @@ class Installed:
 
     @cached_property
     def cuda(self) -> str | None:
-        """Return the CUDA version that it is built for. If the build is unknown, only the major version is right."""
+        """Return the framework's CUDA version.
+
+        For a build that the catalog lacks, only the major version is reliable.
+        """
         if self.build:
             return self.build.cuda
         # The runtime's soname is 11.0 all through CUDA 11.
@@ -152,7 +155,7 @@ class Installed:
 
 
 def frameworks_in(survey: Survey, wanted: str | None) -> list[Installed]:
-    """Return the installed frameworks. The first is the one that trains: the named one, or else one with CUDA."""
+    """Return the installed frameworks, with the `wanted` one first, and then those that have CUDA code."""
     frameworks = []
     for name, layout in catalog.libraries().frameworks.items():
         if package := next((package for package in layout.packages if package in survey.packages), None):

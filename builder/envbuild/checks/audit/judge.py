@@ -35,11 +35,11 @@ class Evidence:
     frameworks: list[Installed]
     trials: Trials
     env: dict[str, str] = field(default_factory=dict)
-    # None for files that have no machine code, or some for each platform.
+    # None if the files contain no machine code, or contain machine code for several platforms.
     platform: Platform | None = None
 
     def version_of(self, name: str) -> str | None:
-        """Return a library's version as it reported it, or else from its file's or package's name."""
+        """Return the version that a loaded library reported, or else the version in its file name or package name."""
         load = next((load for load in self.trials.loads if family(load.name) == name and load.path), None)
         if load is None:
             return None
@@ -93,7 +93,7 @@ def _card_findings(
         findings += filter(None, [rules.driver_drives_gpu(card, host.driver)])
     core = coverage_findings([file for file in judged if file.role == "core"], card, host.driver)
     if stack:
-        # A library's own file shows whether it lacks code for an old GPU.
+        # Ignore the catalog's `gpu-too-old` records, because the audit has read the real GPU targets from the files.
         faults = known_faults(stack, card, evidence.version_of)
         core = ranked(with_faults(core, [fault for fault in faults if fault.cause != "gpu-too-old"]))
         core[:1] = [_with_nearest(finding, stack, host) for finding in core[:1]]
@@ -102,9 +102,9 @@ def _card_findings(
 
 
 def _with_nearest(finding: Finding, stack: Stack, host: Host) -> Finding:
-    """Add to a finding the nearest stack that would work, unless it has the versions that just failed."""
+    """Suggest the nearest working stack in a finding, unless that stack has the same versions as the audited one."""
     if host.platform not in (None, stack.platform):
-        # No other stack for this platform would run there either.
+        # The host has a different CPU architecture, so changing versions would not help.
         return finding
     nearest = nearest_stack(stack, host) if finding.blocks else nearest_without(finding.cause, stack, host)
     if nearest is None:
@@ -118,19 +118,19 @@ def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
     """Return the libraries to judge, leaving out shadowed copies and NVIDIA libraries that are never loaded."""
     survey = evidence.survey
     table = catalog.libraries()
-    winners = {load.name: load.path for load in evidence.trials.loads}
+    loaded_paths = {load.name: load.path for load in evidence.trials.loads}
     core = {file.path for file in framework.core_files} if framework else set()
-    foreign = {file.path for other in evidence.frameworks[1:] for file in other.files}
+    other_frameworks_files = {file.path for other in evidence.frameworks[1:] for file in other.files}
 
     def is_used(library: Library) -> bool:
-        if library.name in winners:
+        if library.name in loaded_paths:
             # A library that did not load is kept, so that any damage is reported.
-            return library.path == winners[library.name] or not winners[library.name]
+            return library.path == loaded_paths[library.name] or not loaded_paths[library.name]
         is_nvidia = library.is_nvidia or survey.short(library.path).startswith("nvidia/")
         return framework is None or not is_nvidia or library.is_one_of(table.on_demand)
 
     def role(library: Library) -> Role:
-        if library.path in foreign or library.is_one_of(table.optional):
+        if library.path in other_frameworks_files or library.is_one_of(table.optional):
             return "optional"
         return "core" if library.path in core or library.is_one_of(table.core) else "lazy"
 
@@ -139,7 +139,8 @@ def _in_use(evidence: Evidence, framework: Installed | None) -> list[Judged]:
         for file in filter(is_used, survey.libraries)
     ]
     if evidence.kind == "wheel" and not any(file.role == "core" and file.library.code for file in judged):
-        # The wheel is the subject, so its libraries are core, except for optional ones beside a main library.
+        # When a wheel is audited, all of its libraries count as core. Optional libraries stay optional only if the
+        # wheel also has a main library with GPU code.
         has_main = any(file.role == "lazy" and file.library.code for file in judged)
         optional = [file for file in judged if has_main and file.role == "optional"]
         judged = [replace(file, role="core") for file in judged if file not in optional] + optional

@@ -1,4 +1,4 @@
-"""Checks whether a library has code for a GPU. Each file is judged alone."""
+"""Checks whether a library has code for a GPU. Each library file is checked separately."""
 
 import re
 from collections import Counter
@@ -12,8 +12,9 @@ from envbuild.checks.audit.evidence import Library
 from envbuild.core.findings import Finding, Severity
 from envbuild.core.versions import v
 
+# Training always needs a core library, needs a lazy one for some operations, and never needs an optional one.
 Role = Literal["core", "lazy", "optional"]
-# The ways in which code can reach a GPU, best first.
+# How a GPU can run a library, best first: as machine code, as PTX that the driver compiles, or not at all.
 Route = Literal["native", "ptx", "ptx-too-new", "none"]
 
 _BEST_FIRST: tuple[Route, ...] = get_args(Route)
@@ -24,14 +25,14 @@ _CONSEQUENCE: dict[Role, str] = {
     "optional": " Training does not need it.",
 }
 _OTHER_BUILD = "Install a release that has code for this GPU, or compile it for this GPU."
-_MOST_NAMED = 5
+_MAX_LISTED_FILES = 5
 
 
 @dataclass(frozen=True)
 class Target:
     sm: int
     suffix: str
-    # None for machine code.
+    # The PTX version, or None for machine code.
     ptx: str | None
 
     def reaches(self, sm: int) -> bool:
@@ -63,7 +64,7 @@ class Judged:
         for code in self.library.code:
             routes = {_route(target(text), sm, driver) for text in code.targets}
             counts[min(routes, key=_BEST_FIRST.index)] += code.count
-        # NVIDIA's libraries choose among kernels for single GPUs, but a framework needs all of its kernels.
+        # NVIDIA's libraries need only the kernels written for this GPU, but a framework needs all of its kernels.
         if not self.library.is_nvidia and counts["ptx-too-new"] > counts["native"] + counts["ptx"]:
             return "ptx-too-new"
         return next(route for route in _BEST_FIRST if counts[route] or route == "none")
@@ -90,9 +91,9 @@ def coverage_findings(judged: list[Judged], card: Card, driver: str | None) -> l
 
 def _finding(group: list[Judged], card: Card, driver: str | None, route: Route, is_too_old: bool) -> Finding:
     role = group[0].role
-    names = ", ".join(file.label for file in group[:_MOST_NAMED])
-    if len(group) > _MOST_NAMED:
-        names += f" and {len(group) - _MOST_NAMED} more"
+    names = ", ".join(file.label for file in group[:_MAX_LISTED_FILES])
+    if len(group) > _MAX_LISTED_FILES:
+        names += f" and {len(group) - _MAX_LISTED_FILES} more"
     targets = {code for file in group for code in file.targets}
     severity = _SEVERITY[role] if card.verified or role != "core" else "warning"
     fix = "" if role == "optional" else _OTHER_BUILD
@@ -104,7 +105,7 @@ def _finding(group: list[Judged], card: Card, driver: str | None, route: Route, 
     if route == "ptx-too-new":
         newest = max((code.ptx for code in targets if code.ptx and code.reaches(card.sm)), key=v)
         message = (
-            f"On {card}, {names} needs its PTX {newest} compiled, which takes a driver of CUDA "
+            f"On {card}, {names} needs its PTX {newest} compiled, which needs a driver for CUDA "
             f"{catalog.ptx_cuda(newest)}. Driver {driver} goes up to {catalog.driver_cuda(driver or '0')}."
         )
         return Finding("compiler-too-new", severity, message + _CONSEQUENCE[role], fix)

@@ -60,7 +60,7 @@ def _system_libraries_missing(names: list[str]) -> Finding:
 
 
 def not_inside(framework: Installed, trials: Trials, is_wheel: bool) -> Iterator[Finding]:
-    """Report the libraries that a folder or wheel lacks. The machine may well have them."""
+    """Report the libraries that a folder or wheel lacks. They may still be installed elsewhere on the machine."""
     unloaded = (load.name for load in trials.loads if not load.path)
     if absent := [name for name in unloaded if not name.startswith(DRIVER_LIBRARIES)]:
         message = f"{framework} needs {', '.join(absent)} from outside this path, so they were not checked."
@@ -72,8 +72,10 @@ def not_inside(framework: Installed, trials: Trials, is_wheel: bool) -> Iterator
 
 def _with_source(finding: Finding, names: list[str], framework: Installed, library_path: str = "") -> Finding:
     """Add a fix that says where to get the missing libraries."""
-    strays = [file.path for file in framework.survey.libraries if file.name in names and not file.damage]
-    folders = ":".join(dict.fromkeys(str(PurePosixPath(path).parent) for path in strays))
+    unsearched_copies = [
+        file.path for file in framework.survey.libraries if file.name in names and not file.damage
+    ]
+    folders = ":".join(dict.fromkeys(str(PurePosixPath(path).parent) for path in unsearched_copies))
     if not folders:
         fix = f"Install it, or let envbuild supply CUDA: `envbuild init --framework {framework.name}`."
         return replace(finding, fix=fix)
@@ -85,21 +87,23 @@ def _with_source(finding: Finding, names: list[str], framework: Installed, libra
 
 def duplicated(survey: Survey, trials: Trials) -> Iterator[Finding]:
     for load in trials.loads:
-        namesakes = (file for file in survey.libraries if file.file_name.startswith(load.name))
-        copies = [file for file in namesakes if file.path != load.path]
-        winner = next((file for file in survey.libraries if file.path == load.path), None)
-        if not winner or not copies or load.name.startswith(DRIVER_LIBRARIES):
+        same_name = (file for file in survey.libraries if file.file_name.startswith(load.name))
+        copies = [file for file in same_name if file.path != load.path]
+        loaded_copy = next((file for file in survey.libraries if file.path == load.path), None)
+        if not loaded_copy or not copies or load.name.startswith(DRIVER_LIBRARIES):
             continue
-        if not all(_is_from_envbuild(file, survey) for file in (winner, *copies)):
-            differ = any(copy.size != winner.size for copy in copies)
-            message = f"{load.name} is installed {len(copies) + 1} times. The loader uses {_located(winner)}"
+        if not all(_is_from_envbuild(file, survey) for file in (loaded_copy, *copies)):
+            differ = any(copy.size != loaded_copy.size for copy in copies)
+            message = (
+                f"{load.name} is installed {len(copies) + 1} times. The loader uses {_located(loaded_copy)}"
+            )
             message += f" and not {', '.join(map(_located, copies))}."
             fix = "Remove the unwanted copies, or check LD_LIBRARY_PATH."
             yield Finding("library-duplicated", "warning" if differ else "info", message, fix)
 
 
 def _is_from_envbuild(library: Library, survey: Survey) -> bool:
-    """Return whether the lock or the base image installed it. envbuild has then chosen which copy is loaded."""
+    """Return whether the library came from the lock or the base image, in which case duplicates are intended."""
     is_in_wheel = survey.short(library.path) != library.path
     return survey.framework is not None and (is_in_wheel or library.path.startswith(_ENVBUILD_FOLDERS))
 

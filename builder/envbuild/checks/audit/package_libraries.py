@@ -1,6 +1,6 @@
 """The CUDA libraries that packages other than the framework need, and that an image may lack.
 
-A package that misses one often falls back on the CPU and still imports, so no smoke test sees it.
+A package that lacks such a library often falls back on the CPU and still imports, so no smoke test notices.
 """
 
 from collections import defaultdict
@@ -20,7 +20,7 @@ from envbuild.core.findings import Finding, Severity
 class Wanted:
     package: str
     library: str
-    # Any one of them will do, since some packages hold a build for each CUDA version.
+    # Alternative file names. One is enough, because some packages ship a build for each CUDA version.
     names: tuple[str, ...]
     # The folders that the package's own files tell the loader to search.
     folders: tuple[str, ...] = ()
@@ -28,7 +28,7 @@ class Wanted:
 
 
 def wanted_libraries(framework: Installed) -> list[Wanted]:
-    """Return what the catalog knows the packages to open by name, and what their files link."""
+    """Return the CUDA libraries that packages link, and those that the catalog says they load with dlopen."""
     versions = {name: package.version for name, package in framework.survey.packages.items()}
     known = [
         Wanted(need.package, need.library, (need.opened_as,), is_optional=need.is_optional)
@@ -42,7 +42,7 @@ def wanted_libraries(framework: Installed) -> list[Wanted]:
 
 
 def questions(framework: Installed) -> list[dict[str, Any]]:
-    """Return the loads that the probe is to try."""
+    """Return the libraries that the probe should try to load, each with its search path."""
     before, after = framework.search_path()
     folders: dict[str, list[str]] = defaultdict(list)
     for wanted in wanted_libraries(framework):

@@ -73,7 +73,7 @@ def _platform_of(library: Path) -> Platform | None:
 
 
 def _predicted_trials(framework: Installed, root: Path, host: Host) -> Trials:
-    """Predict what the loader and ptxas would do with these files alone."""
+    """Predict the results of loading the libraries and running ptxas, using only the files under `root`."""
     env = {"PATH": f"{root}/bin", "XLA_FLAGS": f"--xla_gpu_cuda_data_dir={root}"}
     questions = framework.questions(env, [])
     before, after = framework.search_path()

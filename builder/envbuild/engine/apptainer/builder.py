@@ -1,4 +1,4 @@
-"""Runs a recipe's steps in a writable copy of the base, as the user."""
+"""Builds an image by running a recipe's steps in a writable copy of the base image, without root."""
 
 import secrets
 import shutil
@@ -51,11 +51,11 @@ class ApptainerBuilder:
         self._has_suggested_sbatch = False
 
     def relabel(self, tag: str, platform: Platform, labels: dict[str, str]) -> None:
-        """Leave a .sif as it is. Its labels are packed with its files, and waiting jobs may be using it."""
+        """Do nothing. Changing labels would rewrite the whole .sif, which queued jobs may be about to use."""
 
     def build(self, request: BuildRequest, progress: Progress) -> None:
         if request.recipe.command:
-            # Each round of a repair would otherwise leave gigabytes in scratch.
+            # Delete earlier unpacked images, or each attempt of `fix` would leave gigabytes in the scratch folder.
             self._images.drop_unpacked()
         self._require_room(request.recipe)
         if node.is_login_node() and not self._has_suggested_sbatch:

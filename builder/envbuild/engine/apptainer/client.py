@@ -23,7 +23,8 @@ from envbuild.machine.settings import Settings
 OLDEST_SINGULARITY = "3.9"
 SCRIPT_FOLDER = "/.envbuild/script"
 
-# A cluster's `module load`, or an outer container, may set these. They expose the host, so they are dropped.
+# A cluster's `module load` or an outer container may set these variables. They are removed, because they would expose
+# the host's files and settings to the container.
 _HOST_VARIABLES = re.compile(
     r"(APPTAINER|SINGULARITY)(ENV_.*|_(BIND|BINDPATH|MOUNT|NV|ROCM|OVERLAY|OVERLAYIMAGE|HOME|CONTAINLIBS"
     r"|ENV_FILE|FAKEROOT|SCRATCH|SCRATCHDIR|WRITABLE_TMPFS|COMPAT|OCI|UNSQUASH))"
@@ -76,14 +77,16 @@ class Client:
             script = "".join([*exports, execution.script])
             (folder / "script/run").write_text(script, "utf-8", "surrogateescape")
             mounts = [Mount(folder / "script", SCRIPT_FOLDER, read_only=True), *execution.mounts]
-            words = ["--silent", "exec", "--containall", "--no-home", "--no-mount=hostfs,/etc/localtime"]
-            words += [f"--workdir={folder}", "--pwd=/", *self.user_flags, *execution.flags]
-            words += [f"--mount={mount_option(mount)}" for mount in mounts]
-            return self.call(*words, execution.image, "/bin/sh", f"{SCRIPT_FOLDER}/run", on_stderr=on_stderr)
+            arguments = ["--silent", "exec", "--containall", "--no-home", "--no-mount=hostfs,/etc/localtime"]
+            arguments += [f"--workdir={folder}", "--pwd=/", *self.user_flags, *execution.flags]
+            arguments += [f"--mount={mount_option(mount)}" for mount in mounts]
+            return self.call(
+                *arguments, execution.image, "/bin/sh", f"{SCRIPT_FOLDER}/run", on_stderr=on_stderr
+            )
 
     @property
     def user_flags(self) -> list[str]:
-        # No step needs root's capabilities, and a root that lacks some of them could not start a container.
+        # Drop root's capabilities. No step needs them, and a root user who lacks some could not start a container.
         return ["--no-privs"] if os.getuid() == 0 else []
 
     def copy_tree(self, source: Path, target: Path) -> None:
@@ -112,14 +115,14 @@ class Client:
     def _environment(self) -> dict[str, str]:
         env = {name: value for name, value in os.environ.items() if not _HOST_VARIABLES.fullmatch(name)}
         prefix = "APPTAINER" if self.name == "Apptainer" else "SINGULARITY"
-        # By default its downloads would go into the home folder.
+        # By default Apptainer would cache its downloads in the home folder.
         env[f"{prefix}_CACHEDIR"] = str(self.scratch.kept / "layers")
         env[f"{prefix}_TMPDIR"] = str(self.scratch.work)
         return env | self._settings.network_variables()
 
 
 def make_mount_point(tree: Path, target: str, is_file: bool = False) -> None:
-    """Create the file or folder that a mount covers. Apptainer adds none to a writable image."""
+    """Create a mount point in the image, because Apptainer does not create them in a writable image."""
     path = tree / target.lstrip("/")
     if not path.resolve().is_relative_to(tree.resolve()):
         raise OutsideError(f"{target} is a link that leads out of the image", "Use another base image.")

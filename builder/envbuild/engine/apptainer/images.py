@@ -1,4 +1,4 @@
-"""Stores images as lasting .sif files, as folders of this process, and as bases cached in scratch."""
+"""Stores images in three forms: permanent .sif files, this process's temporary folders, and cached base images."""
 
 import json
 import os
@@ -30,7 +30,7 @@ _ADDED_BY_APPTAINER = re.compile(
 _LOOPBACK = re.compile(r"(localhost|127(\.\d+){3})(:\d+)?/")
 # A partial .sif that has not changed for this long is no longer being written.
 _ABANDONED_AFTER_S = 3600
-# A packed image has at least this share of the unpacked size.
+# The minimum size of a .sif, as a fraction of the unpacked image's size.
 _PACKED_SHARE = 0.3
 
 
@@ -92,7 +92,7 @@ class ApptainerImages:
         self.pull_as(reference, self.local_name(reference), platform, progress)
 
     def local_name(self, reference: str) -> str:
-        """Return one of envbuild's tags for an image in a registry, since only those have a .sif."""
+        """Return an envbuild-style tag for a registry image, because only such tags map to a .sif file."""
         name = reference.partition("@")[0].rpartition("/")[2]
         return reference if self.file_of(reference) else tag_for(name, reference)
 
@@ -139,7 +139,10 @@ class ApptainerImages:
         return self.tree_of(reference)
 
     def hold(self, tag: str, unpacked: Unpacked) -> None:
-        """Take ownership of an image's folder in this process's scratch."""
+        """Register a newly unpacked image.
+
+        It stays in this process's scratch folder until `keep` saves it as a .sif.
+        """
         self._unpacked[tag] = unpacked
         self._unsaved.add(tag)
 
@@ -162,7 +165,7 @@ class ApptainerImages:
             for folder, _, names in os.walk(tree)
             for entry in (f"{folder}/{name}" for name in names)
         }
-        # Apptainer's own files differ by its release, and hold the date.
+        # Leave Apptainer's own files out of the image id, because they vary with its version and contain the date.
         files = {name: size for name, size in sizes.items() if not name.startswith(".singularity.d/")}
         env = self._variables_of(tree)
         return Image(digest([files, env, labels]), sum(sizes.values()), _architecture(), labels, env, None)
@@ -181,7 +184,7 @@ class ApptainerImages:
         size = file.stat().st_size
         if _ID_LABEL in labels:
             return _image(labels, size)
-        # Another program made this file.
+        # envbuild did not create this .sif, so it has no id label.
         identity = digest([str(file), file.stat().st_mtime_ns])
         runnable = file if self.packer.mounts_images else self._unpack(file)
         image = Image(identity, size, _architecture(), labels, self._variables_of(runnable), None)

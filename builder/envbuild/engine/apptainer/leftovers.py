@@ -36,12 +36,12 @@ class ApptainerLeftovers:
         return mountable if may_have_slurm_jobs() else mounted_here(paths)
 
     def remove(self, images: list[Leftover], build_cache: list[Leftover]) -> list[Leftover]:
-        # A job needs its image until it ends, and a network file system does not keep a deleted one open.
+        # Keep all images while Slurm jobs exist. On a network file system, deleting a file breaks jobs that use it.
         in_use = images if images and may_have_slurm_jobs() else []
         for image in (image for image in images if image not in in_use):
             Path(image.reference).unlink(missing_ok=True)
         with self._scratch.locked():
-            # A build may have begun while the user was being asked.
+            # Check again, because a build may have started during the confirmation prompt.
             if not self._scratch.is_busy():
                 for folder in build_cache:
                     remove_tree(Path(folder.reference))

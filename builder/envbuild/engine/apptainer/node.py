@@ -16,7 +16,7 @@ def is_login_node() -> bool:
 def processors(jobs: int | None) -> list[int]:
     """Choose the processors to run on. uv, compilers and frameworks all start one thread for each."""
     allowed = sorted(os.sched_getaffinity(0))
-    # Not every site binds a job to the processors that it was given.
+    # Some clusters do not restrict a job's CPU affinity to its allocation, so also read Slurm's variables.
     granted = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE") or ""
     default = int(granted) if granted.isdecimal() else _LOGIN_NODE_CPUS if is_login_node() else len(allowed)
     # Choose at random, or all users of a node would crowd onto its first few.

@@ -12,10 +12,10 @@ from envbuild.engine.apptainer.client import Client
 from envbuild.machine.files import staged
 
 ZSTD = ("-comp", "zstd", "-Xcompression-level", "1")
-# Every kernel and squashfuse reads this. Apptainer's own level, 9, takes several times as long.
+# Every kernel and squashfuse can read gzip. Apptainer's default level, 9, takes several times as long.
 GZIP = ("-comp", "gzip", "-Xcompression-level", "1")
 
-# These numbers are those of `apptainer sif add`.
+# These are the numeric codes that `apptainer sif add` defines.
 _JSON = "--datatype=6"
 _PARTITION = ("--datatype=4", "--parttype=2", "--partfs=1")
 _NO_PROGRAM = "/no-such-program"
@@ -23,7 +23,10 @@ _ARCHITECTURES = {Platform.AMD64.machine: 2, Platform.ARM64.machine: 4}
 
 
 class Packer:
-    """The packer calls mksquashfs itself: `apptainer build` copies the folder first, and old ones take no level."""
+    """Creates .sif files by calling mksquashfs directly.
+
+    `apptainer build` would copy the whole folder first, and its old versions cannot set the compression level.
+    """
 
     def __init__(self, client: Client) -> None:
         self._client = client
@@ -41,11 +44,11 @@ class Packer:
 
     @cached_property
     def mounts_images(self) -> bool:
-        """Check whether a .sif can be mounted, which takes a setuid Apptainer or FUSE."""
+        """Return whether Apptainer can mount a .sif, which requires a setuid installation or FUSE."""
         return self.mounts_zstd or self._mounts(GZIP)
 
     def _mounts(self, compression: tuple[str, ...]) -> bool:
-        """Try to run an empty image. Apptainer reports the missing program only after mounting the image."""
+        """Test mounting by running a missing program in an empty image. The error names it only if the mount worked."""
         with self._client.scratch.folder_for("trial") as folder:
             for name in ("dev", "etc", "proc", "sys", "tmp", "var/tmp", ".singularity.d"):
                 (folder / "tree" / name).mkdir(parents=True)
@@ -55,7 +58,7 @@ class Packer:
                 return False
             flags = ["--containall", "--no-home", *self._client.user_flags]
             stderr = self._client.call("exec", *flags, folder / "trial.sif", _NO_PROGRAM).stderr
-        # Some releases unpack what they cannot mount into "a temporary sandbox", and go on.
+        # Some Apptainer versions fall back to unpacking the image into "a temporary sandbox" if they cannot mount it.
         return _NO_PROGRAM in stderr and "temporary sandbox" not in stderr
 
     def _pack(self, tree: Path, labels: dict[str, str], path: Path, compression: tuple[str, ...]) -> None:

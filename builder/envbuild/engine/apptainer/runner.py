@@ -1,4 +1,4 @@
-"""Runs short jobs, and describes the container that the user works in."""
+"""Runs envbuild's own short-lived containers, and builds the command line for the user's container."""
 
 import os
 import posixpath
@@ -73,24 +73,28 @@ class ApptainerRunner:
     def command_line(self, image: str, options: RunOptions) -> list[str]:
         _require_supported(options)
         file = self._images.keep(image, Progress()) or self._images.file_of(image)
-        words = [str(self._client.path), "--quiet", "exec", *self._client.user_flags]
-        words += ["--cleanenv", "--no-home", "--no-mount=cwd", "--pwd=/workspace"]
+        argv = [str(self._client.path), "--quiet", "exec", *self._client.user_flags]
+        argv += ["--cleanenv", "--no-home", "--no-mount=cwd", "--pwd=/workspace"]
         if not self._images.packer.mounts_images and self._client.name == "Apptainer":
-            words.append("--unsquash")
+            argv.append("--unsquash")
         if options.gpus != "none":
-            words.append("--nv")
+            argv.append("--nv")
         if options.network == "none":
-            words += _OFFLINE
-        words += [f"--mount={mount_option(self._on_disk(mount))}" for mount in options.mounts]
+            argv += _OFFLINE
+        argv += [f"--mount={mount_option(self._on_disk(mount))}" for mount in options.mounts]
         # `env` sets these inside the container, since Apptainer would expand a $ in them.
         env = {text.partition("=")[0]: text for text in options.env}.values()
         gpus = [f"{name}={value}" for name, value in _visible_gpus(options.gpus).items()]
-        words += [str(file), "env", f"HOME={HOME}", *gpus, *(text for text in env if "=" in text)]
-        words += options.command or ["/.singularity.d/runscript"]
+        argv += [str(file), "env", f"HOME={HOME}", *gpus, *(text for text in env if "=" in text)]
+        argv += options.command or ["/.singularity.d/runscript"]
         self._client.scratch.close()
-        secret = [f"--env-file={path}" for path in options.env_files]
-        secret += [f"--env={name}" for name in env if "=" not in name]
-        return [sys.executable, "-m", variables.__name__, *secret, "--", *words] if secret else words
+        variable_flags = [f"--env-file={path}" for path in options.env_files]
+        variable_flags += [f"--env={name}" for name in env if "=" not in name]
+        return (
+            [sys.executable, "-m", variables.__name__, *variable_flags, "--", *argv]
+            if variable_flags
+            else argv
+        )
 
     def _on_disk(self, mount: Mount) -> Mount:
         """Give a mount without a source a new folder in scratch, since Apptainer has no volumes."""
@@ -106,7 +110,7 @@ class ApptainerRunner:
 def job_mounts(job: Job, folder: Path) -> list[Mount]:
     """Return the job's mounts and its home, outermost first. Their empty folders are created in `folder`.
 
-    Apptainer's own /tmp and /var/tmp need no care, since it lays these mounts over them.
+    Apptainer's own /tmp and /var/tmp need no special handling, because these mounts cover them.
     """
     by_target = {PurePosixPath(mount.target): mount for mount in (Mount(None, HOME), *job.mounts)}
     mounts = [by_target[target] for target in sorted(by_target)]
@@ -119,7 +123,7 @@ def job_mounts(job: Job, folder: Path) -> list[Mount]:
 
 
 def _make_mount_points(tree: Path, root: str, mounts: list[Mount]) -> None:
-    """Create the points for the mounts that lie inside `root`, which is where the container sees `tree`."""
+    """Create mount points for the mounts under `root`. The folder `tree` appears at `root` in the container."""
     for mount in mounts:
         if PurePosixPath(root) in PurePosixPath(mount.target).parents:
             is_file = mount.source is not None and Path(mount.source).is_file()
@@ -127,7 +131,7 @@ def _make_mount_points(tree: Path, root: str, mounts: list[Mount]) -> None:
 
 
 def _visible_gpus(wanted: str) -> dict[str, str]:
-    """Return the variable that limits a container's GPUs. Apptainer shows all of them, and Slurm sets this too."""
+    """Return CUDA_VISIBLE_DEVICES for the container, within any value that Slurm set. Apptainer exposes all GPUs."""
     granted = os.environ.get("CUDA_VISIBLE_DEVICES")
     if wanted == "all":
         return {} if granted is None else {"CUDA_VISIBLE_DEVICES": granted}
@@ -135,7 +139,7 @@ def _visible_gpus(wanted: str) -> dict[str, str]:
     if granted is not None:
         by_index = dict(enumerate(filter(None, granted.split(","))))
         if missing := [gpu for gpu in chosen if gpu.isdecimal() and int(gpu) not in by_index]:
-            fix = "--gpus counts from 0 among the GPUs in that variable. Correct it, or leave it out."
+            fix = "--gpus takes positions in that list, starting at 0. Correct --gpus, or leave it out."
             raise InputError(f"there is no GPU {missing[0]}, since CUDA_VISIBLE_DEVICES is '{granted}'", fix)
         chosen = [by_index[int(gpu)] if gpu.isdecimal() else gpu for gpu in chosen]
     return {"CUDA_VISIBLE_DEVICES": ",".join(chosen)}

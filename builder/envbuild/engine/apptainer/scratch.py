@@ -44,7 +44,10 @@ class Scratch:
 
     @cached_property
     def work(self) -> Path:
-        """Return this process's own folder. It is removed when the process ends, or else when the next one starts."""
+        """Return this process's temporary folder.
+
+        It is removed at exit, or by the next envbuild process after a crash.
+        """
         with self.locked():
             for folder in self.abandoned():
                 remove_tree(folder)
@@ -57,7 +60,8 @@ class Scratch:
     def kept(self) -> Path:
         """Return the folder of downloads, bases and compiled wheels, which later builds reuse."""
         kept = self.root / "kept"
-        # Sites delete old files from scratch one by one. While the oldest is there, so are all the others.
+        # Clusters purge scratch files one by one, oldest first. This marker file is older than all others, so the cache
+        # is complete as long as the marker exists.
         oldest = kept / "oldest"
         with self.locked():
             if not oldest.exists():
@@ -103,7 +107,8 @@ def require_room(folder: Path, gigabytes: float, purpose: str, fix: str) -> None
     problem = f"{purpose} needs at least {gigabytes:.1f} GB in {folder}"
     if free < needed:
         raise OutsideError(f"{problem}, which has {free / 1e9:.1f} GB free", fix)
-    # A quota does not show in the free space. Unlike posix_fallocate, this program never writes the data.
+    # Free space does not reflect quotas, so try to reserve the space. Unlike posix_fallocate, the fallocate program
+    # never falls back to writing the data.
     if shutil.which("fallocate"):
         with tempfile.NamedTemporaryFile(dir=folder, prefix=".room-") as file:
             command = ["fallocate", f"--length={needed}", file.name]
@@ -121,7 +126,7 @@ def remove_tree(folder: Path) -> None:
 
 
 def _default_folder() -> Path:
-    """Prefer the folder that has this user's downloads, and then the larger one. /tmp may be small, or in memory."""
+    """Choose /tmp or /var/tmp. Prefer the one with this user's cached downloads, then the one with more free space."""
     writable = [path for path in _DEFAULT_FOLDERS if os.access(path, os.W_OK)]
     usable = [path for path in writable if not os.statvfs(path).f_flag & os.ST_NOEXEC]
     if not usable:

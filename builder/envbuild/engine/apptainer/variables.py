@@ -9,7 +9,7 @@ from envbuild.engine.env_file import read_env_file
 
 
 def for_apptainer(variables: dict[str, str]) -> dict[str, str]:
-    """Prefix each name for both programs, and escape its value, which they put between double quotes."""
+    """Add the APPTAINERENV_ and SINGULARITYENV_ prefixes. Escape the values, which a shell reads in double quotes."""
     return {
         f"{prefix}ENV_{name}": re.sub(r"([\\$`])", r"\\\1", value)
         for name, value in variables.items()

@@ -64,7 +64,7 @@ class DockerEngine:
 
 
 def _containerd_root(socket: str | None) -> str | None:
-    """Return the image folder of the system's containerd, if this is its socket and not that of Docker's own."""
+    """Return the data folder of the system's containerd, or None if `socket` belongs to another containerd."""
     if socket is None:
         return None
     config = parse_toml(read_text(_CONTAINERD_CONFIG)) if _CONTAINERD_CONFIG.exists() else {}

@@ -43,5 +43,5 @@ class DockerBuilder:
         is_better = self._client.has_containerd_store or needs_login
         can_serve = not self._client.is_podman and self._settings.build_network in buildx.NETWORKS
         program = buildx.program() if is_better and can_serve else None
-        # Name the builder inside this engine, since one that the user has selected may not see its images.
+        # Select this engine's built-in builder, because the user's current builder may not see the engine's images.
         return [*program, "build", f"--builder={self._client.context}"] if program else None

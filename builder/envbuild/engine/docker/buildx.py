@@ -26,7 +26,7 @@ NETWORKS = (None, "default", "host", "none")
 
 # The containerd store compresses every layer, which at the usual level takes longer than all the steps.
 _OUTPUT_FLAG = "--output=type=docker,compression=gzip,compression-level=1"
-# Attestations would make an index of the image, which older clients cannot pull or convert.
+# Attestations would turn the image into an OCI index, which older clients cannot pull or convert.
 _NO_ATTESTATIONS = {"BUILDX_NO_DEFAULT_ATTESTATIONS": "1"}
 _STEP = re.compile(r"#(\d+) (\[[\w -]*\d+/\d+\] (.*))")
 _OUTPUT = re.compile(r"#(\d+) (?:\d+\.\d+ |(?=ERROR))(.*)")

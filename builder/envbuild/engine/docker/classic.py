@@ -34,8 +34,8 @@ def build(client: Client, request: BuildRequest, settings: Settings, progress: P
             labels=request.labels,
             platform=request.recipe.platform.value,
             network_mode=settings.build_network,
-            # The engine keeps these, and only these, out of the image's history. This builder has no
-            # secrets, so `online` hides a mirror's token from the steps that run other people's code.
+            # Docker omits only these predefined build arguments from the image's history. The classic builder
+            # has no secrets, so the `online` script hides a mirror's token from steps that run third-party code.
             buildargs=download_variables(settings, with_tokens=True),
             rm=True,
             forcerm=True,

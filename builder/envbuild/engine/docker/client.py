@@ -18,7 +18,7 @@ from docker.credentials.errors import StoreError
 from envbuild.core.errors import OutsideError
 from envbuild.engine.run_command import EngineTraits, open_files_limit
 
-# This limits silence, not duration. Creating a container from a large image can be silent for minutes.
+# The read timeout, not a limit on total time. Creating a container from a large image can send nothing for minutes.
 SILENCE_LIMIT_S = 600
 
 
@@ -94,7 +94,7 @@ def current_context() -> str:
 
 @contextmanager
 def translated(action: str) -> Iterator[None]:
-    """Turn the errors of the SDK, and of the three libraries whose errors it lets through, into envbuild's."""
+    """Convert errors from the Docker SDK, and from the libraries under it, into `OutsideError`."""
     try:
         yield
     except docker.errors.APIError as error:

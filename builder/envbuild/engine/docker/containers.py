@@ -20,7 +20,7 @@ _CDI_FIX = (
     "`sudo nvidia-ctk cdi generate --output=/etc/cdi/nvidia.yaml`."
 )
 _STATUS = "envbuild-exit-status:"
-# Standard input closes when envbuild dies, even by SIGKILL. The job then ends, and the engine removes it.
+# This wrapper kills the job when stdin closes, which happens even if envbuild dies by SIGKILL.
 _TETHERED = f"""
 exec 3<&0
 "$@" </dev/null 3<&- &
@@ -61,7 +61,7 @@ class DockerRunner:
             output, mark, status = stdout.rpartition(_STATUS)
             if mark:
                 return JobResult(int(status.partition("\n")[0]), output, stderr)
-            # The container was killed from outside, unless the engine itself has gone.
+            # No exit status was printed, so the container was killed. The ping raises an error if the engine has died.
             self._api.ping()
             return JobResult(137, stdout, stderr)
 
@@ -94,7 +94,7 @@ class DockerRunner:
         return str(created["Id"])
 
     def _make_empty_folders_writable(self, container: str, job: Job) -> None:
-        """Open the job's new volumes to every user. They belong to root, and no option of Docker's changes that."""
+        """Make the job's new volumes world-writable. Docker creates them as root, and has no option to change that."""
         targets = [mount.target for mount in job.mounts if mount.source is None]
         if not targets:
             return
@@ -114,7 +114,7 @@ class DockerRunner:
             self._remove(chmod)
 
     def _gpu_request(self) -> DeviceRequest | None:
-        """Request the GPUs in CUDA_VISIBLE_DEVICES. The container numbers them from 0, so the variable stays out."""
+        """Request the GPUs in CUDA_VISIBLE_DEVICES. The variable is not passed on, as the container renumbers them."""
         visible = visible_gpus() if self._client.is_local else None
         if visible == []:
             return None

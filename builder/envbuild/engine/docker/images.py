@@ -71,7 +71,7 @@ class DockerImages:
                     if not event.get("progressDetail"):
                         progress.output(f"{event.get('id', '')} {status}".strip())
             finally:
-                # The name was only for the push, and would keep the image from being removed.
+                # Remove the temporary registry tag, which would otherwise prevent the image from being deleted.
                 self._api.remove_image(remote)
         if confirmation is None:
             raise _registry_failure("push", remote, "the upload ended before the registry confirmed it")
@@ -110,7 +110,7 @@ class DockerImages:
 
 
 def _transfer(verb: str, reference: str, start: Callable[..., Any]) -> Iterator[dict[str, Any]]:
-    """Yield the events of a pull or a push, and raise if it fails. The SDK itself often does not."""
+    """Yield the events of a pull or a push. Raise on an error event, because the SDK often does not."""
     try:
         for event in start(stream=True, decode=True):
             if failure := error_in(event):

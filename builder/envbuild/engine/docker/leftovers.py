@@ -42,13 +42,17 @@ class DockerLeftovers:
         """List BuildKit's records of envbuild's steps, children first."""
         records = {record["ID"]: record for record in _build_cache(self._client)}
         descriptions = {key: record.get("Description", "") for key, record in records.items()}
-        ours = [key for key, text in descriptions.items() if _OWN_STEP.search(text)]
-        # A COPY's record does not say whose it is, so it counts as ours if it follows one of our steps.
+        own_records = [key for key, text in descriptions.items() if _OWN_STEP.search(text)]
+        # A COPY's cache record does not identify its build, so it counts as envbuild's if its parent record does.
         copies = [key for key, text in descriptions.items() if not _NOT_A_COPY.search(text)]
         # The list grows during the loop, so that the children of children are found too.
-        for parent in ours:
-            ours += [key for key in copies if parent in _parents(records[key]) and key not in ours]
-        children = {parent: [key for key in ours if parent in _parents(records[key])] for parent in ours}
+        for parent in own_records:
+            own_records += [
+                key for key in copies if parent in _parents(records[key]) and key not in own_records
+            ]
+        children = {
+            parent: [key for key in own_records if parent in _parents(records[key])] for parent in own_records
+        }
         return [Leftover(key, records[key]["Size"]) for key in TopologicalSorter(children).static_order()]
 
     def in_use(self, paths: list[Path]) -> set[Path]:
@@ -79,7 +83,7 @@ def job_labels() -> dict[str, str]:
 
 
 def remove_orphans(client: Client) -> None:
-    """Remove the containers of any envbuild on this machine that was killed before it could start them."""
+    """Remove containers that an envbuild process on this machine created but did not start before it was killed."""
     for container in client.api.containers(all=True, filters={"label": JOB_LABEL}):
         machine, _, pid = container["Labels"][JOB_LABEL].rpartition(":")
         if machine == socket.gethostname() and pid.isdecimal() and not _is_running(int(pid)):
