@@ -15,7 +15,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
 
-from envbuild.apis.tables import Span, parse_spans, search
+from envbuild.apis.tables import Span, joined, parse_spans, search
 
 TABLE = "parameters"
 READ_ONLY = "@"
@@ -68,3 +68,12 @@ def histories(function: str) -> list[History]:
         History(distribution, owner, tuple(sorted(unsorted, key=lambda stage: stage[0].start)))
         for (distribution, owner), unsorted in stages.items()
     ]
+
+
+def releases_with_keyword(function_pattern: str, keyword: str) -> dict[str, list[Span]]:
+    """Map each library to the releases in which a function whose name matches the pattern takes the keyword."""
+    row = rf"\w*#{function_pattern} (\S+) (?:\S*,)?{re.escape(keyword)}=?(?:,\S*)? (\S+)"
+    spans: dict[str, list[Span]] = defaultdict(list)
+    for distribution, releases in search(TABLE, row):
+        spans[distribution] += parse_spans(releases)
+    return {distribution: joined(unsorted) for distribution, unsorted in spans.items()}

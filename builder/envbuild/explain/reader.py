@@ -12,6 +12,8 @@ PIECE_BYTES = 2**17
 OVERLAP = 2**13
 
 _COLOURS = re.compile(r"(?:\x1b|\\x1b|\\033|\^\[|\ufffd)\[[0-9;?]{0,20}[A-Za-z]")
+# Colab's tracebacks have each path as a Markdown link when they are copied.
+_COLAB_LINK = re.compile(r"\[(\S{1,300})\]\(https://localhost:\d+/#\)")
 _PREFIXES = re.compile(
     r"^(?:(?:"
     r"\[?\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,]{0,10}Z?\]?:?"  # a time
@@ -44,5 +46,6 @@ def pieces(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
 def tidy(text: str) -> str:
     """Collapse whitespace, and remove the prefixes that loggers put before each line."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\\n", "\n").replace("\xa0", " ")
+    text = _COLAB_LINK.sub(r"\1", text) if "/#)" in text else text
     text = re.sub(r"[ \t]+", " ", text).replace("\n ", "\n")
     return re.sub(r"\s{2,}", "\n", _PREFIXES.sub("", text))

@@ -17,7 +17,7 @@ from envbuild.explain.ranking import VAGUE_GPU_CAUSES, ordered
 from envbuild.explain.scan import Scanned, scan
 from envbuild.explain.signature import Level, signatures
 from envbuild.explain.situation import KnownFacts, Situation
-from envbuild.explain.stacks import with_cuda_build, with_stack
+from envbuild.explain.stacks import with_cuda_build, with_oldest_cuda, with_stack
 from envbuild.plan.advice import MACHINE_CAUSES
 
 _SEVERITIES: dict[Level, Severity] = {"root": "error", "symptom": "error", "harmless": "info"}
@@ -132,6 +132,8 @@ def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) ->
         diagnosis = with_stack(diagnosis, situation)
     elif "{init}" in diagnosis.fix and diagnosis.cause == "cpu-only-build":
         diagnosis = with_cuda_build(diagnosis, situation)
+    elif diagnosis.cause in ("cuda-mismatch", "cudnn-mismatch") and diagnosis.level != "root":
+        diagnosis = with_oldest_cuda(diagnosis, situation)
     remedies = tuple(remedy for remedy in diagnosis.remedies if not is_in_effect(remedy, situation))
     # The lead introduces the first remedy, and may not suit another.
     lead = diagnosis.lead if remedies[:1] == diagnosis.remedies[:1] else "Use"

@@ -21,8 +21,13 @@ _FAILURE = re.compile(
     r"Traceback \(most|Error\b[:(]|Exception:|\b(?:error|ERROR|fatal|FATAL):|Segmentation fault|Aborted"
 )
 _EXCEPTION = re.compile(
-    r"^[\w.]{0,80}(?:Error|Exception|\.(?:errors?|exceptions?)\.[A-Z]\w{1,40}): ?", re.MULTILINE
+    r"^[\w.]{0,80}(?:Error|Exception|\.(?:errors?|exceptions?)\.[A-Z]\w{1,40}): ?"
+    r"|^(?:Assertion|NotImplemented)Error$",
+    re.MULTILINE,
 )
+# A launcher raises one of these after the training script has failed, and so hides the script's own exception.
+_LAUNCHER_ERRORS = ("ChildFailedError", "CalledProcessError")
+_EXCEPTION_ENDINGS = ("Error:", "Exception:", "AssertionError", "NotImplementedError")
 _IN_MODULE_OF_ERRORS = re.compile(r"\.(?:errors?|exceptions?)\.[A-Z]\w{1,40}:")
 
 
@@ -53,7 +58,7 @@ def scan(stream: IO[bytes]) -> Scanned:
         text = cache(partial(tidy, piece))
         if any(word in squeezed for word in _FAILURE_WORDS):
             scanned.has_failure = scanned.has_failure or bool(_FAILURE.search(piece))
-            if "Error:" in piece or "Exception:" in piece or _IN_MODULE_OF_ERRORS.search(piece):
+            if any(ending in piece for ending in _EXCEPTION_ENDINGS) or _IN_MODULE_OF_ERRORS.search(piece):
                 last_with_exception = start, piece
         if squeezed != previous:
             scanned.clues.gather(squeezed, text)
@@ -68,7 +73,8 @@ def scan(stream: IO[bytes]) -> Scanned:
         hits.sort(key=lambda hit: hit.place)
     start, piece = last_with_exception
     for match in _EXCEPTION.finditer(tidy(piece)):
-        scanned.last_exception = Hit.of(match, {}, start, piece)
+        if scanned.last_exception is None or not any(name in match[0] for name in _LAUNCHER_ERRORS):
+            scanned.last_exception = Hit.of(match, {}, start, piece)
     return scanned
 
 

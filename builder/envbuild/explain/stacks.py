@@ -41,6 +41,14 @@ def with_cuda_build(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
     return replace(diagnosis, lead=f"Install {stack}:", remedies=(remedy,))
 
 
+def with_oldest_cuda(diagnosis: Diagnosis, situation: Situation) -> Diagnosis:
+    """Add the oldest CUDA that supports the GPU, for the user to compare with a build that envbuild does not know."""
+    sm = max((card.sm for card in situation.host.cards), default=0)
+    if situation.stack or not (cuda := first_cuda_for(sm)):
+        return diagnosis
+    return replace(diagnosis, fix=f"{diagnosis.fix} This GPU needs a build for CUDA {cuda} or later.")
+
+
 def first_cuda_for(sm: int) -> str | None:
     return next((row.version for row in catalog.cuda().toolkits if row.sm[0] <= sm <= row.sm[1]), None)
 

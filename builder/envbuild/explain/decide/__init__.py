@@ -51,6 +51,7 @@ _SPECIFIC: dict[str | None, Decider] = {
     "property": properties.read_only,
     "anywhere": GENERAL["fallback"],
     "misuse": own_code.misuse,
+    "shapes": own_code.shape_mismatch,
     "old-gym": environments.old_interface,
     "new-gym": environments.new_interface,
     "reset": environments.pair_from_reset,

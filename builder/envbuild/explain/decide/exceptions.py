@@ -12,6 +12,11 @@ from envbuild.explain.decide.origins import (
     missing_optional_import,
 )
 from envbuild.explain.decide.requirements import requirement_in_message
+from envbuild.explain.decide.suspects import (
+    changed_return_value,
+    failure_in_downloaded_model,
+    failure_inside_library,
+)
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
@@ -40,7 +45,10 @@ def of_unknown_exception(exception: Hit, situation: Situation) -> Diagnosis | No
         missing_optional_import,
         failure_on_import,
         from_message_history,
+        failure_in_downloaded_model,
+        changed_return_value,
         failure_between_packages,
+        failure_inside_library,
     )
     return next(filter(None, (strategy(exception, situation) for strategy in strategies)), None)
 

@@ -19,6 +19,7 @@ from envbuild.explain.decide.bounds import (
 )
 from envbuild.explain.decide.calls import by_parameters, is_hook
 from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
+from envbuild.explain.decide.keywords import guess_from_keyword
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.decide.python import other_python_has
 from envbuild.explain.decide.renames import renamed_keyword
@@ -67,11 +68,13 @@ def _missing_member(
         return misspelt
     if suspect := _raised_in(hit) or similar:
         return _suspected(shown, suspect, hit, situation)
-    if hit.frames or not may_guess:
+    # With a traceback the class may be the user's own, so only a long name that is used from outside it counts.
+    if not may_guess or (hit.frames and (count_words(member) < 3 or f"self.{member}" in hit.calling_code)):
         return None
-    # Without a traceback, nothing shows that the class is the user's own.
     guess = by_name_alone(rf"\w+#{re.escape(member)}", hit, situation) if count_words(member) > 1 else None
-    return guess or _suspected(shown, "", hit, situation)
+    if guess or (hit.frames and not apis.spans_of("torch", f"{owner}#")):
+        return guess
+    return _suspected(shown, "", hit, situation)
 
 
 def _of_a_related_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
@@ -134,6 +137,9 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
         and (dated := _asked_by_library(pattern, keyword, shown, hit, situation))
     ):
         return dated
+    guess = None if is_required else guess_from_keyword(function, keyword, shown, hit, situation)
+    if guess and guess.level == "likely":
+        return guess
     # A wrong keyword is not the user's fault if an installed package passes it.
     if (caller := hit.calling_package) and "**" not in hit.calling_code:
         message = (
@@ -143,14 +149,14 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
             "dependency-drift", "likely", message, f"Upgrade {caller}. {USE_INIT}", hit, name=shown
         )
     if function in _CALLED_BY_TORCH and hit.frames:
-        return None
+        return guess
     library = _library_with_similar_class(owners[0]) if owners else ""
     if library and (misspelt := misspelling(keyword, library, (), hit)):
         return misspelt
     may_guess = not (any(owners) or is_required or function in _CALLED_BY_TORCH)
-    if may_guess and (guess := by_name_alone(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)):
-        return replace(guess, name=shown)
-    return _suspected(shown, next(iter(_called_modules(hit)), _raised_in(hit)), hit, situation)
+    if may_guess and (by_name := by_name_alone(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)):
+        return replace(by_name, name=shown)
+    return guess or _suspected(shown, next(iter(_called_modules(hit)), _raised_in(hit)), hit, situation)
 
 
 def _callee(hit: Hit) -> tuple[list[str], str]:

@@ -17,6 +17,11 @@ from envbuild.plan.frameworks import FRAMEWORKS
 _IMPORT = re.compile(r"(?:from [\w.]+ )?import [\w(*]")
 # These come from the machine or the user's files, whoever raises them.
 _SYSTEM_ERRORS = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|HTTP|URL|SSL")
+# Python itself raises these, although some libraries also have them in their sources.
+_PYTHONS_MESSAGES = re.compile(
+    r"values to unpack|object has no attribute|object is not|index out of range|unsupported operand"
+    r"|positional argument|unexpected keyword argument|cannot be interpreted as an integer|indices must be"
+)
 _API_ERRORS = re.compile(r"(?:Type|Attribute|Value|Key|Name|NotImplemented)Error")
 
 
@@ -45,11 +50,13 @@ def from_message_history(exception: Hit, situation: Situation) -> Diagnosis | No
 
 def library_with_message(exception: Hit) -> Raised | None:
     """Return the library whose sources have the exception's message."""
-    if _SYSTEM_ERRORS.search(exception.text):
+    if _SYSTEM_ERRORS.search(exception.text) or _PYTHONS_MESSAGES.search(exception.rest):
         return None
     matches = raisers(" ".join(exception.after.split("\n")[:2]))
-    if exception.frames:
-        library = apis.libraries().get(exception.frames[-1].package)
+    # The name of an exception's class, such as omegaconf.errors.ConfigKeyError, also shows its library.
+    module = exception.raising_package if exception.frames else exception.text.partition(".")[0]
+    if exception.frames or module in apis.libraries():
+        library = apis.libraries().get(module)
         return next((match for match in matches if match.distribution == library), None)
     # Without a traceback, a short message or one that several libraries have could be anybody's.
     distinctive = [match for match in matches if match.length == MOST_WORDS]

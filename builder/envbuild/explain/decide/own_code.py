@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from envbuild.explain.decide.suspects import is_in_downloaded_model, is_suspect
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
+from envbuild.explain.owners import installed_owner
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
@@ -31,6 +33,26 @@ def misuse(signature: Signature, hits: list[Hit], situation: Situation) -> Itera
     message = f"{diagnosis.message} The call came from {caller.package}, which may not suit this release."
     fix = f"{_IF_IT_RAN} If the code is new, check the model and the data that it passes to {caller.package}."
     yield replace(diagnosis, cause="dependency-drift", level="possible", message=message, fix=fix)
+
+
+def shape_mismatch(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
+    """Diagnose shapes that do not match. Inside a library whose models change often, its release is suspect."""
+    diagnosis = from_signature(signature, hits, situation)
+    caller = next(
+        (frame.package for frame in reversed(hits[0].frames) if frame.package not in _FRAMEWORKS), ""
+    )
+    module = "transformers" if is_in_downloaded_model(hits[0]) else caller
+    package = installed_owner(module, situation) if module else None
+    if package is None or not is_suspect(package):
+        yield replace(diagnosis, fix=f"{diagnosis.fix} {_IF_IT_RAN}")
+        return
+    message = (
+        f"{diagnosis.message} This happened inside {package}, which may expect other shapes in this release."
+    )
+    fix = f"{_IF_IT_RAN} If the code or the data is new, print the shapes that it passes to {package}."
+    yield replace(
+        diagnosis, cause="dependency-drift", level="possible", message=message, fix=fix, package=package
+    )
 
 
 def missing_data(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:

@@ -14,6 +14,13 @@
   example: "IndexError: invalid index of a 0-dim tensor."
   source: torch, which raises it
 - cause: api-removed
+  level: possible
+  match: ["zero-dimensional tensor (at position", iteration over a 0-d tensor, len() of a 0-d tensor, but tensor has no dimensions]
+  says: The code treats a scalar tensor as a vector. That worked before PyTorch 0.4, and can also be a bug in new code.
+  fix: Use torch.stack in place of torch.cat, or add a dimension with `.view(1)`. Check for a `.squeeze()` on a batch of one.
+  example: "TypeError: iteration over a 0-d tensor"
+  source: torch, which raises it
+- cause: api-removed
   match: [torch.utils.ffi is deprecated]
   says: The extension is built with torch.utils.ffi, which PyTorch 1.0 dropped.
   remedies: [constrain: torch<1.0]

@@ -62,7 +62,7 @@
     - Generator' object has no attribute 'randint'
     - Generator' object has no attribute 'rand'
     - Generator' object has no attribute 'randn'
-  context: [np_random]
+  context: [np_random, numpy.random._generator]
   says: From Gym 0.26 on, an environment's np_random is NumPy's Generator, which lacks the older methods.
   remedies: [constrain: gym<0.26]
   fix: "Or port the code: call integers, random and standard_normal."

@@ -19,6 +19,7 @@
   example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and cuda:1!"
   source: the wheel of torch 2.10.0
 - <<: *own
+  decide: shapes
   match:
     - shapes cannot be multiplied
     - must match the size of tensor
@@ -123,8 +124,8 @@
   example: "ValueError: Expected more than 1 value per channel when training, got input size torch.Size([1, 256, 1, 1])"
   source: torch, which raises it
 - <<: *own
-  match: ["IndexError: Target {number} is out of bounds", index out of range in self]
-  says: A label or a token's number is beyond the size of the model's output or embedding.
+  match: ["IndexError: Target {number} is out of bounds", index out of range in self, "index {number} is out of bounds for dim"]
+  says: An index is too large for its tensor. Usually a label or a token ID is beyond the size of the model's output or embedding.
   fix: Set the number of classes, or resize the embedding, to suit the data. Labels start at 0.
   example: "IndexError: Target 10 is out of bounds."
   source: torch, which raises it
@@ -145,4 +146,18 @@
   says: The folder for the checkpoint does not exist.
   fix: Create it first, with `mkdir -p` or os.makedirs.
   example: "RuntimeError: Parent directory out does not exist."
+  source: torch, which raises it
+- <<: *own
+  level: maybe-own-code
+  decide: ordinary
+  match: [AssertionError]
+  says: An assertion in the code itself failed. These usually check a path, the configuration or the data.
+  fix: Read the condition on the last line of the traceback, and correct the path, setting or data that it checks.
+  example: "  File \"train.py\", line 3\n    assert len(images) > 0\nAssertionError"
+  source: the built-in exceptions of Python
+- <<: *own
+  match: [grad can be implicitly created only for scalar outputs]
+  says: backward() was called on a loss with several elements. DataParallel, for example, returns one for each GPU.
+  fix: Reduce the loss first, with `loss.mean().backward()`.
+  example: "RuntimeError: grad can be implicitly created only for scalar outputs"
   source: torch, which raises it

@@ -26,7 +26,10 @@
     - "{module}() got an unexpected keyword argument '{name}'"
     - "{module}() missing {number} required positional argument: '{name}'"
     - "{module}() missing {number} required keyword-only argument: '{name}'"
+    - "<locals>.{module}() got an unexpected keyword argument '{name}'"
     - "TypeError: got an unexpected keyword argument '{name}'"
+    - "`model_kwargs` are not used by the model: ['{name}'"
+    - ") doesn't have a '{name}' key"
     - "{module}(): missing a required argument: '{name}'"
   example: "TypeError: Trainer.__init__() got an unexpected keyword argument 'gpus'"
   source: Python, which raises it
@@ -34,6 +37,7 @@
   decide: arguments
   match:
     - "{module}() takes {...}positional argument"
+    - "<locals>.{module}() takes {...}positional argument"
     - "{module}() missing {number} required positional arguments"
     - "{module}(): too many positional arguments"
     - "{module}() got multiple values for argument"

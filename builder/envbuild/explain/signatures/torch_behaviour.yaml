@@ -226,7 +226,7 @@
   source: deepspeed, which raises it
 - cause: dependency-drift
   level: likely
-  match: ["'AdamW' object has no attribute 'train'"]
+  match: ["'AdamW' object has no attribute 'train'", "Optimizer{...}' object has no attribute 'train'"]
   says: The installed accelerate passes train() on to an optimizer that has none.
   remedies: [constrain: accelerate>=0.34.2]
   example: "AttributeError: 'AdamW' object has no attribute 'train'"
@@ -301,3 +301,29 @@
   fix: Or pass validate_args=False.
   example: "ValueError: The value argument must be within the support"
   source: torch, which raises it
+- cause: dependency-drift
+  level: possible
+  match: [string index out of range, string indices must be integers, "'str' object has no attribute", "must be Tensor, not str", "unsupported operand type(s) for {...}: 'str' and"]
+  context: [logits, model_output, pooled, sequence_output, hidden_state, loss.backward, loss.mean, loss.item]
+  says: From transformers 4 on, a model returns a dictionary. Code that unpacks it as a tuple gets the keys, which are strings.
+  remedies: [constrain: transformers<4]
+  fix: Or pass return_dict=False to the model.
+  example: "    first = logits[5]\nIndexError: string index out of range"
+  source: Python, which raises it
+- cause: dependency-drift
+  level: possible
+  match: [values to unpack, "'NoneType' object has no attribute 'shape'", "'NoneType' object has no attribute 'size'", "Cache' object is not subscriptable"]
+  context: [past_key_value, kv_cache, layer_past]
+  says: The code expects the attention cache to be a tuple of tensors. From 4.36 on, transformers has been replacing that with Cache objects.
+  remedies: [constrain: transformers<4.36]
+  fix: Or pass use_cache=False.
+  example: "    length = past_key_values[0][0].shape[2]\nAttributeError: 'NoneType' object has no attribute 'shape'"
+  source: Python, which raises it
+- cause: api-removed
+  level: possible
+  match: ["too many values to unpack (expected 2"]
+  context: [pack_padded_sequence, batch_sizes]
+  says: From PyTorch 1.1 on, a PackedSequence has four fields, and the code unpacks two.
+  fix: Read its `.data` and `.batch_sizes` by name.
+  example: "    scores, _ = pack_padded_sequence(scores, lengths)\nValueError: too many values to unpack (expected 2)"
+  source: Python, which raises it
