@@ -1,4 +1,4 @@
-"""Finds the releases that have a name by reading a few of their wheels."""
+"""Finds the releases that provide an API by a binary search through their wheels on the package index."""
 
 import bisect
 import re
@@ -13,7 +13,7 @@ MOST_SAMPLES = 17
 
 
 def find_spans(index: Index, distribution: str, key: str) -> list[Span]:
-    """Return the run of releases around the first sampled release that has the key."""
+    """Find one release that provides the API, and return the range of consecutive releases around it that do."""
     releases = [release for release in index.releases(distribution) if release.url]
 
     def has(position: int) -> bool:
@@ -37,6 +37,7 @@ def _samples(count: int) -> Iterator[int]:
 
 
 def holds(wheel: WheelModules, key: str) -> bool:
+    """Tell whether a wheel provides an API. `envbuild.apis.tables` describes the format of `key`."""
     if key.endswith("/"):
         return key[:-1] in wheel.files
     word = re.split(r"\W", key)[-1]

@@ -1,5 +1,6 @@
-"""Tells which releases of the common libraries raise a message. scripts/message_history.py writes the table.
+"""Looks up which releases of common libraries contain an error message.
 
+scripts/message_history.py writes the table.
 A row holds a digest of the message's first few fixed words, the distribution, and the releases.
 """
 
@@ -32,7 +33,7 @@ def digest(words: list[str]) -> str:
     return hashlib.blake2s(" ".join(words).encode(), digest_size=5).hexdigest()
 
 
-def raisers(message: str) -> list[Raised]:
+def libraries_raising(message: str) -> list[Raised]:
     """Return the libraries whose sources have this message, the longest match first."""
     words = words_of(message)
     lengths = {

@@ -23,6 +23,8 @@ READ_ONLY = "@"
 
 @dataclass(frozen=True)
 class Parameters:
+    """A function's parameters as the table spells them, such as ("self", "logs", "start_time=")."""
+
     words: tuple[str, ...]
 
     @property
@@ -50,6 +52,8 @@ class Parameters:
 
 @dataclass(frozen=True)
 class History:
+    """The parameters of one function in each release of its library."""
+
     distribution: str
     # The class that defines the method, or "" for a function.
     owner: str

@@ -1,4 +1,4 @@
-"""Collects the GPU, the driver and the installed versions from a log. The first mention counts."""
+"""Collects the GPU, the driver and the installed versions from a log. If one is given twice, the first is used."""
 
 import re
 from collections.abc import Callable
@@ -46,26 +46,31 @@ _VERSION = r"\d{1,2}\.\d{1,2}(?:\.\d{1,2})?(?:\+cu\d{2,3})?"
 
 @dataclass
 class Clues:
+    """The details of the machine and its packages that a log happens to mention."""
+
     facts: dict[str, str] = field(default_factory=dict)
+    # Versions from a list of installed packages, and versions from a requirement or a wheel's name.
     listed: dict[str, str] = field(default_factory=dict)
     required: dict[str, str] = field(default_factory=dict)
     smi: Host = field(default_factory=Host)
+    # The frameworks whose names occur in the log.
     mentioned: set[str] = field(default_factory=set)
 
-    def gather(self, squeezed: bytes, text: Callable[[], str]) -> None:
+    def gather(self, letters_only: bytes, text: Callable[[], str]) -> None:
+        """Add the details in one chunk of the log. Its letters are searched first, since `text` is slow to call."""
         for phrase, facts in _PHRASES.items():
-            is_wanted = not self.facts.keys() >= set(facts) and phrase.anchor in squeezed
+            is_wanted = not self.facts.keys() >= set(facts) and phrase.anchor in letters_only
             if match := is_wanted and phrase.pattern.search("\n" + text()):
                 self.facts = dict(zip(facts, captured(match).values(), strict=True)) | self.facts
-        if not self.smi.gpus and (b"nvidiasmi" in squeezed or b"uuidgpu" in squeezed):
+        if not self.smi.gpus and (b"nvidiasmi" in letters_only or b"uuidgpu" in letters_only):
             table = "\n".join(line[:200] for line in text().split("\n") if "|" in line or "UUID" in line)
             self.smi = read_smi(table, "the log") if table else self.smi
-        if "gpu" not in self.facts and b"gpu" in squeezed:
+        if "gpu" not in self.facts and b"gpu" in letters_only:
             names = (match[1] for match in islice(_NAMED_GPU.finditer(text()), 20))
             if gpu := next((name for name in names if not name.isdecimal() and cards_named(name)), None):
                 self.facts["gpu"] = gpu
         for name in _PACKAGES:
-            if name not in self.listed and name.encode() in squeezed:
+            if name not in self.listed and name.encode() in letters_only:
                 self.mentioned.add(name)
                 for versions, pattern in ((self.listed, _LISTED), (self.required, _REQUIRED)):
                     if match := name not in versions and re.search(pattern.format(name, _VERSION), text()):

@@ -1,4 +1,4 @@
-"""Keeps an answer from asking for a package both above and below one version."""
+"""Removes contradictory version bounds, such as `gym<0.26` after `gym>=0.26`, from a list of diagnoses."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""A diagnosis says what one message means, before the messages of a log are ranked."""
+"""Defines Diagnosis, the cause and fixes of one error message. The report ranks these and turns them into findings."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Reads the traceback before a message, which shows whose code failed."""
+"""Parses a Python traceback into frames, to tell the user's code from that of installed packages."""
 
 import re
 from dataclasses import dataclass

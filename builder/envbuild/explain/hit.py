@@ -1,4 +1,4 @@
-"""A hit is an occurrence of a known message in a log, with the text around it."""
+"""Defines Hit, one occurrence of a known error message in a log, with the text and the traceback around it."""
 
 import re
 from collections.abc import Iterable
@@ -18,21 +18,22 @@ _RAISED = re.compile(r"(?:Error|Exception)\b:")
 
 @dataclass(frozen=True)
 class Hit:
+    # The fields that the signature's pattern captured, such as `module` and `name`.
     values: dict[str, str]
-    # The offset of the piece in the log, and of the message in the piece.
+    # The offset of the chunk in the log, and of the message in the chunk.
     place: tuple[int, int]
     before: str
     text: str
     after: str
-    # The piece of the log before it was tidied, which still has the code's own spacing.
+    # The chunk of the log before its whitespace was collapsed, which still has the code's own spacing.
     untidied: str = field(default="", repr=False, compare=False)
 
     @classmethod
-    def of(cls, match: re.Match[str], values: dict[str, str], piece_start: int, untidied: str) -> "Hit":
+    def of(cls, match: re.Match[str], values: dict[str, str], chunk_start: int, untidied: str) -> "Hit":
         start, end = match.span()
         before = match.string[max(start - _BEFORE, 0) : start]
         after = match.string[end : end + _AFTER]
-        return cls(values, (piece_start, start), before, match[0], after, untidied)
+        return cls(values, (chunk_start, start), before, match[0], after, untidied)
 
     @property
     def lead(self) -> str:
@@ -57,7 +58,7 @@ class Hit:
 
     @property
     def packages(self) -> list[str]:
-        """Return the installed packages in its traceback, innermost first."""
+        """Return the installed packages in the traceback, innermost first."""
         return list(dict.fromkeys(frame.package for frame in reversed(self.frames) if frame.package))
 
     @property

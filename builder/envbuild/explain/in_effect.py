@@ -1,4 +1,4 @@
-"""Recognises a remedy that is already in effect, so that it is not offered."""
+"""Detects remedies that the lock or the installed versions already satisfy, so that they are not suggested."""
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -26,7 +26,7 @@ def is_in_effect(remedy: Remedy, situation: Situation) -> bool:
 
 
 def is_ruled_out(signature: Signature, situation: Situation) -> bool:
-    """Tell whether a guess blames releases that are known not to be installed."""
+    """Tell whether an uncertain signature can be skipped, because the releases that it blames are not installed."""
     bound = next(iter(signature.remedies), {}).get("constrain")
     if signature.level != "possible" or bound is None or signature.decide:
         return False

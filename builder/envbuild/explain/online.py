@@ -1,4 +1,4 @@
-"""Asks the package index about names, if the user has allowed that."""
+"""Looks up modules and APIs on the package index, for `explain --online`."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 
 class Online:
-    """A client of the index whose answers are empty without settings, or once the index has failed."""
+    """A client of the package index. It returns empty results without --online, and after a request has failed."""
 
     def __init__(self, settings: Settings | None) -> None:
         self._settings = settings
@@ -29,7 +29,7 @@ class Online:
         return module in self._ask(lambda index: index.modules(distribution))
 
     def spans(self, distribution: str, key: str) -> list[Span]:
-        """Return the releases that have a key, which is spelt as in the tables."""
+        """Return the releases that provide an API. `envbuild.apis.tables` describes the format of `key`."""
         if not self.is_allowed:
             return []
         from envbuild.apis.bisection import find_spans

@@ -1,4 +1,7 @@
-"""Finds the distribution that a module belongs to. A matching name alone is never enough."""
+"""Finds the distribution that provides a module.
+
+A distribution with the same name as the module is not trusted, since it may be an unrelated project.
+"""
 
 from packaging.utils import canonicalize_name
 

@@ -1,4 +1,4 @@
-"""Reads a log of any size and encoding, in overlapping pieces, and tidies those that are worth a look."""
+"""Reads a log of any size and encoding, in overlapping chunks, and strips the formatting that loggers add."""
 
 import codecs
 import re
@@ -26,8 +26,8 @@ _PREFIXES = re.compile(
 )
 
 
-def pieces(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
-    """Yield each piece with its offset in the log, in characters."""
+def chunks(stream: IO[bytes]) -> Iterator[tuple[int, str]]:
+    """Yield each chunk with its offset in the log, in characters."""
     data = stream.read(PIECE_BYTES)
     decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
     start = 0

@@ -1,4 +1,4 @@
-"""Turns a log into findings, each with its remedies as data and in words."""
+"""Implements `explain`: scans a log, diagnoses its error messages, ranks them, and returns them as findings."""
 
 import io
 import re
@@ -62,7 +62,7 @@ def root_causes(text: str, facts: KnownFacts | None = None) -> list[Finding]:
 
 
 def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
-    diagnoses = _of_messages(scanned, situation) if scanned.hits or scanned.last_exception else []
+    diagnoses = _diagnose_messages(scanned, situation) if scanned.hits or scanned.last_exception else []
     for signature in signatures():
         faulty = Requirement(signature.installed) if signature.installed else None
         if faulty and (scanned.clues.versions | situation.locked).get(faulty.name, "0") in faulty.specifier:
@@ -78,9 +78,9 @@ def _diagnoses(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
     return diagnoses
 
 
-def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
+def _diagnose_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
     # This is imported late, since a log without a fault needs none of it.
-    from envbuild.explain.decide import GENERAL, decide, of_unknown_exception
+    from envbuild.explain.decide import GENERAL, decide, diagnose_unknown_exception
 
     matched = {
         signature: hits for signature, hits in scanned.hits.items() if not is_ruled_out(signature, situation)
@@ -107,7 +107,7 @@ def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
     ):
         guessed = (diagnosis.hit for diagnosis in diagnoses if diagnosis.level == "possible")
         has_guess = any(hit and hit.place >= last_exception.place for hit in guessed)
-        last = of_unknown_exception(last_exception, situation)
+        last = diagnose_unknown_exception(last_exception, situation)
         # A guess from a name in the message is better than one from the bare message.
         if last and not (last.level == "possible" and has_guess):
             diagnoses.append(last)
@@ -115,10 +115,10 @@ def _of_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis]:
 
 
 def _overlap(general: Hit, specific: Hit) -> bool:
-    piece, start = general.place
-    other_piece, other_start = specific.place
+    chunk, start = general.place
+    other_chunk, other_start = specific.place
     touches = start < other_start + len(specific.text) and other_start < start + len(general.text)
-    return piece == other_piece and touches
+    return chunk == other_chunk and touches
 
 
 def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) -> Finding:

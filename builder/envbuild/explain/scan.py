@@ -1,4 +1,4 @@
-"""Goes through a log once, collecting the known messages and the clues about the machine."""
+"""Reads a log once, collecting the known error messages and the details of the machine."""
 
 import itertools
 import re
@@ -11,7 +11,7 @@ from typing import IO
 from envbuild.explain.clues import Clues
 from envbuild.explain.hit import Hit
 from envbuild.explain.phrase import Phrase, captured, distinct_letters
-from envbuild.explain.reader import pieces, tidy
+from envbuild.explain.reader import chunks, tidy
 from envbuild.explain.signature import Signature, signatures
 
 # The most distinct values that are kept for a phrase, so that memory does not grow with the log.
@@ -52,40 +52,42 @@ def scan(stream: IO[bytes]) -> Scanned:
     possible: list[tuple[Phrase, Signature]] = []
     previous = b""
     last_with_exception = (0, "")
-    for start, piece in pieces(stream):
-        scanned.is_empty &= not piece.strip()
-        squeezed = distinct_letters(piece)
-        text = cache(partial(tidy, piece))
-        if any(word in squeezed for word in _FAILURE_WORDS):
-            scanned.has_failure = scanned.has_failure or bool(_FAILURE.search(piece))
-            if any(ending in piece for ending in _EXCEPTION_ENDINGS) or _IN_MODULE_OF_ERRORS.search(piece):
-                last_with_exception = start, piece
-        if squeezed != previous:
-            scanned.clues.gather(squeezed, text)
-            possible = [(phrase, signature) for phrase, signature in _phrases() if phrase.anchor in squeezed]
-        previous = squeezed
+    for start, chunk in chunks(stream):
+        scanned.is_empty &= not chunk.strip()
+        letters_only = distinct_letters(chunk)
+        text = cache(partial(tidy, chunk))
+        if any(word in letters_only for word in _FAILURE_WORDS):
+            scanned.has_failure = scanned.has_failure or bool(_FAILURE.search(chunk))
+            if any(ending in chunk for ending in _EXCEPTION_ENDINGS) or _IN_MODULE_OF_ERRORS.search(chunk):
+                last_with_exception = start, chunk
+        if letters_only != previous:
+            scanned.clues.gather(letters_only, text)
+            possible = [
+                (phrase, signature) for phrase, signature in _phrases() if phrase.anchor in letters_only
+            ]
+        previous = letters_only
         for phrase, signature in possible:
             if room := (MOST_HITS if phrase.fields else 1) - len(seen[phrase]):
-                new_hits = _new_hits(phrase, signature, piece, text(), start, seen[phrase])
+                new_hits = _new_hits(phrase, signature, chunk, text(), start, seen[phrase])
                 for hit in itertools.islice(new_hits, room):
                     scanned.hits.setdefault(signature, []).append(hit)
     for hits in scanned.hits.values():
         hits.sort(key=lambda hit: hit.place)
-    start, piece = last_with_exception
-    for match in _EXCEPTION.finditer(tidy(piece)):
+    start, chunk = last_with_exception
+    for match in _EXCEPTION.finditer(tidy(chunk)):
         if scanned.last_exception is None or not any(name in match[0] for name in _LAUNCHER_ERRORS):
-            scanned.last_exception = Hit.of(match, {}, start, piece)
+            scanned.last_exception = Hit.of(match, {}, start, chunk)
     return scanned
 
 
 def _new_hits(
-    phrase: Phrase, signature: Signature, piece: str, text: str, start: int, known: set[tuple[str, ...]]
+    phrase: Phrase, signature: Signature, chunk: str, text: str, start: int, known: set[tuple[str, ...]]
 ) -> Iterator[Hit]:
     """Yield the hits whose values are not in `known`, and add their values to it."""
     for match in phrase.pattern.finditer(text):
         values = captured(match)
         if tuple(values.values()) not in known:
-            hit = Hit.of(match, values, start, piece)
+            hit = Hit.of(match, values, start, chunk)
             has_context = not signature.context or hit.has_in_context(signature.context)
             if has_context and not any(map(hit.is_near, signature.unless)):
                 known.add(tuple(values.values()))

@@ -1,4 +1,7 @@
-"""Loads the signatures of the known messages. docs/development.md describes their fields."""
+"""Loads the signatures, which are patterns of known error messages with their causes and fixes.
+
+docs/development.md describes their fields.
+"""
 
 from functools import cache
 from pathlib import Path

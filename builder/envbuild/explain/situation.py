@@ -1,4 +1,4 @@
-"""Combines what the caller and the log say about the machine and the packages. The caller comes first."""
+"""Describes the machine and the packages that produced a log. Flags and the lock override what the log says."""
 
 import contextlib
 import shlex
@@ -28,6 +28,8 @@ from envbuild.plan.stack import Stack
 
 @dataclass(frozen=True)
 class KnownFacts:
+    """The facts that are known without the log, from the command's flags or from a profile and its lock."""
+
     host: Host | None = None
     framework: str | None = None
     cuda: str | None = None
@@ -50,6 +52,8 @@ class KnownFacts:
 
 @dataclass(frozen=True)
 class Situation:
+    """The known facts combined with the details found in the log."""
+
     facts: KnownFacts
     clues: Clues
 
@@ -122,7 +126,7 @@ class Situation:
 
     @cached_property
     def obstacles(self) -> list[Finding]:
-        """Return the catalog's findings against that build on this host."""
+        """Return the known incompatibilities between the installed build and this GPU or driver."""
         return judge(self.stack, self.host) if self.stack and self.host.is_known else []
 
     @property

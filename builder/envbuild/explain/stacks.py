@@ -1,4 +1,4 @@
-"""Adds the nearest stack that fits, as `check` finds it, to a diagnosis about the GPU or the driver."""
+"""Suggests a framework and CUDA version (a stack) that support the GPU and the driver, as `envbuild check` does."""
 
 import shlex
 from dataclasses import replace
@@ -99,7 +99,7 @@ def _first_that_supports_the_gpu(request: Request, installed: Stack | None) -> S
 
 
 def _cuda_limit(diagnosis: Diagnosis, situation: Situation) -> str:
-    """Say which CUDA versions other compiled packages must be built with."""
+    """Return advice on the CUDA versions that this GPU or driver supports."""
     host = situation.host
     sms = sorted(card.sm for card in host.cards)
     if diagnosis.cause == "gpu-too-new":

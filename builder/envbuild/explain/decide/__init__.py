@@ -1,10 +1,13 @@
-"""Deciders work out what a message means from what it names, from whose code raised it, and from the machine."""
+"""Maps the `decide` field of a signature to the function that diagnoses its message.
+
+Such a function (a decider) is needed where the cause depends on a name in the message, the traceback or the machine.
+"""
 
 from collections.abc import Callable, Iterable
 
 from envbuild.explain.decide import (
     compiled,
-    environments,
+    gym,
     installers,
     kernels,
     libraries,
@@ -17,17 +20,17 @@ from envbuild.explain.decide import (
     sources,
     system,
 )
-from envbuild.explain.decide.exceptions import of_unknown_exception
+from envbuild.explain.decide.exceptions import diagnose_unknown_exception
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
-__all__ = ["GENERAL", "decide", "of_unknown_exception"]
+__all__ = ["GENERAL", "decide", "diagnose_unknown_exception"]
 
 Decider = Callable[[Signature, list[Hit], Situation], Iterable[Diagnosis]]
 
-# These handle a whole kind of message, and give way to a signature that matches one message.
+# These handle a class of messages, such as any missing attribute. They skip lines that a specific signature matches.
 GENERAL: dict[str | None, Decider] = {
     "names": names.missing_names,
     "members": members.missing_members,
@@ -52,9 +55,9 @@ _SPECIFIC: dict[str | None, Decider] = {
     "anywhere": GENERAL["fallback"],
     "misuse": own_code.misuse,
     "shapes": own_code.shape_mismatch,
-    "old-gym": environments.old_interface,
-    "new-gym": environments.new_interface,
-    "reset": environments.pair_from_reset,
+    "old-gym": gym.old_interface,
+    "new-gym": gym.new_interface,
+    "reset": gym.pair_from_reset,
     "rebuild": compiled.needs_rebuild,
     "glibc": system.old_glibc,
     "display": system.no_display,

@@ -1,4 +1,4 @@
-"""Turns the releases that have a missing name into a version bound that brings it back."""
+"""Suggests a version bound for a missing API, given the releases that provide it."""
 
 from dataclasses import dataclass, replace
 
@@ -19,8 +19,8 @@ _TIED_TO_TORCH = ("torchvision", "torchaudio", "torchtext")
 
 
 @dataclass(frozen=True)
-class Lack:
-    """A name that some code asked a distribution for, and the releases that have it."""
+class MissingApi:
+    """An API that the code failed to find in a distribution, and the releases that provide it."""
 
     name: str
     distribution: str
@@ -35,8 +35,8 @@ class Lack:
         return replace(diagnosis, name=self.name, package=self.distribution)
 
 
-def asker(hit: Hit, distribution: str) -> Frame | None:
-    """Return the innermost frame outside the library, whose own frames only raise the error."""
+def frame_using_api(hit: Hit, distribution: str) -> Frame | None:
+    """Return the frame that used the missing API, which is the innermost one outside the library."""
     modules = {*distributions.modules_of(distribution)}
     modules |= {module for module, name in apis.libraries().items() if name == distribution}
     outside = [frame for frame in reversed(hit.frames) if frame.package not in modules]
@@ -68,7 +68,7 @@ def bound_for(library: str, span: Span, hit: Hit, situation: Situation) -> Remed
     if library == "pytorch-lightning" and "lightning" in hit.packages and span.end > v("1.8"):
         library = "lightning"
     if library in _TIED_TO_TORCH and "torch" in situation.locked:
-        # The locked torch admits one release of it, so only another torch can bring another.
+        # Each torch works with exactly one release of this library, so the bound must be on torch.
         companions = catalog.framework("torch").companions[library]
         torches = {
             v(release): torch.removeprefix("==") for release, torch in companions.items() if "==" in torch
@@ -82,44 +82,44 @@ def bound_for(library: str, span: Span, hit: Hit, situation: Situation) -> Remed
     return situation.bound(_requirement(library, span))
 
 
-def bounded(lack: Lack, situation: Situation) -> Diagnosis | None:
+def diagnose_missing_api(missing: MissingApi, situation: Situation) -> Diagnosis | None:
     """Return a diagnosis with a bound, or None if the installed release, or every release, has the name."""
-    library = lack.distribution
+    library = missing.distribution
     installed = situation.version_of(library)
-    if not lack.spans or Span(None, None) in lack.spans:
+    if not missing.spans or Span(None, None) in missing.spans:
         return None
-    if installed and any(installed in span for span in lack.spans):
+    if installed and any(installed in span for span in missing.spans):
         return None
-    earlier = [span for span in lack.spans if span.until and (not installed or span.end <= installed)]
-    later = [span for span in lack.spans if (span.start > installed if installed else not span.until)]
-    frame = asker(lack.hit, library)
+    earlier = [span for span in missing.spans if span.until and (not installed or span.end <= installed)]
+    later = [span for span in missing.spans if (span.start > installed if installed else not span.until)]
+    frame = frame_using_api(missing.hit, library)
     caller = frame.package if frame else ""
     who = f" {caller} uses it." if caller else ""
     if not earlier:
         message = (
-            f"{lack.name} was added in {library} {later[0].since}, and an older release is installed.{who}"
+            f"{missing.name} was added in {library} {later[0].since}, and an older release is installed.{who}"
         )
         fix = f"Or use an older release of {caller}." if caller else ""
-        upgrade = bound_for(library, later[0], lack.hit, situation)
-        return lack.diagnosis("dependency-drift", message, fix, f"Upgrade {library}:", upgrade)
-    # The floor is needed if the installed release may predate the span.
+        upgrade = bound_for(library, later[0], missing.hit, situation)
+        return missing.diagnosis("dependency-drift", message, fix, f"Upgrade {library}:", upgrade)
+    # A lower bound is needed too if the installed release is unknown, since it may be older than the API.
     last = Span(None if installed else earlier[-1].since, earlier[-1].until)
-    downgrade = bound_for(library, last, lack.hit, situation)
-    caller_upgrade = _upgrade_of_caller(lack, caller, situation)
-    others = [*filter(None, [caller_upgrade, lack.patch])]
+    downgrade = bound_for(library, last, missing.hit, situation)
+    caller_upgrade = _upgrade_of_caller(missing, caller, situation)
+    others = [*filter(None, [caller_upgrade, missing.patch])]
     # The framework is chosen to suit the GPU, so it is better to change a package that merely uses it.
     changes_caller = bool(others and caller) and library in (situation.framework, *_TIED_TO_TORCH)
-    spares_torch = bool(lack.patch) and library in _TIED_TO_TORCH and "torch" in situation.locked
+    spares_torch = bool(missing.patch) and library in _TIED_TO_TORCH and "torch" in situation.locked
     remedies = [*others, downgrade] if changes_caller or spares_torch else [downgrade, *others]
-    remedies += [bound_for(library, span, lack.hit, situation) for span in later[-1:]]
-    advice = [f"Or replace it with {lack.replacement}."] if lack.replacement else []
+    remedies += [bound_for(library, span, missing.hit, situation) for span in later[-1:]]
+    advice = [f"Or replace it with {missing.replacement}."] if missing.replacement else []
     if caller and not caller_upgrade:
         advice.append(f"Or upgrade {caller}, if a later release no longer uses it.")
-    message = f"{lack.name} was removed in {library} {earlier[-1].until}.{who}"
+    message = f"{missing.name} was removed in {library} {earlier[-1].until}.{who}"
     if later:
-        message += f" It is back from {later[-1].since} on."
+        message += f" It was restored in {later[-1].since}."
     lead = f"Change {caller or 'the code'}:" if changes_caller or spares_torch else f"Downgrade {library}:"
-    return lack.diagnosis(
+    return missing.diagnosis(
         "dependency-drift" if caller else "api-removed", message, " ".join(advice), lead, *remedies
     )
 
@@ -129,13 +129,13 @@ def _requirement(distribution: str, span: Span) -> str:
     return distribution + ",".join(filter(None, limits))
 
 
-def _upgrade_of_caller(lack: Lack, caller: str, situation: Situation) -> Remedy | None:
+def _upgrade_of_caller(missing: MissingApi, caller: str, situation: Situation) -> Remedy | None:
     """Return an upgrade to the calling package's first release that no longer imports the name."""
     distribution = installed_owner(caller, situation) if caller else None
-    if distribution is None or not lack.name.replace(".", "").isidentifier():
+    if distribution is None or not missing.name.replace(".", "").isidentifier():
         return None
     spans = (apis.spans_of if apis.has_table(distribution) else situation.online.spans)(
-        distribution, f">{lack.name}"
+        distribution, f">{missing.name}"
     )
     until = spans[-1].until if spans else None
     return situation.bound(f"{distribution}>={until}") if until else None

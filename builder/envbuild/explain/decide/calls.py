@@ -1,4 +1,4 @@
-"""Dates a call that a function refused, from the function's parameters in each release.
+"""Diagnoses a TypeError about a call's arguments, by finding the release that changed the function's parameters.
 
 The message is the same whether the code calls the library or the library calls the code's override. The two need
 opposite bounds: releases that accept the call, or releases whose own method looks like the override.
@@ -17,7 +17,7 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
 
 # Too many classes have these for the name alone to tell anything.
-_UNIVERSAL = ("__init__", "__new__", "__call__", "forward", "call", "step", "update")
+_COMMON_METHODS = ("__init__", "__new__", "__call__", "forward", "call", "step", "update")
 _HOOK = re.compile(
     r"(?:^Trainer|Callback|Hooks|LightningModule)\.(?!__|(?:fit|train|evaluate|predict|test)$)|\._[a-z]"
 )
@@ -27,31 +27,33 @@ _UNEXPECTED = re.compile(r"unexpected keyword argument ['\"]?(\w+)")
 
 
 @dataclass(frozen=True)
-class Refusal:
+class FailedCall:
+    """A call that raised TypeError, with tests for the parameter lists that would reject or accept it."""
+
     function: str
-    # The class that defines the refusing method. Python names it from 3.10 on.
+    # The class that defines the failing method. Python names it from 3.10 on.
     owner: str
-    # These tell whether a list of parameters could be the refusing function's, and whether it accepts the call.
-    refuses: Callable[[Parameters], bool]
+    # These tell whether a list of parameters could be the failing function's, and whether it accepts the call.
+    rejects: Callable[[Parameters], bool]
     accepts: Callable[[Parameters], bool]
     # The parameter that the message names, if any.
     keyword: str = ""
 
 
-def by_parameters(owner: str, function: str, hit: Hit, situation: Situation) -> Diagnosis | None:
-    """Return the best reading, with the bound of a second library if that could be meant too."""
+def diagnose_call(owner: str, function: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Return the most likely diagnosis. If a second library has such a function too, add its bound."""
     candidates = [history for history in histories(function) if is_plausible(history.distribution, situation)]
-    readings: dict[str, Diagnosis] = {}
+    diagnoses: dict[str, Diagnosis] = {}
     for history in sorted(candidates, key=lambda history: _rank(history, owner, function, hit)):
-        refusal = _refusal(owner, function, history, hit, situation)
-        if refusal is None or not _may_be_meant(history, refusal, hit):
+        call = _parse_failed_call(owner, function, history, hit, situation)
+        if call is None or not _may_be_same_function(history, call, hit):
             continue
-        is_wanted = not readings or (history.owner and owner.endswith(history.owner))
-        if is_wanted and (reading := _reading(history, refusal, hit, situation)):
-            readings.setdefault(history.distribution, reading)
-    if not readings:
+        is_wanted = not diagnoses or (history.owner and owner.endswith(history.owner))
+        if is_wanted and (diagnosis := _diagnose_from_history(history, call, hit, situation)):
+            diagnoses.setdefault(history.distribution, diagnosis)
+    if not diagnoses:
         return None
-    first, *others = readings.values()
+    first, *others = diagnoses.values()
     return replace(first, remedies=(*first.remedies, *(other.remedies[0] for other in others[:1])))
 
 
@@ -60,11 +62,13 @@ def is_hook(name: str) -> bool:
     return bool(_HOOK.search(name))
 
 
-def _refusal(owner: str, function: str, history: History, hit: Hit, situation: Situation) -> Refusal | None:
+def _parse_failed_call(
+    owner: str, function: str, history: History, hit: Hit, situation: Situation
+) -> FailedCall | None:
     text = " ".join(f"{hit.text}{hit.after[:120]}".split())
     if unexpected := _UNEXPECTED.search(text):
         keyword = unexpected[1]
-        return Refusal(
+        return FailedCall(
             function, owner, lambda taken: not taken.has(keyword), lambda taken: taken.has(keyword), keyword
         )
     if missing := _MISSING.search(text):
@@ -79,16 +83,16 @@ def _refusal(owner: str, function: str, history: History, hit: Hit, situation: S
             return name in taken.required or was_later or taken.has("unused")
 
         is_known = any(taken.has(name) for _, taken in history.stages)
-        return Refusal(function, owner, needs, lambda taken: not needs(taken), name) if is_known else None
+        return FailedCall(function, owner, needs, lambda taken: not needs(taken), name) if is_known else None
     if counts := _TOO_MANY.search(text):
         fewest, most, passed = (int(count or counts[2]) for count in counts.groups())
     elif "too many positional" in text and (version := situation.version_of(history.distribution)):
-        # The scan words it as `inspect` does, without the counts.
+        # envbuild's own scan of the code reports this in the words of `inspect`, which gives no counts.
         fewest = most = next((len(taken.positional) for span, taken in history.stages if version in span), 0)
         passed = most + 1
     else:
         return None
-    return Refusal(
+    return FailedCall(
         function,
         owner,
         lambda taken: fewest <= len(taken.positional) <= most and not taken.takes(passed),
@@ -106,18 +110,18 @@ def _rank(history: History, owner: str, function: str, hit: Hit) -> tuple[object
     return not is_caller, history.owner != owner, not is_base, not is_extended, bool(last.until), first.start
 
 
-def _may_be_meant(history: History, refusal: Refusal, hit: Hit) -> bool:
-    """Tell whether anything but a common name connects the refusing function with this history."""
-    function = refusal.function
+def _may_be_same_function(history: History, call: FailedCall, hit: Hit) -> bool:
+    """Tell whether the history may be that of the failing function, and not of another with the same name."""
+    function = call.function
     is_caller = history.distribution == calling_library(hit)
-    is_base = bool(history.owner) and refusal.owner.endswith(history.owner)
-    if function in _UNIVERSAL:
-        if refusal.owner:
-            return refusal.owner == history.owner or (is_base and count_words(history.owner) > 2)
+    is_base = bool(history.owner) and call.owner.endswith(history.owner)
+    if function in _COMMON_METHODS:
+        if call.owner:
+            return call.owner == history.owner or (is_base and count_words(history.owner) > 2)
         # Of all models' layers, it is Llama's that research code copies and replaces.
-        is_copied = history.owner.startswith("Llama") and count_words(refusal.keyword) > 1
+        is_copied = history.owner.startswith("Llama") and count_words(call.keyword) > 1
         return is_copied and function == "forward" and (is_caller or not hit.frames)
-    if refusal.owner and not history.owner:
+    if call.owner and not history.owner:
         return False
     if is_caller or f"{history.distribution}." in hit.calling_code:
         return True
@@ -126,14 +130,16 @@ def _may_be_meant(history: History, refusal: Refusal, hit: Hit) -> bool:
     return not hit.frames and (is_base or not history.owner)
 
 
-def _reading(history: History, refusal: Refusal, hit: Hit, situation: Situation) -> Diagnosis | None:
+def _diagnose_from_history(
+    history: History, call: FailedCall, hit: Hit, situation: Situation
+) -> Diagnosis | None:
     library = history.distribution
     stages = [(span, taken) for span, taken in history.stages if not taken.is_read_only]
-    refusing = joined(span for span, taken in stages if refusal.refuses(taken))
-    accepting = joined(span for span, taken in stages if refusal.accepts(taken))
+    refusing = joined(span for span, taken in stages if call.rejects(taken))
+    accepting = joined(span for span, taken in stages if call.accepts(taken))
     if not (refusing and accepting):
         return None
-    is_override = _is_override(history, refusal, refusing, accepting, hit, situation)
+    is_override = _is_override(history, call, refusing, accepting, hit, situation)
     if is_override is None:
         return None
     wanted, failing = (refusing, accepting) if is_override else (accepting, refusing)
@@ -142,15 +148,15 @@ def _reading(history: History, refusal: Refusal, hit: Hit, situation: Situation)
     later = [span for span in wanted if span.start > installed]
     release = str(earlier[-1].until if earlier else later[0].since)
     change = _change(history, release)
-    shown = ".".join(filter(None, [history.owner, refusal.function]))
+    label = ".".join(filter(None, [history.owner, call.function]))
     culprit = "override" if is_override else "call"
     message = (
-        f"{library} {release} changed the parameters of {shown}(). "
+        f"{library} {release} changed the parameters of {label}(). "
         f"The {culprit} was written for {'an older' if earlier else 'a newer'} release."
     )
     fix = f"Or change the {culprit} to match: {change}." if earlier and change else ""
     is_shown = library == calling_library(hit) or (
-        library in situation.locked and history.owner == refusal.owner
+        library in situation.locked and history.owner == call.owner
     )
     return Diagnosis(
         "dependency-drift" if is_override or not earlier or hit.calling_package else "api-removed",
@@ -160,21 +166,21 @@ def _reading(history: History, refusal: Refusal, hit: Hit, situation: Situation)
         hit,
         (bound_for(library, Span(None, release) if earlier else later[0], hit, situation),),
         f"{'Downgrade' if earlier else 'Upgrade'} {library}:",
-        name=shown,
+        name=label,
         package=library,
     )
 
 
 def _is_override(
     history: History,
-    refusal: Refusal,
+    call: FailedCall,
     refusing: list[Span],
     accepting: list[Span],
     hit: Hit,
     situation: Situation,
 ) -> bool | None:
-    """Tell whether the refusing function overrides the library's. None means that the history does not fit."""
-    is_foreign = refusal.owner not in ("", history.owner)
+    """Tell whether the failing function overrides the library's. None means that the history does not fit."""
+    is_foreign = call.owner not in ("", history.owner)
     if installed := situation.version_of(history.distribution):
         if any(installed in span for span in accepting):
             return True if history.owner else None
@@ -183,14 +189,14 @@ def _is_override(
         return False
     if is_foreign or history.distribution == calling_library(hit):
         return True
-    if hit.frames or count_words(refusal.owner) > 1:
+    if hit.frames or count_words(call.owner) > 1:
         return False
-    # Many an override is in a class that is also called Trainer. Code is more often older than its library.
+    # The user's subclass may have the same name as the library's class. Assume that the code is the older one.
     return accepting[-1].end > refusing[-1].end
 
 
 def _change(history: History, release: str) -> str:
-    """Say which parameters a release added and removed."""
+    """Describe which parameters a release added and removed."""
     before = next((taken for span, taken in history.stages if span.until == release), Parameters(()))
     after = next((taken for span, taken in history.stages if span.since == release), Parameters(()))
     if not (before.words and after.words):

@@ -37,7 +37,7 @@ _SAYS_VERSION_MISMATCH = re.compile(
 _BARE_KEY = re.compile(r"'([a-z][\w-]{2,40})'")
 
 
-def of_unknown_exception(exception: Hit, situation: Situation) -> Diagnosis | None:
+def diagnose_unknown_exception(exception: Hit, situation: Situation) -> Diagnosis | None:
     """Try each strategy, from the most reliable to the least, and return the first diagnosis."""
     strategies = (
         requirement_in_message,
@@ -80,8 +80,8 @@ def _diagnose_removal(text: str, package: str | None, exception: Hit, situation:
         remedies: tuple[Remedy, ...] = (situation.bound(f"{package}<{removal[2]}"),)
     else:
         # Go back to a release from before the library had this message.
-        dated = from_message_history(exception, situation)
-        remedies = tuple(remedy for remedy in dated.remedies if "<" in remedy.value) if dated else ()
+        versioned = from_message_history(exception, situation)
+        remedies = tuple(remedy for remedy in versioned.remedies if "<" in remedy.value) if versioned else ()
     message = f"The error says that the code uses something which {package or 'a package'} has removed."
     fix = f"{'Or change' if remedies else 'Change'} the code as the error says. {USE_INIT}"
     level: Level = "likely" if package else "possible"

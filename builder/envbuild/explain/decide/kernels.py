@@ -17,7 +17,7 @@ from envbuild.explain.stacks import first_cuda_for, last_cuda_for
 from envbuild.plan.rules import coverage
 
 _KERNEL_CAUSES = ("gpu-too-old", "gpu-too-new", "compiler-too-new")
-# Today's builds start here, and every build since 2018 has it.
+# Current builds support no older GPU than Turing (sm_75), and every build since 2018 supports it.
 _TURING = 75
 # Every CUDA from 11.1 on knows these.
 _COMMON_SMS = [75, 80, 86]
@@ -48,7 +48,7 @@ def no_code_for_gpu(signature: Signature, hits: list[Hit], situation: Situation)
         message = "The driver failed to compile the program's PTX, which it tries only on a GPU newer than the build."
         yield replace(vague, cause="gpu-too-new", message=message)
     else:
-        yield _with_extension(_by_age(vague, sms), hits[0], sms, situation)
+        yield _with_extension(_guess_from_gpu_age(vague, sms), hits[0], sms, situation)
 
 
 def _built_for(facts: dict[str, str]) -> list[int]:
@@ -56,7 +56,8 @@ def _built_for(facts: dict[str, str]) -> list[int]:
     return listed or [int(re.sub(r"\D", "", facts[end])) for end in ("lowest", "highest") if end in facts]
 
 
-def _by_age(vague: Diagnosis, sms: list[int]) -> Diagnosis:
+def _guess_from_gpu_age(vague: Diagnosis, sms: list[int]) -> Diagnosis:
+    """Guess whether the GPU is too old or too new from its generation alone, when the build is unknown."""
     if sms and (max(sms) < _TURING or min(sms) > _TURING):
         cause: Cause = "gpu-too-old" if max(sms) < _TURING else "gpu-too-new"
         age = "older" if cause == "gpu-too-old" else "newer"
@@ -128,6 +129,8 @@ def division_in_cublas(signature: Signature, hits: list[Hit], situation: Situati
     is_h20 = any(re.match(r"H20\b", card.name) for card in cards)
     cublas = situation.version_of("nvidia-cublas-cu12")
     cuda = situation.stack.cuda if situation.stack else situation.facts.cuda
-    is_spared = cublas >= v("12.3") if cublas else bool(cuda) and not re.match(r"12\.[012]\b|12$", cuda or "")
-    if not is_spared and (is_h20 or not cards):
+    is_unaffected = (
+        cublas >= v("12.3") if cublas else bool(cuda) and not re.match(r"12\.[012]\b|12$", cuda or "")
+    )
+    if not is_unaffected and (is_h20 or not cards):
         yield replace(from_signature(signature, hits, situation), level="root" if is_h20 else "possible")

@@ -11,10 +11,10 @@ from envbuild import apis
 from envbuild.apis import Span
 from envbuild.apis.parameters import releases_with_keyword
 from envbuild.explain.decide.bounds import (
-    Lack,
+    MissingApi,
     bound_for,
-    bounded,
     calling_library,
+    diagnose_missing_api,
     is_plausible,
     libraries_in,
 )
@@ -27,7 +27,7 @@ _ANY_FUNCTION = r"\w+"
 
 
 def guess_from_keyword(
-    function: str, keyword: str, shown: str, hit: Hit, situation: Situation
+    function: str, keyword: str, label: str, hit: Hit, situation: Situation
 ) -> Diagnosis | None:
     """Return a bound on the one library that has this keyword, if only some of its releases do."""
     candidates = _candidates(re.escape(function), keyword, hit, situation)
@@ -61,16 +61,16 @@ def guess_from_keyword(
             hit,
             (bound_for(library, Span(None, span.since), hit, situation),),
             f"Downgrade {library}:",
-            name=shown,
+            name=label,
             package=library,
         )
     if is_passed_by_library or (count_words(keyword) == 1 and not span.until):
         return None
-    diagnosis = bounded(Lack(f"The keyword `{keyword}`", library, [span], hit), situation)
+    diagnosis = diagnose_missing_api(MissingApi(f"The keyword `{keyword}`", library, [span], hit), situation)
     if diagnosis is None:
         return None
     message = f"{function}() may belong to {library}. {diagnosis.message}"
-    return replace(diagnosis, level="possible", message=message, name=shown)
+    return replace(diagnosis, level="possible", message=message, name=label)
 
 
 def _candidates(function_pattern: str, keyword: str, hit: Hit, situation: Situation) -> dict[str, list[Span]]:

@@ -52,12 +52,15 @@ def missing_libraries(signature: Signature, hits: list[Hit], situation: Situatio
             fix = "In that case, `{init}` writes a profile that has it."
             yield Diagnosis("library-missing", "notice", message, fix, hit)
         elif kind == "cuda":
-            yield _of_the_frameworks_cuda(first, hit, situation) or _of_cuda(list(by_name), hit, situation)
+            yield _diagnose_framework_cuda_library(first, hit, situation) or _diagnose_cuda_libraries(
+                list(by_name), hit, situation
+            )
         else:
-            yield _of_system(list(by_name), hit, situation)
+            yield _diagnose_system_libraries(list(by_name), hit, situation)
 
 
 def _kind_of(hit: Hit, situation: Situation) -> str:
+    """Classify a missing shared library. "probed" means that TensorFlow looked for it and continued without it."""
     library = hit.values["library"]
     # Only a framework's own probe for these is harmless. An import that needs one has failed.
     if library.startswith(_OPTIONAL) and not re.search("ImportError|OSError", hit.lead):
@@ -76,7 +79,7 @@ def _kind_of(hit: Hit, situation: Situation) -> str:
     return "cuda" if NVIDIA_LIBRARY.match(library) or library.startswith(("libnv", "libnpp")) else "system"
 
 
-def _of_the_frameworks_cuda(library: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+def _diagnose_framework_cuda_library(library: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a library of the framework's own CUDA. Another CUDA or a rebuild would not supply that."""
     stack = situation.stack
     if stack is None or stack.cuda is None or not FRAMEWORKS[stack.framework].brings_cuda:
@@ -90,10 +93,10 @@ def _of_the_frameworks_cuda(library: str, hit: Hit, situation: Situation) -> Dia
     return Diagnosis("library-missing", "root", message, fix, hit, (remedy,), "Add it:")
 
 
-def _of_cuda(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
+def _diagnose_cuda_libraries(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
     name, _, version = libraries[0].removeprefix("lib").partition(".so.")
     toolkits = [row.version for row in catalog.cuda().toolkits]
-    # The runtime compiler and NPP are numbered as cuBLAS is.
+    # NVRTC, NPP and nvJitLink have the same version in their file names as cuBLAS.
     like = "cublas" if name.startswith(("nvrtc", "npp", "nvJitLink")) else name
     fitting = [cuda for cuda in toolkits if catalog.sonames(cuda).get(like) == version]
     if like != name and version in toolkits:
@@ -127,7 +130,7 @@ def _cuda_major(situation: Situation) -> int:
     return v(situation.stack.cuda).major if situation.stack and situation.stack.cuda else 12
 
 
-def _of_system(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
+def _diagnose_system_libraries(libraries: list[str], hit: Hit, situation: Situation) -> Diagnosis:
     glibc = catalog.glibc(situation.facts.base_image or PLAIN_BASE)
     packages = [library_packages(library, glibc) for library in libraries]
     apt = dict.fromkeys(package.apt for package in packages if package.apt)
@@ -163,8 +166,8 @@ def missing_headers(signature: Signature, hits: list[Hit], situation: Situation)
             )
         elif package := header_package(header):
             yield Diagnosis("system-library-missing", "root", message, "", hit, (AddApt(package),))
-        elif dated := in_torch_headers(header, hit, situation):
-            yield dated
+        elif versioned := in_torch_headers(header, hit, situation):
+            yield versioned
         elif re.match(r"(?:ATen|c10|torch|TH\w*)/", header):
             fix = "Use the torch that the extension was written for. `envbuild init REPOSITORY` finds it."
             yield Diagnosis("api-removed", "likely", f"{message} This torch does not have it.", fix, hit)

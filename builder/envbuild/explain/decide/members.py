@@ -10,18 +10,18 @@ from envbuild import apis
 from envbuild.apis import Span
 from envbuild.core.causes import Cause
 from envbuild.explain.decide.bounds import (
-    Lack,
-    bounded,
+    MissingApi,
     calling_library,
+    diagnose_missing_api,
     is_plausible,
     libraries_in,
     library_of,
 )
-from envbuild.explain.decide.calls import by_parameters, is_hook
-from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
+from envbuild.explain.decide.calls import diagnose_call, is_hook
+from envbuild.explain.decide.guesses import guess_from_name, with_breaking_releases
 from envbuild.explain.decide.keywords import guess_from_keyword
 from envbuild.explain.decide.names import ALIASES
-from envbuild.explain.decide.python import other_python_has
+from envbuild.explain.decide.python import diagnose_python_api
 from envbuild.explain.decide.renames import renamed_keyword
 from envbuild.explain.decide.spelling import count_words, misspelling
 from envbuild.explain.decide.subclasses import too_old_or_too_new
@@ -34,7 +34,7 @@ from envbuild.explain.situation import Situation
 # Each look-up may search all the tables.
 MOST_LOOKED_UP = 5
 _CALLED_BY_TORCH = ("forward", "__call__")
-_NOT_OF_A_LIBRARY = {"NoneType", "Namespace", "function", "module", *dir(builtins)}
+_BUILT_IN_TYPES = {"NoneType", "Namespace", "function", "module", *dir(builtins)}
 
 
 def missing_members(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -48,37 +48,37 @@ def missing_members(signature: Signature, hits: list[Hit], situation: Situation)
 def _missing_member(
     owner: str, member: str, hit: Hit, situation: Situation, may_guess: bool
 ) -> Diagnosis | None:
-    shown = f"{owner}.{member}"
-    if of_python := other_python_has(f"{owner}#{member}", hit, situation):
-        return of_python
-    if owner in _NOT_OF_A_LIBRARY:
-        # A package was handed an older form of its data, such as a list for a cache.
-        suspect = _raised_in(hit) if owner != "NoneType" and count_words(member) > 1 else ""
-        return _suspected(shown, suspect, hit, situation) if suspect else None
-    for lack in _lacks([owner], member, shown, hit, situation):
-        if dated := too_old_or_too_new(lack, situation, may_be_subclass=True):
-            return dated
-    if dated := _asked_by_library(rf"\w*#{re.escape(member)}", member, shown, hit, situation):
-        return dated
-    if guess := _of_a_related_class(owner, member, hit, situation):
+    label = f"{owner}.{member}"
+    if python_diagnosis := diagnose_python_api(f"{owner}#{member}", hit, situation):
+        return python_diagnosis
+    if owner in _BUILT_IN_TYPES:
+        # A package got a built-in type where it now expects its own class, such as a list for a cache.
+        suspect = _failing_package(hit) if owner != "NoneType" and count_words(member) > 1 else ""
+        return _suspect_versions(label, suspect, hit, situation) if suspect else None
+    for missing in _missing_apis([owner], member, label, hit, situation):
+        if versioned := too_old_or_too_new(missing, situation, may_be_subclass=True):
+            return versioned
+    if versioned := _diagnose_use_by_library(rf"\w*#{re.escape(member)}", member, label, hit, situation):
+        return versioned
+    if guess := _guess_from_base_class(owner, member, hit, situation):
         return guess
     similar = _library_with_similar_class(owner)
     members = (key.partition("#")[2] for key in apis.matching(similar, r"\w+#\w+"))
     if similar and (misspelt := misspelling(member, similar, members, hit)):
         return misspelt
-    if suspect := _raised_in(hit) or similar:
-        return _suspected(shown, suspect, hit, situation)
+    if suspect := _failing_package(hit) or similar:
+        return _suspect_versions(label, suspect, hit, situation)
     # With a traceback the class may be the user's own, so only a long name that is used from outside it counts.
     if not may_guess or (hit.frames and (count_words(member) < 3 or f"self.{member}" in hit.calling_code)):
         return None
-    guess = by_name_alone(rf"\w+#{re.escape(member)}", hit, situation) if count_words(member) > 1 else None
+    guess = guess_from_name(rf"\w+#{re.escape(member)}", hit, situation) if count_words(member) > 1 else None
     if guess or (hit.frames and not apis.spans_of("torch", f"{owner}#")):
         return guess
-    return _suspected(shown, "", hit, situation)
+    return _suspect_versions(label, "", hit, situation)
 
 
-def _of_a_related_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
-    """Guess from a library's base class whose name ends with the same word, as every tokenizer's does."""
+def _guess_from_base_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Look for the member in a likely base class, such as PreTrainedTokenizerBase for MyTokenizer."""
     kind = re.search(r"[A-Z][a-z]{3,}$", owner.removesuffix("Fast"))
     if kind is None or count_words(member) < 2:
         return None
@@ -86,10 +86,10 @@ def _of_a_related_class(owner: str, member: str, hit: Hit, situation: Situation)
     for library in dict.fromkeys([*libraries_in(hit), *apis.libraries().values()]):
         pattern = rf"(?:{'|'.join(bases)})#{re.escape(member)}"
         if is_plausible(library, situation) and (rows := apis.matching(library, pattern)):
-            lack = Lack(f"{owner}.{member}", library, _of_the_base_class(list(rows.values())), hit)
-            if dated := too_old_or_too_new(lack, situation, may_be_subclass=True):
-                message = f"{owner} may be based on a class of {library}. {dated.message}"
-                return replace(dated, level="possible", message=message)
+            missing = MissingApi(f"{owner}.{member}", library, _base_class_spans(list(rows.values())), hit)
+            if versioned := too_old_or_too_new(missing, situation, may_be_subclass=True):
+                message = f"{owner} may be based on a class of {library}. {versioned.message}"
+                return replace(versioned, level="possible", message=message)
     return None
 
 
@@ -101,7 +101,7 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
             named = replace(hit, values={"module": "".join(called[:1])} | hit.values)
             diagnosis = _changed_keyword(named, situation)
         else:
-            diagnosis = by_name_alone(rf"#\w+\({re.escape(hit.values['name'])}", hit, situation)
+            diagnosis = guess_from_name(rf"#\w+\({re.escape(hit.values['name'])}", hit, situation)
         if diagnosis:
             yield diagnosis
 
@@ -109,44 +109,44 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
 def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
     owners, function = _callee(hit)
     keyword = hit.values["name"]
-    shown = f"{'.'.join([*filter(None, owners[:1]), function])}({keyword}=)"
+    label = f"{'.'.join([*filter(None, owners[:1]), function])}({keyword}=)"
     is_required = "required" in hit.text
     is_method = function != "__init__" and (any(owners) or function.startswith("_") or bool(hit.frames))
-    if not is_required and (renamed := renamed_keyword(owners, function, keyword, shown, hit, situation)):
+    if not is_required and (renamed := renamed_keyword(owners, function, keyword, label, hit, situation)):
         return renamed
-    by_history = by_parameters(next(iter(owners), ""), function, hit, situation)
-    # The tables of names know more libraries, but not which parameters are required, nor the code's own classes.
+    by_history = diagnose_call(next(iter(owners), ""), function, hit, situation)
+    # The tables of names cover more libraries, but only the table of parameters can diagnose these cases.
     if by_history:
         is_foreign = any(owners) and not by_history.name.startswith(f"{owners[0]}.")
         if is_required or is_foreign or (is_hook(by_history.name) and not hit.frames):
-            return replace(by_history, name=shown)
-    for lack in _lacks(owners, f"{function}({keyword}", shown, hit, situation):
-        dated = (
-            _newly_required(lack, situation)
+            return replace(by_history, name=label)
+    for missing in _missing_apis(owners, f"{function}({keyword}", label, hit, situation):
+        versioned = (
+            _newly_required(missing, situation)
             if is_required
-            else too_old_or_too_new(lack, situation, is_method)
+            else too_old_or_too_new(missing, situation, is_method)
         )
-        if dated:
-            return dated
+        if versioned:
+            return versioned
     if by_history:
-        return replace(by_history, name=shown)
+        return replace(by_history, name=label)
     pattern = rf"\w*#\w+\({re.escape(keyword)}"
     if (
         is_method
         and not is_required
-        and (dated := _asked_by_library(pattern, keyword, shown, hit, situation))
+        and (versioned := _diagnose_use_by_library(pattern, keyword, label, hit, situation))
     ):
-        return dated
-    guess = None if is_required else guess_from_keyword(function, keyword, shown, hit, situation)
+        return versioned
+    guess = None if is_required else guess_from_keyword(function, keyword, label, hit, situation)
     if guess and guess.level == "likely":
         return guess
     # A wrong keyword is not the user's fault if an installed package passes it.
     if (caller := hit.calling_package) and "**" not in hit.calling_code:
         message = (
-            f"{caller} calls {shown}, which the installed release of the called package does not accept."
+            f"{caller} calls {label}, which the installed release of the called package does not accept."
         )
         return Diagnosis(
-            "dependency-drift", "likely", message, f"Upgrade {caller}. {USE_INIT}", hit, name=shown
+            "dependency-drift", "likely", message, f"Upgrade {caller}. {USE_INIT}", hit, name=label
         )
     if function in _CALLED_BY_TORCH and hit.frames:
         return guess
@@ -154,13 +154,17 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
     if library and (misspelt := misspelling(keyword, library, (), hit)):
         return misspelt
     may_guess = not (any(owners) or is_required or function in _CALLED_BY_TORCH)
-    if may_guess and (by_name := by_name_alone(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)):
-        return replace(by_name, name=shown)
-    return guess or _suspected(shown, next(iter(_called_modules(hit)), _raised_in(hit)), hit, situation)
+    if may_guess and (
+        by_name := guess_from_name(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)
+    ):
+        return replace(by_name, name=label)
+    return guess or _suspect_versions(
+        label, next(iter(_called_modules(hit)), _failing_package(hit)), hit, situation
+    )
 
 
 def _callee(hit: Hit) -> tuple[list[str], str]:
-    """Return the classes that the refusing function may belong to, and its name."""
+    """Return the classes that the failing function may belong to, and its name."""
     *qualifiers, function = hit.values["module"].split(".")
     if qualifiers:
         return qualifiers[-1:], function
@@ -173,34 +177,41 @@ def changed_arguments(signature: Signature, hits: list[Hit], situation: Situatio
     """Diagnose a wrong number of arguments."""
     hit = hits[0]
     owners, name = _callee(hit)
-    if dated := by_parameters(next(iter(owners), ""), name, hit, situation):
-        yield dated
+    if versioned := diagnose_call(next(iter(owners), ""), name, hit, situation):
+        yield versioned
         return
     function = hit.values["module"]
-    suspect = _raised_in(hit) or next((name for name in _called_modules(hit) if name in apis.libraries()), "")
+    suspect = _failing_package(hit) or next(
+        (name for name in _called_modules(hit) if name in apis.libraries()), ""
+    )
     if suspect or not hit.frames:
-        yield replace(_suspected(f"the arguments of {function}()", suspect, hit, situation), name=function)
+        yield replace(
+            _suspect_versions(f"the arguments of {function}()", suspect, hit, situation), name=function
+        )
 
 
-def _asked_by_library(
-    pattern: str, name: str, shown: str, hit: Hit, situation: Situation
+def _diagnose_use_by_library(
+    pattern: str, name: str, label: str, hit: Hit, situation: Situation
 ) -> Diagnosis | None:
-    """Date a name by its first appearance, in any class, in the library that asks for it."""
+    """Diagnose a name that a library uses, from the first release in which any of its classes had that name."""
     library = calling_library(hit)
     rows = apis.matching(library, pattern) if library and count_words(name) > 1 else {}
     if not library or not rows:
         return None
     first = min((spans[0] for spans in rows.values()), key=lambda span: span.start)
-    dated = too_old_or_too_new(Lack(shown, library, [Span(first.since, None)], hit), situation, True)
-    return replace(dated, level="likely") if dated else None
+    versioned = too_old_or_too_new(
+        MissingApi(label, library, [Span(first.since, None)], hit), situation, True
+    )
+    return replace(versioned, level="likely") if versioned else None
 
 
-def _raised_in(hit: Hit) -> str:
+def _failing_package(hit: Hit) -> str:
     """Return the package that made the failing call. torch.nn only ever calls the user's model."""
     return "" if hit.caller and hit.caller.installed_path.startswith("torch/nn/") else hit.calling_package
 
 
 def _endings(owner: str) -> list[str]:
+    """Return the suffixes of a class's name that start a word: MyBertModel, BertModel and Model."""
     return [owner[start:] for start, letter in enumerate(owner) if letter.isupper()]
 
 
@@ -211,10 +222,10 @@ def _library_with_similar_class(owner: str) -> str:
     return next((library for library in libraries if apis.matching(library, f"(?:{classes})#")), "")
 
 
-def _suspected(shown: str, package: str, hit: Hit, situation: Situation) -> Diagnosis:
-    """Return a warning about a name in which no release is known to differ."""
+def _suspect_versions(label: str, package: str, hit: Hit, situation: Situation) -> Diagnosis:
+    """Return a warning that the versions may not match, for a name that no table shows to have changed."""
     message = (
-        f"The code and {package or 'the library that it calls'} disagree on {shown}. "
+        f"The code may not match the installed {package or 'library'}: it failed on {label}. "
         "If the code ran for its authors, it was written for another release. If it is new, it may have a bug."
     )
     fix = USE_INIT
@@ -224,12 +235,14 @@ def _suspected(shown: str, package: str, hit: Hit, situation: Situation) -> Diag
     if apis.has_table(distribution):
         fix = f"If the code is newer than the library, upgrade {distribution}. {fix}"
     cause: Cause = "dependency-drift" if hit.calling_package else "api-removed"
-    diagnosis = Diagnosis(cause, "possible", message, fix, hit, name=shown, package=distribution)
-    return with_upheavals(diagnosis, distribution, situation)
+    diagnosis = Diagnosis(cause, "possible", message, fix, hit, name=label, package=distribution)
+    return with_breaking_releases(diagnosis, distribution, situation)
 
 
-def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situation) -> Iterator[Lack]:
-    """Yield the name's possible histories from the tables, the surest first, and then from the index."""
+def _missing_apis(
+    owners: list[str], member: str, label: str, hit: Hit, situation: Situation
+) -> Iterator[MissingApi]:
+    """Yield each library that the member may come from: the most certain first, and those found online last."""
     tabled = apis.libraries()
     modules = [*_called_modules(hit), *hit.packages]
     involved = list(dict.fromkeys(filter(None, map(library_of, modules))))
@@ -242,14 +255,14 @@ def _lacks(owners: list[str], member: str, shown: str, hit: Hit, situation: Situ
         for owner in owners:
             spans = rows.get(f"{owner}#{member}", [])
             if spans and (is_involved or (_is_distinctive(owner, member, spans) and not is_own_call)):
-                yield Lack(shown, library, spans, hit, _renamed(library, owner, member, spans))
+                yield MissingApi(label, library, spans, hit, _renamed(library, owner, member, spans))
         if rows and _may_inherit(library, owners, member, is_involved):
-            inherited.append(Lack(shown, library, _of_the_base_class(list(rows.values())), hit))
+            inherited.append(MissingApi(label, library, _base_class_spans(list(rows.values())), hit))
     yield from inherited
     for package in [module for module in modules if module not in tabled][:1]:
         if distribution := installed_owner(package, situation):
             key = f"{next(iter(owners), '')}#{member}"
-            yield Lack(shown, distribution, situation.online.spans(distribution, key), hit)
+            yield MissingApi(label, distribution, situation.online.spans(distribution, key), hit)
 
 
 def _is_distinctive(owner: str, member: str, spans: list[Span]) -> bool:
@@ -267,7 +280,7 @@ def _may_inherit(library: str, owners: list[str], member: str, is_involved: bool
     return count_words(member) >= (3 if is_involved else 4)
 
 
-def _of_the_base_class(by_class: list[list[Span]]) -> list[Span]:
+def _base_class_spans(by_class: list[list[Span]]) -> list[Span]:
     """Return the spans of the class that had the member first. Other classes may keep a copy for longer."""
     base = min(by_class, key=lambda spans: (spans[0].start, spans[-1].until is not None, spans[-1].end))
     # A member that appears in another class just as it leaves this one has only moved.
@@ -296,8 +309,12 @@ def _renamed(library: str, owner: str, member: str, spans: list[Span]) -> str:
     return f"its successor, most likely `{close[0]}`" if close else ""
 
 
-def _newly_required(lack: Lack, situation: Situation) -> Diagnosis | None:
-    since = lack.spans[-1].since if lack.spans else None
-    dated = bounded(replace(lack, spans=[Span(None, since)], replacement=""), situation) if since else None
-    message = f"{lack.name} was added in {lack.distribution} {since}, and the caller does not pass it."
-    return replace(dated, message=message) if dated else None
+def _newly_required(missing: MissingApi, situation: Situation) -> Diagnosis | None:
+    since = missing.spans[-1].since if missing.spans else None
+    versioned = (
+        diagnose_missing_api(replace(missing, spans=[Span(None, since)], replacement=""), situation)
+        if since
+        else None
+    )
+    message = f"{missing.name} was added in {missing.distribution} {since}, and the caller does not pass it."
+    return replace(versioned, message=message) if versioned else None

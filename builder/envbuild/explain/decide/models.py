@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from envbuild import apis
 from envbuild.core.remedies import Constrain
-from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.bounds import MissingApi, diagnose_missing_api
 from envbuild.explain.diagnosis import Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.situation import Situation
@@ -32,8 +32,12 @@ def registered_twice(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Di
 
 
 def unknown_to_timm(diagnosis: Diagnosis, hit: Hit, situation: Situation) -> Diagnosis:
-    """Date a timm model by the function of the same name."""
+    """Find the releases of timm that have a model. Each model is created by a function of the same name."""
     name = hit.values["name"].partition(".")[0]
     rows = apis.matching("timm", rf"timm\.models\.(?:\w+\.)?{re.escape(name)}")
-    dated = bounded(Lack(name, "timm", rows[min(rows, key=len)], hit), situation) if rows else None
-    return dated or replace(diagnosis, package="timm")
+    versioned = (
+        diagnose_missing_api(MissingApi(name, "timm", rows[min(rows, key=len)], hit), situation)
+        if rows
+        else None
+    )
+    return versioned or replace(diagnosis, package="timm")

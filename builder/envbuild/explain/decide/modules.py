@@ -29,13 +29,13 @@ def missing_module(name: str, hit: Hit, situation: Situation) -> Diagnosis:
     top = name.partition(".")[0]
     level: Level = "notice" if hit.is_warning else "likely"
     if _IN_A_BUILD.search(hit.before) and top in ("torch", "numpy", "Cython", "packaging", "psutil"):
-        return _lacking_in_build(top, hit)
+        return _diagnose_build_import(top, hit)
     if top in sys.stdlib_module_names and own_folder(top, situation) is None:
         message = (
             f"This Python lacks the standard module {name}. It is too old, or was built without a library."
         )
         return Diagnosis("package-missing", level, message, "envbuild's images have a complete Python.", hit)
-    if local := _of_its_own_name(top, hit, situation) or _of_the_repository(top, hit, situation):
+    if local := _diagnose_self_import(top, hit, situation) or _diagnose_local_module(top, hit, situation):
         return local
     distribution = apis.libraries().get(name, "")
     if until := next((span.until for span in apis.spans_of(distribution, name)[-1:]), None):
@@ -63,7 +63,7 @@ def is_usual_folder(module: str) -> bool:
     return bool(_USUAL_FOLDERS.fullmatch(module))
 
 
-def _of_its_own_name(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+def _diagnose_self_import(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a repository that imports itself as a package, by the name of its folder."""
     facts = situation.facts
     if module.lower() != (facts.repository or "").lower().replace("-", "_") or module in facts.own_modules:
@@ -79,8 +79,8 @@ def _of_its_own_name(module: str, hit: Hit, situation: Situation) -> Diagnosis |
     return Diagnosis("package-missing", "root", message, fix, hit, (MoveSource(module),))
 
 
-def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
-    """Diagnose a module that the caller, the traceback or its name shows to be the repository's own."""
+def _diagnose_local_module(module: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a missing module that belongs to the repository, judging by its files, the traceback or the name."""
     folder = own_folder(module, situation)
     root = str(PurePosixPath(SOURCE_FOLDER, folder)) if folder is not None else None
     if root is None and not distributions.providers(module):
@@ -90,9 +90,7 @@ def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis
     is_pickled = hit.has_in_context(["unpickler.load", "find_class"]) and not distributions.providers(module)
     if root is None and not (is_usual_folder(module) or is_pickled):
         return None
-    message = (
-        f"{module} is {'' if root else 'most likely '}the repository's own, and is not on Python's path."
-    )
+    message = f"{module} is {'' if root else 'most likely '}the repository's own module, and is not on Python's path."
     fix = "Running from the repository's root with PYTHONPATH=. puts it there, as does `pip install -e .`."
     # The variable replaces the image's own value, so it must keep /src.
     path = f"/src:{root}" if root and root.startswith(SOURCE_FOLDER) else root
@@ -105,7 +103,7 @@ def _of_the_repository(module: str, hit: Hit, situation: Situation) -> Diagnosis
     return Diagnosis("not-environment", "own-code", message, fix, hit, remedies)
 
 
-def _lacking_in_build(module: str, hit: Hit) -> Diagnosis:
+def _diagnose_build_import(module: str, hit: Hit) -> Diagnosis:
     package = package_being_built(hit)
     message = (
         f"{package or 'A package'} imports {module} while it is built, but its build environment lacks it."

@@ -9,12 +9,12 @@ from envbuild import apis
 from envbuild.apis import Span
 from envbuild.catalog import distributions
 from envbuild.core.remedies import AddPackage
-from envbuild.explain.decide.bounds import Lack, asker, bounded
+from envbuild.explain.decide.bounds import MissingApi, diagnose_missing_api, frame_using_api
 from envbuild.explain.decide.compiled import is_compiled, not_built
-from envbuild.explain.decide.guesses import by_name_alone, with_upheavals
+from envbuild.explain.decide.guesses import guess_from_name, with_breaking_releases
 from envbuild.explain.decide.modules import is_usual_folder, missing_module
 from envbuild.explain.decide.patches import patch_for
-from envbuild.explain.decide.python import other_python_has
+from envbuild.explain.decide.python import diagnose_python_api
 from envbuild.explain.decide.spelling import misspelling
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
@@ -60,15 +60,15 @@ def _without_module(hit: Hit, situation: Situation) -> Diagnosis:
     name = hit.values["name"]
     message = f"A module has no {name}. If it is a library, the code was written for another release of it."
     fix = f"Pass the complete traceback. {USE_INIT}"
-    guess = by_name_alone(rf"\w[\w.]*\.{re.escape(name)}", hit, situation)
+    guess = guess_from_name(rf"\w[\w.]*\.{re.escape(name)}", hit, situation)
     return replace(guess or Diagnosis("api-removed", "possible", message, fix, hit), name=name)
 
 
 def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Diagnosis | None:
     top = name.partition(".")[0]
     is_local = own_folder(top, situation) is not None
-    if not is_local and (of_python := other_python_has(name, hit, situation)):
-        return of_python
+    if not is_local and (python_diagnosis := diagnose_python_api(name, hit, situation)):
+        return python_diagnosis
     if is_module and "is not a package" in hit.rest and not hit.raising_package:
         return None
     is_own = is_local or top in sys.stdlib_module_names
@@ -76,10 +76,14 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
     if (
         tabled
         and "." in name
-        and (dated := bounded(_lack(name, is_module, tabled, hit, situation), situation))
+        and (
+            versioned := diagnose_missing_api(
+                _missing_api(name, is_module, tabled, hit, situation), situation
+            )
+        )
     ):
-        return dated
-    # A function may have a name such as get_cuda_stream. A compiled part is taken from the top of a package.
+        return versioned
+    # get_cuda_stream is a function, not an extension. Extensions are imported from the top of a package.
     is_function = not is_module and name.count(".") > 1 and re.search(r"\.[a-z]+_cuda_\w+$", name)
     if is_compiled(name) and not tabled and not is_function:
         return not_built(name, hit, situation)
@@ -97,63 +101,63 @@ def _diagnosis(name: str, is_module: bool, hit: Hit, situation: Situation) -> Di
         is_folder |= any(f"/{top}/" in frame.path for frame in hit.frames if not frame.package)
         if is_module and is_folder:
             return missing_module(name, hit, situation)
-        return _undated(name, top, hit, situation)
+        return _diagnose_from_traceback(name, top, hit, situation)
     spans = situation.online.spans(distribution, f"{name}/" if is_module else name)
-    if dated := bounded(Lack(name, distribution, spans, hit), situation):
-        return dated
-    undated = _undated(name, distribution, hit, situation)
-    if undated is None or undated.cause == "not-environment":
-        return undated
-    undated = replace(undated, package=distribution)
+    if versioned := diagnose_missing_api(MissingApi(name, distribution, spans, hit), situation):
+        return versioned
+    generic = _diagnose_from_traceback(name, distribution, hit, situation)
+    if generic is None or generic.cause == "not-environment":
+        return generic
+    generic = replace(generic, package=distribution)
     if hit.raising_package in distributions.modules_of(distribution):
-        return undated
+        return generic
     if not is_module and name.count(".") == 1:
-        undated = _of_another_provider(top, undated, situation) or undated
-    return undated if undated.remedies else with_upheavals(undated, distribution, situation)
+        generic = _suggest_other_provider(top, generic, situation) or generic
+    return generic if generic.remedies else with_breaking_releases(generic, distribution, situation)
 
 
-def _of_another_provider(module: str, undated: Diagnosis, situation: Situation) -> Diagnosis | None:
+def _suggest_other_provider(module: str, generic: Diagnosis, situation: Situation) -> Diagnosis | None:
     """Suggest another distribution of the same module. `pip install whisper`, say, gives an unrelated project."""
     providers = distributions.providers(module)
     if not providers or module in apis.libraries():
         return None
     if len(providers) > 1:
         builds = f"Or it is only in another build of {module}. Install exactly one of {', '.join(providers)}."
-        return replace(undated, fix=f"{undated.fix} {builds}")
+        return replace(generic, fix=f"{generic.fix} {builds}")
     meant = providers[0]
     has_namesake = module in meant.split("-") and (meant != module or distributions.named(meant).git)
     if not has_namesake or meant in situation.locked:
         return None
-    message = f"{undated.message} Or the installed {module} is another project of that name."
-    fix = f"Run `pip uninstall {module}` first. {undated.fix}"
+    message = f"{generic.message} Or the installed {module} is another project of that name."
+    fix = f"Run `pip uninstall {module}` first. {generic.fix}"
     remedy = AddPackage(distributions.requirement_for(meant), instead_of=module)
-    return replace(undated, message=message, fix=fix, remedies=(remedy,), lead="If so, use")
+    return replace(generic, message=message, fix=fix, remedies=(remedy,), lead="If so, use")
 
 
-def _lack(name: str, is_module: bool, distribution: str, hit: Hit, situation: Situation) -> Lack:
+def _missing_api(name: str, is_module: bool, distribution: str, hit: Hit, situation: Situation) -> MissingApi:
     api = apis.look_up(name)
     installed = situation.version_of(distribution)
     # If an attribute is missing then its module exists, so the removal of that module does not apply.
     if api and api.replacement and (is_module or api.name == name):
         span = Span(None, api.removed_in)
         if not (installed and installed in span):
-            patch = patch_for(api, asker(hit, distribution), hit, situation)
-            return Lack(api.name, distribution, [span], hit, api.replacement, patch)
+            patch = patch_for(api, frame_using_api(hit, distribution), hit, situation)
+            return MissingApi(api.name, distribution, [span], hit, api.replacement, patch)
     spans = (apis.spans_of(distribution, f"{name}/") if is_module else []) or apis.spans_of(
         distribution, name
     )
     module_ends = {span.until for span in apis.spans_of(distribution, name.rpartition(".")[0])} - {None}
     own_spans = [span for span in spans if span.until not in module_ends]
     if any(span.until for span in own_spans):
-        return Lack(name, distribution, own_spans, hit)
-    return Lack(name, distribution, [Span(span.since, None) for span in spans[-1:]], hit)
+        return MissingApi(name, distribution, own_spans, hit)
+    return MissingApi(name, distribution, [Span(span.since, None) for span in spans[-1:]], hit)
 
 
-def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+def _diagnose_from_traceback(name: str, package: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a name that no release is known to have, from the traceback alone."""
     top = name.partition(".")[0]
     is_submodule = hit.text.lower().startswith("no")
-    frame = asker(hit, package)
+    frame = frame_using_api(hit, package)
     fix = USE_INIT
     if not situation.online.is_allowed:
         fix = f"`envbuild explain --online` finds the releases of {package} that have it. {fix}"
@@ -168,8 +172,8 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
     if frame and frame.package:
         message = f"{frame.package} uses {name}, which this release of {package} does not have."
         return Diagnosis("dependency-drift", "likely", message, fix, hit)
-    if unheard_of := _in_no_release(name, package, fix, hit):
-        return unheard_of
+    if never_released := _diagnose_unknown_name(name, package, fix, hit):
+        return never_released
     is_installed = "-packages/" in hit.rest or package in situation.locked or apis.has_table(package)
     # Python names a missing submodule only if it has found the package, which may be the repository's own.
     if (
@@ -191,8 +195,8 @@ def _undated(name: str, package: str, hit: Hit, situation: Situation) -> Diagnos
     return None
 
 
-def _in_no_release(name: str, package: str, fix: str, hit: Hit) -> Diagnosis | None:
-    """Diagnose a name that is nowhere in its library's table. No bound can bring that."""
+def _diagnose_unknown_name(name: str, package: str, fix: str, hit: Hit) -> Diagnosis | None:
+    """Diagnose a name that no release in the library's table has, so that no version bound can help."""
     module, _, last = name.rpartition(".")
     rows = apis.matching(package, rf"{re.escape(module)}\.\S+")
     siblings = {key.split(".")[name.count(".")].rstrip("/") for key in rows}

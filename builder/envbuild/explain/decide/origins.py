@@ -4,9 +4,9 @@ import re
 from itertools import takewhile
 
 from envbuild import apis
-from envbuild.apis.messages import MOST_WORDS, Raised, raisers
+from envbuild.apis.messages import MOST_WORDS, Raised, libraries_raising
 from envbuild.core.remedies import AddPackage
-from envbuild.explain.decide.guesses import with_upheavals
+from envbuild.explain.decide.guesses import with_breaking_releases
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
@@ -52,7 +52,7 @@ def library_with_message(exception: Hit) -> Raised | None:
     """Return the library whose sources have the exception's message."""
     if _SYSTEM_ERRORS.search(exception.text) or _PYTHONS_MESSAGES.search(exception.rest):
         return None
-    matches = raisers(" ".join(exception.after.split("\n")[:2]))
+    matches = libraries_raising(" ".join(exception.after.split("\n")[:2]))
     # The name of an exception's class, such as omegaconf.errors.ConfigKeyError, also shows its library.
     module = exception.raising_package if exception.frames else exception.text.partition(".")[0]
     if exception.frames or module in apis.libraries():
@@ -104,7 +104,7 @@ def failure_on_import(exception: Hit, situation: Situation) -> Diagnosis | None:
     message = f"{package} fails on import. Most likely it is incompatible with {suspect}."
     fix = f"`pip install --upgrade {package}` may fix it. {USE_INIT}"
     diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
-    return with_upheavals(diagnosis, other, situation) if other else diagnosis
+    return with_breaking_releases(diagnosis, other, situation) if other else diagnosis
 
 
 def failure_between_packages(exception: Hit, situation: Situation) -> Diagnosis | None:
@@ -119,4 +119,4 @@ def failure_between_packages(exception: Hit, situation: Situation) -> Diagnosis 
     fix = f"Upgrade {caller}, or use a {callee} from the time of this {caller}. {USE_INIT}"
     package = installed_owner(callee, situation) or callee
     diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
-    return with_upheavals(diagnosis, package, situation)
+    return with_breaking_releases(diagnosis, package, situation)

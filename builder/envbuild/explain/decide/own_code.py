@@ -15,7 +15,7 @@ _FRAMEWORKS = ("torch", "jax", "jaxlib", "tensorflow", "keras")
 _IF_IT_RAN = (
     "If the code ran for its authors, use the versions they had: `envbuild init REPOSITORY` finds them."
 )
-_OF_THE_ENVIRONMENT = re.compile(r"-packages/|\.so\b|/bin/|/usr/|/tmp/|^'?[\w+-]+'")
+_ENVIRONMENT_PATH = re.compile(r"-packages/|\.so\b|/bin/|/usr/|/tmp/|^'?[\w+-]+'")
 
 
 def ordinary_error(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
@@ -24,7 +24,7 @@ def ordinary_error(signature: Signature, hits: list[Hit], situation: Situation) 
 
 
 def misuse(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Diagnose a call that the framework refuses. If a package made the call, the versions are suspect."""
+    """Diagnose an invalid use of the framework. If an installed package made the call, suspect the versions."""
     diagnosis = from_signature(signature, hits, situation)
     caller = next((frame for frame in reversed(hits[0].frames) if frame.package not in _FRAMEWORKS), None)
     if caller is None or not caller.package:
@@ -57,5 +57,5 @@ def shape_mismatch(signature: Signature, hits: list[Hit], situation: Situation) 
 
 def missing_data(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     """Diagnose a missing data file. A missing program, library or package file is the environment's fault."""
-    if relevant := [hit for hit in hits if not _OF_THE_ENVIRONMENT.search(hit.rest)]:
+    if relevant := [hit for hit in hits if not _ENVIRONMENT_PATH.search(hit.rest)]:
         yield from_signature(signature, relevant, situation)

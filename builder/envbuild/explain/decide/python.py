@@ -15,7 +15,7 @@ from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
 # Some Pythons have these modules, but a repository more often means its own.
-_USUALLY_OWN = ("chunk", "compression", "formatter", "parser", "symbol")
+_USUALLY_LOCAL_MODULES = ("chunk", "compression", "formatter", "parser", "symbol")
 # The first Python that accepts a line, newest first.
 _SYNTAX_SINCE = {
     r"^type \w+ ?(?:\[.*\] ?)?=|^(?:def|class) \w+\[|\bf\"[^\"]*\{[^\"}]*\"|\bf'[^']*\{[^'}]*'": "3.12",
@@ -25,10 +25,10 @@ _SYNTAX_SINCE = {
 }
 
 
-def other_python_has(key: str, hit: Hit, situation: Situation) -> Diagnosis | None:
-    """Diagnose a name that only other Pythons have. The key is spelt as in the tables."""
+def diagnose_python_api(key: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a standard library name that only other Python versions have. `key` is a key of the API tables."""
     module = key.partition(".")[0]
-    spans = [] if module in _USUALLY_OWN else apis.spans_of(apis.PYTHON, key)
+    spans = [] if module in _USUALLY_LOCAL_MODULES else apis.spans_of(apis.PYTHON, key)
     if not spans or Span(None, None) in spans:
         return None
     name = key.replace("#", ".")
@@ -51,7 +51,7 @@ def other_python_has(key: str, hit: Hit, situation: Situation) -> Diagnosis | No
 
 
 def newer_syntax(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Date the syntax of the line that Python could not parse."""
+    """Diagnose a SyntaxError, by finding the first Python version that accepts the line."""
     hit = hits[0]
     shown = [line.strip(" ^~") for line in hit.before.split("\n")[-3:] if line.strip(" ^~")]
     line = shown[-1] if shown else ""

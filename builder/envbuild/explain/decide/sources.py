@@ -7,7 +7,7 @@ from dataclasses import replace
 from envbuild import apis
 from envbuild.catalog.system import header_package, system
 from envbuild.core.remedies import AddApt, AddConda, SetKey
-from envbuild.explain.decide.bounds import Lack, bounded
+from envbuild.explain.decide.bounds import MissingApi, diagnose_missing_api
 from envbuild.explain.diagnosis import Diagnosis, from_signature
 from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
@@ -16,7 +16,7 @@ from envbuild.probe.survey import NVIDIA_LIBRARY
 
 ADD_TOOLKIT = SetKey("true", key="compilers", shell=AddConda("cuda-toolkit").command)
 _CMAKE_NAMES = {"OpenGL": "GL", "OpenCV": "opencv2", "glfw3": "glfw"}
-_OF_CUDA = re.compile(r"__(?!builtin)[a-z]\w+|cu(?:da|blas|sparse|solver|dnn)[A-Z]\w+|CU[A-Z]*_\w+")
+_CUDA_IDENTIFIER = re.compile(r"__(?!builtin)[a-z]\w+|cu(?:da|blas|sparse|solver|dnn)[A-Z]\w+|CU[A-Z]*_\w+")
 # A header of each library that is linked under another name. The package with the header has the library too.
 _HEADERS = {
     "GL": "GL/gl.h",
@@ -36,23 +36,29 @@ _HEADERS = {
 
 def in_torch_headers(name: str, hit: Hit, situation: Situation) -> Diagnosis | None:
     """Diagnose a header or a C++ name that only some releases of PyTorch have."""
-    dated = bounded(Lack(name, "torch", apis.spans_of(apis.TORCH_HEADERS, name), hit), situation)
-    return replace(dated, fix="Or port the extension's sources to the installed torch.") if dated else None
+    versioned = diagnose_missing_api(
+        MissingApi(name, "torch", apis.spans_of(apis.TORCH_HEADERS, name), hit), situation
+    )
+    return (
+        replace(versioned, fix="Or port the extension's sources to the installed torch.")
+        if versioned
+        else None
+    )
 
 
 def undeclared_names(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
     for hit in hits:
-        if dated := in_torch_headers(hit.values["name"], hit, situation):
-            yield replace(dated, cause="build-failed")
+        if versioned := in_torch_headers(hit.values["name"], hit, situation):
+            yield replace(versioned, cause="build-failed")
             return
-    if hit_of_cuda := next((hit for hit in hits if _OF_CUDA.fullmatch(hit.values["name"])), None):
+    if cuda_hit := next((hit for hit in hits if _CUDA_IDENTIFIER.fullmatch(hit.values["name"])), None):
         message = (
-            f"This nvcc does not know {hit_of_cuda.values['name']}. "
+            f"This nvcc does not know {cuda_hit.values['name']}. "
             "The code is for another CUDA, or for a newer GPU than the oldest that it is being compiled for."
         )
         fix = "Point CUDA_HOME at the framework's toolkit, and name only your GPU in TORCH_CUDA_ARCH_LIST."
         remedy = SetKey("true", key="compilers")
-        yield Diagnosis("build-failed", "likely", message, fix, hit_of_cuda, (remedy,))
+        yield Diagnosis("build-failed", "likely", message, fix, cuda_hit, (remedy,))
     else:
         yield from_signature(signature, hits[:1], situation)
 

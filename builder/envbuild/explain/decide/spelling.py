@@ -1,4 +1,4 @@
-"""Tells a misspelt name from one that another release has."""
+"""Detects a missing name that is a typo, so that it is not blamed on a version."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,7 @@ def misspelling(name: str, library: str, known: Iterable[str], hit: Hit) -> Diag
     candidates = {other.lower(): other for other in [*known, *_SUGGESTION.findall(hit.rest)]}
     if name in candidates.values() or hit.calling_package:
         return None
-    # int8 and int16 are both meant, and so are a name and its private form.
+    # Names that differ in a number (int8, int16) or a leading underscore are different names, not typos.
     marks = re.findall(r"\d+|^_+", name)
     alike = [other for other in candidates if re.findall(r"\d+|^_+", other) == marks]
     for close in get_close_matches(name.lower(), alike, n=1, cutoff=_SIMILARITY):

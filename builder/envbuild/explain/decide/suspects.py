@@ -4,7 +4,7 @@ import re
 
 from envbuild import apis
 from envbuild.catalog import distributions
-from envbuild.explain.decide.guesses import with_upheavals
+from envbuild.explain.decide.guesses import with_breaking_releases
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.decide.origins import library_with_message
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
@@ -65,7 +65,7 @@ def changed_return_value(exception: Hit, situation: Situation) -> Diagnosis | No
     message = f"A function of {package} returned a different number of values than the code expects."
     fix = f"Unpack the values that this release returns. {USE_INIT}"
     diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
-    return with_upheavals(diagnosis, package, situation)
+    return with_breaking_releases(diagnosis, package, situation)
 
 
 def failure_inside_library(exception: Hit, situation: Situation) -> Diagnosis | None:
@@ -90,4 +90,4 @@ def failure_inside_library(exception: Hit, situation: Situation) -> Diagnosis | 
         f"release of it. If the code or the data is new, check what is passed to {package}."
     )
     diagnosis = Diagnosis("dependency-drift", "possible", message, USE_INIT, exception, package=package)
-    return with_upheavals(diagnosis, package, situation)
+    return with_breaking_releases(diagnosis, package, situation)

@@ -12,7 +12,7 @@ from envbuild.explain.hit import Hit
 from envbuild.explain.signature import Signature
 from envbuild.explain.situation import Situation
 
-# How each library is told to draw without a display. The first that the log names counts.
+# The environment variable that makes each library render without a display. The first match is used.
 _OFF_SCREEN = {
     r"mujoco|dm_control|robosuite|gladLoadGL|GLFWError|OpenGL platform library": ("MUJOCO_GL", "egl"),
     r"pyrender|Pyglet window": ("PYOPENGL_PLATFORM", "egl"),

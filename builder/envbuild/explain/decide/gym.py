@@ -1,4 +1,4 @@
-"""Diagnoses code on the other side of Gym 0.26, which changed seed(), reset() and step() at once."""
+"""Diagnoses a mix of the old and the new Gym interface. Gym 0.26 changed seed(), reset() and step()."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ def old_interface(signature: Signature, hits: list[Hit], situation: Situation) -
 
 
 def new_interface(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Diagnose an old environment's results. If Gym itself unpacks them, it is Gym that is too new."""
+    """Diagnose an environment that returns too few values. If Gym itself unpacks them, Gym is too new for it."""
     hit = hits[0]
     diagnosis = from_signature(signature, hits, situation)
     installed = situation.version_of("gym")
@@ -45,7 +45,7 @@ def new_interface(signature: Signature, hits: list[Hit], situation: Situation) -
 
 
 def pair_from_reset(signature: Signature, hits: list[Hit], situation: Situation) -> Iterator[Diagnosis]:
-    """Diagnose reset()'s pair where an observation was expected. It fails later, with many different messages."""
+    """Diagnose code that uses reset()'s (obs, info) tuple as the observation, which fails later in many ways."""
     installed = situation.version_of("gym")
     if installed and installed < _NEW_INTERFACE:
         return
