@@ -225,7 +225,7 @@ def _library_with_similar_class(owner: str) -> str:
 def _suspect_versions(label: str, package: str, hit: Hit, situation: Situation) -> Diagnosis:
     """Return a warning that the versions may not match, for a name that no table shows to have changed."""
     message = (
-        f"The code may not match the installed {package or 'library'}: it failed on {label}. "
+        f"The code may not match the installed release of {package or 'a library'}: it failed on {label}. "
         "If the code ran for its authors, it was written for another release. If it is new, it may have a bug."
     )
     fix = USE_INIT
