@@ -8,8 +8,10 @@ import sys
 import pytest
 
 from envbuild.checks.rehearsal.comparison import changed_defaults, compare
+from envbuild.checks.rehearsal.hidden_code import if_hidden_by_mount
 from envbuild.checks.rehearsal.judge import judge, may_come_from_a_cut
 from envbuild.checks.rehearsal.model import Rehearsal
+from envbuild.engine.run_command import Mount
 from envbuild.explain.situation import KnownFacts
 from envbuild.probe.rehearsal import events
 from envbuild.probe.rehearsal.record import Record
@@ -26,7 +28,7 @@ def step(loss=1.0): TRAINING.note_step("optimizer", loss)
 
 @pytest.fixture
 def rehearsed(write, tmp_path):
-    def rehearse(program, timeout=20, command=(PYTHON, "train.py")):
+    def rehearse(program, timeout=20, command=(PYTHON, "train.py"), own_modules=None):
         write("code/train.py", HEADER + program)
         settings = events.Settings(str(tmp_path), 3, timeout, redirects=True, cuts=True, is_offline=True)
         env = os.environ | {events.VARIABLE: json.dumps(settings._asdict())}
@@ -35,7 +37,7 @@ def rehearsed(write, tmp_path):
             supervisor, cwd=tmp_path / "code", env=env, capture_output=True, text=True, check=True
         )
         record = Record(**json.loads(done.stdout.replace(str(tmp_path / "code"), "/workspace")))
-        return judge(record, settings, KnownFacts(), has_cuda=False)
+        return judge(record, settings, KnownFacts(own_modules=own_modules or {}), has_cuda=False)
 
     return rehearse
 
@@ -291,3 +293,17 @@ def test_losses_that_differ_count_only_if_the_random_numbers_do_not():
     assert compare(seen(1, 2), seen(), None).agrees is None
     notes = changed_defaults({"torch": "2.8.0", "numpy": "1.23.5"}, {"torch": "1.12.1", "numpy": "1.21.0"})
     assert [(note.package, "zero_grad" in note.message) for note in notes] == [("torch", True)]
+
+
+def test_the_advised_mount_hides_no_code(rehearsed):
+    rehearsal = rehearsed("open('dataset/tiny.jsonl')", own_modules={"loader": "dataset"})
+    assert "HOST_PATH:/workspace/dataset/tiny.jsonl`" in rehearsal.findings[0].fix
+
+
+@pytest.mark.parametrize(("target", "is_hidden"), [("/src/dataset", True), ("/src/dataset/images", False)])
+def test_a_mount_that_hides_a_module_is_blamed_for_it(rehearsed, write, target, is_hidden):
+    write("code/dataset/tiny.jsonl", "")
+    own_modules = {"dataset": "", "loader": "dataset"}
+    missing = rehearsed("import dataset.loader", own_modules=own_modules).findings[0]
+    finding = if_hidden_by_mount(missing, own_modules, [Mount(None, target)])
+    assert (finding.cause == "not-environment" and target in finding.message) == is_hidden

@@ -86,7 +86,7 @@ def _failed(failure: Failure, record: Record, settings: Settings, facts: KnownFa
     place = next(
         ({"file": as_written(frame.path), "line": frame.line} for frame in failure.users_frames[-1:]), {}
     )
-    if need := need_behind(failure, record, settings):
+    if need := need_behind(failure, record, settings, facts):
         return replace(need, **place)  # type: ignore[arg-type]
     if failure.is_in_hook:
         message = f"The rehearsal's own hooks failed {_when(record)}: {failure.summary}."

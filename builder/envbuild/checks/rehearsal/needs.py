@@ -7,7 +7,9 @@ import posixpath
 import re
 
 from envbuild.checks.rehearsal.failure import Failure, in_workspace
+from envbuild.checks.rehearsal.hidden_code import holds_code
 from envbuild.core.findings import Finding
+from envbuild.explain.situation import KnownFacts
 from envbuild.probe.rehearsal.events import Settings
 from envbuild.probe.rehearsal.record import Record
 
@@ -62,14 +64,17 @@ _WRITES = re.compile(r"Parent directory|(?:Unable|Failed) to (?:synchronously )?
 _OF_THE_SYSTEM = re.compile(r"/site-packages/|^/(?:usr|proc|sys|dev|opt/python)/|\.so(?:\.\d+)*$")
 
 
-def need_behind(failure: Failure, record: Record, settings: Settings) -> Finding | None:
-    for recognise in (_arguments, _gpu, _download, _data, _read_only):
-        if finding := recognise(failure, record, settings):
-            return finding
-    return None
+def need_behind(failure: Failure, record: Record, settings: Settings, facts: KnownFacts) -> Finding | None:
+    return (
+        _arguments(failure, record)
+        or _gpu(failure, settings)
+        or _download(failure, record, settings)
+        or _data(failure, record, facts)
+        or _read_only(failure)
+    )
 
 
-def _arguments(failure: Failure, record: Record, _: Settings) -> Finding | None:
+def _arguments(failure: Failure, record: Record) -> Finding | None:
     code = failure.users_frames[-1].code if failure.users_frames else ""
     if match := _REQUIRED_ARGUMENTS.search(failure.text):
         names = next(filter(None, match.groups()))
@@ -91,7 +96,7 @@ def _arguments(failure: Failure, record: Record, _: Settings) -> Finding | None:
     return None
 
 
-def _gpu(failure: Failure, _: Record, settings: Settings) -> Finding | None:
+def _gpu(failure: Failure, settings: Settings) -> Finding | None:
     code = failure.frames[-1].code if failure.frames else ""
     is_refusal = failure.exception == "AssertionError" and _ASKS_ABOUT_THE_GPU.search(code)
     is_about_names = failure.exception == "KeyError" or _ABOUT_NAMES.match(failure.text)
@@ -125,7 +130,7 @@ def _download(failure: Failure, record: Record, settings: Settings) -> Finding |
     return Finding("download-needed", "warning", message, fix, name=host)
 
 
-def _data(failure: Failure, record: Record, _: Settings) -> Finding | None:
+def _data(failure: Failure, record: Record, facts: KnownFacts) -> Finding | None:
     named = next((next(filter(None, match.groups())) for match in _MISSING_PATH.finditer(failure.reason)), "")
     code = failure.users_frames[-1].code if failure.users_frames else ""
     is_output = (
@@ -169,21 +174,22 @@ def _data(failure: Failure, record: Record, _: Settings) -> Finding | None:
     else:
         return None
     path = in_workspace(path)
-    fix = f"Pass it with `--mount HOST_PATH:{_mount_point(path)}`, or put it there."
+    fix = f"Pass it with `--mount HOST_PATH:{_mount_point(path, facts)}`, or put it there."
     return Finding(
         "data-missing", "warning", f"The code looked for {path}, which does not exist.", fix, name=path
     )
 
 
-def _mount_point(path: str) -> str:
-    """Return the folder to mount for a missing file, folder or pattern. A file at the top is mounted alone."""
+def _mount_point(path: str, facts: KnownFacts) -> str:
+    """Return the folder to mount for a missing file, folder or pattern. A file beside code is mounted alone."""
     plain = re.split(r"/[^/]*[*?[]", path)[0]
     folder = posixpath.dirname(plain)
     is_file = plain == path and "." in posixpath.basename(plain)
-    return folder if is_file and folder not in ("/", "/workspace", "/src") else plain
+    would_hide = folder in ("/", "/workspace", "/src") or holds_code(folder, facts.own_modules)
+    return folder if is_file and not would_hide else plain
 
 
-def _read_only(failure: Failure, _record: Record, _: Settings) -> Finding | None:
+def _read_only(failure: Failure) -> Finding | None:
     if "Read-only file system" not in failure.text:
         return None
     message = f"The code tried to write where the container has no writable folder: {failure.summary}."

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from envbuild.checks.climb import Climb
 from envbuild.checks.device import device_for, engine_host
+from envbuild.checks.rehearsal.hidden_code import if_hidden_by_mount
 from envbuild.checks.rehearsal.judge import CHECK, has_failed, judge, may_come_from_a_cut
 from envbuild.checks.rehearsal.model import Rehearsal, RehearsalOptions
 from envbuild.core.errors import InputError, OutsideError
@@ -107,7 +108,10 @@ def rehearse(
             rehearsal = judge(uncut, settings, facts, has_cuda)
         else:
             rehearsal = replace(rehearsal, findings=list(map(_as_unconfirmed, rehearsal.findings)))
-    return replace(rehearsal, findings=[*rehearsal.findings, *remarks])
+    findings = [
+        if_hidden_by_mount(finding, facts.own_modules, workspace.mounts) for finding in rehearsal.findings
+    ]
+    return replace(rehearsal, findings=[*findings, *remarks])
 
 
 def _workspace(environment: Environment, options: RehearsalOptions, tools: Tools) -> _Workspace:
