@@ -92,6 +92,11 @@ def test_with_no_remedy_left_the_best_profile_stays_and_nothing_is_tried_twice()
     assert repaired(*faults) == (IMPORTS, ["", "a", "ab", "ac"], "a", "bc")
 
 
+def test_changes_that_only_lead_back_to_the_first_failure_are_not_kept():
+    faults = (IMPORTS, "one", "a", "", None), (BUILD, "detour", "b", "b", "a")
+    assert repaired(*faults) == (IMPORTS, ["", "a", "ab"], "", "ab")
+
+
 def test_the_rounds_are_limited():
     assert repaired((IMPORTS, "one", "abc", "c", None), rounds=2)[:3] == (IMPORTS, ["", "a"], "")
 

@@ -52,7 +52,7 @@ def revive(
     index = draft.plan and FRAMEWORKS[draft.plan.framework.name].own_index(draft.plan.stack())
     if index and not reach(index, tools.settings):
         message = f"The index of {index.package} {index.version} is unreachable, so PyPI is used."
-        advice = "To get the release that the code asks for, set `torch_index` or `jax_index` to a mirror."
+        advice = "To get that build, set `torch_index` or `jax_index` to a mirror."
         notes.append(Finding("wheel-unavailable", "warning", message, advice))
         options = replace(options, pypi_only=True)
         draft = draft_profile(repository, options, path, variant, tools.settings, tools.progress.step)

@@ -30,10 +30,10 @@ def profile_text(entries: Sequence[Entry]) -> str:
 def _lines(key: str, value: object) -> list[str]:
     elements = value if isinstance(value, list) else []
     items = [item if isinstance(item, Commented) else Commented(item, "") for item in elements]
-    reasons = {item.why for item in items}
     line = f"{key}: {_flow([item.value for item in items] if items else value)}"
-    if not items or (len(reasons) == 1 and len(line) <= WIDTH):
-        return [*(comment(why) for why in reasons if why), line]
+    # An item with a reason gets its own line, so that the reason stays beside it when others are added.
+    if not items or (not any(item.why for item in items) and len(line) <= WIDTH):
+        return [line]
     return [
         f"{key}:",
         *(f"  - {_flow(item.value)}{'  ' + comment(item.why) if item.why else ''}" for item in items),

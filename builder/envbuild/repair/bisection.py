@@ -82,7 +82,8 @@ class Bisection:
             change = candidates[changed].change
             attempt = self._attempts[change]
             if attempt.image and any(obstacle.changes for obstacle in attempt.obstacles):
-                self._promising.append(change)
+                why = f"{self._failure} with the release that was locked before"
+                self._promising.append(replace(change, why=why))
             break
         return None
 

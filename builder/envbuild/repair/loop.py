@@ -182,8 +182,10 @@ class Repair:
         this_round.applied += useful
         self._kept += useful
         # An attempt that fixes one failure and uncovers more behind it still counts as better.
-        best = self._best.attempt.milestone
-        if after.milestone > best or (after.milestone == best and len(useless) < len(changes)):
+        best = self._best.attempt
+        is_back_at_best = bool(best.obstacles) and all(map(after.has, best.obstacles))
+        has_fixed_one = len(useless) < len(changes) and not is_back_at_best
+        if after.milestone > best.milestone or (after.milestone == best.milestone and has_fixed_one):
             self._keep(_Best(after, list(self._kept), has_useless_changes=bool(useless)))
         return current if is_setback else after
 
