@@ -64,3 +64,10 @@ def test_a_long_list_is_cut_in_one_move_and_keeps_the_pins_that_others_need():
     first, second = pruned(unused, lambda change: ["p00", "torch"])
     assert (first.remedies[0].value.split(), second.remedies[0].value.split()) == (unused[1:], unused)
     assert pruned(unused[1:], lambda change: []) == []
+
+
+@pytest.mark.parametrize(("attempt", "cleared"), [(failure(10), ["lab"]), (Attempt(Milestone(1), []), [])])
+def test_a_package_is_cleared_only_if_another_release_really_ran(attempt, cleared):
+    releases = SimpleNamespace(installable=lambda name: RELEASES, in_reach=lambda change: [change])
+    bisection = Bisection(failure(10), failure(10).obstacles[0], releases, lambda change: attempt)
+    assert (bisection.search({"lab": "1.12.0"}), bisection.tried) == (None, cleared)

@@ -194,7 +194,7 @@ def _history(repair: Repair, bench: LadderWorkbench, best: Attempt, options: Rep
         message = f"Stopped after {len(repair.rounds)} rounds. {message if tried else ''}".strip()
     elif cleared := bench.cleared.get(best.obstacles[0].finding.identity):
         message += (
-            f" No earlier or later release of {', '.join(cleared)} got past the failure,"
+            f" The other releases of {', '.join(cleared)} that were tried fail too,"
             " which suggests that the fault is in the code or the data."
         )
     fix = "The profile has the changes that worked best. Edit it, and run `envbuild fix` again."

@@ -23,6 +23,9 @@ _EARLY_EXITS = ("return_statement", "continue_statement", "break_statement")
 
 
 def is_guarded(node: SgNode, module: Module) -> bool:
+    if node.kind() == "comparison_operator" and _TESTS_VERSION.search(node.text()):
+        # A test for a version that is itself wrong has to be corrected in every branch.
+        return False
     chain = [node, *node.ancestors()]
     is_import = any(link.kind() in ("import_statement", "import_from_statement") for link in chain)
     catches = _CATCHES_IMPORT if is_import else _CATCHES_USE

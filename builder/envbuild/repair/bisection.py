@@ -38,7 +38,7 @@ class Bisection:
     obstacle: Obstacle
     releases: Releases
     try_change: Callable[[Change], Attempt]
-    # The packages whose other releases were tried.
+    # The packages with another release that was run, and failed in the same way.
     tried: list[str] = field(default_factory=list)
     _attempts: dict[Change, Attempt] = field(default_factory=dict)
     # Changes that remove the failure, and bring another for which a remedy is known.
@@ -51,12 +51,12 @@ class Bisection:
             for candidates, probes in ((earlier, _probes_back(earlier)), (later, [len(later) - 1])):
                 if len(self._attempts) >= MOST_TRIALS:
                     return next(iter(self._promising), None)
-                if not candidates:
-                    continue
-                self.tried += [name] if name not in self.tried else []
-                if found := self._nearest_further(candidates, probes):
+                if found := candidates and self._nearest_further(candidates, probes):
                     why = f"{self._failure} with {name} {locked}, and gets further with {found.series}"
                     return replace(found.change, why=why)
+                attempts = filter(None, (self._attempts.get(candidate.change) for candidate in candidates))
+                if name not in self.tried and any(attempt.has(self.obstacle) for attempt in attempts):
+                    self.tried.append(name)
         return next(iter(self._promising), None)
 
     @property

@@ -38,7 +38,9 @@ def suspects_for(finding: Finding, lock: Lock, profile: Profile, facts: KnownFac
     owners = {module: name for name in movable for module in distributions.modules_of(name)}
     code = (facts.read_file(None, finding.file) if facts.read_file and finding.file else None) or ""
     imported = re.findall(r"(?m)^\s*(?:from|import)\s+(\w+)", code)
-    names = [finding.package, *(owners.get(module) for module in (*raised.modules, *imported))]
-    names += map(requirement_name, profile.packages)
+    names = [finding.package, *map(owners.get, raised.modules)]
+    # A name that is known to have left one package does not come back with a bystander's release.
+    if not (finding.cause == "api-removed" and finding.package):
+        names += [*map(owners.get, imported), *map(requirement_name, profile.packages)]
     ranked = [name for name in dict.fromkeys(names) if name and name in movable]
     return {name: movable[name] for name in ranked[:MOST_SUSPECTS]}

@@ -399,3 +399,6 @@
       + result.append(utils.make_grid(torch.zeros(2, 1, 1, 1), normalize=True, value_range=(-1, 1), padding=0))
       - result.append(float(torchvision.__version__[:3]) < 0.5)
       + result.append(tuple(map(int, torchvision.__version__.split(".")[:2])) < (0, 5))
+        if torchvision.__version__:
+      -     result.append(float(torchvision.__version__[:3]) < 0.3)
+      +     result.append(tuple(map(int, torchvision.__version__.split(".")[:2])) < (0, 3))
