@@ -225,3 +225,10 @@ def test_a_repository_that_imports_itself_moves_with_the_paths_into_it(source, w
 def test_a_repository_that_is_named_after_a_library_still_gets_the_library():
     log = in_user_code(absent("timm"), "import timm")
     assert values(log, repository="timm", own_modules={"train": "."}) == ["timm"]
+
+
+def test_keras_2_is_had_through_the_tensorflow_that_requires_it():
+    frame = (f"{SITE}/tensorflow_addons/utils/types.py", "from keras.src.engine import keras_tensor")
+    log = raised("ModuleNotFoundError: No module named 'keras.src.engine'", frame)
+    facts = locked(keras="3.1.1", tensorflow="2.16.1") | {"framework": "tensorflow==2.16.1"}
+    assert values(log, **facts) == ["tensorflow<2.16"]

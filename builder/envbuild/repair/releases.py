@@ -35,12 +35,15 @@ class Releases:
         return next((release for release in reversed(releases) if release.version in wanted), None)
 
     def installable(self, name: str) -> list[Release]:
-        """Return the releases that have a wheel for this Python, or that were published only as source."""
+        """Return the releases that have a wheel for this Python, and a pure package's releases without wheels."""
         python = minor(self.plan.python)
+        releases = self._releases(name)
+        # The sources of a compiled package's early releases take minutes to fail on a later Python.
+        is_pure = all(wheel.endswith("-any.whl") for release in releases for wheel in release.wheels)
         return [
             release
-            for release in self._releases(name)
-            if not release.wheels or self._has_wheel(release, python)
+            for release in releases
+            if self._has_wheel(release, python) or (is_pure and not release.wheels)
         ]
 
     def with_a_wheel(self, name: str, failed: Release) -> list[Change]:

@@ -1126,7 +1126,7 @@ distributions:
       - {releases: ">=2.1,<2.5", needs: "numpy<1.20", why: symbolic tensors fail to convert with later ones}
       - {releases: "<2.4", needs: "h5py<3", why: Keras cannot load its weights with later ones}
       - {releases: "==2.6.*", needs: "keras<2.7", why: a later Keras registers its metrics twice}
-  tensorflow-addons: {heavy: true}
+  tensorflow-addons: {heavy: true, bounds: [{releases: "", needs: "tensorflow<2.16", why: it needs Keras 2}]}
   tensorflow-cpu:
     modules: [tensorflow]
     variant_of: tensorflow

@@ -16,6 +16,9 @@ from envbuild.explain.situation import Situation
 
 # The versions of these cannot change unless torch's does.
 _TIED_TO_TORCH = ("torchvision", "torchaudio", "torchtext")
+# TensorFlow 2.6 to 2.15 each require the Keras of the same number, and later ones require Keras 3.
+_KERAS_TIED_TO_TENSORFLOW = Span("2.7", "3.1")
+_TENSORFLOW_WITH_KERAS_3 = "2.16"
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,10 @@ def bound_for(library: str, span: Span, hit: Hit, situation: Situation) -> Remed
         )
         if since or until:
             return situation.bound(_requirement("torch", Span(since, until)))
+    is_keras_2 = library == "keras" and span.until and span.end in _KERAS_TIED_TO_TENSORFLOW
+    if is_keras_2 and situation.framework == "tensorflow" and "tensorflow" in situation.locked:
+        until = min(span.until or "", _TENSORFLOW_WITH_KERAS_3, key=v)
+        return situation.bound(_requirement("tensorflow", Span(None, until)))
     return situation.bound(_requirement(library, span))
 
 
