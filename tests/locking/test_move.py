@@ -105,16 +105,20 @@ def test_old_torch_keeps_the_pins_that_it_can_and_the_commit_of_its_code(move, t
     ("text", "gpus", "driver", "words"),
     [
         ("framework: tensorflow==2.11.0", ["RTX 5090"], "580", "25.02"),
-        ("framework: tensorflow==1.15.5\nsource: {path: code}", ["H100"], "550", "--cpu"),
         ("framework: torch==1.8.1", ["RTX 5090"], None, "driver 570"),
         ("framework: torch==1.8.1", ["RTX 9999"], "580", "compute capability"),
     ],
 )
-def test_a_machine_that_no_release_serves_is_refused(move, write, text, gpus, driver, words):
-    write("code/train.py", "import tensorflow.contrib")
+def test_a_machine_that_no_release_serves_is_refused(move, text, gpus, driver, words):
     with pytest.raises(InputError) as refusal:
         move(f"{V100}{text}\n", gpus, driver)
     assert words in refusal.value.fix
+
+
+def test_code_with_tensorflow_contrib_is_moved_so_that_it_can_be_ported(move, write):
+    write("code/train.py", "import tensorflow.contrib")
+    project = move(f"{V100}framework: tensorflow==1.15.5\nsource: {{path: code}}\n", ["H100"], "550")
+    assert project.own_lock.versions["tensorflow"] == "2.16.1"
 
 
 def test_a_locked_project_moves_without_new_entries_that_overrule_its_lock(move, write):

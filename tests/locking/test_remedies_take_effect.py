@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 
 import envbuild
 from envbuild.checks.facts import facts_from_lock
+from envbuild.commands.move_pins import Loosen
 from envbuild.core.progress import Progress
 from envbuild.core.remedies import (
     AddApt,
@@ -18,9 +19,11 @@ from envbuild.core.remedies import (
     AddPackage,
     Constrain,
     Exclude,
+    MoveSource,
     Override,
     Patch,
     Remedy,
+    RewriteCode,
     SetKey,
 )
 from envbuild.engine.tools import Tools
@@ -32,6 +35,7 @@ from envbuild.host import Host
 from envbuild.machine.settings import load_settings
 from envbuild.profile.edit import ProfileEditor
 from envbuild.profile.load import load_profile
+from envbuild.repair.pruning import DropPackages
 from extensions import WITHOUT_CUDA, torch_extension
 from serving import commit, make_wheel, served
 
@@ -40,6 +44,7 @@ PROFILES = {
     "torch": COMMON + "framework: torch==2.1.2\npackages: [requests]\nextensions: [torch-scatter==2.1.2]\n",
     "jax": COMMON + "framework: jax==0.4.23\n",
 }
+DIFF = b"--- /dev/null\n+++ b/ported.py\n@@ -0,0 +1 @@\n+pass\n"
 # The git URL is that of a repository beside the profile.
 REMEDIES = [
     ("torch", AddPackage("six")),
@@ -52,6 +57,10 @@ REMEDIES = [
     ("torch", AddExtension("ops", place="path")),
     ("torch", AddExtension("GIT_URL", place="git")),
     ("torch", Patch("b", file="ops/setup.py", replace="a")),
+    ("torch", RewriteCode("port.patch", diff=DIFF)),
+    ("torch", Loosen("requests<2.31", key="packages")),
+    ("torch", DropPackages("requests")),
+    ("jax", MoveSource("lab")),
     ("torch", SetKey("torch==2.1.1", key="framework")),
     ("torch", SetKey("3.11", key="python")),
     ("torch", SetKey("true", key="compilers")),
@@ -62,6 +71,7 @@ REMEDIES = [
     ("torch", SetKey("2024-06-01", key="as_of")),
     ("torch", SetKey("2024-06-01", key="package_dates.idna")),
     ("torch", SetKey("egl", key="env.MUJOCO_GL")),
+    ("jax", SetKey("525", key="target.driver")),
     ("jax", SetKey("8.9.6", key="cuda.cudnn")),
     ("jax", SetKey("linux/arm64", key="platform")),
 ]
@@ -92,6 +102,7 @@ def project(tmp_path_factory):
     """Yield a folder with the locked profiles, and a mirror that has a prebuilt wheel of torch-scatter."""
     folder = tmp_path_factory.mktemp("remedies")
     commit(folder / "code/ops", torch_extension("ops", WITHOUT_CUDA))
+    (folder / "port.patch").write_bytes(DIFF)
     pages = folder / "mirror/data.pyg.org/whl"
     wheel = make_wheel(pages, "torch_scatter", "2.1.2+pt21cu121", tags="py3-none-linux_x86_64")
     for build in ("cu118", "cu121"):

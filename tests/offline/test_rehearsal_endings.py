@@ -307,3 +307,14 @@ def test_a_mount_that_hides_a_module_is_blamed_for_it(rehearsed, write, target, 
     missing = rehearsed("import dataset.loader", own_modules=own_modules).findings[0]
     finding = if_hidden_by_mount(missing, own_modules, [Mount(None, target)])
     assert (finding.cause == "not-environment" and target in finding.message) == is_hidden
+
+
+def test_a_crash_is_named_by_its_signal(rehearsed):
+    (finding,) = rehearsed("os.kill(os.getpid(), 11)").findings
+    assert (finding.severity, "Segmentation fault" in finding.message) == ("error", True)
+
+
+def test_autographs_traceback_is_left_out_of_the_message(rehearsed):
+    text = 'in user code:\n\n    File "train.py", line 3, in step  *\n        f()\n\n    TypeError: Expected int64'
+    (finding,) = rehearsed(f"raise TypeError({text!r})").findings
+    assert finding.message.endswith("first step: TypeError: Expected int64.")

@@ -43,6 +43,9 @@ class Failure:
     @property
     def summary(self) -> str:
         lines = self.text.strip().splitlines() or ["it printed nothing"]
+        if lines[0].endswith("in user code:"):
+            # TensorFlow's AutoGraph puts a traceback of its own before the message.
+            lines = [line.strip() for line in lines if line.strip().startswith(self.exception)][-1:] or lines
         return " ".join(lines[:3] if self.exception else lines[-1:])[:_LONGEST_SUMMARY].rstrip(".")
 
     @property

@@ -96,7 +96,7 @@ def _failed(failure: Failure, record: Record, settings: Settings, facts: KnownFa
     if record.status in (-signal.SIGKILL, 128 + signal.SIGKILL) and not failure.exception:
         message = f"The command was killed {_when(record)}, most likely for lack of memory."
         return Finding("out-of-memory", "warning", message, _SMALLER)
-    what = failure.summary if failure.exception else f"exit status {record.status}, after: {failure.summary}"
+    what = failure.summary if failure.exception else _without_exception(record.status, failure)
     finding = Finding(
         "unrecognised", "error", f"The command failed {_when(record)}: {what}.", "Read the log."
     )
@@ -106,6 +106,12 @@ def _failed(failure: Failure, record: Record, settings: Settings, facts: KnownFa
         finding = replace(finding, cause="not-environment", fix="Create the folder that the code writes to.")
         return replace(finding, **place)  # type: ignore[arg-type]
     return explained(finding, failure.log, facts, accepts_guess=True)
+
+
+def _without_exception(status: int | None, failure: Failure) -> str:
+    if status and -status in signal.valid_signals():
+        return f"it crashed ({signal.strsignal(-status)})"
+    return f"exit status {status}, after: {failure.summary}"
 
 
 def _stopped(record: Record, settings: Settings) -> Finding | None:

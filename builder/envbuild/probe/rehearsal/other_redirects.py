@@ -42,6 +42,9 @@ def _redirect_sessions(module: Any) -> None:
         if config is not None:
             lenient.CopyFrom(config)
         lenient.allow_soft_placement = True
+        # On the CPU, this pass fuses operations for oneDNN, and crashes on some graphs that a GPU runs.
+        rewrites = lenient.graph_options.rewrite_options
+        rewrites.remapping = rewrites.OFF
         original(session, target, graph, lenient)
 
     wrap(module.BaseSession, "__init__", construct)
