@@ -81,6 +81,11 @@ def test_against_agrees_with_a_sound_patch_and_disagrees_with_a_broken_one(bench
     assert (agrees("0.5 * 0.5 *", status=0), agrees("0.3 *", status=1)) == (True, False)
 
 
+def test_a_file_mounted_under_src_is_found_by_its_relative_path(rehearse):
+    ran = rehearse("--mount", "data/target.txt:/src/data/target.txt", "--mount", "data/many:/src/data/many")
+    assert ran.json["rehearsal"]["reached"] == "checkpoint"
+
+
 def test_a_real_run_gets_no_redirect(project):
     ran = run_envbuild(
         "run", "--", "python", "-c", "import jax; jax.devices('gpu')", "--debug", cwd=project, status=1

@@ -42,7 +42,7 @@ def _also_in_workspace(mounts: list[Mount]) -> list[Mount]:
     return [
         replace(mount, target=str(WORKSPACE / PurePosixPath(mount.target).relative_to(SOURCE)))
         for mount in mounts
-        if SOURCE in PurePosixPath(mount.target).parents and Path(mount.source or "").is_dir()
+        if SOURCE in PurePosixPath(mount.target).parents
     ]
 
 
