@@ -208,3 +208,12 @@ def test_only_a_line_that_is_sure_to_run_is_an_error(scanned):
         3,
     )
     assert first.remedies[0].value == "numpy<1.24"
+
+
+def test_a_missing_module_is_reported_once():
+    place = {"file": "train.py", "function": "log", "code": "import lab", "log": "", "is_certain": False}
+    error = "ModuleNotFoundError: No module named 'lab'"
+    faults = [
+        place | {"name": name, "line": line, "error": error} for line, name in [(3, "lab"), (4, "lab.io")]
+    ]
+    assert [(finding.name, finding.line) for finding in scan_findings(faults, KnownFacts())] == [("lab", 3)]

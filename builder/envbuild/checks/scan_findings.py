@@ -15,10 +15,12 @@ _NEEDS_A_GPU = ("no-container-runtime", "gpu-not-visible", "cpu-only-build", "dr
 
 
 def scan_findings(faults: list[dict[str, Any]], facts: KnownFacts) -> list[Finding]:
-    """Return one finding for each failing name. Prefer to report a line that is certain to run."""
+    """Return one finding for each failing name or missing module. Prefer to report a line that is certain to run."""
     by_name = defaultdict(list)
     for fault in sorted(faults, key=lambda fault: not fault["is_certain"]):
-        by_name[fault["name"]].append(fault)
+        # Every name from a missing module fails with the same error, and has the same fix.
+        is_missing_module = fault["error"].startswith("ModuleNotFoundError")
+        by_name[fault["error" if is_missing_module else "name"]].append(fault)
     findings = []
     for number, (fault, *others) in enumerate(by_name.values()):
         finding = _finding(fault, len(others))
