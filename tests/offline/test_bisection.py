@@ -12,6 +12,7 @@ from envbuild.core.findings import Finding
 from envbuild.index.client import Release
 from envbuild.repair.bisection import Bisection
 from envbuild.repair.loop import Attempt, Obstacle
+from envbuild.repair.old_pins import fewest_to_upgrade
 from envbuild.repair.pruning import FEWEST_UNUSED, pruned
 
 # A series every four months, with 1.12 locked.
@@ -71,3 +72,14 @@ def test_a_package_is_cleared_only_if_another_release_really_ran(attempt, cleare
     releases = SimpleNamespace(installable=lambda name: RELEASES, in_reach=lambda change: [change])
     bisection = Bisection(failure(10), failure(10).obstacles[0], releases, lambda change: attempt)
     assert (bisection.search({"lab": "1.12.0"}), bisection.tried) == (None, cleared)
+
+
+@pytest.mark.parametrize(("faulty", "upgraded"), [("f", "f"), ("ab", "ab"), ("ah", "abcdefgh"), ("z", "")])
+def test_no_more_old_pins_are_upgraded_than_halving_shows_to_be_needed(faulty, upgraded):
+    def names(change):
+        return "".join(Requirement(remedy.value).name for remedy in change.remedies) if change else ""
+
+    change = fewest_to_upgrade(
+        dict.fromkeys("abcdefgh", "1.0"), lambda change: set(faulty) <= set(names(change))
+    )
+    assert names(change) == upgraded

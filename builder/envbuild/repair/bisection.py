@@ -105,15 +105,7 @@ class Bisection:
         attempt = self._attempts[candidate.change]
         if attempt.has(self.obstacle):
             return _Outcome.SAME
-        # Failures among the imports have no order, so there it is enough that no new one has come.
-        has_no_new_failure = attempt.milestone == self.failed.milestone and all(
-            map(self.failed.has, attempt.obstacles)
-        )
-        return (
-            _Outcome.FURTHER
-            if attempt.milestone > self.failed.milestone or has_no_new_failure
-            else _Outcome.OTHER
-        )
+        return _Outcome.FURTHER if attempt.is_past(self.obstacle, self.failed) else _Outcome.OTHER
 
     def _candidates(self, name: str, locked: str) -> tuple[list[_Candidate], list[_Candidate]]:
         """Return the earlier and the later series, each starting with the nearest."""

@@ -10,12 +10,17 @@ from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.core.findings import Finding
 from envbuild.core.remedies import Remedy
 
+# A failing call is seldom further from the end of its traceback than this.
+MOST_PORTED_FRAMES = 3
+
 
 @dataclass(frozen=True)
 class Change:
     # These are applied together.
     remedies: tuple[Remedy, ...]
     why: str
+    # The installed file that it ports as a whole, if any.
+    ported_file: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,12 @@ class Attempt:
 
     def has(self, obstacle: Obstacle) -> bool:
         return any(other.finding.identity == obstacle.finding.identity for other in self.obstacles)
+
+    def is_past(self, obstacle: Obstacle, failed: "Attempt") -> bool:
+        """Return whether this attempt got past an obstacle that stopped another."""
+        # Failures among the imports have no order, so there it is enough that no new one has come.
+        has_no_new_failure = self.milestone == failed.milestone and all(map(failed.has, self.obstacles))
+        return not self.has(obstacle) and (self.milestone > failed.milestone or has_no_new_failure)
 
 
 @dataclass
@@ -176,7 +187,7 @@ class Repair:
         # A new package that fails to build is no setback yet, because its build may have a fix too.
         untried = (change for new in after.obstacles for change in self._untried(new, self._kept + changes))
         is_setback = after.milestone < current.milestone and not any(untried)
-        useless = [change for obstacle, change in chosen if is_setback or after.has(obstacle)]
+        useless = [change for obstacle, change in chosen if is_setback or _remains(obstacle, change, after)]
         useful = [change for change in changes if change not in useless]
         this_round.taken_back += useless
         this_round.applied += useful
@@ -188,6 +199,13 @@ class Repair:
         if after.milestone > best.milestone or (after.milestone == best.milestone and has_fixed_one):
             self._keep(_Best(after, list(self._kept), has_useless_changes=bool(useless)))
         return current if is_setback else after
+
+
+def _remains(obstacle: Obstacle, change: Change, after: Attempt) -> bool:
+    """A package may use a removed API in several files, so a port has helped if another file now fails."""
+    same = [other.finding for other in after.obstacles if other.finding.identity == obstacle.finding.identity]
+    files = [file for finding in same if finding.raised for file, _ in finding.raised.installed_lines]
+    return change.ported_file in files[:MOST_PORTED_FRAMES] if change.ported_file else bool(same)
 
 
 def _cost(attempt: Attempt) -> float:

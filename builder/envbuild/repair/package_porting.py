@@ -10,17 +10,14 @@ from envbuild.explain.decide.patches import unique_context
 from envbuild.explain.situation import KnownFacts
 from envbuild.port.rewriter import rewrite
 from envbuild.port.schema import Rule
-from envbuild.repair.loop import Change
-
-# Each file is read from its wheel on the index. The call that failed is seldom further out than this.
-_MOST_FRAMES = 3
+from envbuild.repair.loop import MOST_PORTED_FRAMES, Change
 
 
 def package_port(finding: Finding, facts: KnownFacts, rules: list[Rule]) -> Change | None:
     """Return patches for the innermost installed file in the traceback whose failing line a rule rewrites."""
     if finding.raised is None or facts.read_file is None:
         return None
-    for file, line in finding.raised.installed_lines[:_MOST_FRAMES]:
+    for file, line in finding.raised.installed_lines[:MOST_PORTED_FRAMES]:
         module = file.partition("/")[0].removesuffix(".py")
         package = next((name for name in facts.installed if module in distributions.modules_of(name)), None)
         text = facts.read_file(package, file) if package else None
@@ -32,7 +29,7 @@ def package_port(finding: Finding, facts: KnownFacts, rules: list[Rule]) -> Chan
                 Patch(new, file=file, replace=old, package=package)
                 for old, new in _replacements(text, result.files[file].decode())
             ]
-            return Change(tuple(patches), rule.summary)
+            return Change(tuple(patches), rule.summary, file)
     return None
 
 

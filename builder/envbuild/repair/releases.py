@@ -16,6 +16,7 @@ from envbuild.core.versions import minor, v
 from envbuild.index.client import Index, Release
 from envbuild.lock.wheel_gaps import has_wheel
 from envbuild.plan.model import Plan
+from envbuild.plan.request import names_framework
 from envbuild.profile.schema import Profile
 from envbuild.profile.values import requirement_name
 from envbuild.repair.loop import Change
@@ -93,6 +94,20 @@ class Releases:
         why = f"{name} {pinned.version} fails to import with the other packages' versions"
         versions = dict.fromkeys(same_series[-1:] + later[-1:])
         return [Change((Constrain(f"{name}=={version}"),), why) for version in versions]
+
+    def outdated_pins(self) -> dict[str, str]:
+        """Return the version of each package that the profile pins exactly, if a later one exists by its date."""
+        pins = {}
+        for name in map(requirement_name, self.profile.packages):
+            listed = self._requirement(name)
+            versions = (
+                [clause.version for clause in listed.specifier if clause.operator == "=="] if listed else []
+            )
+            if versions and "*" not in versions[0] and not names_framework(name, self.profile):
+                releases = _published_by(self._date_limit(name), self.installable(name))
+                if releases and v(releases[-1].version) > v(versions[0]):
+                    pins[name] = versions[0]
+        return pins
 
     def in_reach(self, change: Change) -> list[Change]:
         """Move the date if a change needs a release from after it: first for that package, then for all."""

@@ -25,6 +25,7 @@ from envbuild.profile.values import requirement_name
 from envbuild.repair import obstacles
 from envbuild.repair.bisection import Bisection
 from envbuild.repair.loop import Attempt, Change, Obstacle
+from envbuild.repair.old_pins import fewest_to_upgrade
 from envbuild.repair.package_porting import package_port
 from envbuild.repair.porting import port_for, unported, versions_in, with_port
 from envbuild.repair.pruning import DropPackages, pruned
@@ -122,6 +123,8 @@ class LadderWorkbench:
         identity = obstacle.finding.identity
         if not (tried and tried.climb and releases) or identity in self.cleared:
             return None
+        if change := self._search_old_pins(kept, obstacle, tried.attempt, releases):
+            return change
         environment = tried.climb.environment
         facts = tried.climb.facts(environment.target)
         bisection = Bisection(tried.attempt, obstacle, releases, lambda change: self.attempt([*kept, change]))
@@ -130,6 +133,20 @@ class LadderWorkbench:
         )
         self.cleared[identity] = bisection.tried
         return change
+
+    def _search_old_pins(
+        self, kept: list[Change], obstacle: Obstacle, failed: Attempt, releases: Releases
+    ) -> Change | None:
+        """After a move, suspect the pins. Those of the packages that the code imports stay, where they are known."""
+        if not (self._options.has_moved and obstacle.finding.raised and obstacle.finding.raised.module):
+            return None
+        unused = self._options.dispensable
+        pins = {name: pin for name, pin in releases.outdated_pins().items() if name in unused or not unused}
+
+        def helps(change: Change) -> bool:
+            return self.attempt([*kept, change]).is_past(obstacle, failed)
+
+        return fewest_to_upgrade(pins, helps)
 
     def _try(self, changes: list[Change], trial: Trial, may_lay_over: bool) -> _Tried:
         climb = self._lock(changes, trial)
