@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from envbuild.checks.rehearsal.comparison import changed_defaults, compare
+from envbuild.checks.rehearsal.comparison import changed_defaults, compare, with_gym_draws
 from envbuild.checks.rehearsal.hidden_code import if_hidden_by_mount
 from envbuild.checks.rehearsal.judge import judge, may_come_from_a_cut
 from envbuild.checks.rehearsal.model import Rehearsal
@@ -291,6 +291,9 @@ def test_losses_that_differ_count_only_if_the_random_numbers_do_not():
     assert compare(seen(1, 2), seen(1, 3, draws="b"), seen(1, 2)).agrees is None
     assert compare(seen(1, 2), seen(1, 3), seen(1, 4)).agrees is None
     assert compare(seen(1, 2), seen(), None).agrees is None
+    for old_gym, agrees in (("0.25.2", None), ("0.26.0", False)):
+        other = with_gym_draws(seen(1, 3), {"gym": old_gym})
+        assert compare(with_gym_draws(seen(1, 2), {"gym": "0.26.2"}), other, seen(1, 2)).agrees is agrees
     notes = changed_defaults({"torch": "2.8.0", "numpy": "1.23.5"}, {"torch": "1.12.1", "numpy": "1.21.0"})
     assert [(note.package, "zero_grad" in note.message) for note in notes] == [("torch", True)]
 

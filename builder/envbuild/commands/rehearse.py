@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from envbuild.checks.device import engine_host
 from envbuild.checks.facts import facts_for_repair
-from envbuild.checks.rehearsal.comparison import Comparison, changed_defaults, compare, losses_agree
+from envbuild.checks.rehearsal.comparison import (
+    Comparison,
+    changed_defaults,
+    compare,
+    losses_agree,
+    with_gym_draws,
+)
 from envbuild.checks.rehearsal.model import Rehearsal, RehearsalOptions
 from envbuild.checks.rehearsal.run import rehearse, require_command
 from envbuild.core.errors import InputError
@@ -56,4 +62,4 @@ def _rehearse(environment: Environment, options: RehearsalOptions, tools: Tools)
     # Save any image that was built for this rehearsal, as `run` does, so that later commands can use it.
     if tools.engine.images.find(environment.tag):
         tools.engine.images.keep(environment.tag, tools.progress)
-    return rehearsal
+    return with_gym_draws(rehearsal, environment.lock.versions)

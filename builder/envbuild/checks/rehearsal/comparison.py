@@ -22,6 +22,8 @@ _CHANGED_DEFAULTS = (
     ("tensorflow", "2.16", "`tf.keras` is Keras 3"),
     ("numpy", "2.0", "Python numbers no longer raise the precision of float32 scalars"),
 )
+# gym 0.22 changed its generator. From 0.26 only `reset` seeds it, and uses up the first numbers in doing so.
+_GYM_SEEDING_CHANGES = ("0.22", "0.26")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,14 @@ class Comparison:
     # None if the runs cannot be compared.
     agrees: bool | None
     findings: list[Finding]
+
+
+def with_gym_draws(rehearsal: Rehearsal, versions: dict[str, str]) -> Rehearsal:
+    """Add gym's way of seeding to the fingerprints of the random numbers, since no hook can sample it."""
+    if "gym" not in versions:
+        return rehearsal
+    changes = sum(v(versions["gym"]) >= v(release) for release in _GYM_SEEDING_CHANGES)
+    return replace(rehearsal, draws={**rehearsal.draws, "gym": str(changes)})
 
 
 def losses_agree(first: Rehearsal, second: Rehearsal) -> bool:
