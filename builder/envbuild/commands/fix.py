@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from envbuild import catalog
 from envbuild.checks.facts import facts_for_repair
 from envbuild.checks.ladder import foot_of, has_passed
 from envbuild.checks.rehearsal.model import Rehearsal
@@ -136,18 +137,22 @@ def fix(
 
 def _how_to_compare(profile: Profile, path: Path) -> Finding:
     source = profile.source[0]
-    init = ["envbuild", "init", source.git or os.path.relpath(source.path or "."), "--cpu"]
+    original = [
+        "envbuild",
+        "revive",
+        source.git or os.path.relpath(source.path or "."),
+        "--cpu",
+        "--no-rehearsal",
+    ]
     entry = PurePosixPath(profile.smoke.entry or "")
     if entry.name and entry.is_relative_to(source.into):
-        init += ["--entry", str(entry.relative_to(source.into))]
-    commands = (
-        [*init, "-o", "original.yaml"],
-        ["envbuild", "rehearse", str(path), "--against", "original.yaml"],
-    )
+        original += ["--entry", str(entry.relative_to(source.into))]
+    if profile.base_image and not catalog.image_tag(profile.base_image):
+        original += ["--base-image", profile.base_image]
+    build = shlex.join([*original, "-o", "original.yaml"])
+    compare = shlex.join(["envbuild", "rehearse", str(path), "--against", "original.yaml"])
     message = "The losses have not been compared with those on the code's own versions."
-    return Finding(
-        "not-verified", "info", message, "Run `{}`, and then `{}`.".format(*map(shlex.join, commands))
-    )
+    return Finding("not-verified", "info", message, f"Run `{build}`, and then `{compare}`.")
 
 
 def _run_command(project: Project) -> str:
