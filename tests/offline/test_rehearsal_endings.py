@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -13,8 +14,8 @@ from envbuild.checks.rehearsal.judge import judge, may_come_from_a_cut
 from envbuild.checks.rehearsal.model import Rehearsal
 from envbuild.engine.run_command import Mount
 from envbuild.explain.situation import KnownFacts
-from envbuild.probe.rehearsal import events
-from envbuild.probe.rehearsal.record import Record
+from envbuild.probe.rehearsal import events, supervisor
+from envbuild.probe.rehearsal.record import Record, Recorder
 from envbuild.render.support_files import PROBE
 
 # A virtualenv has no user site, through which the hooks are loaded.
@@ -32,9 +33,9 @@ def rehearsed(write, tmp_path):
         write("code/train.py", HEADER + program)
         settings = events.Settings(str(tmp_path), 3, timeout, redirects=True, cuts=True, is_offline=True)
         env = os.environ | {events.VARIABLE: json.dumps(settings._asdict())}
-        supervisor = [PYTHON, "-I", PROBE, "--rehearse", *command]
+        supervised = [PYTHON, "-I", PROBE, "--rehearse", *command]
         done = subprocess.run(
-            supervisor, cwd=tmp_path / "code", env=env, capture_output=True, text=True, check=True
+            supervised, cwd=tmp_path / "code", env=env, capture_output=True, text=True, check=True
         )
         record = Record(**json.loads(done.stdout.replace(str(tmp_path / "code"), "/workspace")))
         return judge(record, settings, KnownFacts(own_modules=own_modules or {}), has_cuda=False)
@@ -119,6 +120,20 @@ def test_each_ending_has_its_cause(rehearsed, program, expected):
 )
 def test_an_error_is_not_excused_by_what_came_before_it_or_by_a_word_in_it(rehearsed, program):
     assert [finding.severity for finding in rehearsed(program).findings] == ["error"]
+
+
+@pytest.mark.parametrize(("kilobytes_left", "ending"), [(99, "memory"), (101, "exited")])
+def test_it_stops_before_the_machine_runs_out_of_memory(monkeypatch, tmp_path, kilobytes_left, ending):
+    meminfo = tmp_path / "meminfo"
+    meminfo.write_text("MemFree: 1 kB\nMemAvailable: 1000 kB\n")
+    settings = events.Settings(str(tmp_path), 3, 20, redirects=True, cuts=True, is_offline=True)
+    monkeypatch.setattr(supervisor, "_MEMINFO", meminfo)
+    monkeypatch.setattr(supervisor, "SETTINGS", settings)
+    Path(settings.events_file).touch()
+    with subprocess.Popen(["sleep", "0.3"]) as process:
+        watch = supervisor._Watch(process, Recorder(3))
+        meminfo.write_text(f"MemFree: 1 kB\nMemAvailable: {kilobytes_left} kB\n")
+        assert watch.until_the_end().ending == ending
 
 
 def test_data_that_a_module_reads_while_it_is_imported_is_missing_data(rehearsed, write):

@@ -121,7 +121,7 @@ def _stopped(record: Record, settings: Settings) -> Finding | None:
         fix = "Check the data and the learning rate. If the code trained with other versions, compare those."
         return Finding("loss-not-finite", "error", message, fix)
     if record.ending == "memory":
-        message = f"The rehearsal was stopped {_when(record)}, because it needed nearly all the free memory."
+        message = f"The rehearsal was stopped {_when(record)}, because the machine had almost no memory left."
         return Finding("out-of-memory", "warning", message, _SMALLER)
     if record.ending == "timeout" and record.steps < settings.steps:
         message = f"The rehearsal was stopped {_when(record)}, at its limit of {settings.timeout:g} seconds."

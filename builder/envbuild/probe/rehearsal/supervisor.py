@@ -28,9 +28,11 @@ PATIENCE_SECONDS = 20
 _STEPS_AFTER_CHECKPOINT = 2
 # After an exception, other processes or threads may wait for ever for the one that failed.
 _SECONDS_TO_EXIT = 3
-_SHARE_OF_FREE_MEMORY = 0.9
+# The share of the free memory that must stay free. It is the machine's free memory that is watched, and not the
+# command's own use, because other programs may grow meanwhile.
+_MEMORY_RESERVE = 0.1
+_MEMINFO = Path("/proc/meminfo")
 _POLL_SECONDS = 0.02
-_MEMORY_POLL_SECONDS = 0.5
 _KEPT_BYTES = 60_000
 _MOST_RELAYED_BYTES = 4 * 2**20
 _WITHOUT_GPU = {
@@ -123,8 +125,7 @@ class _Watch:
         self._recorder = recorder
         self._record = self._recorder.record
         self._deadline = time.monotonic() + SETTINGS.timeout
-        self._memory_limit = _SHARE_OF_FREE_MEMORY * _kilobytes(Path("/proc/meminfo"), "MemAvailable")
-        self._next_memory_check = 0.0
+        self._reserved_kilobytes = _MEMORY_RESERVE * _free_kilobytes()
         # When the steps that were asked for were done, and when a checkpoint had been seen too.
         self._trained_at: float | None = None
         self._saved_at: float | None = None
@@ -188,32 +189,11 @@ class _Watch:
             return "enough"
         if now > self._deadline:
             return "timeout"
-        if now > self._next_memory_check:
-            self._next_memory_check = now + _MEMORY_POLL_SECONDS
-            if self._exceeds_memory():
-                return "memory"
-        return None
-
-    def _exceeds_memory(self) -> bool:
-        processes = [path for path in Path("/proc").glob("[0-9]*") if _session_of(path) == self._process.pid]
-        # The first figure is quick to read, but counts the pages that forked workers share once for each worker.
-        return all(
-            sum(_kilobytes(process / file, field) for process in processes) > self._memory_limit
-            for file, field in (("status", "VmRSS"), ("smaps_rollup", "Pss"))
-        )
+        return "memory" if _free_kilobytes() < self._reserved_kilobytes else None
 
 
-def _session_of(process: Path) -> int | None:
-    with contextlib.suppress(OSError):
-        return os.getsid(int(process.name))
-    return None
-
-
-def _kilobytes(file: Path, field: str) -> int:
-    with contextlib.suppress(OSError):
-        for amount in re.findall(rf"(?m)^{field}:\s+(\d+)", file.read_text()):
-            return int(amount)
-    return 0
+def _free_kilobytes() -> int:
+    return int(re.findall(r"MemAvailable:\s+(\d+)", _MEMINFO.read_text())[0])
 
 
 def _tell(text: str) -> None:
