@@ -59,8 +59,8 @@ def replace(patch: dict[str, Any], root: Path) -> None:
 
 
 def apply_diff(patch: dict[str, Any], root: Path) -> None:
-    command = [PATCH, "-p1", "--batch", "--forward", "--fuzz=0", "--no-backup-if-mismatch", "--reject-file=-"]
-    command.append(f"--input={Path(__file__).with_name(patch['diff'])}")
+    command = [PATCH, "-p1", "--batch", "--forward", "--no-backup-if-mismatch", "--reject-file=-"]
+    command += [f"--fuzz={patch.get('fuzz', 0)}", f"--input={Path(__file__).with_name(patch['diff'])}"]
     # Without --binary, patch drops the carriage returns of a diff that was saved on Windows. Its file may have them.
     if subprocess.run([*command, "--binary", "--dry-run"], cwd=root, capture_output=True).returncode == 0:
         command.append("--binary")

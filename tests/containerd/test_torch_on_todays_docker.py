@@ -138,7 +138,7 @@ def test_no_script_sees_a_login_when_it_is_described_or_built_or_in_setup(
     env = {"NETRC": str(write("netrc", f"machine 127.0.0.1 login me password {SECRET}\n"))}
     make_wheel(tmp_path / "site/labtools", "labtools", "1.0")
     make_sdist(tmp_path / "site/old", "old", "1.0", {"setup.py": LOOKS_FOR_A_LOGIN + SETUP.format("old", "")})
-    commit(tmp_path / "lab", {"setup.py": LOOKS_FOR_A_LOGIN + SETUP.format("lab", "")})
+    commit(tmp_path / "lab", {"setup.py": LOOKS_FOR_A_LOGIN + SETUP.format("lab", "")}, day="2022-01-01")
     extension = "setuptools.Extension('fast', ['fast.c'])"
     write("code/ops/setup.py", LOOKS_FOR_A_LOGIN + SETUP.format("fast", extension))
     write("code/ops/fast.c", MODULE)

@@ -101,6 +101,8 @@ def test_it_has_no_network_and_no_container_outlives_ctrl_c(bench, project):
         with pytest.raises(subprocess.TimeoutExpired):
             process.wait(2)
         process.send_signal(signal.SIGINT)
+        # Leaving the block would close the pipe to which it still has to write.
+        process.communicate()
     assert (process.returncode, bench.api.containers(quiet=True)) == (130, before)
 
 

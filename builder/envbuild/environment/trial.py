@@ -17,9 +17,7 @@ from envbuild.machine.files import codec_of, decode, read_bytes, write_bytes
 from envbuild.machine.places import cache_entry, cache_folder
 from envbuild.profile.load import LoadedProfile, load_profile
 from envbuild.profile.yaml_text import YamlText
-
-# The file name of the diff that updates the user's code. The file is stored next to the profile.
-DIFF_NAME = "envbuild.patch"
+from envbuild.render.own_files import DIFF_NAME
 
 
 class EditedMeanwhileError(InputError):

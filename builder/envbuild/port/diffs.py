@@ -30,8 +30,11 @@ def _file_diff(name: str, old: bytes | None, new: bytes | None) -> Iterator[byte
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
 
 
-def with_diff(files: Mapping[str, bytes], diff: bytes) -> dict[str, bytes] | None:
-    """Return the files with a diff applied, or None if it does not apply."""
+def with_diff(files: Mapping[str, bytes], diff: bytes, needs_context: bool = True) -> dict[str, bytes] | None:
+    """Return the files with a diff applied, or None if it does not apply.
+
+    Without `needs_context`, the lines around a change may have been edited.
+    """
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         for name, data in files.items():
@@ -39,7 +42,14 @@ def with_diff(files: Mapping[str, bytes], diff: bytes) -> dict[str, bytes] | Non
             (root / name).write_bytes(data)
         # git must see neither a repository around the folder nor the user's settings for line ends.
         variables = {"GIT_DIR": os.devnull, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        command = ["git", "apply", "-p1", "--unidiff-zero", "--whitespace=nowarn"]
+        command = [
+            "git",
+            "apply",
+            "-p1",
+            "--unidiff-zero",
+            "--whitespace=nowarn",
+            *([] if needs_context else ["-C0"]),
+        ]
         try:
             result = subprocess.run(
                 command, input=diff, cwd=root, env=os.environ | variables, capture_output=True, check=False

@@ -19,6 +19,10 @@ from envbuild.source.own_outputs import OWN_NAMES, without_own_outputs
 from envbuild.source.secrets import embedded_tokens, text_of
 from envbuild.source.snapshot import snapshot
 
+# The file name of the diff that ports the user's code. The file is stored next to the profile.
+DIFF_NAME = "envbuild.patch"
+_CONTEXT_LINES = 3
+
 
 @dataclass(frozen=True)
 class OwnFiles:
@@ -62,6 +66,9 @@ def patch_files(profile: Profile) -> Context:
         entry = patch.model_dump(mode="json", by_alias=True, exclude_none=True)
         if patch.diff:
             entry.update(diff=f"{number}.diff", name=patch.diff.name)
+            if patch.diff.name == DIFF_NAME:
+                # The port stays in effect while the user edits the code, also next to a ported line.
+                entry["fuzz"] = _CONTEXT_LINES
             files.entries[f"patches/{number}.diff"] = read_diff(patch.diff)
         listed.append(entry)
     if listed:

@@ -10,7 +10,7 @@ from envbuild.core.findings import Finding
 from envbuild.core.remedies import AddPackage, Remedy, RewriteCode, SetKey
 from envbuild.engine.tools import Tools
 from envbuild.environment.model import Environment
-from envbuild.environment.trial import DIFF_NAME, index_of_own_diff
+from envbuild.environment.trial import index_of_own_diff
 from envbuild.lock import git
 from envbuild.machine.files import MAX_TEXT_BYTES
 from envbuild.port.diffs import diff_between, with_diff
@@ -19,7 +19,7 @@ from envbuild.port.schema import rules_for
 from envbuild.profile.schema import Patch
 from envbuild.render.context import Context
 from envbuild.render.extension_files import touched_by
-from envbuild.render.own_files import read_diff
+from envbuild.render.own_files import DIFF_NAME, read_diff
 from envbuild.repair.loop import Change, Obstacle
 from envbuild.source.entries import File
 
@@ -147,7 +147,7 @@ def _apply(patch: Patch, files: dict[str, bytes]) -> bool:
     """Apply a patch to the files as the build does, and return whether it applied."""
     before = {name: files[name] for name in _touched(patch) & files.keys()}
     if patch.diff:
-        after = with_diff(before, read_diff(patch.diff))
+        after = with_diff(before, read_diff(patch.diff), needs_context=patch.diff.name != DIFF_NAME)
     else:
         after = {name: _replaced(data, patch) for name, data in before.items()}
     if after is not None:

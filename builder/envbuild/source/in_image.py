@@ -75,7 +75,9 @@ def patch(names: list[str]) -> dict[str, tuple[int, str]]:
         script = "/opt/envbuild/patches/apply_patches.py"
         listed = HERE / "patches/patches.json"
         # The script looks for diffs beside itself, where the image has them already.
-        subprocess.run([sys.executable, script, str(listed), str(root)], stdout=sys.stderr, check=True)
+        status = subprocess.call([sys.executable, script, str(listed), str(root)], stdout=sys.stderr)
+        if status:
+            sys.exit(status)
         return read(names, root)
 
 

@@ -104,7 +104,14 @@
   example: "toomanyrequests: You have reached your pull rate limit."
   source: Docker Engine 20.10
 - cause: patch-failed
+  match: ["Patch {number} failed: envbuild.patch does not apply"]
+  says: Lines that envbuild.patch ports have changed since it was written.
+  fix: Delete envbuild.patch and its entry under `patches`. Then run `envbuild fix`, which ports what still fails.
+  example: "Patch 1 failed: envbuild.patch does not apply in /src:"
+  source: envbuild dockerfiles/scripts/apply_patches.py
+- cause: patch-failed
   match: ["Patch {number} failed"]
+  unless: [envbuild.patch does not apply]
   says: A patch in the profile does not match the code.
   fix: Correct the patch in the profile, or pin the revision that it was made for.
   example: Patch 2 failed
