@@ -136,6 +136,10 @@ def test_it_stops_before_the_machine_runs_out_of_memory(monkeypatch, tmp_path, k
         assert watch.until_the_end().ending == ending
 
 
+def test_a_missing_folder_for_outputs_is_named(rehearsed):
+    assert "folder logs/all." in rehearsed("os.mkdir('logs/all/run1/')").findings[0].fix
+
+
 def test_data_that_a_module_reads_while_it_is_imported_is_missing_data(rehearsed, write):
     write("code/corpus.py", "open('data/words.txt')")
     (finding,) = rehearsed("import corpus").findings

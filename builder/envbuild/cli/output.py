@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any, NoReturn
 
 import click
@@ -51,14 +52,16 @@ def replace_process(argv: list[str]) -> NoReturn:
 
 
 def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    """A fix that several findings in a row share is printed once, after the last of them."""
     lines = []
-    for finding in findings:
-        cause = click.style(f"[{finding.cause}]", dim=True)
-        lines.append(f"{_styled(finding.severity)}: {finding.message} {cause}")
-        if finding.evidence:
-            lines.append(click.style(f"  log: {finding.evidence}", dim=True))
-        if finding.fix:
-            lines.append(f"  fix: {finding.fix}")
+    for fix, sharing in groupby(findings, key=lambda finding: finding.fix):
+        for finding in sharing:
+            cause = click.style(f"[{finding.cause}]", dim=True)
+            lines.append(f"{_styled(finding.severity)}: {finding.message} {cause}")
+            if finding.evidence:
+                lines.append(click.style(f"  log: {finding.evidence}", dim=True))
+        if fix:
+            lines.append(f"  fix: {fix}")
     return lines
 
 

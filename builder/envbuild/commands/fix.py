@@ -125,7 +125,7 @@ def fix(
     if start and best is not start:
         message = "The failure in the log was not reproduced. Run your code again to confirm the fix."
         findings.append(Finding("not-verified", "warning", message))
-    if options.has_moved and best.image and loaded.profile.source:
+    if options.has_moved and best.image and not best.obstacles and loaded.profile.source:
         findings.append(_how_to_compare(loaded.profile, loaded.path))
     succeeded = has_passed(best.milestone, "imports") if entry else has_passed(best.milestone, "smoke")
     file = _pack_image(best.image, project, tools) if best.image and not options.dry_run else None

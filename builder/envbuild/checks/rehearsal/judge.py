@@ -3,6 +3,7 @@
 import signal
 import sys
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from envbuild.checks.rehearsal.failure import Failure, as_written, failure_in
 from envbuild.checks.rehearsal.model import Reached, Rehearsal
@@ -100,10 +101,11 @@ def _failed(failure: Failure, record: Record, settings: Settings, facts: KnownFa
     finding = Finding(
         "unrecognised", "error", f"The command failed {_when(record)}: {what}.", "Read the log."
     )
-    if failure.exception == "FileNotFoundError" and any(
-        f"'{path}'" in failure.text for path in record.without_folder
-    ):
-        finding = replace(finding, cause="not-environment", fix="Create the folder that the code writes to.")
+    unwritten = [path for path in record.without_folder if f"'{path}'" in failure.text]
+    if failure.exception == "FileNotFoundError" and unwritten:
+        folder = as_written(str(PurePosixPath(unwritten[0]).parent))
+        fix = f"Create the folder {folder}. The code writes there, and does not create it."
+        finding = replace(finding, cause="not-environment", fix=fix)
         return replace(finding, **place)  # type: ignore[arg-type]
     return explained(finding, failure.log, facts, accepts_guess=True)
 

@@ -121,8 +121,20 @@
       where: {TENSOR: '.*\.(sum|mean|max|min|norm)\(\)'}
       unless: *assigned
       new: $TENSOR.item()
+    # A file that never calls `.item()` is from before torch 0.4, where this was the way to read a loss.
     - match: *first_of_data
-      where: {TENSOR: '(?i).*(loss|err|cost).*'}
+      unless: *assigned
+      where: &named_as_a_loss {TENSOR: '(?is).*(loss|err|cost).*'}
+      file_has: \bVariable\(
+      file_lacks: &item \.item\(\)
+      new: $TENSOR.item()
+    - match: *first_of_data
+      unless: *assigned
+      file_has: (?m)^\s*$TENSOR = [\w.]*(loss|criterion)\w*\((?!.*reduc).*\)\s*$
+      file_lacks: *item
+      new: $TENSOR.item()
+    - match: *first_of_data
+      where: *named_as_a_loss
       advice: If this tensor is a single number, write `.item()` for `.data[0]`.
   example:
     runs_in: ["2019", current]
@@ -132,8 +144,11 @@
         loss = (torch.ones(3, requires_grad=True) * 2).sum()
         loss = loss.view(1) if torch.__version__.startswith("1.") else loss
         loss.backward()
-      - result = loss.data[0]
-      + result = loss.item()
+        criterion = lambda scale: loss * scale
+        mse = criterion(2)
+        kl_loss = torch.autograd.Variable(loss * 3)
+      - result = [loss.data[0], mse.data[0], kl_loss.data[0]]
+      + result = [loss.item(), mse.item(), kl_loss.item()]
     kept: |2
         image = images.data[0]
       ! total += test_loss.data[0]
