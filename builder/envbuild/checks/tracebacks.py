@@ -16,12 +16,14 @@ _EXCEPTION = re.compile(r"^([A-Za-z_][\w.]*(?:Error|Exception|Exit)\w*)\b", re.M
 def explained(finding: Finding, log: str, facts: KnownFacts, accepts_guess: bool = False) -> Finding:
     """Add the cause that `explain` finds in the log, and the file and line from the log's last traceback.
 
-    If `accepts_guess` is true, also accept an uncertain cause, because the caller can test its remedy.
+    If `accepts_guess` is true, also accept an uncertain cause that has a remedy to test, or names what is missing.
     """
     causes = explain(io.BytesIO(log.encode(errors="replace")), facts).findings
     errors = [cause for cause in causes if cause.severity == "error"]
     guesses = [
-        cause for cause in causes if accepts_guess and (cause.remedies or cause.cause == "not-environment")
+        cause
+        for cause in causes
+        if accepts_guess and (cause.remedies or cause.name or cause.cause == "not-environment")
     ]
     for cause in (errors or guesses)[:1]:
         finding = replace(finding, cause=cause.cause, name=cause.name, package=cause.package)

@@ -47,16 +47,35 @@
   steps:
     - renames:
         tensorflow.contrib.slim: tf_slim
-        "tensorflow.contrib.framework.{arg_scope, add_arg_scope}": tf_slim.*
-        "tensorflow.contrib.layers.{fully_connected, conv2d, conv2d_transpose, max_pool2d, avg_pool2d, flatten, dropout}": tf_slim.*
-        "tensorflow.contrib.layers.{batch_norm, layer_norm, instance_norm, l1_regularizer, l2_regularizer}": tf_slim.*
-        "tensorflow.contrib.layers.{xavier_initializer, xavier_initializer_conv2d, variance_scaling_initializer}": tf_slim.*
+        # tf_slim 1.1 has these with the same parameters and defaults as TensorFlow 1.15.
+        ? >-
+          tensorflow.contrib.framework.{add_arg_scope, add_model_variable, arg_scope, assign_from_checkpoint,
+          assign_from_checkpoint_fn, assign_from_values, assign_from_values_fn, create_global_step, filter_variables,
+          get_global_step, get_local_variables, get_model_variables, get_or_create_global_step,
+          get_trainable_variables, get_unique_variable, get_variables, get_variables_by_name, get_variables_by_suffix,
+          get_variables_to_restore, global_variable, local_variable, model_variable, variable}
+        : tf_slim.*
+        ? >-
+          tensorflow.contrib.layers.{apply_regularization, avg_pool2d, avg_pool3d, batch_norm, bias_add, conv1d, conv2d,
+          conv2d_in_plane, conv2d_transpose, conv3d, conv3d_transpose, convolution, convolution1d, convolution2d,
+          convolution2d_in_plane, convolution2d_transpose, convolution3d, convolution3d_transpose, dense_to_sparse,
+          dropout, elu, flatten, fully_connected, gdn, group_norm, instance_norm, l1_l2_regularizer, l1_regularizer,
+          l2_regularizer, layer_norm, linear, max_pool2d, max_pool3d, maxout, one_hot_encoding, optimize_loss, relu,
+          relu6, repeat, scale_gradient, separable_conv2d, separable_convolution2d, softmax, spatial_softmax, stack,
+          sum_regularizer, summarize_activation, summarize_activations, summarize_collection, summarize_tensor,
+          summarize_tensors, unit_norm, variance_scaling_initializer, xavier_initializer, xavier_initializer_conv2d}
+        : tf_slim.*
       packages: [tf-slim]
     - renames:
-        "tensorflow.contrib.data.{map_and_batch, shuffle_and_repeat, prefetch_to_device, parallel_interleave}": tensorflow.compat.v1.data.experimental.*
+        ? >-
+          tensorflow.contrib.data.{AUTOTUNE, bucket_by_sequence_length, choose_from_datasets, copy_to_device,
+          enumerate_dataset, group_by_window, ignore_errors, map_and_batch, parallel_interleave, prefetch_to_device,
+          rejection_resample, sample_from_datasets, scan, shuffle_and_repeat, unbatch, unique}
+        : tensorflow.compat.v1.data.experimental.*
     - renames:
         "tensorflow.contrib.rnn.{BasicRNNCell, BasicLSTMCell, LSTMCell, GRUCell, MultiRNNCell}": tensorflow.compat.v1.nn.rnn_cell.*
-        "tensorflow.contrib.rnn.{RNNCell, DropoutWrapper, LSTMStateTuple}": tensorflow.compat.v1.nn.rnn_cell.*
+        "tensorflow.contrib.rnn.{RNNCell, DropoutWrapper, ResidualWrapper, LSTMStateTuple}": tensorflow.compat.v1.nn.rnn_cell.*
+        "tensorflow.contrib.rnn.{static_rnn, static_bidirectional_rnn}": tensorflow.compat.v1.nn.*
     - uses: [tensorflow.contrib, tensorflow.compat.v1.contrib]
       advice: TensorFlow 2 has no tf.contrib. Copy this part's code from TensorFlow 1.15, or replace it.
   example:
@@ -72,6 +91,8 @@
             x = tf.data.make_one_shot_iterator(batches).get_next()
       -     x = contrib.layers.fully_connected(contrib.layers.layer_norm(x) + x, 2, weights_initializer=tf.ones_initializer())
       +     x = tf_slim.fully_connected(tf_slim.layer_norm(x) + x, 2, weights_initializer=tf.ones_initializer())
+      -     x = contrib.layers.bias_add(x, initializer=tf.ones_initializer())
+      +     x = tf_slim.bias_add(x, initializer=tf.ones_initializer())
       -     y = contrib.rnn.BasicLSTMCell(2)(x, (x, x))[0]
       +     y = tf.nn.rnn_cell.BasicLSTMCell(2)(x, (x, x))[0]
             with tf.Session() as session:
