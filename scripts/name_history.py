@@ -33,8 +33,17 @@ class Library:
     detail_depth: int = 2
     # Modules below these are listed, and not read.
     unread: str = ""
+    # A pattern for further modules whose members and keywords are read, without the top-level module's name.
+    also_detailed: str = ""
+    # A pattern for a compiled base class, whose members are listed under the class that its group names.
+    compiled_base: str = ""
 
 
+# The models whose insides research code most often reaches into, or copies.
+COPIED_MODELS = (
+    "bart|bert|clip|gemma2?|gpt2|gpt_neox|llama|llava|llava_next|mistral|mixtral|opt|phi3?|qwen2|qwen2_5_vl"
+    "|qwen2_vl|qwen3|roberta|siglip|t5|vit|wav2vec2|whisper"
+)
 LIBRARIES = {
     "huggingface-hub": Library("huggingface_hub", "0.0", detail_depth=1),
     "numpy": Library("numpy", "1.14", unread="distutils f2py"),
@@ -42,21 +51,46 @@ LIBRARIES = {
     "torchmetrics": Library("torchmetrics", "0.2"),
     "pillow": Library("PIL", "6.0", detail_depth=1),
     "torchvision": Library("torchvision", "0.2"),
-    "transformers": Library("transformers", "2.5", detail_depth=1),
+    "transformers": Library(
+        "transformers",
+        "2.5",
+        detail_depth=1,
+        also_detailed=rf"generation\b.*|models\.(?:{COPIED_MODELS})\.(?:modeling|configuration|processing)_(?!tf_|flax_).*",
+    ),
     "scipy": Library("scipy", "1.1", detail_depth=3),
     "jax": Library("jax", "0.2.0", 3, 1, "_src"),
-    "torch": Library("torch", "1.1", detail_depth=3, unread="_inductor _dynamo _export ao fx testing"),
-    "diffusers": Library("diffusers", "0.3", unread="pipelines"),
-    "pytorch-lightning": Library("pytorch_lightning", "0.7"),
+    "torch": Library(
+        "torch",
+        "1.1",
+        detail_depth=3,
+        unread="_inductor _dynamo _export ao fx testing",
+        also_detailed=r"_C\.(?:_VariableFunctions|_nn)",
+        compiled_base=r"_?(Tensor)Base",
+    ),
+    "diffusers": Library(
+        "diffusers", "0.3", unread="pipelines", also_detailed=r"models\.(?:autoencoders|unets)\.\w+"
+    ),
+    "pytorch-lightning": Library("pytorch_lightning", "0.7", also_detailed=r"trainer\.connectors\.\w+"),
     "accelerate": Library("accelerate", "0.5"),
     "peft": Library("peft", "0.1", detail_depth=3),
-    "timm": Library("timm", "0.1.0", 3, 1),
-    "keras": Library("keras", "2.2", unread="src"),
+    "timm": Library(
+        "timm",
+        "0.1.0",
+        3,
+        1,
+        also_detailed=r"(?:data|layers|optim|scheduler)\.\w+|models\.(?:beit|efficientnet|resnet|swin_transformer|vision_transformer)",
+    ),
+    "keras": Library(
+        "keras",
+        "2.2",
+        unread="src",
+        also_detailed=r"(?:src\.)?(?:backend\.common|callbacks|engine|layers|losses|metrics|models|optimizers|trainers)\b.*",
+    ),
     "scikit-learn": Library("sklearn", "0.19"),
     "scikit-image": Library("skimage", "0.14"),
-    "pandas": Library("pandas", "0.25"),
+    "pandas": Library("pandas", "0.25", also_detailed=r"io\.parsers\.readers|core\.(?:groupby|reshape)\.\w+"),
     "matplotlib": Library("matplotlib", "3.0"),
-    "datasets": Library("datasets", "1.6", detail_depth=1),
+    "datasets": Library("datasets", "1.6", detail_depth=1, also_detailed=r"features\.\w+"),
     "trl": Library("trl", "0.4"),
     "flax": Library("flax", "0.3.0", 3),
     "optax": Library("optax", "0.0.6", 3, 0, "_src"),
@@ -110,7 +144,13 @@ LIBRARIES = {
     "seaborn": Library("seaborn", "0.9", detail_depth=1),
     "triton": Library("triton", "0.4", detail_depth=1, unread="third_party"),
     "jaxlib": Library("jaxlib", "0.4.13", 3, 0, "mlir"),
-    "deepspeed": Library("deepspeed", "0.5", detail_depth=0, unread="ops inference"),
+    "deepspeed": Library(
+        "deepspeed",
+        "0.5",
+        detail_depth=0,
+        unread="ops inference",
+        also_detailed=r"runtime\.(?:engine|zero\.stage\w*)",
+    ),
     "pyarrow": Library("pyarrow", "6", 1, 0),
     "pip": Library("pip", "9", 1, 0, "_internal"),
     "torchao": Library("torchao", "0.3", detail_depth=0, unread="prototype"),
@@ -124,6 +164,23 @@ LIBRARIES = {
     "trimesh": Library("trimesh", "3.5", detail_depth=1),
     "tensorlayer": Library("tensorlayer", "1.7"),
     "tensorboard": Library("tensorboard", "1.13", detail_depth=0, unread="plugins compat backend uploader"),
+    "dgl": Library("dgl", "0.4"),
+    "wandb": Library("wandb", "0.10", detail_depth=0, unread="vendor proto", also_detailed=r"sdk\.wandb_\w+"),
+    "xgboost": Library("xgboost", "1.0", detail_depth=1),
+    "lightgbm": Library("lightgbm", "2.2", detail_depth=1),
+    "nibabel": Library("nibabel", "2.5", detail_depth=1),
+    "sacrebleu": Library("sacrebleu", "1.4"),
+    "dill": Library("dill", "0.3.0", 3, 1),
+    "xformers": Library("xformers", "0.0.16", 3, 0, "_flash_attn"),
+    "pytorch-ignite": Library("ignite", "0.2"),
+    "tianshou": Library("tianshou", "0.2", detail_depth=3),
+    "pettingzoo": Library("pettingzoo", "1.8"),
+    "tensordict": Library("tensordict", "0.1", detail_depth=1),
+    "webdataset": Library("webdataset", "0.1", detail_depth=1),
+    "optuna": Library("optuna", "1.0"),
+    "gpytorch": Library("gpytorch", "1.0"),
+    "opacus": Library("opacus", "0.9", detail_depth=1),
+    "ase": Library("ase", "3.17", detail_depth=1),
     "tensorflow": Library(
         "tensorflow", "1.13", detail_depth=0, unread="compat compiler core include lite python"
     ),
@@ -148,12 +205,15 @@ def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
         if top not in top_modules or PRIVATE_FOLDERS & set(inner):
             continue
         yield from (module, f"{module}/")
-        if len(inner) < 2 or inner[0] not in library.unread.split():
+        is_read = len(inner) < 2 or inner[0] not in library.unread.split()
+        is_shallow = len(inner) <= library.detail_depth and not any(map(_is_private, inner[:-1]))
+        is_listed = bool(inner and re.fullmatch(library.also_detailed, ".".join(inner)))
+        if is_read:
             read.append(module)
+        if is_read or is_listed:
             # Read in the wheel's order, which takes the fewest requests.
-            is_detailed = len(inner) <= library.detail_depth or inner[0] == "generation"
-            for _, outline in wheel.outlines(module, is_detailed and not any(map(_is_private, inner[:-1]))):
-                yield from outline.details
+            for _, outline in wheel.outlines(module, is_shallow or is_listed):
+                yield from _under_public_class(outline.details, library)
     for module in read:
         imports = set(wheel.imports(module))
         annotations = {name for origin, name in imports if origin in ("typing", "__future__")}
@@ -161,6 +221,17 @@ def keys_of(wheel: WheelModules, library: Library) -> Iterator[str]:
         for origin, name in imports:
             if origin.partition(".")[0] in _TABLED_MODULES.difference(top_modules):
                 yield from (f">{origin}", f">{origin}.{name}")
+
+
+def _under_public_class(keys: Iterable[str], library: Library) -> Iterator[str]:
+    for key in keys:
+        owner, _, member = key.partition("#")
+        base = re.fullmatch(library.compiled_base, owner) if owner else None
+        if base is None:
+            yield key
+        # The annotations in a stub are not keywords, as those of a data class are.
+        elif not member.startswith("__init__("):
+            yield f"{base[1]}#{member}"
 
 
 def _is_private(name: str) -> bool:

@@ -16,6 +16,7 @@ from envbuild.index.modules import WheelModules
 from envbuild.index.outline import parse_quietly
 from envbuild.machine.settings import load_settings
 from name_history import (
+    COPIED_MODELS,
     LIBRARIES,
     PRIVATE_FOLDERS,
     archives,
@@ -26,11 +27,10 @@ from name_history import (
     spans_text,
 )
 
-_COPIED_MODELS = "bart|bert|clip|gpt2|llama|mistral|opt|qwen2|roberta|t5|vit|wav2vec2|whisper"
 # The modules whose classes training code extends, or whose functions it calls by position.
 MODULES = {
     "transformers": (
-        rf"(?!modeling_(?:tf|flax))\w+|generation\.utils|models\.(?:{_COPIED_MODELS})\.modeling_(?!tf|flax)\w+"
+        rf"(?!modeling_(?:tf|flax))\w+|generation\.utils|models\.(?:{COPIED_MODELS})\.modeling_(?!tf|flax)\w+"
     ),
     "pytorch-lightning": r"(?:callbacks|core|loggers|plugins|strategies|trainer)\..*",
     "torch": (
@@ -51,6 +51,16 @@ MODULES = {
     "stable-baselines3": r"common\..*",
     "librosa": r".*",
     "scikit-learn": r"(?:metrics|model_selection|preprocessing|utils\.class_weight)\b.*",
+    "pandas": r"core\.(?:frame|generic|series|reshape\.(?:concat|pivot))|io\.parsers(?:\.readers)?",
+    "seaborn": r"categorical|distributions|regression|relational",
+    "scikit-image": r"(?:filters|measure|metrics|morphology|segmentation|transform|util)\.\w+",
+    "albumentations": r"core\.\w+",
+    "torchaudio": r"functional\b.*|transforms\b.*",
+    "datasets": r"arrow_dataset|builder|load",
+    "wandb": r"sdk\.wandb_(?:init|run)",
+    "xgboost": r"sklearn|training",
+    "lightgbm": r"engine|sklearn",
+    "dgl": r"convert|dataloading\.\w+|heterograph",
 }
 # Parsing whole files of every release would take hours, so only the heads of definitions are parsed.
 _HEAD = re.compile(

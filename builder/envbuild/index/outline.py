@@ -148,6 +148,17 @@ def _members(definition: ast.ClassDef) -> Iterator[str]:
             if statement.name == "__init__":
                 targets = (target for line in _flattened(statement.body) for target in _targets(line))
                 yield from (target.attr for target in targets if isinstance(target, ast.Attribute))
+            yield from _assigned_to_self(statement.body)
+
+
+def _assigned_to_self(body: list[ast.stmt]) -> Iterator[str]:
+    """Yield the attributes that a method sets on its own object, in any branch or loop."""
+    for statement in _flattened(body):
+        if isinstance(statement, ast.For | ast.While):
+            yield from _assigned_to_self(statement.body)
+        for target in _targets(statement):
+            if isinstance(target, ast.Attribute) and ast.unparse(target.value) == "self":
+                yield target.attr
 
 
 def _inherited(definition: ast.ClassDef, result: Outline) -> list[str]:
