@@ -4,7 +4,7 @@ import pytest
 
 from offline.test_explain_remedies import SITE, findings, in_user_code, inside, lines, raised
 
-DATA_RANGE = "ValueError: Since image dtype is floating point, you must specify the data_range parameter."
+THREE_CHANNELS = "ValueError: the input array must have size 3 along `channel_axis`, got (256, 256)"
 NUM_ITEMS = "TypeError: Mine.compute_loss() got an unexpected keyword argument 'num_items_in_batch'"
 
 
@@ -69,15 +69,15 @@ def test_what_cmake_can_do_without_is_no_fault():
 
 
 def test_a_message_is_dated_by_the_releases_that_raise_it():
-    first = findings(inside("skimage/metrics/ssim.py", DATA_RANGE))[0]
-    assert (first.severity, first.remedies[0].value) == ("warning", "scikit-image<0.20")
+    first = findings(inside("skimage/color/colorconv.py", THREE_CHANNELS))[0]
+    assert (first.severity, first.remedies[0].value) == ("warning", "scikit-image<0.19")
 
 
 @pytest.mark.parametrize(
     "log",
     [
-        in_user_code(DATA_RANGE),
-        inside("pandas/core.py", DATA_RANGE),
+        in_user_code(THREE_CHANNELS),
+        inside("pandas/core.py", THREE_CHANNELS),
         inside(
             "transformers/hub.py", "OSError: We couldn't connect to 'a' to load this file, couldn't find it"
         ),

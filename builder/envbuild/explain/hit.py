@@ -13,6 +13,7 @@ _BEFORE = 5000
 _AFTER = 600
 _SHOWN = 80
 _WARNING = re.compile(r"[Ww]arning|WARN|\bINFO\b|(?:^|: )[WI](?:\d{4})? \S")
+_QUALIFIED_CLASS = re.compile(r"([a-z]\w+)\.[\w.]+:")
 _RAISED = re.compile(r"(?:Error|Exception)\b:")
 
 
@@ -65,6 +66,12 @@ class Hit:
     def raising_package(self) -> str:
         """Return the installed package that raised the error, or nothing for the user's own code."""
         return self.frames[-1].package if self.frames else ""
+
+    @property
+    def package_of_class(self) -> str:
+        """Return the package that defines the exception, if its class is printed with its module."""
+        qualified = _QUALIFIED_CLASS.match(self.text)
+        return qualified[1] if qualified else ""
 
     @property
     def code(self) -> str:

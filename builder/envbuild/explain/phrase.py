@@ -26,6 +26,7 @@ _FIELDS = {
 }
 # Web pages and word processors change quotes, and people leave them out.
 _QUOTES = "'\"`\u2018\u2019\u201c\u201d"
+_ENDS_WITH_QUOTED_NAME = re.compile(rf"\w[{_QUOTES}]$")
 _LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _NOT_LETTERS = bytes(set(range(256)) - set(f"{string.ascii_letters}\n".encode()))
 # The most lines that a phrase may be wrapped over, in a log that repeats itself.
@@ -75,6 +76,9 @@ class Phrase:
                 pieces += map(_character, part)
             else:
                 pieces.append(_field(part, "".join(self._parts[:index]), "".join(self._parts[index + 1 :])))
+        if _ENDS_WITH_QUOTED_NAME.search(self.template):
+            # The quote may be left out, but a longer name is another name.
+            pieces[-1] = rf"(?:[{_QUOTES}]\n?|(?!\w))"
         return re.compile("".join(pieces), re.IGNORECASE)
 
 

@@ -23,6 +23,7 @@ from envbuild.plan.advice import MACHINE_CAUSES
 _SEVERITIES: dict[Level, Severity] = {"root": "error", "symptom": "error", "harmless": "info"}
 # The version in `torch==2.1`, `torch-2.1-cp311.whl` or `libcudnn.so.8`, with all that follows it.
 _VERSION_SUFFIX = re.compile(r"(?:[\[=<>!~,]|-\d|(?<=\.so)\.\d|\.$).*")
+_NEXT_EXCEPTION = re.compile(r"Traceback \(most|(?:Error|Exception):")
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,20 @@ def _diagnose_messages(scanned: Scanned, situation: Situation) -> list[Diagnosis
         hit
         for signature, hits in matched.items()
         if (signature.decide not in GENERAL and signature.level in ("root", "own-code", "harmless"))
-        or (signature.decide is None and signature.level == "possible")
+        or (signature.decide is None and signature.level in ("likely", "possible"))
+        for hit in hits
+    ]
+    # A known change of behaviour tells more than the common mistake that gives the same exception.
+    changes = [
+        hit
+        for signature, hits in matched.items()
+        if signature.decide is None and signature.level == "possible"
         for hit in hits
     ]
     diagnoses: list[Diagnosis] = []
     for signature, hits in matched.items():
+        if signature.level == "own-code":
+            hits = [hit for hit in hits if not any(_is_same_exception(hit, other) for other in changes)]
         if signature.decide in GENERAL:
             hits = [hit for hit in hits if not any(_overlap(hit, other) for other in specific)]
         if signature.level == "maybe-own-code" and signature.decide in (None, "ordinary"):
@@ -119,6 +129,14 @@ def _overlap(general: Hit, specific: Hit) -> bool:
     other_chunk, other_start = specific.place
     touches = start < other_start + len(specific.text) and other_start < start + len(general.text)
     return chunk == other_chunk and touches
+
+
+def _is_same_exception(general: Hit, specific: Hit) -> bool:
+    """Tell whether a hit overlaps another, or follows it before the next traceback or error begins."""
+    _, found, between = specific.before.rpartition(general.text)
+    return _overlap(general, specific) or (
+        bool(found) and not _NEXT_EXCEPTION.search(between + specific.text)
+    )
 
 
 def _finding(diagnosis: Diagnosis, first: Level | None, situation: Situation) -> Finding:

@@ -10,7 +10,10 @@ sources:
 # Where several hold one module, the usual one comes first.
 distributions:
   absl-py: {modules: [absl], misnamed_as: [absl]}
-  accelerate: {fast_moving: true}
+  accelerate:
+    fast_moving: true
+    renamed_keywords:
+      - {callees: [Accelerator], old: logging_dir, new: project_dir, until: "0.20"}
   addict: {}
   aim: {heavy: true}
   aiofiles: {}
@@ -280,7 +283,11 @@ distributions:
   gast: {}
   gcsfs: {}
   gdown: {}
-  gensim: {bounds: [{releases: "<4.3.3", needs: "scipy<1.13", why: it imports scipy.linalg.triu}]}
+  gensim:
+    bounds: [{releases: "<4.3.3", needs: "scipy<1.13", why: it imports scipy.linalg.triu}]
+    renamed_keywords:
+      - {callees: [Word2Vec], old: size, new: vector_size, until: "4"}
+      - {callees: [Word2Vec], old: iter, new: epochs, until: "4"}
   geomloss: {}
   geopandas: {}
   geopy: {}
@@ -332,6 +339,8 @@ distributions:
     verified_up_to: 2.8
     upheavals:
       - {release: 0.26, date: 2024-10-18}
+    renamed_keywords:
+      - {callees: [hf_hub_download, snapshot_download], old: use_auth_token, new: token, until: "1"}
   humanfriendly: {}
   humanize: {}
   hydra-core:
@@ -461,6 +470,9 @@ distributions:
     rewrites:
       - {when: "jax>=0.3.16", old: jax.tree_multimap, new: jax.tree_util.tree_map}
       - {when: "jax>=0.4.25", old: from jax.config import config, new: from jax import config}
+    renamed_keywords:
+      - {callees: [clip], old: a_min, new: min, until: "0.10"}
+      - {callees: [clip], old: a_max, new: max, until: "0.10"}
   jaxlib: {fast_moving: true, heavy: true}
   jaxopt: {}
   jaxtyping: {}
@@ -588,7 +600,9 @@ distributions:
   mmpycocotools: {variant_of: pycocotools, modules: [pycocotools], apt: [build-essential]}
   mmsegmentation: {modules: [mmseg], heavy: true}
   mock: {}
-  monai: {}
+  monai:
+    renamed_keywords:
+      - {callees: [UNet, BasicUNet], old: dimensions, new: spatial_dims, until: "1.2"}
   more-itertools: {}
   mosaicml-streaming: {modules: [streaming]}
   motmetrics: {}
@@ -1012,6 +1026,11 @@ distributions:
     bounds:
       - {releases: "<0.24", needs: "numpy<1.24", why: it uses numpy.float}
       - {releases: "<1.4.2", needs: "numpy<2", why: it was built against NumPy 1}
+    renamed_keywords:
+      - {callees: [TSNE], old: n_iter, new: max_iter, until: "1.7"}
+      - {callees: [OneHotEncoder], old: sparse, new: sparse_output, until: "1.4"}
+      - {callees: [AgglomerativeClustering], old: affinity, new: metric, until: "1.4"}
+      - {callees: [AdaBoostClassifier, BaggingClassifier, CalibratedClassifierCV], old: base_estimator, new: estimator, until: "1.4"}
   scikit-optimize: {modules: [skopt]}
   scikit-video: {apt: [ffmpeg], modules: [skvideo], bounds: [{releases: "", needs: "numpy<1.24", why: it uses numpy.float}]}
   scipy:
@@ -1307,6 +1326,7 @@ distributions:
     renamed_keywords:
       # 0.14 and 0.15 accept it, and ignore it.
       - {callees: [save_image, make_grid], old: range, new: value_range, until: "0.14"}
+      - {callees: [RandomAffine], old: fillcolor, new: fill, until: "0.14"}
     unusable: {0.15.0: 0.15.1, 0.11.0: 0.11.1}
     rewrites:
       - {when: "torch>=1.9", old: "float(torchvision.__version__[:3])", new: "float(torchvision.__version__.split(\".\")[1])"}
@@ -1334,6 +1354,8 @@ distributions:
     brings: [tqdm, requests, filelock, regex, tokenizers]
     renamed_keywords:
       - {callees: [TrainingArguments, Seq2SeqTrainingArguments], old: evaluation_strategy, new: eval_strategy, until: "4.51"}
+      - {callees: [Trainer, Seq2SeqTrainer], old: tokenizer, new: processing_class, until: "5"}
+      - {callees: [TrainingArguments, Seq2SeqTrainingArguments], old: no_cuda, new: use_cpu, until: "5"}
     fast_moving: true
     upheavals:
       - {release: 4, date: 2020-11-30}
@@ -1342,7 +1364,13 @@ distributions:
   trax: {heavy: true}
   trimesh: {}
   triton: {conda_names: [torchtriton], heavy: true}
-  trl: {fast_moving: true}
+  trl:
+    fast_moving: true
+    renamed_keywords:
+      - {callees: [SFTTrainer, DPOTrainer], old: tokenizer, new: processing_class, until: "0.16"}
+      - {callees: [ORPOTrainer, RewardTrainer], old: tokenizer, new: processing_class, until: "0.15"}
+      - {callees: [CPOTrainer, KTOTrainer], old: tokenizer, new: processing_class, until: "0.14"}
+      - {callees: [SFTConfig], old: max_seq_length, new: max_length, until: "0.20"}
   typed-argument-parser: {modules: [tap]}
   typeguard: {}
   typer: {}

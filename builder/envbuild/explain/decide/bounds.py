@@ -19,6 +19,10 @@ _TIED_TO_TORCH = ("torchvision", "torchaudio", "torchtext")
 # TensorFlow 2.6 to 2.15 each require the Keras of the same number, and later ones require Keras 3.
 _KERAS_TIED_TO_TENSORFLOW = Span("2.7", "3.1")
 _TENSORFLOW_WITH_KERAS_3 = "2.16"
+USE_KERAS_2 = (
+    f"If the code is for Keras 2, use `tensorflow<{_TENSORFLOW_WITH_KERAS_3}`, "
+    "or `pip install tf-keras` and set TF_USE_LEGACY_KERAS=1."
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +93,11 @@ def bound_for(library: str, span: Span, hit: Hit, situation: Situation) -> Remed
     return situation.bound(_requirement(library, span))
 
 
+def advice_on_downgrade(library: str, until: str | None) -> str:
+    """Return how to get Keras 2 if the downgrade may mean that, since TensorFlow decides which Keras it takes."""
+    return USE_KERAS_2 if library == "keras" and until and v(until) >= v("3") else ""
+
+
 def diagnose_missing_api(missing: MissingApi, situation: Situation) -> Diagnosis | None:
     """Return a diagnosis with a bound, or None if the installed release, or every release, has the name."""
     library = missing.distribution
@@ -122,6 +131,7 @@ def diagnose_missing_api(missing: MissingApi, situation: Situation) -> Diagnosis
     advice = [f"Or replace it with {missing.replacement}."] if missing.replacement else []
     if caller and not caller_upgrade:
         advice.append(f"Or upgrade {caller}, if a later release no longer uses it.")
+    advice += filter(None, [advice_on_downgrade(library, last.until)])
     message = f"{missing.name} was removed in {library} {earlier[-1].until}.{who}"
     if later:
         message += f" It was restored in {later[-1].since}."

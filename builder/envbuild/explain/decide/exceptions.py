@@ -28,7 +28,8 @@ _SAYS_REMOVED = re.compile(
     r"|no longer (?:supported|available|supports?|accepts?)|(?:has been|was) (?:renamed|moved) to"
 )
 _REMOVED_IN = re.compile(
-    r"(?<!be )removed (?:in|since|as of) (?:(?!version)([A-Za-z][\w-]+) )?(?:version )?v?(\d+\.\d+)"
+    r"(?<!be )removed (?:from [\w ]{1,40}? )?(?:in|since|as of) "
+    r"(?:(?!version)([A-Za-z][\w-]+) )?(?:version )?v?(\d+\.\d+)"
 )
 _SAYS_VERSION_MISMATCH = re.compile(
     r"(?i)(?:older|newer|incompatible|unsupported|different) versions?\b|version mismatch"
@@ -55,7 +56,8 @@ def diagnose_unknown_exception(exception: Hit, situation: Situation) -> Diagnosi
 
 def _from_wording(exception: Hit, situation: Situation) -> Diagnosis | None:
     text = " ".join(exception.after.split("\n")[:2]) if len(exception.rest) > 70 else exception.rest
-    package = installed_owner(exception.raising_package, situation) if exception.raising_package else None
+    module = exception.raising_package or exception.package_of_class
+    package = installed_owner(module, situation) if module else None
     if package is None and (raised := library_with_message(exception)):
         package = raised.distribution
     if _SAYS_REMOVED.search(text):

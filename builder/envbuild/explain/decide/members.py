@@ -25,6 +25,7 @@ from envbuild.explain.decide.python import diagnose_python_api
 from envbuild.explain.decide.renames import renamed_keyword
 from envbuild.explain.decide.spelling import count_words, misspelling
 from envbuild.explain.decide.subclasses import too_old_or_too_new
+from envbuild.explain.decide.suspects import is_suspect
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
 from envbuild.explain.hit import Hit
 from envbuild.explain.owners import installed_owner
@@ -34,6 +35,13 @@ from envbuild.explain.situation import Situation
 # Each look-up may search all the tables.
 MOST_LOOKED_UP = 5
 _CALLED_BY_TORCH = ("forward", "__call__")
+# How people usually name their subclasses of a library's classes.
+_SUBCLASS_NAMES = {
+    "transformers": r"\wFor(?:CausalLM|MaskedLM|ConditionalGeneration|\w+Classification)$",
+    "pytorch-lightning": r"Lightning|^Lit[A-Z]",
+}
+# Libraries have classes of these names, and so does much research code.
+_COMMON_CLASSES = ("Attention", "Block", "Config", "Decoder", "Encoder", "Logger", "Mlp", "Trainer", "UNet")
 _BUILT_IN_TYPES = {"NoneType", "Namespace", "function", "module", *dir(builtins)}
 
 
@@ -42,7 +50,16 @@ def missing_members(signature: Signature, hits: list[Hit], situation: Situation)
         owner = hit.values["module"].rpartition(".")[2]
         member = hit.values["name"]
         if diagnosis := _missing_member(owner, member, hit, situation, may_guess=hit is hits[0]):
-            yield replace(diagnosis, name=f"{owner}.{member}")
+            yield replace(_with_doubt(diagnosis, owner, hit, situation), name=f"{owner}.{member}")
+
+
+def _with_doubt(diagnosis: Diagnosis, owner: str, hit: Hit, situation: Situation) -> Diagnosis:
+    """Make an error a warning if the class may be the user's own, and nothing shows that the library is in use."""
+    is_shown = diagnosis.package in (*libraries_in(hit), *situation.locked)
+    if diagnosis.level != "root" or owner not in _COMMON_CLASSES or is_shown:
+        return diagnosis
+    message = f"{owner} may belong to {diagnosis.package}. {diagnosis.message}"
+    return replace(diagnosis, level="possible", message=message)
 
 
 def _missing_member(
@@ -62,6 +79,10 @@ def _missing_member(
         return versioned
     if guess := _guess_from_base_class(owner, member, hit, situation):
         return guess
+    # The repository's own Trainer or Block is not a library's.
+    is_own_class = not hit.calling_package and f"self.{member}" in hit.calling_code
+    if may_guess and not is_own_class and (guess := _guess_from_class(owner, member, hit, situation)):
+        return guess
     similar = _library_with_similar_class(owner)
     members = (key.partition("#")[2] for key in apis.matching(similar, r"\w+#\w+"))
     if similar and (misspelt := misspelling(member, similar, members, hit)):
@@ -75,6 +96,23 @@ def _missing_member(
     if guess or (hit.frames and not apis.spans_of("torch", f"{owner}#")):
         return guess
     return _suspect_versions(label, "", hit, situation)
+
+
+def _guess_from_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
+    """Diagnose a member of a class with a common name, such as GELU, if only one library has changed it."""
+    libraries = (name for name in dict.fromkeys(apis.libraries().values()) if is_plausible(name, situation))
+    pattern = re.escape(f"{owner}#{member}")
+    rows = [(name, spans) for name in libraries for spans in apis.matching(name, pattern).values()]
+    if len(rows) != 1:
+        return None
+    ((library, spans),) = rows
+    missing = MissingApi(f"{owner}.{member}", library, spans, hit, _renamed(library, owner, member, spans))
+    versioned = too_old_or_too_new(missing, situation, may_be_subclass=True)
+    if versioned is None:
+        return None
+    return replace(
+        versioned, level="possible", message=f"{owner} may belong to {library}. {versioned.message}"
+    )
 
 
 def _guess_from_base_class(owner: str, member: str, hit: Hit, situation: Situation) -> Diagnosis | None:
@@ -102,8 +140,10 @@ def changed_keywords(signature: Signature, hits: list[Hit], situation: Situation
             diagnosis = _changed_keyword(named, situation)
         else:
             diagnosis = guess_from_name(rf"#\w+\({re.escape(hit.values['name'])}", hit, situation)
+        owner = hit.values.get("module", "").removesuffix(".__init__")
         if diagnosis:
-            yield diagnosis
+            # A Trainer that is given a library's own keyword is nearly always that library's.
+            yield diagnosis if owner == "Trainer" else _with_doubt(diagnosis, owner, hit, situation)
 
 
 def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
@@ -158,9 +198,10 @@ def _changed_keyword(hit: Hit, situation: Situation) -> Diagnosis | None:
         by_name := guess_from_name(rf"\w*#{re.escape(f'{function}({keyword}')}", hit, situation)
     ):
         return replace(by_name, name=label)
-    return guess or _suspect_versions(
-        label, next(iter(_called_modules(hit)), _failing_package(hit)), hit, situation
-    )
+    # A factory such as timm's passes its keywords through the user's code.
+    passing = [package for package in hit.packages if is_suspect(apis.libraries().get(package, package))]
+    suspects = [*_called_modules(hit), _failing_package(hit), *passing]
+    return guess or _suspect_versions(label, next(filter(None, suspects), ""), hit, situation)
 
 
 def _callee(hit: Hit) -> tuple[list[str], str]:
@@ -216,10 +257,12 @@ def _endings(owner: str) -> list[str]:
 
 
 def _library_with_similar_class(owner: str) -> str:
-    """Return a library that has a class whose name this class's name ends with."""
+    """Return a library that has a class whose name this class's name ends with, or whose subclasses are so named."""
     classes = "|".join(ending for ending in _endings(owner) if count_words(ending) > 1)
     libraries = dict.fromkeys(apis.libraries().values()) if classes else {}
-    return next((library for library in libraries if apis.matching(library, f"(?:{classes})#")), "")
+    tabled = (library for library in libraries if apis.matching(library, f"(?:{classes})#"))
+    by_habit = (library for library, name in _SUBCLASS_NAMES.items() if re.search(name, owner))
+    return next(tabled, "") or next(by_habit, "")
 
 
 def _suspect_versions(label: str, package: str, hit: Hit, situation: Situation) -> Diagnosis:

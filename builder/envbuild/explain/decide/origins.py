@@ -6,6 +6,7 @@ from itertools import takewhile
 from envbuild import apis
 from envbuild.apis.messages import MOST_WORDS, Raised, libraries_raising
 from envbuild.core.remedies import AddPackage
+from envbuild.explain.decide.bounds import advice_on_downgrade
 from envbuild.explain.decide.guesses import with_breaking_releases
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.diagnosis import USE_INIT, Diagnosis
@@ -21,6 +22,7 @@ _SYSTEM_ERRORS = re.compile(r"OSE|IOE|File|Permission|Memory|Connection|Timeout|
 _PYTHONS_MESSAGES = re.compile(
     r"values to unpack|object has no attribute|object is not|index out of range|unsupported operand"
     r"|positional argument|unexpected keyword argument|cannot be interpreted as an integer|indices must be"
+    r"|invalid keyword argument"
 )
 _API_ERRORS = re.compile(r"(?:Type|Attribute|Value|Key|Name|NotImplemented)Error")
 
@@ -45,7 +47,8 @@ def from_message_history(exception: Hit, situation: Situation) -> Diagnosis | No
         "If the code ran for its authors, they had another release. If it is new, follow the message."
     )
     remedies = tuple(map(situation.bound, filter(None, bounds)))
-    return Diagnosis("dependency-drift", "possible", message, "", exception, remedies, "Try", package=name)
+    fix = advice_on_downgrade(name, span.since)
+    return Diagnosis("dependency-drift", "possible", message, fix, exception, remedies, "Try", package=name)
 
 
 def library_with_message(exception: Hit) -> Raised | None:

@@ -4,6 +4,7 @@ import re
 
 from envbuild import apis
 from envbuild.catalog import distributions
+from envbuild.explain.decide.bounds import USE_KERAS_2
 from envbuild.explain.decide.guesses import with_breaking_releases
 from envbuild.explain.decide.names import ALIASES
 from envbuild.explain.decide.origins import library_with_message
@@ -15,6 +16,11 @@ from envbuild.plan.frameworks import FRAMEWORKS
 
 _PROGRAMMING_ERRORS = re.compile(
     r"(?:Type|Attribute|Value|Key|Index|Name|NotImplemented|Assertion|UnboundLocal|Runtime)Error"
+)
+# The classes with which libraries refuse a call or a configuration.
+_USAGE_ERRORS = re.compile(
+    r"MisconfigurationException|DGLError|Config\w+(?:Error|Exception)|InstantiationException|Pydantic\w+Error"
+    r"|pydantic\S+ValidationError|flax\.errors\."
 )
 _WRONG_COUNT = re.compile(r"(?:too many|not enough) values to unpack|cannot unpack non-iterable")
 _UNPACKED_CALL = re.compile(r"[^=]*,[^=]*= ?(\w+)\.[\w.]+\(")
@@ -73,21 +79,24 @@ def failure_inside_library(exception: Hit, situation: Situation) -> Diagnosis | 
 
     A stable library's own `raise` is left out, because that usually reports bad input.
     """
-    if not _PROGRAMMING_ERRORS.search(exception.text):
+    if not (_PROGRAMMING_ERRORS.search(exception.text) or _USAGE_ERRORS.search(exception.text)):
         return None
-    if exception.raising_package:
-        package = installed_owner(exception.raising_package, situation)
+    if module := exception.raising_package or exception.package_of_class:
+        package = installed_owner(module, situation)
     else:
         source = library_with_message(exception)
         package = source.distribution if source else None
     if package is None or package in FRAMEWORKS:
         return None
     is_crash = bool(exception.code) and not exception.code.startswith(("raise", "assert"))
-    if not (is_crash or is_suspect(package)):
+    # Keras 3 refuses much that Keras 2 took. Only the last few releases of Keras 2 have the folder src too.
+    is_keras_3 = any(frame.installed_path.startswith("keras/src/") for frame in exception.frames[-1:])
+    if not (is_crash or is_keras_3 or is_suspect(package)):
         return None
     message = (
         f"The error was raised inside {package}. If the code ran for its authors, they most likely had another "
         f"release of it. If the code or the data is new, check what is passed to {package}."
     )
-    diagnosis = Diagnosis("dependency-drift", "possible", message, USE_INIT, exception, package=package)
+    fix = f"{USE_KERAS_2} {USE_INIT}" if is_keras_3 else USE_INIT
+    diagnosis = Diagnosis("dependency-drift", "possible", message, fix, exception, package=package)
     return with_breaking_releases(diagnosis, package, situation)

@@ -75,7 +75,7 @@
   example: "AttributeError: module 'distutils' has no attribute 'version'"
   source: Python, which raises it
 - cause: api-removed
-  match: [Missing parentheses in call to 'print', "No module named 'cPickle'", "No module named 'urllib2'", "name 'xrange' is not defined", "'dict' object has no attribute 'iteritems'", "'dict' object has no attribute 'has_key'", "name 'unicode' is not defined"]
+  match: [Missing parentheses in call to 'print', "No module named 'cPickle'", "No module named 'urllib2'", "name 'xrange' is not defined", "'dict' object has no attribute 'iteritems'", "'dict' object has no attribute 'has_key'", "name 'unicode' is not defined", "name 'basestring' is not defined", "name 'raw_input' is not defined", "name 'long' is not defined", "'dict' object has no attribute 'itervalues'", "'dict' object has no attribute 'iterkeys'"]
   says: The code is for Python 2.
   fix: Port it with 2to3, which Python has up to 3.12; cPickle is now pickle, xrange is range, and iteritems is items.
   example: "SyntaxError: Missing parentheses in call to 'print'."

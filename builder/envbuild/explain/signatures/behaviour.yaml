@@ -66,7 +66,7 @@
   source: torch, which raises it
 - cause: api-removed
   level: possible
-  match: ["'numpy.float64' object cannot be interpreted as an in", "object of type <class 'numpy.float64'> cannot be safely interpreted"]
+  match: ["'numpy.float64' object cannot be interpreted as an in", "numpy.float64{...}cannot be safely interpreted"]
   says: From NumPy 1.18 on, a count such as linspace's must be an integer. Old pycocotools passes a float.
   remedies: [constrain: numpy<1.18]
   fix: Or wrap the count in int(), or upgrade the package that passes it.

@@ -48,8 +48,8 @@
 - cause: dependency-drift
   level: likely
   match: ["TypeError: arrays to stack must be passed as a"]
-  says: Later releases of NumPy no longer stack a generator.
-  remedies: [constrain: numpy<1.24]
+  says: From 1.25 on, NumPy does not stack a generator.
+  remedies: [constrain: numpy<1.25]
   fix: Or wrap it in list().
   example: "TypeError: arrays to stack must be passed as a \"sequence\" type such as list or tuple."
   source: numpy, which raises it
@@ -80,7 +80,7 @@
   source: pandas, which raises it
 - cause: api-removed
   match:
-    - DataFrame.drop() takes from 1 to 2 positional
+    - drop() takes from 1 to 2 positional
     - DataFrame.pivot() takes 1 positional
     - concat() takes 1 positional argument
   says: From pandas 2 on, these arguments are taken by keyword only.
@@ -126,6 +126,14 @@
     - object of type 'map' has no len
     - object of type 'zip' has no len
     - "'range' object does not support item assignment"
+    - "for +: 'range' and"
+    - "for +: 'dict_items' and"
+    - "for +: 'dict_keys' and"
+    - "'dict_keys' object has no attribute 'sort'"
+    - "'filter' object is not subscriptable"
+    - object of type 'filter' has no len
+    - dictionary changed size during iteration
+    - OrderedDict mutated during iteration
   says: This result was a list in Python 2, for which the code may have been written.
   fix: Wrap it in list().
   example: "TypeError: 'dict_keys' object is not subscriptable"

@@ -29,6 +29,10 @@
     - "`output_signature` must contain objects that are subclass of"
     - Cannot take the length of shape with unknown rank
     - numpy() is only available when eager execution is enabled
+    - as_list() is not defined on an unknown TensorShape
+    - "ValueError: Unrecognized data type: x="
+    - The output of the `schedule` function should be
+    - "'Variable' object has no attribute '_distribute_strategy'"
     - Only instances of `keras.Layer` can be added to a Sequential
     - Argument `name` must be a string and cannot contain character
   says: Keras 3, which TensorFlow has from 2.16 on, refuses this, and code for Keras 2 often does it.

@@ -126,7 +126,7 @@
     - "Your setup doesn't support bf16/gpu"
     - "Feature '.bf16' requires .target sm_80"
   says: bfloat16 needs an Ampere GPU or a later one.
-  fix: Use float16 (fp16, or --dtype half) or float32.
+  fix: Use float16 (fp16, or --dtype half) or float32. From 0.19 on, trl needs bf16=False for that.
   example: "RuntimeError: Current CUDA Device does not support bfloat16. Please switch dtype to float16."
   source: the wheel of torch 2.10.0; vLLM and transformers, which raise it
 - cause: gpu-too-new

@@ -11,12 +11,22 @@
   decide: misuse
   match:
     - Expected all tensors to be on the same device
+    - All input tensors must be on the same device
+    - "expected device {...} but got device"
+    - Expected object of device type
+    - Expected object of backend
     - "and weight type ({...}) should be the same"
-    - "device type tensor to numpy"
     - "CUDA error: invalid device ordinal"
   says: A tensor is on the wrong device.
-  fix: Move the model and its inputs to one device that exists.
+  fix: Move the model and its inputs to one device that exists with `.to(device)`, and make new tensors with `device=`.
   example: "RuntimeError: Expected all tensors to be on the same device, but found at least two devices, cpu and cuda:1!"
+  source: the wheel of torch 2.10.0
+- <<: *own
+  decide: misuse
+  match: [device type tensor to numpy, can't convert CUDA tensor to numpy]
+  says: A tensor on the GPU was passed to NumPy.
+  fix: Call `.cpu()` on it first.
+  example: "TypeError: can't convert cuda:0 device type tensor to numpy."
   source: the wheel of torch 2.10.0
 - <<: *own
   decide: shapes
@@ -31,6 +41,7 @@
     - Dimensions must be equal
     - could not be broadcast together
     - cannot reshape array of
+    - could not broadcast input array from shape
     - requires contracting dimensions to have the same shape
     - to match target batch_size
     - stack expects each tensor to be equal size
@@ -57,16 +68,35 @@
 - <<: *own
   decide: misuse
   match:
-    - Trying to backward through the graph a second time
     - does not require grad and does not have a grad_fn
     - No gradients provided for any variable
-    - expected scalar type
-    - must have the same dtype
-    - Expected to have finished reduction in the prior iteration
-  says: The framework was used in a way that it does not allow.
-  fix: Start from the last line of your own code in the traceback.
-  example: "RuntimeError: Trying to backward through the graph a second time"
+  says: The loss does not depend on any parameter that is trained.
+  fix: >-
+    Check for frozen parameters, detach() and no_grad(). With gradient checkpointing and adapters, call
+    `model.enable_input_require_grads()`, or pass use_reentrant=False.
+  example: "RuntimeError: element 0 of tensors does not require grad and does not have a grad_fn"
   source: the wheels of torch 2.10.0 and tensorflow 2.11.0
+- <<: *own
+  decide: misuse
+  match: [Trying to backward through the graph a second time]
+  says: A second backward pass went through a graph that the first has freed.
+  fix: Call `.detach()` on what is kept from the earlier step, or pass retain_graph=True to the first pass.
+  example: "RuntimeError: Trying to backward through the graph a second time"
+  source: the wheel of torch 2.10.0
+- <<: *own
+  decide: misuse
+  match: [expected scalar type, Expected object of scalar type, Only Tensors of floating point, must have the same dtype, "and bias type ({...}) should be the same", Index put requires the source and destination dtypes match]
+  says: The types of two tensors do not match.
+  fix: Convert one of them, with `.float()`, `.long()` or `.to(other.dtype)`, or run the model under torch.autocast.
+  example: "RuntimeError: expected scalar type Half but found Float"
+  source: the wheel of torch 2.10.0
+- <<: *own
+  decide: misuse
+  match: [Expected to have finished reduction in the prior iteration]
+  says: Some parameters got no gradient, and DistributedDataParallel waits for them.
+  fix: Pass find_unused_parameters=True, or freeze the parameters that the loss does not use.
+  example: "RuntimeError: Expected to have finished reduction in the prior iteration before starting a new one."
+  source: the wheel of torch 2.10.0
 - <<: *own
   level: maybe-own-code
   decide: ordinary
@@ -107,6 +137,7 @@
   fix: >-
     Compare the configuration with the checkpoint's. Keys that differ only in `module.` were saved from DataParallel.
     If the model comes from a library such as timm, use the release that the checkpoint was saved with.
+    Pass strict=False only if the listed keys do not matter.
   example: "RuntimeError: Error(s) in loading state_dict for Net:"
   source: the wheel of torch 2.10.0
 - <<: *own

@@ -226,7 +226,7 @@
   source: deepspeed, which raises it
 - cause: dependency-drift
   level: likely
-  match: ["'AdamW' object has no attribute 'train'", "Optimizer{...}' object has no attribute 'train'"]
+  match: ["'AdamW' object has no attribute 'train'", "Optimizer{...}' object has no attribute 'train'", "SGD{...}' object has no attribute 'train'", "'Adam' object has no attribute 'train'"]
   says: The installed accelerate passes train() on to an optimizer that has none.
   remedies: [constrain: accelerate>=0.34.2]
   example: "AttributeError: 'AdamW' object has no attribute 'train'"
@@ -256,9 +256,9 @@
   source: Python, which raises it
 - cause: api-removed
   match: ["_set_gradient_checkpointing() got an unexpected keyword argument 'enable'"]
-  says: transformers 4.35 changed how it turns on gradient checkpointing, and the model's code is older.
+  says: transformers 4.35 changed how it turns on gradient checkpointing, as did diffusers 0.33. The model's code is older.
   remedies: [constrain: transformers<4.35]
-  fix: Or remove the model's own _set_gradient_checkpointing.
+  fix: For a model of diffusers, use `diffusers<0.33`. Or remove the model's own _set_gradient_checkpointing.
   example: "TypeError: _set_gradient_checkpointing() got an unexpected keyword argument 'enable'"
   source: Python, which raises it
 - cause: api-removed
