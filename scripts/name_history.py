@@ -99,7 +99,7 @@ LIBRARIES = {
     "torchaudio": Library("torchaudio", "0.5"),
     "torchtext": Library("torchtext", "0.4"),
     "gymnasium": Library("gymnasium", "0.26"),
-    "librosa": Library("librosa", "0.8"),
+    "librosa": Library("librosa", "0.5"),
     "protobuf": Library("google", "3.11"),
     "pydantic": Library("pydantic", "1.8", detail_depth=1),
     "networkx": Library("networkx", "2.2"),

@@ -124,6 +124,15 @@
   summary: Keras flattened its modules, and ignores or refuses an optimizer's lr
   steps:
     - {calls: [keras.optimizers.*, tensorflow.keras.optimizers.*], keywords: {lr: learning_rate}}
+    # After `import *`, only its name shows that a class is Keras's.
+    - match: &keyword
+        kind: identifier
+        pattern: $KEYWORD
+        inside: {kind: keyword_argument, field: name, inside: {inside: {pattern: $CALLEE($$$)}}}
+      where: {KEYWORD: lr, CALLEE: SGD|RMSprop|Adagrad|Adadelta|Adam|Adamax|Nadam}
+      file_has: keras\.optimizers import \*
+      file_lacks: torch
+      new: learning_rate
     - when: keras>=2.13
       renames:
         "keras.layers.{core, convolutional, pooling, normalization, advanced_activations, embeddings, recurrent, merge}": keras.layers
@@ -143,10 +152,61 @@
       + from keras.layers import Dense
       - from keras.utils import np_utils
       + from keras import utils as np_utils
+        from keras.optimizers import *
         model = keras.Sequential([Dense(2, kernel_initializer="ones", input_shape=(1,))])
       - model.compile(keras.optimizers.SGD(lr=0.2), "mse")
       + model.compile(keras.optimizers.SGD(learning_rate=0.2), "mse")
         model.train_on_batch(np.ones((2, 1)), np_utils.to_categorical([0, 1]))
+      - model.compile(SGD(lr=0.3), "mse")
+      + model.compile(SGD(learning_rate=0.3), "mse")
+        model.train_on_batch(np.ones((2, 1)), np.zeros((2, 2)))
         result = model.get_weights()
     kept: |2
       ! model.fit_generator(batches, 100)
+
+- name: keras-1-keywords
+  when: keras>=2.4
+  summary: Keras no longer takes the keywords of Keras 1
+  steps:
+    - match: *keyword
+      where: {CALLEE: '((\w+\.)*(keras|models)\.)?Model'}
+      maps: {KEYWORD: {input: inputs, output: outputs}}
+      file_has: keras
+      project_lacks: (class|def) Model\b
+      new: $KEYWORD
+    - match: *keyword
+      where: {CALLEE: '(\w+\.)*Dense'}
+      maps:
+        KEYWORD:
+          output_dim: units
+          init: kernel_initializer
+          W_regularizer: kernel_regularizer
+          b_regularizer: bias_regularizer
+      file_has: keras
+      project_lacks: (class|def) Dense\b
+      new: $KEYWORD
+    - match: *keyword
+      where: {CALLEE: '.*\.fit', KEYWORD: nb_epoch}
+      file_has: keras
+      project_lacks: def fit\(
+      new: epochs
+    # With only its keywords renamed, the layer would take the kernel's width for its stride.
+    - match: *keyword
+      where: {CALLEE: '(\w+\.)*Conv(olution)?\dD', KEYWORD: border_mode|subsample}
+      advice: Pass the kernel's size as one tuple. Then rename `border_mode` to `padding`, and `subsample` to `strides`.
+  example:
+    runs_in: ["2019", current]
+    code: |2
+        import numpy as np
+        from keras.layers import *
+        from keras.models import *
+        x = Input((1,))
+      - model = Model(input=x, output=Dense(output_dim=2, init="ones")(x))
+      + model = Model(inputs=x, outputs=Dense(units=2, kernel_initializer="ones")(x))
+        model.compile("sgd", "mse")
+      - model.fit(np.ones((2, 1)), np.zeros((2, 2)), nb_epoch=3, verbose=0)
+      + model.fit(np.ones((2, 1)), np.zeros((2, 2)), epochs=3, verbose=0)
+        result = model.get_weights()
+    kept: |2
+        from keras.layers import Convolution2D
+      ! layer = Convolution2D(8, 3, 3, border_mode="same")
