@@ -144,7 +144,8 @@ def link_copies(files: list[Path]) -> None:
     """Replace identical libraries with hard links. A wheel cannot hold links, so some hold several copies."""
     # Link only within a folder: the loader takes two links for one library, whose $ORIGIN is the first's.
     alike: dict[tuple[Path, int], list[Path]] = {}
-    for path in sorted(path for path in files if {".so", ".bc"}.intersection(path.suffixes)):
+    # Two wheels may list the same file.
+    for path in sorted(path for path in set(files) if {".so", ".bc"}.intersection(path.suffixes)):
         if path.is_file() and path.stat().st_size >= LARGE_BYTES:
             alike.setdefault((path.parent, path.stat().st_size), []).append(path)
     for first, *others in alike.values():

@@ -75,6 +75,16 @@ def test_system_packages_come_first_where_a_shared_layer_is_built_from_source():
     assert "--mount" not in building
 
 
+def test_the_frameworks_own_cuda_overwrites_another_frameworks():
+    loaded = load_profile("cuda12-jax0.12")
+    lock = read_lock(beside(loaded.path))
+    nccl = next(wheel for wheel in lock.wheels if wheel.name == "nvidia-nccl-cu12")
+    wheels = [*lock.wheels, nccl.model_copy(update={"name": "nvidia-nccl-cu11"})]
+    image = render(loaded.profile, lock.model_copy(update={"wheels": wheels}), Settings(), "c")
+    assert b"nvidia-nccl-cu11" in image.files["wheels/other-cuda/0.txt"]
+    assert image.dockerfile.index("wheels/other-cuda") < image.dockerfile.index("wheels/cuda")
+
+
 def test_each_large_wheel_has_a_list_of_its_own_and_what_is_built_from_source_is_in_none():
     loaded = load_profile("cuda13-jax0.12")
     lock = read_lock(beside(loaded.path))

@@ -1,7 +1,9 @@
 """Divides an image into layers, so that a change to the profile rebuilds little."""
 
+import re
 from dataclasses import dataclass
 
+from envbuild.core.versions import v
 from envbuild.lock.model import Lock, Wheel
 from envbuild.plan.package_needs import infiniband_packages
 from envbuild.plan.request import request_for
@@ -12,6 +14,8 @@ from envbuild.profile.schema import Profile
 _CUDA_LIBRARIES = ("nvidia-cudnn", "nvidia-nccl", "nvidia-nvshmem")
 # The layers that all profiles with the same framework have in common, and their titles.
 _SHARED = {
+    # NVIDIA's wheels for CUDA 11 and 12 have files of the same name, so the framework's own must be installed last.
+    "other-cuda": "Wheels for another CUDA version",
     "cuda": "The CUDA toolkit's wheels",
     "cudnn": "cuDNN and the multi-GPU libraries",
     "framework": "The framework",
@@ -40,7 +44,7 @@ class WheelLayer:
     @property
     def installs_side_by_side(self) -> bool:
         """Return whether to install the layer's wheels in parallel. That helps if it has several large wheels."""
-        return self.name in ("cuda", "cudnn", "framework") and len(self.wheels) > 1
+        return self.name in ("other-cuda", "cuda", "cudnn", "framework") and len(self.wheels) > 1
 
     @property
     def title(self) -> str:
@@ -51,7 +55,7 @@ def wheel_layers(profile: Profile, lock: Lock) -> list[WheelLayer]:
     """Return the layers, from least to most often changed."""
     groups: dict[str, list[Wheel]] = {name: [] for name in _TITLES}
     for wheel in sorted(lock.wheels, key=lambda wheel: wheel.addition):
-        groups.setdefault(_layer_of(wheel), []).append(wheel)
+        groups.setdefault(_layer_of(wheel, lock.plan.cuda), []).append(wheel)
     # Delete the framework's C++ headers, unless the profile has a key that could install a compiler.
     may_compile = profile.compilers or profile.apt or profile.conda or profile.setup or lock.extensions
     headers = None if may_compile else _HEADERS.get(lock.plan.framework.name)
@@ -75,7 +79,10 @@ def apt_layers(profile: Profile, lock: Lock) -> tuple[list[str], list[str]]:
     return sorted(early), sorted(late - early)
 
 
-def _layer_of(wheel: Wheel) -> str:
+def _layer_of(wheel: Wheel, cuda: str | None) -> str:
+    major = re.fullmatch(r"nvidia-.*-cu(\d+)", wheel.name)
+    if wheel.layer == "cuda" and major and cuda and int(major[1]) != v(cuda).major:
+        return "other-cuda"
     if wheel.layer == "cuda" and wheel.name.startswith(_CUDA_LIBRARIES):
         return "cudnn"
     return f"addition-{wheel.addition}" if wheel.addition else wheel.layer
