@@ -200,3 +200,12 @@
   fix: Or name them in the call, such as static_argnums=.
   example: "TypeError: jit() takes 1 positional argument but 3 were given"
   source: Python, which raises it
+- cause: api-removed
+  level: possible
+  match: ["Keyword argument not understood"]
+  says: A Keras layer or model got a keyword from another release of Keras.
+  fix: >-
+    Load a saved model with the release that saved it. In code for Keras 1, rename the keyword, such as `input` to
+    `inputs` or `border_mode` to `padding`.
+  example: "TypeError: ('Keyword argument not understood:', 'input')"
+  source: keras, which raises it

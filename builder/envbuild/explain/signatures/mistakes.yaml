@@ -110,3 +110,10 @@
   fix: Read it from `model.module`.
   example: "AttributeError: 'DataParallel' object has no attribute 'generate'"
   source: torch, which raises it
+- cause: not-environment
+  level: own-code
+  match: [only batches of spatial targets supported]
+  says: The loss wants one class index for each pixel, and the target has another dimension.
+  fix: Convert the masks to one channel of class indices, and remove that dimension with `squeeze`.
+  example: "RuntimeError: only batches of spatial targets supported (3D tensors) but got targets of dimension: 4"
+  source: torch, which raises it
