@@ -6,6 +6,7 @@ Such a function (a decider) is needed where the cause depends on a name in the m
 from collections.abc import Callable, Iterable
 
 from envbuild.explain.decide import (
+    arguments,
     compiled,
     gym,
     installers,
@@ -34,8 +35,8 @@ Decider = Callable[[Signature, list[Hit], Situation], Iterable[Diagnosis]]
 GENERAL: dict[str | None, Decider] = {
     "names": names.missing_names,
     "members": members.missing_members,
-    "keywords": members.changed_keywords,
-    "arguments": members.changed_arguments,
+    "keywords": arguments.changed_keywords,
+    "arguments": arguments.changed_arguments,
     "headers": libraries.missing_headers,
     "programs": libraries.missing_programs,
     "libraries": libraries.missing_libraries,
