@@ -18,7 +18,7 @@ test-all: lint bytecode
 
 # Needs neither an engine nor a network.
 test-quick: lint bytecode
-	$(BIN)/pytest -q -p no:cacheprovider tests/offline
+	$(BIN)/pytest -q -p no:cacheprovider --numprocesses=auto tests/offline
 
 test-online: test-containers test-locking
 

@@ -98,7 +98,9 @@ def rehearse(
     if layer:
         workspace = replace(workspace, mounts=(*workspace.mounts, layer.mount))
         options = replace(options, env=(*options.env, *map("=".join, layer.variables.items())))
-    tools.progress.step(f"Rehearsing the training on the {device.upper()}")
+    # A comparison rehearses two profiles in turn.
+    subject = environment.loaded.path.name if options.is_seeded else "the training"
+    tools.progress.step(f"Rehearsing {subject} on the {device.upper()}")
     record = _record(environment, workspace, options, settings, tools)
     rehearsal = judge(record, settings, facts, has_cuda)
     if may_come_from_a_cut(record) and not any(finding.remedies for finding in rehearsal.findings):
