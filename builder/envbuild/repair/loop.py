@@ -22,6 +22,11 @@ class Change:
     # The installed file that it ports as a whole, if any.
     ported_file: str = ""
 
+    @property
+    def summary(self) -> str:
+        first, *others = self.remedies
+        return first.profile_line + (f", and {len(others)} more" if others else "")
+
 
 @dataclass(frozen=True)
 class Obstacle:

@@ -102,7 +102,7 @@ class LadderWorkbench:
             self._last = replace(earlier, trial=earlier.trial.edited(*self._edited(changes)))
         else:
             if changes:
-                self._tools.progress.step(f"Trying again with {changes[-1].remedies[0].profile_line}")
+                self._tools.progress.step(f"Trying again with {changes[-1].summary}")
             self._last = self._tried[_key(changes)] = self._try(changes, trial, may_lay_over=True)
         return self._last.attempt
 
