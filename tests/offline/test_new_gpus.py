@@ -110,6 +110,14 @@ def test_old_jax_moves_with_its_python_and_its_pins(adopt, framework):
     assert got.messages("framework-moved")
 
 
+@pytest.mark.parametrize(("will_port", "release"), [(True, "jax==0.6.0"), (False, "jax==0.4.36")])
+def test_a_release_that_may_not_run_is_kept_for_its_api_only_if_nothing_ports_the_code(
+    adopt, will_port, release
+):
+    files = {"requirements.txt": "jax==0.4.36", "main.py": f"import jax\njax.tree_map{MAIN}"}
+    assert adopt(files, day="2025-01-01", will_port=will_port).profile.framework == release
+
+
 def test_pins_that_suit_the_new_release_stay(adopt):
     files = {"requirements.txt": "jax==0.4.30\nnumpy==1.26.4\nscipy==1.12.0"}
     got = adopt(files, day="2024-07-01")

@@ -59,8 +59,13 @@ def fit_stack(
         limit = None if options.will_port else intended.hard_limit
         if has_error and limit and nearest not in limit.versions:
             return [_cannot_be_moved(original, limit, nearest, request.host)]
-        # A stack with a warning is still better than one that lacks an API which the code calls.
-        if nearest in intended.usable or has_error or _needs_forbidden_index(original.stack, options):
+        # A stack with a warning is still better than one that lacks an API which the code calls, unless the GPU may
+        # not run it at all and the code is going to be ported.
+        is_in_doubt = any(
+            finding.doubtful and finding.cause == "gpu-too-new" for finding in original.findings
+        )
+        must_move = has_error or (is_in_doubt and options.will_port)
+        if nearest in intended.usable or must_move or _needs_forbidden_index(original.stack, options):
             request = replace(request, versions=SpecifierSet(f"=={nearest}"), binary=None)
             reasons["framework"] = (
                 f"the nearest usable release to {intended.version} ({intended.why}). {obstacle}"

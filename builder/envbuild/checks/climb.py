@@ -72,7 +72,12 @@ class Climb:
 
     @property
     def findings(self) -> list[Finding]:
-        return [finding for findings in self.results.values() for finding in findings]
+        """The stack's check and the audit may report the same fault, which is listed once."""
+        distinct: dict[tuple[str, str], Finding] = {}
+        for findings in self.results.values():
+            for finding in findings:
+                distinct.setdefault((finding.severity, finding.message), finding)
+        return list(distinct.values())
 
     def facts(self, host: Host) -> KnownFacts:
         """Return what `explain` needs to know about a check that failed on this host."""
