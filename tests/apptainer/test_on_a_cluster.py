@@ -72,6 +72,7 @@ def test_revive_leaves_one_sif_and_sbatch_trains_with_it(user, revived):
     assert "train.py was edited" in user.run("cd paper; git checkout train.py; bash job.sh true 2>&1 || true")
     assert seen["slurm"] == [{"partition": "all", "gpu": "a100", "per_node": 1, "nodes": 2}]
     assert ("Verdict: ok" in said, "learnt 3.0" in said) == (True, True), said
+    assert "already in the mount point list" not in said
 
 
 def test_run_takes_an_edit_with_no_build_and_smoke_needs_no_network(user, revived):

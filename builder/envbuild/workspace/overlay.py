@@ -54,7 +54,7 @@ class Overlay:
             if outermost.parent in mixed and outermost not in not_local and not self.local.behind(outermost):
                 raise NeedsBuildError(f"{outermost} was deleted from a folder that the build writes to")
         replaced = (Mount(file, str(SOURCE / name), True) for name, file in self.changes.replaced.items())
-        return [*mounts_for(PurePosixPath()), *replaced]
+        return _last_for_each_target([*mounts_for(PurePosixPath()), *replaced])
 
     def in_workspace(self, workspace: Path, scratch: Path) -> tuple[list[Mount], list[PurePosixPath]]:
         """Return the mounts, and the built files that appear only in /src. Stand-in folders go in `scratch`."""
@@ -79,7 +79,7 @@ class Overlay:
             path = self.local.file(name)
             if path and path.is_relative_to(workspace) and not path.is_symlink():
                 mounts.append(Mount(file, _inside(path, workspace), read_only=True))
-        return mounts, left_out
+        return _last_for_each_target(mounts), left_out
 
     def _differing_folders(self, workspace: Path) -> dict[Path, list[PurePosixPath]]:
         """Return the user's folders in which the build added or removed entries, outermost first."""
@@ -92,6 +92,11 @@ class Overlay:
                 if is_shown and name.parent not in self.changes.removed:
                     folders[folder].append(name)
         return dict(sorted(folders.items()))
+
+
+def _last_for_each_target(mounts: list[Mount]) -> list[Mount]:
+    """A patched copy replaces the user's file. Given both, Apptainer would mount the first, and Docker refuses."""
+    return list({mount.target: mount for mount in mounts}.values())
 
 
 def _worth_mounting(folder: Path) -> list[Path]:
