@@ -122,10 +122,20 @@ def test_an_error_is_not_excused_by_what_came_before_it_or_by_a_word_in_it(rehea
     assert [finding.severity for finding in rehearsed(program).findings] == ["error"]
 
 
-@pytest.mark.parametrize(("kilobytes_left", "ending"), [(99, "memory"), (101, "exited")])
-def test_it_stops_before_the_machine_runs_out_of_memory(monkeypatch, tmp_path, kilobytes_left, ending):
+@pytest.mark.parametrize(
+    ("kilobytes_at_first", "kilobytes_left", "ending"),
+    [
+        (1000, 99, "memory"),
+        (1000, 101, "exited"),
+        (24_000_000, 1_000_000, "memory"),
+        (24_000_000, 1_100_000, "exited"),
+    ],
+)
+def test_it_stops_before_the_machine_runs_out_of_memory(
+    monkeypatch, tmp_path, kilobytes_at_first, kilobytes_left, ending
+):
     meminfo = tmp_path / "meminfo"
-    meminfo.write_text("MemFree: 1 kB\nMemAvailable: 1000 kB\n")
+    meminfo.write_text(f"MemFree: 1 kB\nMemAvailable: {kilobytes_at_first} kB\n")
     settings = events.Settings(str(tmp_path), 3, 20, redirects=True, cuts=True, is_offline=True)
     monkeypatch.setattr(supervisor, "_MEMINFO", meminfo)
     monkeypatch.setattr(supervisor, "SETTINGS", settings)

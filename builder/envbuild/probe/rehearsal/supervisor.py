@@ -28,9 +28,11 @@ PATIENCE_SECONDS = 20
 _STEPS_AFTER_CHECKPOINT = 2
 # After an exception, other processes or threads may wait for ever for the one that failed.
 _SECONDS_TO_EXIT = 3
-# The share of the free memory that must stay free. It is the machine's free memory that is watched, and not the
-# command's own use, because other programs may grow meanwhile.
-_MEMORY_RESERVE = 0.1
+# The memory that must stay free is this share of what was free at the start, up to a limit, so that a run which
+# only just fits is not stopped. It is the machine's free memory that is watched, and not the command's own use,
+# because other programs may grow meanwhile.
+_RESERVED_SHARE = 0.1
+_MOST_RESERVED_KILOBYTES = 2**20
 _MEMINFO = Path("/proc/meminfo")
 _POLL_SECONDS = 0.02
 _KEPT_BYTES = 60_000
@@ -125,7 +127,7 @@ class _Watch:
         self._recorder = recorder
         self._record = self._recorder.record
         self._deadline = time.monotonic() + SETTINGS.timeout
-        self._reserved_kilobytes = _MEMORY_RESERVE * _free_kilobytes()
+        self._reserved_kilobytes = min(_RESERVED_SHARE * _free_kilobytes(), _MOST_RESERVED_KILOBYTES)
         # When the steps that were asked for were done, and when a checkpoint had been seen too.
         self._trained_at: float | None = None
         self._saved_at: float | None = None
