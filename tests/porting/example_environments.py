@@ -32,7 +32,7 @@ ENVIRONMENTS = {
         "python=3.7",
         "torch==1.4.0 torchvision==0.5.0 tensorflow-cpu==1.15.0 keras==2.2.5 protobuf==3.20.3 h5py==2.10.0 "
         "numpy==1.18.5 scipy==1.2.3 pandas==0.25.3 pillow==6.2.2 pyyaml==5.3.1 gym==0.17.3 librosa==0.7.2 "
-        "numba==0.48.0 resampy==0.2.2 ninja",
+        "numba==0.48.0 resampy==0.2.2 scikit-image==0.15.0 scikit-learn==0.19.2 ninja",
     ),
     "jax-2021": ExampleEnvironment(
         "python=3.9 jaxlib=0.1.75 numpy<1.22 scipy<1.8", "jax==0.2.26 numpy<1.22 scipy<1.8"
@@ -42,7 +42,7 @@ ENVIRONMENTS = {
     "current": ExampleEnvironment(
         "python=3.11",
         "torch==2.16.0 torchvision jax==0.10.2 tensorflow-cpu==2.22.1 numpy==2.4.6 scipy pandas pillow pyyaml "
-        "librosa ninja setuptools",
+        "librosa scikit-image scikit-learn ninja setuptools",
     ),
     "keras-2": ExampleEnvironment(
         "python=3.11", "tensorflow==2.19.1 tf-keras tf-slim", {"TF_USE_LEGACY_KERAS": "1"}

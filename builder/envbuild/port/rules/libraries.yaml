@@ -145,6 +145,101 @@
         import scipy.misc
       ! image = scipy.misc.imresize(image, 0.5)
 
+- name: scikit-image-moves
+  when: scikit-image>=0.18
+  summary: scikit-image moved its measures of similarity to skimage.metrics, and multichannel became channel_axis
+  steps:
+    - renames:
+        skimage.measure.compare_ssim: skimage.metrics:structural_similarity
+        skimage.measure.compare_psnr: skimage.metrics:peak_signal_noise_ratio
+        skimage.measure.compare_mse: skimage.metrics:mean_squared_error
+    - calls: skimage.metrics.structural_similarity
+      signature: "X, Y, *, win_size, gradient, data_range, multichannel, gaussian_weights, full, ..."
+      keywords: {X: im1, Y: im2}
+    - calls: skimage.metrics.peak_signal_noise_ratio
+      signature: "im_true, im_test, *, data_range, ..."
+      keywords: {im_true: image_true, im_test: image_test}
+    - when: scikit-image>=0.20
+      match: &multichannel
+        kind: keyword_argument
+        regex: ^multichannel\s*=\s*True$
+        inside: &in_call {kind: argument_list, inside: {kind: call, has: {field: function, pattern: $FUNCTION}}}
+      refers_to: &take_channels
+        FUNCTION:
+          - skimage.metrics.structural_similarity
+          - skimage.filters.gaussian
+          - skimage.feature.hog
+          - skimage.transform.{rescale, pyramid_expand, pyramid_gaussian, pyramid_laplacian, pyramid_reduce}
+      new: channel_axis=-1
+    - when: scikit-image>=0.20
+      match: {<<: *multichannel, regex: ^multichannel\s*=\s*False$}
+      refers_to: *take_channels
+      new: channel_axis=None
+    - when: scikit-image>=0.20
+      match: {kind: keyword_argument, regex: ^multichannel\b, inside: *in_call}
+      refers_to: *take_channels
+      advice: Pass `channel_axis=-1` for an image with channels, and `channel_axis=None` otherwise.
+    - when: scikit-image>=0.20
+      calls: skimage.metrics.structural_similarity
+      lacks_keyword: data_range
+      advice: Images of floats need `data_range`. It used to be taken as 2, whatever their values.
+    - {when: scikit-image>=0.19, renames: {skimage.measure.marching_cubes_lewiner: "skimage.measure:marching_cubes"}}
+    - when: scikit-image>=0.19
+      calls: skimage.measure.marching_cubes
+      signature: "volume, level, *, spacing, gradient_direction, step_size, allow_degenerate, ..."
+  example:
+    runs_in: ["2019", current]
+    code: |2
+        import numpy as np
+      + import skimage.metrics
+        import skimage.measure
+      - from skimage.measure import compare_psnr
+      + from skimage.metrics import peak_signal_noise_ratio as compare_psnr
+        first, second = np.random.RandomState(0).rand(2, 8, 8, 3)
+      - result = [compare_psnr(first, second, 1), skimage.measure.compare_mse(first, second)]
+      + result = [compare_psnr(first, second, data_range=1), skimage.metrics.mean_squared_error(first, second)]
+      - result.append(skimage.measure.compare_ssim(first, second, multichannel=True, data_range=1))
+      + result.append(skimage.metrics.structural_similarity(first, second, channel_axis=-1, data_range=1))
+      - result.append(skimage.measure.marching_cubes_lewiner(first, 0.5, (1, 2, 3))[0].sum(0))
+      + result.append(skimage.measure.marching_cubes(first, 0.5, spacing=(1, 2, 3))[0].sum(0))
+    kept: |2
+        from skimage.metrics import structural_similarity
+        crop(image, multichannel=True)
+      ! structural_similarity(first, second)
+      ! structural_similarity(first, second, data_range=1, multichannel=has_colour)
+
+- name: scikit-learn-moves
+  when: scikit-learn>=0.20
+  summary: scikit-learn moved its splitters and joblib, and renamed some arguments
+  steps:
+    - renames: {sklearn.cross_validation.train_test_split: "sklearn.model_selection:train_test_split"}
+    - {when: scikit-learn>=0.23, renames: {sklearn.externals.joblib: joblib}}
+    - {when: scikit-learn>=1.4, calls: sklearn.preprocessing.OneHotEncoder, keywords: {sparse: sparse_output}}
+    - {when: scikit-learn>=1.7, calls: sklearn.manifold.TSNE, keywords: {n_iter: max_iter}}
+    - uses: ["sklearn.cross_validation.{KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit}"]
+      advice: Take it from sklearn.model_selection, where it gets the data in `split`, and not in its constructor.
+    - when: scikit-learn>=0.23
+      uses: sklearn.utils.linear_assignment_
+      advice: Use `numpy.transpose(scipy.optimize.linear_sum_assignment(cost))`. It may break ties differently.
+  example:
+    runs_in: ["2019", current]
+    code: |2
+        import numpy as np
+      - from sklearn.cross_validation import train_test_split
+      + from sklearn.model_selection import train_test_split
+      - from sklearn.externals import joblib
+      + import joblib
+        from sklearn.manifold import TSNE
+        from sklearn.preprocessing import OneHotEncoder
+        result = [train_test_split(list(range(8)), test_size=2, random_state=0), joblib.dump.__name__]
+      - result.append(OneHotEncoder(sparse=False).fit_transform([[0], [1], [0]]))
+      + result.append(OneHotEncoder(sparse_output=False).fit_transform([[0], [1], [0]]))
+      - result.append(TSNE(n_iter=250, perplexity=2).fit_transform(np.eye(4)).shape)
+      + result.append(TSNE(max_iter=250, perplexity=2).fit_transform(np.eye(4)).shape)
+    kept: |2
+      ! from sklearn.utils.linear_assignment_ import linear_assignment
+      ! pairs = linear_assignment(cost)
+
 - name: pillow-filters
   when: pillow>=10
   summary: Pillow removed the second names of its resampling filters
